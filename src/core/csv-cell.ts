@@ -1,0 +1,12 @@
+const FORMULA_START = /^'*[=+\-@\t\r]/;
+
+/** A user's text as one CSV cell. An apostrophe keeps a spreadsheet from running it as a formula. */
+export function csvCell(text: string): string {
+  const inert = FORMULA_START.test(text) && !/^-\d+$/.test(text) ? `'${text}` : text;
+  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+/** Takes off the apostrophe that `csvCell` put on. */
+export function withoutFormulaGuard(text: string): string {
+  return text.startsWith("'") && FORMULA_START.test(text) ? text.slice(1) : text;
+}

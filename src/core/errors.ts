@@ -1,0 +1,29 @@
+/** A fault in what the user supplied. Its message names the place, the value and the remedy. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+export function errorAt(file: string, line: number, problem: string): InputError {
+  return new InputError(`${file}, line ${line}: ${problem}`);
+}
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: "no such file or folder. Check the path.",
+  ENOTDIR: "a part of this path is not a folder. Check the path.",
+  EEXIST: "a file is in the way of this folder. Choose another path.",
+  EISDIR: "this is a folder. Name a file.",
+  EACCES: "permission denied. Check the access rights.",
+  EPERM: "permission denied. Check the access rights.",
+  EROFS: "the disk is read-only. Choose another place.",
+  ENOSPC: "the disk is full. Free some space and try again.",
+  Z_BUF_ERROR: "the gzip data ends too early. Download or export the file again.",
+  Z_DATA_ERROR: "the gzip data is damaged. Download or export the file again.",
+  ERR_ENCODING_INVALID_ENCODED_DATA:
+    "the text is not valid UTF-8. Name its encoding with --charset (Excel on Windows often saves windows-1252).",
+};
+
+/** Rewords a failure of the system to read or write `path`; any other error passes through. */
+export function fileError(path: string, error: unknown): unknown {
+  const fault = FILE_FAULTS[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
+  return fault ? new InputError(`${path}: ${fault}`) : error;
+}

@@ -1,0 +1,51 @@
+/** 12345 as "12,345". Spelled out here because loading Intl takes longer than reading a small log. */
+export function thousands(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${thousands(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(share > 0 && share < 0.095 ? 1 : 0)}%`;
+}
+
+/** A user's value inside a message: short, quoted, and with control characters made visible. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 80 ? `${text.slice(0, 77)}...` : text);
+}
+
+export function listed(texts: readonly string[], most = 5): string {
+  const shown = texts.slice(0, most).map(quoted).join(", ");
+  return texts.length > most ? `${shown} and ${thousands(texts.length - most)} more` : shown;
+}
+
+/** A name without letter case, spaces or punctuation, so that "Case ID" meets "case_id". */
+export function folded(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+/** The words of a name, also of one in camelCase. */
+export function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^\p{L}]+/u)
+    .filter(Boolean);
+}
+
+/** The candidates that share the most letter pairs with `text`, for a "did you mean". */
+export function nearest(text: string, candidates: readonly string[], most = 3): string[] {
+  const pairsOf = (name: string): string[] => Array.from(name.slice(1), (_, at) => name.slice(at, at + 2));
+  const wanted = new Set(pairsOf(folded(text)));
+  const likeness = (candidate: string): number => {
+    const pairs = pairsOf(folded(candidate));
+    return pairs.filter((pair) => wanted.has(pair)).length / (pairs.length + wanted.size + 1);
+  };
+  return candidates
+    .map((candidate) => ({ candidate, likeness: likeness(candidate) }))
+    .sort((a, b) => b.likeness - a.likeness)
+    .slice(0, most)
+    .map(({ candidate }) => candidate);
+}

@@ -1,0 +1,45 @@
+import { InputError } from "../core/errors.ts";
+import { folded, listed, quoted } from "../core/words.ts";
+import { bareName, findName } from "./log.ts";
+
+/** What tools and people call each column, without case or punctuation, likeliest first. */
+const NAMES = {
+  case: `caseconceptname caseid case casekey caseidentifier casenumber caseno casenr casename traceid trace
+    processinstanceid processinstance instanceid fallid fall vorgang zaakid dossier`,
+  activity: `conceptname activity activityname activityen eventname eventtype task taskname activityid event action
+    step stepname operation aktivität aktivitaet activiteit activité actividad`,
+  time: `timetimestamp completetimestamp endtimestamp completiontime completetime endtime timestamp eventtime
+    eventtimestamp datetime time enddate completedate completiondate end complete eventdate date zeitstempel
+    datum zeit tijdstip`,
+  start: "starttimestamp starttime startdate timestart start",
+  lifecycle: "lifecycletransition lifecycle transition",
+  resource: `orgresource resource resourceid resourcename user username userid performer performedby originator
+    employee executor operator agent actor doneby changedby worker person bearbeiter benutzer ressource`,
+};
+
+export type Role = keyof typeof NAMES;
+
+/** The places of the columns whose names suggest `role`, likeliest first. */
+export function columnsNamedFor(role: Role, names: readonly string[]): number[] {
+  const spellings = names.map(folded);
+  return NAMES[role]
+    .split(/\s+/)
+    .map((name) => spellings.indexOf(name))
+    .filter((column) => column >= 0);
+}
+
+/** The place of a column that the user named with `flag`. */
+export function chosenColumn(file: string, names: readonly string[], wanted: string, flag: string): number {
+  const column = findName(names, wanted);
+  if (column >= 0) return column;
+  throw new InputError(`${file} has no column ${quoted(wanted)}. Give ${flag} one of ${listed(names, 30)}.`);
+}
+
+/** A test for the column names that match any of `globs`, in any letter case. */
+export function matcherOf(globs: readonly string[]): (name: string) => boolean {
+  const patterns = globs.map((glob) => {
+    const escaped = glob.replace(/[.+^${}()|[\]\\]/g, "\\$&");
+    return new RegExp(`^${escaped.replace(/\*+/g, ".*").replaceAll("?", ".")}$`, "is");
+  });
+  return (name) => patterns.some((pattern) => pattern.test(name) || pattern.test(bareName(name)));
+}

@@ -1,0 +1,72 @@
+import { Executions } from "./lifecycle.ts";
+import { type Attribute, caseLength, type EventLog, type Layout, timeSpan } from "./log.ts";
+
+export interface AttributeSummary extends Pick<Attribute, "name" | "type" | "level"> {
+  readonly distinct: number;
+  /** The share of cases, or of events, that give a value. */
+  readonly filled: number;
+  readonly examples: readonly string[];
+}
+
+export interface LogSummary {
+  readonly cases: number;
+  /** As in the file. */
+  readonly events: number;
+  /** Events, with a start and its complete counted as one. */
+  readonly executions: number;
+  readonly activities: number;
+  /** ISO instants; null in a log without times. */
+  readonly first: string | null;
+  readonly last: string | null;
+  readonly caseLength: { readonly shortest: number; readonly median: number; readonly longest: number };
+  readonly layout: Layout;
+  /** Every activity, the most frequent first. */
+  readonly activityCounts: readonly { readonly activity: string; readonly events: number }[];
+  readonly attributes: readonly AttributeSummary[];
+  readonly notices: readonly string[];
+}
+
+/** What a log holds, and how it was understood. */
+export function inspect(log: EventLog): LogSummary {
+  const span = timeSpan(log);
+  const lengths = Int32Array.from(log.caseIds, (_, caseIndex) => caseLength(log, caseIndex)).sort();
+  const counts = new Int32Array(log.activity.texts.length);
+  for (const code of log.activity.codes) counts[code]++;
+  const activityCounts = log.activity.texts
+    .map((activity, code) => ({ activity, events: counts[code] }))
+    .filter(({ events }) => events)
+    .sort((a, b) => b.events - a.events);
+  return {
+    cases: log.caseIds.length,
+    events: log.time.length + log.strayEvents,
+    executions: countExecutions(log),
+    activities: activityCounts.length,
+    first: span ? new Date(span.first).toISOString() : null,
+    last: span ? new Date(span.last).toISOString() : null,
+    caseLength: { shortest: lengths[0] ?? 0, median: lengths[lengths.length >> 1] ?? 0, longest: lengths.at(-1) ?? 0 },
+    layout: log.layout,
+    activityCounts,
+    attributes: log.attributes.map((attribute) => summarise(attribute, log.caseIds.length)),
+    notices: log.notices,
+  };
+}
+
+function summarise({ name, type, level, codes, texts, perCase }: Attribute, cases: number): AttributeSummary {
+  let given = 0;
+  for (let at = 0; at < codes.length; at++) if (codes[at]) given++;
+  const filled = Math.min(1, given / (level === "case" && !perCase ? cases : codes.length) || 0);
+  return { name, type, level, distinct: texts.length - 1, filled, examples: texts.slice(1, 4) };
+}
+
+function countExecutions({ caseStart, activity, phase, time }: EventLog): number {
+  if (!phase) return time.length;
+  const executions = new Executions();
+  let count = 0;
+  for (let caseIndex = 0; caseIndex + 1 < caseStart.length; caseIndex++) {
+    executions.reset();
+    for (let event = caseStart[caseIndex]; event < caseStart[caseIndex + 1]; event++) {
+      if (executions.opens(activity.codes[event], phase[event], time[event])) count++;
+    }
+  }
+  return count;
+}

@@ -1,0 +1,122 @@
+import { folded } from "../core/words.ts";
+import type { LocalClock } from "./time-zone.ts";
+import type { DateOrder } from "./timestamps.ts";
+
+/** Interned text. Code 0 is the missing value, and `texts[0]` is empty. */
+export interface TextColumn {
+  readonly codes: Int32Array;
+  readonly texts: readonly string[];
+}
+
+/** Only categories and numbers become features. */
+export type AttributeType = "category" | "number" | "date" | "id" | "empty";
+
+export interface Attribute extends TextColumn {
+  readonly name: string;
+  readonly type: AttributeType;
+  /** "case" when no case holds two different values, even if the one value shows only at a late event. */
+  readonly level: "case" | "event";
+  /** Whether `codes` has a slot for each case, known from its start, or for each event. */
+  readonly perCase: boolean;
+  readonly decimalMark: "." | ",";
+}
+
+/** What the user may say about a log. Each choice left out is found from the file. */
+export interface LogChoices {
+  readonly caseColumn?: string;
+  /** A column, or the name of an XES classifier. */
+  readonly activityColumn?: string;
+  readonly timeColumn?: string;
+  /** "day-first", "month-first", "year-first", or a pattern such as DD/MM/YYYY. */
+  readonly dateFormat?: string;
+  /** The zone of times that name none, such as Europe/Amsterdam. UTC by default. */
+  readonly timeZone?: string;
+  /** Columns to leave unread; `*` and `?` are wildcards. */
+  readonly ignore?: readonly string[];
+  readonly decimalMark?: "." | ",";
+}
+
+/** How a log was understood. */
+export interface Layout {
+  readonly format: "xes" | "csv";
+  readonly caseColumn: string;
+  readonly activityColumn: string;
+  readonly timeColumn?: string;
+  readonly startColumn?: string;
+  readonly lifecycleColumn?: string;
+  readonly resourceColumn?: string;
+  /** Set when the dates could have been read in another order. */
+  readonly dateOrder?: DateOrder;
+  readonly timeZone?: string;
+  readonly ignore: readonly string[];
+  readonly ignored: readonly string[];
+}
+
+/** A log in columns. Events are grouped by case, and in time order within each case. */
+export interface EventLog {
+  readonly name: string;
+  readonly layout: Layout;
+  readonly caseIds: readonly string[];
+  /** The events of case `c` are `caseStart[c]` up to `caseStart[c + 1]`. */
+  readonly caseStart: Int32Array;
+  readonly activity: TextColumn;
+  /** Milliseconds since 1970 in UTC; NaN where the log has no time. */
+  readonly time: Float64Array;
+  /** When each event began, in a log with start and end columns. */
+  readonly began?: Float64Array;
+  /** Each event's `Phase`, in a log with lifecycle transitions. */
+  readonly phase?: Uint8Array;
+  readonly attributes: readonly Attribute[];
+  readonly localClock: LocalClock;
+  /** XES events that stand outside every trace. */
+  readonly strayEvents: number;
+  readonly notices: readonly string[];
+}
+
+/** XES trace attributes carry this prefix, as they do in pm4py's CSV exports. */
+export const CASE_PREFIX = "case:";
+
+export function bareName(column: string): string {
+  return column.startsWith(CASE_PREFIX) ? column.slice(CASE_PREFIX.length) : column;
+}
+
+/** The place of `wanted` among `names`, or -1. An exact match wins over one in another spelling. */
+export function findName(names: readonly string[], wanted: string): number {
+  for (const spelling of [(name: string) => name, folded, (name: string) => folded(bareName(name))]) {
+    const target = spelling(wanted);
+    const found = target ? names.findIndex((name) => spelling(name) === target) : -1;
+    if (found >= 0) return found;
+  }
+  return -1;
+}
+
+export function findAttribute(log: EventLog, wanted: string): Attribute | undefined {
+  const names = log.attributes.map(({ name }) => name);
+  return log.attributes[findName(names, wanted)];
+}
+
+export function caseLength(log: EventLog, caseIndex: number): number {
+  return log.caseStart[caseIndex + 1] - log.caseStart[caseIndex];
+}
+
+/** The code of the last value that a case gives for an attribute; 0 if it gives none. */
+export function lastCode(log: EventLog, attribute: Attribute, caseIndex: number): number {
+  if (attribute.perCase) return attribute.codes[caseIndex];
+  for (let event = log.caseStart[caseIndex + 1] - 1; event >= log.caseStart[caseIndex]; event--) {
+    if (attribute.codes[event]) return attribute.codes[event];
+  }
+  return 0;
+}
+
+/** The earliest and latest time in the log, if it has any. */
+export function timeSpan(log: EventLog): { first: number; last: number } | undefined {
+  let first = Infinity;
+  let last = -Infinity;
+  for (const times of [log.time, log.began ?? []]) {
+    for (let event = 0; event < times.length; event++) {
+      if (times[event] < first) first = times[event];
+      if (times[event] > last) last = times[event];
+    }
+  }
+  return first <= last ? { first, last } : undefined;
+}

@@ -1,0 +1,43 @@
+import { InputError } from "../core/errors.ts";
+import type { EventLog } from "./log.ts";
+import { type LogOptions, readSettings } from "./settings.ts";
+import { type TextOptions, withText } from "./text-source.ts";
+
+export interface ReadLogOptions extends LogOptions, TextOptions {}
+
+/** Reads an XES, CSV or TSV log, gzipped or not. The contents decide the format, whatever the file is called. */
+export async function readLog(path: string, options: ReadLogOptions = {}): Promise<EventLog> {
+  const settings = await readSettings(path, options);
+  return withText(path, options, async (source) => {
+    if (/^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b/is.test(source.head.slice(0, 2000))) {
+      throw new InputError(`${path} is a web page (HTML), not an event log. Download the log itself.`);
+    }
+    if (/^\s*(\{\s*"|\[\s*\{)/.test(source.head)) {
+      throw new InputError(`${path} is JSON, not an event log. Export the log as XES or CSV.`);
+    }
+    if (/^\s*<([?!]|(\w+:)?log\b|\w+[^,;\t\n]*>\s*<)/.test(source.head)) {
+      return (await import("./xes.ts")).readXesLog(source, settings);
+    }
+    return (await import("./table-log.ts")).readCsvLog(source, settings);
+  });
+}
+
+export type EventRecord = Readonly<Record<string, string | number | boolean | Date | null | undefined>>;
+
+/** Builds a log from one object for each event, such as `{ case, activity, time, amount }`. */
+export async function logFromEvents(events: Iterable<EventRecord>, options: LogOptions = {}): Promise<EventLog> {
+  const records = [...events];
+  const keys = new Set<string>(records.length ? [] : ["case", "activity", "time"]);
+  for (const record of records) for (const key in record) keys.add(key);
+  const header = [...keys];
+  const cellsOf = (record: EventRecord): string[] =>
+    header.map((key) => {
+      const value = record[key] ?? "";
+      return value instanceof Date ? (value.toJSON() ?? String(value)) : String(value);
+    });
+  const { TableLog } = await import("./table-log.ts");
+  const settings = await readSettings("the events", { decimalMark: ".", ...options });
+  const table = new TableLog(header, records.slice(0, 1000).map(cellsOf), settings);
+  for (const [at, record] of records.entries()) table.add(cellsOf(record), at + 1);
+  return table.finish(".");
+}

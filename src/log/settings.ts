@@ -1,0 +1,38 @@
+import { matcherOf } from "./column-names.ts";
+import type { Layout, LogChoices } from "./log.ts";
+import { dateOrderOf, type TimeSettings } from "./time-column.ts";
+import { localClock } from "./time-zone.ts";
+
+export interface LogOptions extends LogChoices {
+  /** How an earlier log was read, such as a model's `layout`. It is followed wherever it fits this log. */
+  readonly like?: Layout;
+}
+
+/** The user's choices, checked once and ready for the readers. */
+export interface ReadSettings extends TimeSettings {
+  readonly choices: LogChoices;
+  readonly remembered?: Layout;
+  readonly ignore: readonly string[];
+  readonly isIgnored: (column: string) => boolean;
+  readonly timeZone?: string;
+  /** Readers add to these. */
+  readonly notices: string[];
+}
+
+export async function readSettings(file: string, options: LogOptions): Promise<ReadSettings> {
+  const { like } = options;
+  const ignore = [...new Set([...(like?.ignore ?? []), ...(options.ignore ?? [])])];
+  const timeZone = options.timeZone ?? like?.timeZone;
+  return {
+    file,
+    choices: options,
+    remembered: like,
+    ignore,
+    isIgnored: matcherOf(ignore),
+    timeZone,
+    clock: await localClock(timeZone),
+    order: options.dateFormat === undefined ? undefined : dateOrderOf(options.dateFormat),
+    likelyOrder: like?.dateOrder,
+    notices: [],
+  };
+}

@@ -1,0 +1,133 @@
+import { errorAt, InputError } from "../core/errors.ts";
+import { quoted } from "../core/words.ts";
+import { assembleLog, MOST_ATTRIBUTES } from "./assemble.ts";
+import type { EventLog } from "./log.ts";
+import type { ReadSettings } from "./settings.ts";
+import { readRows, tableHead } from "./table.ts";
+import { columnNames, findColumns, headerRow, isLogHeader, type TableColumns } from "./table-columns.ts";
+import { TextColumnBuilder } from "./text-column.ts";
+import type { TextSource } from "./text-source.ts";
+import { TimeColumn } from "./time-column.ts";
+import { looksLikeDate } from "./timestamps.ts";
+
+export async function readCsvLog(source: TextSource, settings: ReadSettings): Promise<EventLog> {
+  const head = tableHead(source, isLogHeader);
+  if (!head.rows.length) throw new InputError(`${source.name} is empty. Export the log again.`);
+  const titleRows = headerRow(head.rows);
+  const header = head.rows[titleRows];
+  if (header.some(looksLikeDate)) {
+    throw new InputError(`${source.name} has no header row. Add a first line that names the columns.`);
+  }
+  if (titleRows) settings.notices.push(`Skipped the title above the header: ${quoted(head.rows[0].join(" ").trim())}.`);
+  const table = new TableLog(header, head.rows.slice(titleRows + 1), settings);
+  let rowsToSkip = titleRows + 1;
+  await readRows(source, head, (cells, line) => {
+    if (rowsToSkip) rowsToSkip--;
+    else table.add(cells, line);
+  });
+  return table.finish(head.separator === ";" ? "," : ".");
+}
+
+/** Turns rows of text, one for each event, into a log. */
+export class TableLog {
+  readonly #settings: ReadSettings;
+  readonly #names: readonly string[];
+  readonly #columns: TableColumns;
+  /** By column; empty for the times and for what is ignored. */
+  readonly #texts: (TextColumnBuilder | undefined)[];
+  readonly #time?: TimeColumn;
+  readonly #start?: TimeColumn;
+  /** Header cells that are only a trailing separator need no value below them. */
+  readonly #width: number;
+  #events = 0;
+
+  constructor(header: readonly string[], firstRows: readonly (readonly string[])[], settings: ReadSettings) {
+    if (header.length > MOST_ATTRIBUTES) {
+      throw new InputError(`${settings.file} has over ${MOST_ATTRIBUTES} columns. Export fewer.`);
+    }
+    const names = columnNames(header);
+    const columns = findColumns(names, firstRows, settings);
+    this.#settings = settings;
+    this.#names = names;
+    this.#columns = columns;
+    this.#width = 1 + header.findLastIndex(Boolean);
+    this.#texts = names.map((name, column) => {
+      const isKey = column === columns.case || column === columns.activity;
+      const isTime = column === columns.time || column === columns.clock || column === columns.start;
+      return isKey || !(isTime || settings.isIgnored(name)) ? new TextColumnBuilder(name) : undefined;
+    });
+    if (columns.time !== undefined) this.#time = new TimeColumn(names[columns.time], settings);
+    if (columns.start !== undefined) this.#start = new TimeColumn(names[columns.start], settings);
+  }
+
+  add(cells: readonly string[], line: number): void {
+    const texts = this.#texts;
+    const columns = this.#columns;
+    if (cells.length !== texts.length) this.#checkWidth(cells, line);
+    if (cells[columns.case] === this.#names[columns.case] && isLogHeader(cells)) {
+      this.#settings.notices.push(`Skipped the repeated header on line ${line}.`);
+      return;
+    }
+    const event = this.#events++;
+    const width = Math.min(cells.length, texts.length);
+    for (let column = 0; column < width; column++) texts[column]?.set(event, cells[column]);
+    if (!texts[columns.case]?.code(event)) throw this.#gap("case id", columns.case, line);
+    if (!texts[columns.activity]?.code(event)) throw this.#gap("activity", columns.activity, line);
+    if (columns.time === undefined) return;
+    const start = columns.start === undefined ? "" : cells[columns.start].trim();
+    // Work that has begun and not ended is placed at its start.
+    const time = cells[columns.time].trim() || start;
+    if (!time) throw this.#gap("time", columns.time, line);
+    this.#time?.set(event, columns.clock === undefined ? time : `${time} ${cells[columns.clock]}`, line);
+    if (start) this.#start?.set(event, start, line);
+  }
+
+  finish(likelyMark: "." | ","): EventLog {
+    const { case: caseColumn, activity, time, clock, start } = this.#columns;
+    const [names, events] = [this.#names, this.#events];
+    const builders = this.#texts.filter((builder) => builder !== undefined);
+    const [cases, activities] = [caseColumn, activity].map((column) => this.#texts[column] as TextColumnBuilder);
+    const { codes, texts } = cases.finish(events);
+    const times = this.#time?.finish(events, this.#start);
+    const unnamedAndEmpty = (builder: TextColumnBuilder): boolean =>
+      builder.texts.length === 1 && names.indexOf(builder.name) >= this.#width;
+    const parts = {
+      layout: {
+        format: "csv" as const,
+        caseColumn: cases.name,
+        activityColumn: activities.name,
+        timeColumn: time === undefined ? undefined : names[time],
+        startColumn: start === undefined ? undefined : names[start],
+        dateOrder: times?.order,
+        ignored: names.filter((_, column) => !this.#texts[column] && ![time, clock, start].includes(column)),
+      },
+      caseIds: texts.slice(1),
+      caseOfEvent: codes.map((code) => code - 1),
+      activity: activities.finish(events),
+      time: times?.times,
+      began: this.#start?.finish(events, this.#time).times,
+      eventColumns: builders.filter((builder) => builder !== cases && builder !== activities && !unnamedAndEmpty(builder)),
+      caseColumns: [],
+      likelyMark,
+      strayEvents: 0,
+    };
+    return assembleLog(parts, this.#settings);
+  }
+
+  #checkWidth(cells: readonly string[], line: number): void {
+    const { length } = this.#names;
+    const { case: caseColumn, activity, time = 0, clock = 0, start = 0 } = this.#columns;
+    const tooShort = cells.length <= Math.max(caseColumn, activity, time, clock, start);
+    if (!tooShort && !cells.slice(length).some((cell) => cell.trim())) return;
+    const remedy = tooShort
+      ? `Fill in ${quoted(this.#names[cells.length])} and what follows, or remove the row.`
+      : "Put quotes around values that hold the separator.";
+    const problem = `the row ${quoted(cells.join(" | "))} has ${cells.length} of ${length} columns`;
+    throw errorAt(this.#settings.file, line, `${problem}. ${remedy}`);
+  }
+
+  #gap(what: string, column: number, line: number): InputError {
+    const problem = `the row has no ${what} in ${quoted(this.#names[column])}`;
+    return errorAt(this.#settings.file, line, `${problem}. Fill it in, or remove the row.`);
+  }
+}
