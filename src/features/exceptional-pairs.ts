@@ -1,0 +1,71 @@
+import type { Attribute } from "../log/log.ts";
+import type { ActivityPair } from "./plan.ts";
+import { eachExecution, leastSupport, type TrainingSpan } from "./support.ts";
+
+// Pairs grow with the square of the activities, so only the commonest activities are paired.
+const PAIRED = 64;
+const MOST_OF_A_KIND = 200;
+/** A pair is kept when its exception arises in at most this share of the cases in which it could. */
+const EXCEPTION_SHARE = 0.3;
+
+/** Finds the pairs of activities that nearly always keep an order, or are nearly always done by different people. */
+export function exceptionalPairs(
+  span: TrainingSpan,
+  placeOf: Int32Array,
+  people: Attribute | undefined,
+): { orders: ActivityPair[]; duties: ActivityPair[] } {
+  const casesWith = new Int32Array(PAIRED);
+  /** At `a * PAIRED + b`: the cases in which a comes before the first b, and those in which one person does both. */
+  const before = new Int32Array(PAIRED * PAIRED);
+  const shared = new Int32Array(PAIRED * PAIRED);
+  const sharedInCase = new Int32Array(PAIRED * PAIRED).fill(-1);
+  const seenInCase = new Int32Array(PAIRED).fill(-1);
+  const doneBy = new Map<number, number[]>();
+  let seen: number[] = [];
+  let current = -1;
+  eachExecution(span, (caseIndex, event) => {
+    const activity = placeOf[span.log.activity.codes[event]];
+    if (activity < 0 || activity >= PAIRED) return;
+    if (caseIndex !== current) {
+      current = caseIndex;
+      seen = [];
+      doneBy.clear();
+    }
+    if (seenInCase[activity] !== caseIndex) {
+      seenInCase[activity] = caseIndex;
+      casesWith[activity]++;
+      for (const earlier of seen) before[earlier * PAIRED + activity]++;
+      seen.push(activity);
+    }
+    const person = people?.codes[people.perCase ? caseIndex : event];
+    const done = person ? (doneBy.get(person) ?? []) : undefined;
+    if (!person || !done || done.includes(activity)) return;
+    for (const other of done) {
+      const pair = Math.min(other, activity) * PAIRED + Math.max(other, activity);
+      if (sharedInCase[pair] !== caseIndex) shared[pair]++;
+      sharedInCase[pair] = caseIndex;
+    }
+    if (done.push(activity) === 1) doneBy.set(person, done);
+  });
+
+  const least = leastSupport(span);
+  const rarest = (counts: (a: number, b: number) => [exceptions: number, chances: number]): ActivityPair[] => {
+    const found: { pair: ActivityPair; chances: number }[] = [];
+    for (let a = 0; a < PAIRED; a++) {
+      for (let b = 0; b < PAIRED; b++) {
+        const [exceptions, chances] = counts(a, b);
+        if (a !== b && exceptions >= least && exceptions <= EXCEPTION_SHARE * chances) {
+          found.push({ pair: [a, b], chances: chances - exceptions });
+        }
+      }
+    }
+    return found
+      .sort((x, y) => y.chances - x.chances)
+      .slice(0, MOST_OF_A_KIND)
+      .map(({ pair }) => pair);
+  };
+  return {
+    orders: rarest((a, b) => [casesWith[b] - before[a * PAIRED + b], casesWith[b]]),
+    duties: rarest((a, b) => [shared[a * PAIRED + b], before[a * PAIRED + b] + before[b * PAIRED + a]]),
+  };
+}

@@ -1,0 +1,87 @@
+import { type Attribute, findAttribute } from "../log/log.ts";
+import { categoryOf } from "../log/values.ts";
+import { exceptionalPairs } from "./exceptional-pairs.ts";
+import type { ActivityPair, Family, FeaturePlan, PlannedAttribute } from "./plan.ts";
+import { eachExecution, Support, type TrainingSpan } from "./support.ts";
+
+export interface PlanOptions {
+  readonly families: readonly Family[];
+  /** Names of attributes that must not become features. */
+  readonly leaveOut?: readonly string[];
+}
+
+const MOST_ACTIVITIES = 2000;
+const MOST_PAIRS = 2000;
+const MOST_VALUES = 500;
+/** Of all categories together, so that a very wide log cannot exhaust memory. */
+const MOST_VALUES_IN_ALL = 10_000;
+
+/** Chooses features from the events in `span` alone: whatever enough of its cases share. */
+export function fitPlan(span: TrainingSpan, { families, leaveOut = [] }: PlanOptions): FeaturePlan {
+  const { log } = span;
+  const support = new Support();
+  eachExecution(span, (caseIndex, event) => support.count(log.activity.codes[event], caseIndex));
+  const activityCodes = support.commonest(MOST_ACTIVITIES, span);
+  const placeOf = new Int32Array(log.activity.texts.length).fill(-1);
+  for (const [place, code] of activityCodes.entries()) placeOf[code] = place;
+
+  const wanted = (family: Family): boolean => families.includes(family);
+  const usable = log.attributes.filter(
+    ({ name, type, level }) =>
+      (type === "category" || type === "number") &&
+      !leaveOut.includes(name) &&
+      (level === "case" ? wanted("case") : wanted("aggregation") || wanted("last")),
+  );
+  const categories = usable.filter(({ type }) => type === "category").length;
+  const mostValues = Math.min(MOST_VALUES, Math.floor(MOST_VALUES_IN_ALL / categories));
+  const { resourceColumn = "" } = log.layout;
+  const people = wanted("duties") && !leaveOut.includes(resourceColumn) ? findAttribute(log, resourceColumn) : undefined;
+  const { orders, duties } = exceptionalPairs(span, placeOf, people);
+  return {
+    families,
+    activities: activityCodes.map((code) => log.activity.texts[code]),
+    pairs: wanted("pairs") ? commonPairs(span, placeOf, activityCodes.length) : [],
+    orders: wanted("order") ? orders : [],
+    duties,
+    resource: duties.length ? people?.name : undefined,
+    attributes: usable.flatMap((attribute) => planned(span, attribute, mostValues) ?? []),
+  };
+}
+
+function commonPairs(span: TrainingSpan, placeOf: Int32Array, activities: number): ActivityPair[] {
+  const support = new Support();
+  let [previousCase, previous] = [-1, -1];
+  eachExecution(span, (caseIndex, event) => {
+    const activity = placeOf[span.log.activity.codes[event]];
+    if (caseIndex === previousCase && previous >= 0 && activity >= 0) {
+      support.count(previous * activities + activity, caseIndex);
+    }
+    previousCase = caseIndex;
+    previous = activity;
+  });
+  return support.commonest(MOST_PAIRS, span).map((key) => [Math.floor(key / activities), key % activities]);
+}
+
+/** The attribute as the plan holds it, or nothing if it cannot tell cases apart. */
+function planned(span: TrainingSpan, attribute: Attribute, mostValues: number): PlannedAttribute | undefined {
+  const { name, level, type, texts } = attribute;
+  const support = new Support();
+  const gaps = countValues(span, attribute, support);
+  if (support.keys.length + (gaps ? 1 : 0) < 2) return undefined;
+  if (type === "number") return { name, level };
+  const values = new Set(support.commonest(mostValues, span).map((code) => categoryOf(texts[code])));
+  return values.size ? { name, level, values: [...values] } : undefined;
+}
+
+/** Counts the cases that have each value, and says whether the value is missing anywhere. */
+function countValues({ log, cases, lengths }: TrainingSpan, { codes, perCase }: Attribute, support: Support): boolean {
+  let gaps = false;
+  for (let at = 0; at < cases.length; at++) {
+    const first = perCase ? cases[at] : log.caseStart[cases[at]];
+    for (let index = first; index < first + (perCase ? 1 : lengths[at]); index++) {
+      if (codes[index]) support.count(codes[index], cases[at]);
+      else gaps = true;
+    }
+  }
+  return gaps;
+}

@@ -1,0 +1,98 @@
+import { InputError } from "../core/errors.ts";
+import { listed } from "../core/words.ts";
+import { strayTextNotice } from "../log/attribute-types.ts";
+import { matcherOf } from "../log/column-names.ts";
+import { type Attribute, type EventLog, findAttribute } from "../log/log.ts";
+import { categoryOf, numbersOf } from "../log/values.ts";
+import type { FeaturePlan, PlannedAttribute } from "./plan.ts";
+import { EncodedEvent } from "./state.ts";
+
+// Features are stored as 32-bit floats, in which sums of larger numbers would overflow.
+const MOST_MAGNITUDE = 1e18;
+
+/** An attribute of the log, and the number that each of its codes has in the plan. */
+interface Source {
+  readonly place: number;
+  readonly codes: Int32Array;
+  readonly valueOf: Float64Array;
+}
+
+/** Reads the events of one log in the numbers of a plan, which may come from another log. */
+export class LogEvents {
+  readonly event: EncodedEvent;
+  readonly notices: string[] = [];
+  /** Whether case attributes can arrive with events, as well as at the start of a case. */
+  readonly describesLate: boolean;
+  readonly #log: EventLog;
+  readonly #activityOf: Int32Array;
+  readonly #perCase: Source[] = [];
+  readonly #perEvent: Source[] = [];
+  readonly #people?: Attribute;
+
+  constructor(log: EventLog, plan: FeaturePlan) {
+    this.#log = log;
+    this.event = new EncodedEvent(plan.attributes.length);
+    this.#activityOf = Int32Array.from(placesIn(plan.activities, log.activity.texts));
+    this.#people = plan.resource === undefined ? undefined : findAttribute(log, plan.resource);
+    let describesLate = false;
+    for (const [place, planned] of plan.attributes.entries()) {
+      const attribute = findAttribute(log, planned.name);
+      if (!attribute) continue;
+      const source = { place, codes: attribute.codes, valueOf: valuesOf(planned, attribute) };
+      (attribute.perCase ? this.#perCase : this.#perEvent).push(source);
+      describesLate ||= planned.level === "case" && !attribute.perCase;
+      if (!planned.values && attribute.type !== "number") this.notices.push(...strayTextNotice(attribute));
+    }
+    this.describesLate = describesLate;
+    this.#reportMissing(plan);
+  }
+
+  /** Fills `event` with what is known of a case before its first event. */
+  openCase(caseIndex: number): void {
+    const { values } = this.event;
+    values.fill(Number.NaN);
+    for (const { place, codes, valueOf } of this.#perCase) values[place] = valueOf[codes[caseIndex]];
+    this.event.person = this.#people?.perCase ? this.#people.codes[caseIndex] : 0;
+  }
+
+  /** Fills `event` with the event at `index` in the log, which belongs to the case that was opened last. */
+  read(index: number): void {
+    const { event } = this;
+    const log = this.#log;
+    event.activityKey = log.activity.codes[index];
+    event.activity = this.#activityOf[event.activityKey];
+    event.time = log.time[index];
+    event.wallTime = log.localClock.toWall(event.time);
+    if (log.phase) event.phase = log.phase[index];
+    if (log.began) event.began = log.began[index];
+    if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];
+    for (const { place, codes, valueOf } of this.#perEvent) event.values[place] = valueOf[codes[index]];
+  }
+
+  /** An XES file lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
+  #reportMissing(plan: FeaturePlan): void {
+    const log = this.#log;
+    const wanted = new Set([...plan.attributes.map(({ name }) => name), plan.resource ?? []].flat());
+    const missing = [...wanted].filter((name) => !findAttribute(log, name));
+    if (!missing.length || !log.caseIds.length) return;
+    const isIgnored = matcherOf(log.layout.ignore);
+    const unexpected = log.layout.format === "csv" ? missing.filter((name) => !isIgnored(name)) : [];
+    if (unexpected.length) {
+      const problem = `${log.name} lacks columns that the model was trained on: ${listed(unexpected, 20)}`;
+      throw new InputError(`${problem}. Add them, or score without them by naming them with --ignore.`);
+    }
+    this.notices.push(`The model also reads attributes that this log does not give: ${listed(missing)}.`);
+  }
+}
+
+function placesIn(known: readonly string[], texts: readonly string[]): number[] {
+  const placeOf = new Map(known.map((text, place) => [text, place]));
+  return texts.map((text) => placeOf.get(text) ?? -1);
+}
+
+function valuesOf({ values }: PlannedAttribute, attribute: Attribute): Float64Array {
+  if (!values) return numbersOf(attribute).map((value) => Math.max(-MOST_MAGNITUDE, Math.min(MOST_MAGNITUDE, value)));
+  const places = Float64Array.from(placesIn(values, attribute.texts.map(categoryOf)));
+  places[0] = Number.NaN;
+  return places;
+}

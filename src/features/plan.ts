@@ -1,0 +1,38 @@
+import { InputError } from "../core/errors.ts";
+import { quoted } from "../core/words.ts";
+
+export const FAMILIES = ["activities", "pairs", "order", "duties", "aggregation", "last", "time", "case"] as const;
+export type Family = (typeof FAMILIES)[number];
+
+/** Two places in `FeaturePlan.activities`. */
+export type ActivityPair = readonly [number, number];
+
+export interface PlannedAttribute {
+  readonly name: string;
+  readonly level: "case" | "event";
+  /** The known values of a category; left out for a number. */
+  readonly values?: readonly string[];
+}
+
+/** Everything that was learnt from the training cases about which features exist. It is stored in the model. */
+export interface FeaturePlan {
+  readonly families: readonly Family[];
+  readonly activities: readonly string[];
+  /** The second directly follows the first. */
+  readonly pairs: readonly ActivityPair[];
+  /** The second happens although the first, which usually comes before it, has not. */
+  readonly orders: readonly ActivityPair[];
+  /** One person does both, which is usually not so. */
+  readonly duties: readonly ActivityPair[];
+  /** The column that names the person behind each event. */
+  readonly resource?: string;
+  readonly attributes: readonly PlannedAttribute[];
+}
+
+export function checkedFamilies(names: readonly string[]): Family[] {
+  const unknown = names.find((name) => !FAMILIES.includes(name as Family));
+  if (unknown !== undefined || !names.length) {
+    throw new InputError(`${quoted(unknown ?? "")} is not a feature family. Give --encoding any of ${FAMILIES.join(",")}.`);
+  }
+  return FAMILIES.filter((family) => names.includes(family));
+}

@@ -1,0 +1,73 @@
+import { InputError } from "../core/errors.ts";
+import { listed, nearest, quoted } from "../core/words.ts";
+import type { Attribute, EventLog } from "../log/log.ts";
+import { categoryOf, numbersOf, parseNumber } from "../log/values.ts";
+import { and, foundAt, not, type Rule, type Trace } from "./rule.ts";
+
+export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=";
+
+/** A quantity that only grows as the case runs, read after the event at `index`, or at `openUntil` after the last. */
+type Growing = (trace: Trace, index: number) => number;
+
+export const DURATION: Growing = ({ times, openUntil }, index) => (times[index] ?? openUntil) - times[0];
+export const LENGTH: Growing = ({ times }, index) => Math.min(index + 1, times.length);
+
+/** Compares the final value of a growing quantity, which is settled as soon as it passes `limit`. */
+export function growthCondition(quantity: Growing, operator: Operator, limit: number): Rule {
+  const reaches =
+    (passed: (value: number) => boolean): Rule =>
+    (trace) => {
+      for (let at = 0; at <= trace.times.length; at++) if (passed(quantity(trace, at))) return foundAt(at);
+      return foundAt(-1);
+    };
+  const above = reaches((value) => value > limit);
+  const atLeast = reaches((value) => value >= limit);
+  const equal = and(atLeast, not(above));
+  return { ">": above, ">=": atLeast, "<": not(atLeast), "<=": not(above), "=": equal, "!=": not(equal) }[operator];
+}
+
+/** Holds when the case, or any of its events, has a value that passes. `values` are alternatives for = and !=. */
+export function attributeCondition(log: EventLog, attribute: Attribute, operator: Operator, values: string[]): Rule {
+  const passes =
+    operator === "=" || operator === "!="
+      ? equalTo(attribute, values).map((equal, code) => code > 0 && equal === (operator === "="))
+      : comparedWith(attribute, operator, values[0]);
+  const { codes, perCase } = attribute;
+  if (perCase) return ({ caseIndex }) => ({ holds: passes[codes[caseIndex]], settledAt: 0 });
+  return ({ caseIndex }) => {
+    const own = codes.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]);
+    return foundAt(own.findIndex((code) => passes[code]));
+  };
+}
+
+function equalTo(attribute: Attribute, values: readonly string[]): boolean[] {
+  if (attribute.type === "number") {
+    const wanted = values.map((value) => numberIn(attribute, value));
+    return Array.from(numbersOf(attribute), (number) => wanted.includes(number));
+  }
+  const spelling = (text: string): string => categoryOf(text).toLowerCase();
+  const spellings = attribute.texts.map(spelling);
+  const absent = values.find((value) => !spellings.includes(spelling(value)));
+  if (absent !== undefined) {
+    const near = listed(nearest(absent, attribute.texts.slice(1)));
+    throw new InputError(`${quoted(attribute.name)} never has the value ${quoted(absent)}. The nearest are ${near}.`);
+  }
+  const wanted = new Set(values.map(spelling));
+  return spellings.map((text) => wanted.has(text));
+}
+
+function comparedWith(attribute: Attribute, operator: "<" | "<=" | ">" | ">=", value: string): boolean[] {
+  const limit = numberIn(attribute, value);
+  const numbers = numbersOf(attribute);
+  if (numbers.every(Number.isNaN)) {
+    throw new InputError(`${quoted(attribute.name)} holds no numbers to compare with ${operator}. Use = or !=.`);
+  }
+  const side = operator.startsWith(">") ? 1 : -1;
+  return Array.from(numbers, (number) => side * (number - limit) > 0 || (number === limit && operator.endsWith("=")));
+}
+
+function numberIn(attribute: Attribute, value: string): number {
+  const number = value.includes(",") ? Number.NaN : parseNumber(value, ".");
+  if (!Number.isNaN(number)) return number;
+  throw new InputError(`Compare ${quoted(attribute.name)} with a number such as 1250.5, not with ${quoted(value)}.`);
+}

@@ -1,0 +1,120 @@
+import { and, not, OPEN, type Outcome, or, type Rule, type Trace } from "./rule.ts";
+
+/** 1 at the code of each activity that is meant. */
+export type ActivitySet = Uint8Array;
+
+export interface TemplateArguments {
+  readonly a: ActivitySet;
+  readonly b: ActivitySet;
+  readonly count: number;
+  /** The time limit in milliseconds; Infinity for none. */
+  readonly within: number;
+}
+
+export interface Template {
+  readonly name: string;
+  readonly activities: 1 | 2;
+  readonly counted?: boolean;
+  readonly timed?: boolean;
+  readonly rule: (args: TemplateArguments) => Rule;
+}
+
+/** What may come between A and B: anything, anything but a repeat, or nothing. */
+type Gap = "any" | "alternate" | "chain";
+
+const failsAt = (index: number): Outcome => ({ holds: false, settledAt: index + 1 });
+const HOLDS_SO_FAR: Outcome = { holds: true, settledAt: OPEN };
+
+function stillWaiting({ times, openUntil }: Trace, deadline: number): Outcome {
+  return openUntil > deadline ? failsAt(times.length) : { holds: false, settledAt: OPEN };
+}
+
+/** A time limit here runs from the start of the case. */
+function existence(a: ActivitySet, count = 1, within = Infinity): Rule {
+  return (trace) => {
+    const { executions, times } = trace;
+    let seen = 0;
+    for (let at = 0; at < executions.length; at++) {
+      if (times[at] > times[0] + within) return failsAt(at);
+      if (a[executions[at]] && ++seen === count) return { holds: true, settledAt: at + 1 };
+    }
+    return stillWaiting(trace, times[0] + within);
+  };
+}
+
+function response({ a, b, within }: TemplateArguments, gap: Gap): Rule {
+  return (trace) => {
+    const { executions, times } = trace;
+    let deadline: number | undefined;
+    for (let at = 0; at < executions.length; at++) {
+      const activity = executions[at];
+      if (deadline !== undefined) {
+        if (times[at] > deadline) return failsAt(at);
+        if (b[activity]) deadline = undefined;
+        else if (gap === "chain" ? activity : gap === "alternate" && a[activity]) return failsAt(at);
+      }
+      if (a[activity]) deadline ??= times[at] + within;
+    }
+    return deadline === undefined ? HOLDS_SO_FAR : stillWaiting(trace, deadline);
+  };
+}
+
+/** Fails at the first B for which an A before it is not there (`wanted`), or is there (not `wanted`). */
+function lookingBack({ a, b, within }: TemplateArguments, gap: Gap, wanted: boolean): Rule {
+  return ({ executions, times }) => {
+    let latestA: number | undefined;
+    for (let at = 0; at < executions.length; at++) {
+      const activity = executions[at];
+      if (!activity) continue;
+      if (b[activity] && wanted !== (latestA !== undefined && !(times[at] > latestA + within))) return failsAt(at);
+      if (a[activity]) {
+        if (wanted && gap === "any" && within === Infinity) return { holds: true, settledAt: at + 1 };
+        latestA = times[at];
+      } else if (gap === "chain" || (gap === "alternate" && b[activity])) latestA = undefined;
+    }
+    return HOLDS_SO_FAR;
+  };
+}
+
+function init({ a }: TemplateArguments): Rule {
+  return ({ executions }) => {
+    const first = executions.findIndex(Boolean);
+    return { holds: first >= 0 && a[executions[first]] === 1, settledAt: first < 0 ? OPEN : first + 1 };
+  };
+}
+
+function end({ a }: TemplateArguments): Rule {
+  return ({ executions }) => ({ holds: a[executions.findLast(Boolean) ?? 0] === 1, settledAt: OPEN });
+}
+
+const both = ({ a, b }: TemplateArguments): Rule => and(existence(a), existence(b));
+const either = ({ a, b }: TemplateArguments): Rule => or(existence(a), existence(b));
+const occurs = ({ a, count, within }: TemplateArguments): Rule => existence(a, count, within);
+const counting = (name: string, rule: Template["rule"]): Template => ({ name, activities: 1, counted: true, timed: true, rule });
+const pairing = (name: string, rule: Template["rule"]): Template => ({ name, activities: 2, rule });
+const ordering = (name: string, rule: Template["rule"]): Template => ({ name, activities: 2, timed: true, rule });
+const GAPS = { "": "any", "Alternate ": "alternate", "Chain ": "chain" } as const;
+
+export const TEMPLATES: readonly Template[] = [
+  counting("Existence", occurs),
+  counting("Absence", (args) => not(occurs(args))),
+  counting("Exactly", (args) => and(occurs(args), not(occurs({ ...args, count: args.count + 1 })))),
+  { name: "Init", activities: 1, rule: init },
+  { name: "End", activities: 1, rule: end },
+  pairing("Choice", either),
+  pairing("Exclusive Choice", (args) => and(either(args), not(both(args)))),
+  pairing("Responded Existence", ({ a, b }) => or(not(existence(a)), existence(b))),
+  pairing("Co-Existence", (args) => or(both(args), not(either(args)))),
+  pairing("Not Responded Existence", (args) => not(both(args))),
+  pairing("Not Co-Existence", (args) => not(both(args))),
+  ...Object.entries(GAPS).flatMap(([word, gap]) => [
+    ordering(`${word}Response`, (args) => response(args, gap)),
+    ordering(`${word}Precedence`, (args) => lookingBack(args, gap, true)),
+    ordering(`${word}Succession`, (args) => and(response(args, gap), lookingBack(args, gap, true))),
+  ]),
+  // Negated, the three relations forbid the same traces.
+  ...["Response", "Precedence", "Succession"].flatMap((relation) => [
+    ordering(`Not ${relation}`, (args) => lookingBack(args, "any", false)),
+    ordering(`Not Chain ${relation}`, (args) => lookingBack(args, "chain", false)),
+  ]),
+];

@@ -1,0 +1,100 @@
+import { csvCell } from "../core/csv-cell.ts";
+import { errorAt, InputError } from "../core/errors.ts";
+import { folded, listed, quoted } from "../core/words.ts";
+import { columnsNamedFor } from "../log/column-names.ts";
+import { filledCells, readRows, tableHead } from "../log/table.ts";
+import { type TextOptions, withText } from "../log/text-source.ts";
+import { type CaseLabel, isLabelName, LABEL_REMEDY, parseLabel } from "./labels.ts";
+
+interface LabelColumns {
+  /** The title and header rows. */
+  readonly skip: number;
+  /** Left out when every cell is an id. */
+  readonly id?: number;
+  readonly label?: number;
+  readonly decided?: number;
+}
+
+type Rows = readonly (readonly string[])[];
+
+/** Reads a table of `case,label[,decided_event]`, or a bare list of the ids of known deviants. */
+export function readLabels(path: string, options: TextOptions = {}): Promise<CaseLabel[]> {
+  return withText(path, options, async (source) => {
+    const head = tableHead(source, isHeader);
+    const columns = findColumns(path, head.rows);
+    const labels: CaseLabel[] = [];
+    const earlier = new Map<string, { label: string; line: number }>();
+    let skip = columns.skip;
+    await readRows(source, head, (untrimmed, line) => {
+      if (skip-- > 0) return;
+      const cells = untrimmed.map((cell) => cell.trim());
+      for (const entry of entriesOf(cells, columns, (problem) => errorAt(path, line, problem))) {
+        const other = entry.label === "unlabelled" ? undefined : earlier.get(entry.case);
+        if (other && other.label !== entry.label) {
+          const problem = `case ${quoted(entry.case)} is ${entry.label} here and ${other.label} on line ${other.line}`;
+          throw errorAt(path, line, `${problem}. Keep one of the two.`);
+        }
+        if (entry.label !== "unlabelled") earlier.set(entry.case, { label: entry.label, line });
+        labels.push(entry);
+      }
+    });
+    return labels;
+  });
+}
+
+/** The lines of a labels file. */
+export function* labelLines(labels: Iterable<CaseLabel>): Generator<string> {
+  yield "case,label,decided_event\n";
+  for (const entry of labels) yield `${csvCell(entry.case)},${entry.label},${entry.decidedEvent ?? ""}\n`;
+}
+
+function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: string) => InputError): CaseLabel[] {
+  if (columns.id === undefined) return cells.filter(Boolean).map((id) => ({ case: id, label: "deviant" }));
+  const cell = (column = -1): string => cells[column] ?? "";
+  if (!cell(columns.id)) throw fault("the row has no case id. Fill it in, or remove the row.");
+  const label = columns.label === undefined ? "deviant" : parseLabel(cell(columns.label));
+  if (!label) throw fault(`${quoted(cell(columns.label))} is not a label. ${LABEL_REMEDY}`);
+  const decided = cell(columns.decided);
+  if (!decided) return [{ case: cell(columns.id), label }];
+  if (!/^[1-9]\d{0,8}([.,]0+)?$/.test(decided)) {
+    throw fault(`${quoted(decided)} is not the position of an event. Count from 1, or leave decided_event empty.`);
+  }
+  return [{ case: cell(columns.id), label, decidedEvent: Number.parseInt(decided, 10) }];
+}
+
+function idColumn(row: readonly string[]): number {
+  return columnsNamedFor("case", row)[0] ?? row.findIndex((cell) => /^(ids?|cases|caseids)$/.test(folded(cell)));
+}
+
+function isHeader(row: readonly string[]): boolean {
+  return idColumn(row) >= 0 || (filledCells(row) > 1 && row.some((cell) => isLabelName(cell) && !parseLabel(cell)));
+}
+
+function findColumns(path: string, rows: Rows): LabelColumns {
+  const headerAt = rows.slice(0, 50).findIndex(isHeader);
+  if (headerAt < 0) return columnsWithoutHeader(path, rows);
+  const header = rows[headerAt];
+  const body = rows.slice(headerAt + 1);
+  const decided = header.findIndex((cell) => folded(cell) === "decidedevent");
+  const others = [...header.keys()].filter((column) => header[column] && column !== decided);
+  const label =
+    others.find((column) => /^labels?$/i.test(header[column])) ??
+    others.find((column) => isLabelName(header[column])) ??
+    others.find((column) => body.some((row) => /^(deviant|normal)$/i.test(row[column] ?? "")));
+  const id = idColumn(header) >= 0 ? idColumn(header) : others.find((column) => column !== label);
+  if (label === undefined && others.length > 1) {
+    const remedy = 'Name it "label", or keep only the ids of the known deviants.';
+    throw new InputError(`${path}: found no label column among ${listed(header, 20)}. ${remedy}`);
+  }
+  return { skip: headerAt + 1, id, label, decided };
+}
+
+function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {
+  const firstLabelled = rows.findIndex((row) => row[1] && parseLabel(row[1]));
+  const wide = rows.filter((row) => filledCells(row) > 1);
+  if (firstLabelled < 0 && wide.length <= 1) return { skip: 0 };
+  // Under a header of unknown names, 1 or "yes" could as well mean "checked" or "compliant".
+  const plainWords = rows.some((row) => /^(deviant|normal)$/i.test(row[1] ?? ""));
+  if (firstLabelled === 0 || plainWords) return { skip: Math.min(firstLabelled, 1), id: 0, label: 1 };
+  throw new InputError(`${path}: cannot tell which columns hold the case and the label. Add the header case,label.`);
+}

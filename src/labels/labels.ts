@@ -1,0 +1,120 @@
+import { withoutFormulaGuard } from "../core/csv-cell.ts";
+import { InputError } from "../core/errors.ts";
+import { counted, folded, listed, quoted } from "../core/words.ts";
+import { chosenColumn } from "../log/column-names.ts";
+import type { EventLog } from "../log/log.ts";
+import { categoryOf } from "../log/values.ts";
+
+export type Label = "deviant" | "normal" | "unlabelled";
+
+export interface CaseLabel {
+  readonly case: string;
+  readonly label: Label;
+  /** The position, from 1, of the event that settled the outcome. Early models train on the events before it. */
+  readonly decidedEvent?: number;
+}
+
+/** A bare id stands for a known deviant. */
+export type LabelList = Iterable<string | CaseLabel>;
+
+export const Status = { unlabelled: -1, normal: 0, deviant: 1 } as const;
+
+/** Labels laid out by the cases of one log. */
+export interface LogLabels {
+  readonly status: Int8Array;
+  /** 0 where none is given. */
+  readonly decidedEvent: Int32Array;
+  readonly notices: readonly string[];
+}
+
+const SPELLINGS: Record<Label, string> = {
+  deviant: `deviant deviation deviating fraud fraudulent anomaly anomalous abnormal violation violated noncompliant
+    positive yes y true 1`,
+  normal: "normal regular ok legit legitimate compliant nondeviant notdeviant nofraud notfraud negative no n false 0",
+  unlabelled: "unlabelled unlabeled unknown na nan null none",
+};
+const LABEL_OF = new Map(
+  Object.entries(SPELLINGS).flatMap(([label, words]) => words.split(/\s+/).map((word) => [word, label as Label])),
+);
+
+export const LABEL_REMEDY = "Write deviant or normal, or leave it empty.";
+
+/** The label that `text` spells, if any. */
+export function parseLabel(text: string): Label | undefined {
+  if (/^[-?]?$/.test(text)) return "unlabelled";
+  // Tools disagree on whether -1 is normal, unlabelled or an outlier.
+  return /^-\d/.test(text) ? undefined : LABEL_OF.get(folded(categoryOf(text)));
+}
+
+/** Whether a column's name says that it holds labels. */
+export function isLabelName(name: string): boolean {
+  return /^(case)?(is)?(labels?|class|outcome|target|y|verdict|deviant|fraud|anomaly|groundtruth)$/.test(folded(name));
+}
+
+export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
+  const indexOf = new Map<string, number>();
+  for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) indexOf.set(log.caseIds[caseIndex], caseIndex);
+  const status = new Int8Array(indexOf.size).fill(Status.unlabelled);
+  const decidedEvent = new Int32Array(indexOf.size);
+  const unmatched = new Set<string>();
+  let matched = 0;
+  for (const entry of labels) {
+    const given: CaseLabel = typeof entry === "object" ? entry : { case: String(entry), label: "deviant" };
+    if (!Object.hasOwn(Status, given.label)) {
+      throw new InputError(`${quoted(String(given.label))} is not a label (case ${quoted(given.case)}). ${LABEL_REMEDY}`);
+    }
+    const caseIndex = indexOf.get(given.case) ?? indexOf.get(withoutFormulaGuard(given.case));
+    if (caseIndex === undefined) unmatched.add(given.case);
+    else matched++;
+    if (caseIndex === undefined || given.label === "unlabelled") continue;
+    record(status, caseIndex, given.label, given.case);
+    decidedEvent[caseIndex] = Math.min(decidedEvent[caseIndex] || Infinity, given.decidedEvent || Infinity);
+  }
+  if (!unmatched.size) return { status, decidedEvent, notices: [] };
+  const ids = [...unmatched];
+  const problem = `${log.name} has no case for ${counted(ids.length, "labelled id")}: ${listed(ids)}.`;
+  const remedy = zerosHint(ids, log) ?? `Its ids look like ${quoted(log.caseIds[0] ?? "")}.`;
+  if (!matched) throw new InputError(`${problem} ${remedy} Check the labels and --case-column.`);
+  return { status, decidedEvent, notices: [`${problem} ${remedy}`] };
+}
+
+/** Reads labels from an attribute of the log. `column` in the result is the attribute's exact name. */
+export function labelsInColumn(log: EventLog, wanted: string): LogLabels & { readonly column: string } {
+  const names = log.attributes.map(({ name }) => name);
+  const { name, texts, codes, perCase } = log.attributes[chosenColumn(log.name, names, wanted, "--label-column")];
+  const labels = texts.map((text) => {
+    const label = parseLabel(text);
+    if (label) return label;
+    const remedy = `Make labels with: offpath label LOG --deviant-if '${quoted(name)} = VALUE'`;
+    throw new InputError(`${log.name}: ${quoted(text)} in ${quoted(name)} is not deviant or normal. ${remedy}`);
+  });
+  const status = new Int8Array(log.caseIds.length).fill(Status.unlabelled);
+  for (const [caseIndex, id] of log.caseIds.entries()) {
+    const [from, to] = perCase ? [caseIndex, caseIndex + 1] : [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
+    for (let at = from; at < to; at++) {
+      if (labels[codes[at]] !== "unlabelled") record(status, caseIndex, labels[codes[at]], id);
+    }
+  }
+  return { status, decidedEvent: new Int32Array(status.length), notices: [], column: name };
+}
+
+function record(status: Int8Array, caseIndex: number, label: Label, id: string): void {
+  if (status[caseIndex] !== Status.unlabelled && status[caseIndex] !== Status[label]) {
+    throw new InputError(`Case ${quoted(id)} is labelled both deviant and normal. Keep one of the two.`);
+  }
+  status[caseIndex] = Status[label];
+}
+
+function zerosHint(unmatched: readonly string[], log: EventLog): string | undefined {
+  const bare = (id: string): string => categoryOf(id).replace(/^0+/, "").toLowerCase();
+  const wanted = new Map(unmatched.map((id) => [bare(id), id]));
+  const near = log.caseIds.find((id) => wanted.has(bare(id)));
+  if (near === undefined) return undefined;
+  return `Ids are exact text: the log has ${quoted(near)}, the labels ${quoted(wanted.get(bare(near)) ?? "")}.`;
+}
+
+export function countOf(status: Int8Array, wanted: number): number {
+  let count = 0;
+  for (let caseIndex = 0; caseIndex < status.length; caseIndex++) if (status[caseIndex] === wanted) count++;
+  return count;
+}

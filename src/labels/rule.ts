@@ -1,0 +1,49 @@
+/** The state of a rule on one case. */
+export interface Outcome {
+  /** Whether the rule holds if the case ends where the log does. */
+  readonly holds: boolean;
+  /**
+   * The position, from 1, of the event after which nothing can change that. 0 when no event is involved, one past
+   * the last event when the passing of time settled it, and `OPEN` when only the end of the case can.
+   */
+  readonly settledAt: number;
+}
+
+export const OPEN = Infinity;
+
+/** One case, as rules see it. */
+export interface Trace {
+  readonly caseIndex: number;
+  /** The activity code of each event that opens an execution, and 0 for other events. */
+  readonly executions: Int32Array;
+  readonly times: Float64Array;
+  /** The time up to which the case is known to have stayed open. */
+  readonly openUntil: number;
+}
+
+export type Rule = (trace: Trace) => Outcome;
+
+export function not(rule: Rule): Rule {
+  return (trace) => {
+    const { holds, settledAt } = rule(trace);
+    return { holds: !holds, settledAt };
+  };
+}
+
+/** The first part to fail settles a failure; success waits for the last part. */
+export function and(first: Rule, second: Rule): Rule {
+  return (trace) => {
+    const [a, b] = [first(trace), second(trace)];
+    if (a.holds && b.holds) return { holds: true, settledAt: Math.max(a.settledAt, b.settledAt) };
+    return { holds: false, settledAt: Math.min(a.holds ? OPEN : a.settledAt, b.holds ? OPEN : b.settledAt) };
+  };
+}
+
+export function or(first: Rule, second: Rule): Rule {
+  return not(and(not(first), not(second)));
+}
+
+/** The outcome of "some event is the one", given the index of the first that is, or -1. */
+export function foundAt(index: number): Outcome {
+  return index < 0 ? { holds: false, settledAt: OPEN } : { holds: true, settledAt: index + 1 };
+}
