@@ -1,4 +1,4 @@
-export type NumberArray = Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
+export type NumberArray = Int8Array | Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
 /** `array` itself if it has `length` slots, or else a copy with at least twice the room. */
 export function withRoom<T extends NumberArray>(array: T, length: number): T {

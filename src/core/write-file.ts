@@ -1,13 +1,25 @@
 import { open, rename, rm, writeFile } from "node:fs/promises";
 import { fileError } from "./errors.ts";
 
+/** Joins many small pieces of text into few large ones, since each write has a fixed cost. */
+export function* inBatches(pieces: Iterable<string>): Generator<string> {
+  let batch = "";
+  for (const piece of pieces) {
+    batch += piece;
+    if (batch.length < 1 << 16) continue;
+    yield batch;
+    batch = "";
+  }
+  yield batch;
+}
+
 /** Writes beside `path` and then renames, so that a reader finds the old file or the whole new one. */
-export async function writeAtomically(path: string, content: string | Iterable<string>): Promise<void> {
+export async function writeAtomically(path: string, pieces: Iterable<string>): Promise<void> {
   const draft = `${path}.${process.pid}-${process.hrtime.bigint()}.tmp`;
   try {
     const file = await open(draft, "wx");
     try {
-      await writeFile(file, content);
+      await writeFile(file, inBatches(pieces));
       await file.sync();
     } finally {
       await file.close();

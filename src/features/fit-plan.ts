@@ -35,7 +35,8 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [] }: PlanOpt
   const categories = usable.filter(({ type }) => type === "category").length;
   const mostValues = Math.min(MOST_VALUES, Math.floor(MOST_VALUES_IN_ALL / categories));
   const { resourceColumn = "" } = log.layout;
-  const people = wanted("duties") && !leaveOut.includes(resourceColumn) ? findAttribute(log, resourceColumn) : undefined;
+  const people =
+    wanted("duties") && !leaveOut.includes(resourceColumn) ? findAttribute(log, resourceColumn) : undefined;
   const { orders, duties } = exceptionalPairs(span, placeOf, people);
   return {
     families,

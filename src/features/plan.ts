@@ -1,6 +1,3 @@
-import { InputError } from "../core/errors.ts";
-import { quoted } from "../core/words.ts";
-
 export const FAMILIES = ["activities", "pairs", "order", "duties", "aggregation", "last", "time", "case"] as const;
 export type Family = (typeof FAMILIES)[number];
 
@@ -27,12 +24,4 @@ export interface FeaturePlan {
   /** The column that names the person behind each event. */
   readonly resource?: string;
   readonly attributes: readonly PlannedAttribute[];
-}
-
-export function checkedFamilies(names: readonly string[]): Family[] {
-  const unknown = names.find((name) => !FAMILIES.includes(name as Family));
-  if (unknown !== undefined || !names.length) {
-    throw new InputError(`${quoted(unknown ?? "")} is not a feature family. Give --encoding any of ${FAMILIES.join(",")}.`);
-  }
-  return FAMILIES.filter((family) => names.includes(family));
 }

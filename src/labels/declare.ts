@@ -90,7 +90,13 @@ function end({ a }: TemplateArguments): Rule {
 const both = ({ a, b }: TemplateArguments): Rule => and(existence(a), existence(b));
 const either = ({ a, b }: TemplateArguments): Rule => or(existence(a), existence(b));
 const occurs = ({ a, count, within }: TemplateArguments): Rule => existence(a, count, within);
-const counting = (name: string, rule: Template["rule"]): Template => ({ name, activities: 1, counted: true, timed: true, rule });
+const counting = (name: string, rule: Template["rule"]): Template => ({
+  name,
+  activities: 1,
+  counted: true,
+  timed: true,
+  rule,
+});
 const pairing = (name: string, rule: Template["rule"]): Template => ({ name, activities: 2, rule });
 const ordering = (name: string, rule: Template["rule"]): Template => ({ name, activities: 2, timed: true, rule });
 const GAPS = { "": "any", "Alternate ": "alternate", "Chain ": "chain" } as const;

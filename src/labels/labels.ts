@@ -61,7 +61,9 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   for (const entry of labels) {
     const given: CaseLabel = typeof entry === "object" ? entry : { case: String(entry), label: "deviant" };
     if (!Object.hasOwn(Status, given.label)) {
-      throw new InputError(`${quoted(String(given.label))} is not a label (case ${quoted(given.case)}). ${LABEL_REMEDY}`);
+      throw new InputError(
+        `${quoted(String(given.label))} is not a label (case ${quoted(given.case)}). ${LABEL_REMEDY}`,
+      );
     }
     const caseIndex = indexOf.get(given.case) ?? indexOf.get(withoutFormulaGuard(given.case));
     if (caseIndex === undefined) unmatched.add(given.case);

@@ -81,7 +81,12 @@ class RuleParser {
     }
     if (this.#take(/^not\b/i)) return not(this.#term());
     if (opening?.endsWith("[") && !/\bin$/i.test(name)) {
-      const near = listed(nearest(name, TEMPLATES.map((candidate) => candidate.name)));
+      const near = listed(
+        nearest(
+          name,
+          TEMPLATES.map((candidate) => candidate.name),
+        ),
+      );
       throw new InputError(`${quoted(name)} is not a Declare template. The nearest are ${near}.`);
     }
     return this.#condition();
@@ -93,7 +98,9 @@ class RuleParser {
     const b = template.activities === 2 ? activitySet(this.#log, this.#values(closer)) : a;
     const count = countInName || (template.counted ? this.#take(/^,\s*(\d+)/)?.[1] : undefined);
     if (count && !(template.counted && Number(count) >= 1)) {
-      throw new InputError(`${template.name} cannot count ${count}. Only Existence, Absence and Exactly count, from 1.`);
+      throw new InputError(
+        `${template.name} cannot count ${count}. Only Existence, Absence and Exactly count, from 1.`,
+      );
     }
     this.#need(closer === "]" ? /^\]/ : /^\)/, `"${closer}" (put quotes around a name with a comma)`);
     // Declare files end each constraint with bars around its conditions, which are empty here.
@@ -150,7 +157,9 @@ class RuleParser {
   }
 
   #quoted(): string | undefined {
-    return this.#take(QUOTED)?.slice(1).find((text) => text !== undefined);
+    return this.#take(QUOTED)
+      ?.slice(1)
+      .find((text) => text !== undefined);
   }
 
   #take(pattern: RegExp): RegExpExecArray | undefined {

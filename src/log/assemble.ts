@@ -44,7 +44,9 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
       level: "case" as const,
       perCase: true,
     })),
-    ...eventColumns.map((column) => levelled(column.name, column.texts, ordered(column.finish(events).codes), caseStart)),
+    ...eventColumns.map((column) =>
+      levelled(column.name, column.texts, ordered(column.finish(events).codes), caseStart),
+    ),
   ];
   const decimalMark = choices.decimalMark ?? (layout.format === "xes" ? "." : undefined);
   for (const glob of choices.ignore ?? []) {

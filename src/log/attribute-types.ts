@@ -94,5 +94,5 @@ function isSerial(numbers: Float64Array): boolean {
 
 function isCodeName(name: string): boolean {
   const words = wordsOf(name);
-  return /(^|[^a-z])(id\b|id_)|ID(?![A-Z])/.test(name) || !words.includes("of") && CODE_WORDS.has(words.at(-1) ?? "");
+  return /(^|[^a-z])(id\b|id_)|ID(?![A-Z])/.test(name) || (!words.includes("of") && CODE_WORDS.has(words.at(-1) ?? ""));
 }

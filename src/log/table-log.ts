@@ -106,7 +106,9 @@ export class TableLog {
       activity: activities.finish(events),
       time: times?.times,
       began: this.#start?.finish(events, this.#time).times,
-      eventColumns: builders.filter((builder) => builder !== cases && builder !== activities && !unnamedAndEmpty(builder)),
+      eventColumns: builders.filter(
+        (builder) => builder !== cases && builder !== activities && !unnamedAndEmpty(builder),
+      ),
       caseColumns: [],
       likelyMark,
       strayEvents: 0,

@@ -74,7 +74,13 @@ export function readRows(
   };
   const stream = Readable.from(watched(), { highWaterMark: 1 });
   return new Promise<void>((complete, error) => {
-    Papa.parse<string[]>(stream, { delimiter: separator, newline, chunk: takeChunk, complete: () => complete(), error });
+    Papa.parse<string[]>(stream, {
+      delimiter: separator,
+      newline,
+      chunk: takeChunk,
+      complete: () => complete(),
+      error,
+    });
   }).finally(() => stream.destroy());
 }
 

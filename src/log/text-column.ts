@@ -46,7 +46,9 @@ export class TextColumnBuilder {
     const known = this.#codeOf.get(trimmed);
     if (known !== undefined) return known;
     if (this.texts.length > MOST_TEXTS) {
-      throw new InputError(`${quoted(this.name)} has over ${counted(MOST_TEXTS, "value")}. Leave it out with --ignore.`);
+      throw new InputError(
+        `${quoted(this.name)} has over ${counted(MOST_TEXTS, "value")}. Leave it out with --ignore.`,
+      );
     }
     // V8 keeps a whole chunk of the file alive for a slice of it; joining and cutting again makes a true copy.
     const text = ` ${trimmed}`.slice(1);

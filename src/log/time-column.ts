@@ -21,7 +21,12 @@ interface Reading {
 
 /** The order of day, month and year in what the user gave as --date-format. */
 export function dateOrderOf(format: string): DateOrder {
-  const first = /[dmy]/i.exec(format.replace(/%[HMSIp]|[Hh]{1,2}:mm/g, "").replace(/%b/gi, "m").replace("%F", "y"));
+  const first = /[dmy]/i.exec(
+    format
+      .replace(/%[HMSIp]|[Hh]{1,2}:mm/g, "")
+      .replace(/%b/gi, "m")
+      .replace("%F", "y"),
+  );
   if (first && /^(day|month|year)|^[dmyhs%\Wbfzptai]+$/i.test(format)) {
     return ({ d: "day-first", m: "month-first", y: "year-first" } as const)[first[0].toLowerCase() as "d" | "m" | "y"];
   }

@@ -13,7 +13,8 @@ const UTC: LocalClock = { toInstant: (wall) => wall, toWall: (instant) => instan
 export async function localClock(zone: string | undefined): Promise<LocalClock> {
   if (zone === undefined) return UTC;
   const { Temporal } = await import("temporal-polyfill");
-  const inZone = (instant: number, id: string) => Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(id);
+  const inZone = (instant: number, id: string) =>
+    Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(id);
   try {
     inZone(0, zone);
   } catch {

@@ -139,7 +139,14 @@ export class XesLog {
       if (!names.length) return [];
       return columns[chosenColumn(this.#settings.file, names, key, `--${role}-column`)];
     });
-    for (const { name } of taken) columns.splice(findName(columns.map((column) => column.name), name), 1);
+    for (const { name } of taken)
+      columns.splice(
+        findName(
+          columns.map((column) => column.name),
+          name,
+        ),
+        1,
+      );
     return taken;
   }
 

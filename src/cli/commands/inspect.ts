@@ -1,0 +1,72 @@
+import { percent, thousands } from "../../core/words.ts";
+import { inspect, type LogSummary } from "../../log/inspect.ts";
+import type { ReadLogOptions } from "../../log/read-log.ts";
+import { openLog } from "../open-log.ts";
+import { printJson, printLines, table } from "../terminal.ts";
+
+const MOST_ACTIVITIES = 10;
+const MOST_ATTRIBUTES = 60;
+
+export async function run(path: string, flags: ReadLogOptions & { json?: boolean }): Promise<void> {
+  const summary = inspect(await openLog(path, flags));
+  if (flags.json) return printJson(summary);
+  const { activityCounts, attributes, layout } = summary;
+  await printLines([
+    `${path} (${layout.format.toUpperCase()})`,
+    ...table(facts(summary)),
+    ...section("Columns", columns(summary)),
+    ...section(
+      "Activities",
+      [["events", "activity"], ...activityCounts.map(({ activity, events }) => [thousands(events), activity])],
+      MOST_ACTIVITIES,
+    ),
+    ...section(
+      "Attributes (categories and numbers can become features)",
+      [
+        ["name", "type", "level", "distinct", "filled", "examples"],
+        ...attributes.map(({ name, type, level, distinct, filled, examples }) => [
+          ...[name, type, level, thousands(distinct), percent(filled)],
+          examples.join(" | ").replace(/^(.{37}).{4,}/s, "$1..."),
+        ]),
+      ],
+      MOST_ATTRIBUTES,
+    ),
+  ]);
+}
+
+/** A titled table, cut after `most` rows below its header. */
+function section(title: string, rows: string[][], most = Infinity): string[] {
+  if (rows.length < 2) return [];
+  const more = rows.length - 1 - most;
+  return [
+    "",
+    title,
+    ...table(rows.slice(0, most + 1)),
+    ...(more > 0 ? [`  and ${thousands(more)} more (see --json)`] : []),
+  ];
+}
+
+function facts({ cases, events, executions, activities, caseLength, first, last }: LogSummary): string[][] {
+  const instant = (iso: string): string => iso.slice(0, 19).replace("T", " ");
+  const { shortest, median, longest } = caseLength;
+  return [
+    ["cases", thousands(cases)],
+    ["events", thousands(events) + (executions === events ? "" : ` (${thousands(executions)} executions)`)],
+    ["activities", thousands(activities)],
+    ["case length", `${thousands(shortest)} to ${thousands(longest)} events, median ${thousands(median)}`],
+    ["period", first && last ? `${instant(first)} to ${instant(last)} UTC` : "no times"],
+  ];
+}
+
+function columns({ layout }: LogSummary): string[][] {
+  const reading = [layout.dateOrder, layout.timeZone].filter(Boolean).join(", ");
+  return Object.entries({
+    case: layout.caseColumn,
+    activity: layout.activityColumn,
+    time: layout.timeColumn && reading ? `${layout.timeColumn} (${reading})` : layout.timeColumn,
+    start: layout.startColumn,
+    lifecycle: layout.lifecycleColumn,
+    resource: layout.resourceColumn,
+    ignored: layout.ignored.join(", "),
+  }).flatMap(([role, column]) => (column ? [[role, column]] : []));
+}

@@ -1,0 +1,20 @@
+#!/usr/bin/env node
+import { fileError, InputError } from "../core/errors.ts";
+import { program } from "./program.ts";
+import { say } from "./terminal.ts";
+
+// A failed write also rejects the promise of whoever wrote, which is where it is handled.
+process.stdout.on("error", () => {});
+
+try {
+  await program().parseAsync();
+} catch (thrown) {
+  // A reader such as `head` has closed the pipe, and has all that it wanted.
+  if ((thrown as NodeJS.ErrnoException).code !== "EPIPE") {
+    const error = fileError("standard output", thrown) as Error;
+    if (error instanceof InputError) say(`Error: ${error.message}`);
+    else if (process.env.OFFPATH_DEBUG) throw error;
+    else say(`Unexpected error: ${error.message}\nRun again with OFFPATH_DEBUG=1 for details, and please report it.`);
+    process.exitCode = 1;
+  }
+}

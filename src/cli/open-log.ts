@@ -1,0 +1,10 @@
+import type { EventLog } from "../log/log.ts";
+import { type ReadLogOptions, readLog } from "../log/read-log.ts";
+import { onProgress, say } from "./terminal.ts";
+
+/** Reads a log with a progress bar, and passes on its notices. */
+export async function openLog(path: string, options: ReadLogOptions): Promise<EventLog> {
+  const log = await readLog(path, { ...options, onProgress });
+  say(...log.notices);
+  return log;
+}

@@ -1,0 +1,106 @@
+import { readFileSync } from "node:fs";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { FAMILIES } from "../features/plan.ts";
+import { LOSSES } from "../learners/loss.ts";
+import { LEARNERS } from "../model/options.ts";
+
+const RULE_HELP = `
+Rules:
+  Existence[Admission IC]                    Declare templates: Absence, Response, Precedence, Chain Response, ...
+  Response[Order, Pay] within 30 days        with a time limit
+  duration > 2 weeks or length >= 50         the case as a whole
+  amount > 10000 and not Existence[Approve]  attributes, joined by and, or, not`;
+
+function number(text: string): number {
+  if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
+  return Number(text);
+}
+
+function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Loads a command's modules only when it runs, which keeps start-up short. */
+function lazily<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
+  return async (...args: Args): Promise<void> => (await load()).run(...args);
+}
+
+function withLogOptions(command: Command): Command {
+  return command
+    .optionsGroup("Reading the log (all found from the file by default):")
+    .option("--case-column <name>", "the column of case ids")
+    .option("--activity-column <name>", "the column of activities, or an XES classifier")
+    .option("--time-column <name>", "the column of times")
+    .option("--date-format <order>", "day-first, month-first, year-first, or a pattern like DD/MM/YYYY")
+    .option("--time-zone <zone>", "the zone of times that name none (default: UTC)")
+    .addOption(new Option("--decimal-mark <mark>", "for numbers like 1.234").choices([".", ","]))
+    .option("--charset <name>", "the encoding of text that is not UTF-8")
+    .option("--ignore <glob>", "leave columns unread; may be repeated", repeated);
+}
+
+function withTrainingOptions(command: Command): Command {
+  return command
+    .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
+    .option("--label-column <name>", "read the labels from this column of the log")
+    .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
+    .option("--seed <n>", "the same seed gives the same model (default: 1)", number)
+    .optionsGroup("Choosing the method:")
+    .addOption(new Option("--learner <name>", "(default: auto)").choices(LEARNERS))
+    .addOption(new Option("--loss <name>", "(default: chosen by the labels)").choices(LOSSES))
+    .option("--label-frequency <c>", "the share of deviants that are labelled (default: estimated)", number)
+    .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, (text) => text.split(/\s*,\s*/))
+    .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated)
+    .option("--threads <n>", "(default: one for each core, up to 5)", number);
+}
+
+export function program(): Command {
+  const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+  const offpath = new Command("offpath")
+    .description(description)
+    .version(version)
+    .showHelpAfterError("Add --help for usage.");
+  const command = (name: string, summary: string): Command => offpath.command(name).description(summary);
+  const logCommand = (name: string, summary: string): Command =>
+    command(name, summary).argument("<log>", "an XES, CSV or TSV file, gzipped or not");
+
+  command("demo", "find frauds in a synthetic purchase log, from 40 known ones")
+    .option("--seed <n>", "another seed gives another log (default: 1)", number)
+    .action(lazily(() => import("./commands/demo.ts")));
+
+  command("sample", "write a synthetic purchase log with planted frauds")
+    .requiredOption("--out <dir>", "the folder for log.csv, labels.csv and known-frauds.txt")
+    .option("--cases <n>", "(default: 20000)", number)
+    .option("--seed <n>", "(default: 1)", number)
+    .action(lazily(() => import("./commands/sample.ts")));
+
+  withLogOptions(
+    logCommand("inspect", "show what a log holds and how it was understood").option("--json", "print JSON"),
+  ).action(lazily(() => import("./commands/inspect.ts")));
+
+  withLogOptions(
+    logCommand("label", "make labels from a rule, as CSV")
+      .option("--deviant-if <rule>", "cases that meet the rule are deviant")
+      .option("--deviant-unless <rule>", "cases that break the rule are deviant")
+      .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
+      .option("--json", "print JSON"),
+  )
+    .addHelpText("after", RULE_HELP)
+    .action(lazily(() => import("./commands/label.ts")));
+
+  withLogOptions(
+    withTrainingOptions(
+      logCommand("train", "train a model on a log and some labels")
+        .requiredOption("--out <model>", "the model file to write")
+        .option("--json", "print the report as JSON"),
+    ),
+  ).action(lazily(() => import("./commands/train.ts")));
+
+  withLogOptions(
+    logCommand("score", "score every case, as CSV: case,prefix,score,verdict")
+      .requiredOption("--model <model>", "a file that train wrote")
+      .option("--every-prefix", "score each case after each of its events")
+      .option("--json", "print JSON"),
+  ).action(lazily(() => import("./commands/score.ts")));
+
+  return offpath;
+}

@@ -1,0 +1,1 @@
+export { runJob as default } from "../learners/fit-job.ts";

@@ -1,0 +1,88 @@
+import { readFileSync } from "node:fs";
+import type { NumberArray } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
+
+type KernelName = "lossGradients" | "linearMargins" | "linearGradient" | "setUpTrees" | "growTree" | "treeMargins";
+
+/** Arrays must lie in the workspace, and are passed by address. The signatures are in `kernels/`. */
+type Kernel = (...args: (number | boolean | NumberArray)[]) => number;
+
+interface ArrayKind<T> {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): T;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+const PAGE = 1 << 16;
+const MOST_PAGES = 1 << 16;
+/** Kernels read and write whole vectors, so each array is followed by this many bytes of zeros. */
+const PADDING = 64;
+
+/** The memory of one thread's kernels, handed out like a stack. */
+export class Workspace {
+  readonly run: Record<KernelName, Kernel>;
+  // Growing a shared memory leaves earlier views of it usable, which a plain one does not.
+  readonly #memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  #top = PAGE;
+
+  constructor() {
+    // The same path serves the source, under test, and the build.
+    const code = new WebAssembly.Module(readFileSync(new URL("../../dist/kernels.wasm", import.meta.url)));
+    const { exports } = new WebAssembly.Instance(code, { env: { memory: this.#memory } });
+    const byAddress =
+      (kernel: (...args: unknown[]) => number): Kernel =>
+      (...args) =>
+        kernel(...args.map((arg) => (typeof arg === "object" ? arg.byteOffset : arg)));
+    const kernels = Object.entries(exports).map(([name, kernel]) => [name, byAddress(kernel as () => number)]);
+    this.run = Object.fromEntries(kernels);
+  }
+
+  floats(length: number): Float32Array {
+    return this.#allocate<Float32Array>(Float32Array, length);
+  }
+
+  ints(length: number): Int32Array {
+    return this.#allocate<Int32Array>(Int32Array, length);
+  }
+
+  doubles(length: number): Float64Array {
+    return this.#allocate<Float64Array>(Float64Array, length);
+  }
+
+  copy<T extends NumberArray>(source: T): T {
+    const copy = this.#allocate(source.constructor as ArrayKind<T>, source.length, false);
+    copy.set(source);
+    return copy;
+  }
+
+  /** Runs `work`, which must not wait, and then frees all that it allocated. Results must be copied out. */
+  scope<T>(work: (workspace: Workspace) => T): T {
+    const top = this.#top;
+    try {
+      return work(this);
+    } finally {
+      this.#top = top;
+    }
+  }
+
+  #allocate<T>(kind: ArrayKind<T>, length: number, zeroed = true): T {
+    const start = this.#top;
+    const end = start + length * kind.BYTES_PER_ELEMENT;
+    const top = Math.ceil(end / PADDING + 1) * PADDING;
+    if (top > MOST_PAGES * PAGE) {
+      throw new InputError("This needs over 4 GB for one learner. Use fewer --prefixes, cases or columns (--ignore).");
+    }
+    const missing = top - this.#memory.buffer.byteLength;
+    if (missing > 0) this.#memory.grow(Math.ceil(missing / PAGE));
+    const from = zeroed ? start : end;
+    new Uint8Array(this.#memory.buffer, from, top - from).fill(0);
+    this.#top = top;
+    return new kind(this.#memory.buffer, start, length);
+  }
+}
+
+let workspace: Workspace | undefined;
+
+export function inWorkspace<T>(work: (workspace: Workspace) => T): T {
+  workspace ??= new Workspace();
+  return workspace.scope(work);
+}

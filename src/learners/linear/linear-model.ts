@@ -1,0 +1,58 @@
+import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
+import { inWorkspace } from "../kernels.ts";
+
+/** A weight for each feature's `squashed` value. */
+export interface LinearModel {
+  readonly kind: "linear";
+  readonly bias: number;
+  readonly weights: Float32Array;
+}
+
+const SMALL_COUNTS = Float64Array.from({ length: 256 }, (_, count) => Math.log1p(count));
+
+/** Counts and amounts have long tails, which a logarithm tames. It keeps the sign, and 0 stays 0. */
+export function squashed(value: number): number {
+  if (value === (value & 255)) return SMALL_COUNTS[value & 255];
+  return value < 0 ? -Math.log1p(-value) : Math.log1p(value);
+}
+
+/** How far each change in the matrix moves the squashed value of its feature. */
+export function squashedSteps(matrix: FeatureMatrix): Float32Array {
+  const { caseStart, rowStart, feature, value } = matrix;
+  const steps = new Float32Array(value.length);
+  const current = new Float64Array(matrix.features);
+  for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++) {
+    const [from, to] = [rowStart[caseStart[caseIndex]], rowStart[caseStart[caseIndex + 1]]];
+    for (let at = from; at < to; at++) {
+      steps[at] = squashed(value[at]) - current[feature[at]];
+      // Adding the rounded step keeps rounding from piling up over a long case.
+      current[feature[at]] += steps[at];
+    }
+    for (let at = from; at < to; at++) current[feature[at]] = 0;
+  }
+  return steps;
+}
+
+export function linearMargins(model: LinearModel, matrix: FeatureMatrix): Float32Array {
+  return inWorkspace((workspace) => {
+    const margins = workspace.floats(rowCount(matrix));
+    const arrays = [matrix.caseStart, matrix.rowStart, matrix.feature, squashedSteps(matrix), model.weights];
+    workspace.run.linearMargins(
+      caseCount(matrix),
+      ...arrays.map((array) => workspace.copy(array)),
+      model.bias,
+      margins,
+    );
+    return margins.slice();
+  });
+}
+
+export function meanLinearModel(members: readonly LinearModel[]): LinearModel {
+  const mean = (of: (member: LinearModel) => number): number =>
+    members.reduce((total, member) => total + of(member), 0) / members.length;
+  return {
+    kind: "linear",
+    bias: mean(({ bias }) => bias),
+    weights: members[0].weights.map((_, feature) => mean(({ weights }) => weights[feature])),
+  };
+}

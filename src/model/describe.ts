@@ -1,0 +1,63 @@
+import { counted, percent, quoted, thousands } from "../core/words.ts";
+import type { Model } from "./model.ts";
+
+/** A model's training report in plain words, one paragraph an item. */
+export function describeModel(model: Model): string[] {
+  const { labels, features, leftOut, suspects } = model.report;
+  const counts = Object.entries(labels).flatMap(([label, count]) => (count ? `${thousands(count)} ${label}` : []));
+  const purpose = model.prefixes ? `running cases of up to ${counted(model.prefixes, "event")}` : "finished cases";
+  const named = suspects.map(({ feature, accuracy }) => `${quoted(feature)} (${percent(accuracy)} right)`);
+  return [
+    `Trained for ${purpose}, on ${counts.join(", ").replace(/, (?=[^ ]+ \w+$)/, " and ")} cases and ${counted(features, "feature")}.`,
+    ...qualityInWords(model),
+    ...frequencyInWords(model),
+    ...leftOut.map(({ column, reason }) => {
+      const remedy = reason === "holds the labels" ? "" : " To use it all the same, name it with --keep.";
+      return `Left out the column ${quoted(column)}, which ${reason}.${remedy}`;
+    }),
+    ...(named.length
+      ? [
+          `Suspect, and kept, because each nearly separates the classes alone: ${named.join(", ")}. ` +
+            "If one only records the outcome, leave its column out with --ignore, or cut the cases with decided_event.",
+        ]
+      : []),
+  ];
+}
+
+function qualityInWords({ report: { quality, labels }, threshold, prefixes }: Model): string[] {
+  const { auc, low, high, against, recall, precision = 0, f1 = 0, trivialF1 = 0 } = quality;
+  const area = `AUC ${auc.toFixed(2)}, likely between ${low.toFixed(2)} and ${high.toFixed(2)}`;
+  if (!quality.betterThanChance) {
+    const cause =
+      labels.deviant < 20
+        ? `With ${labels.deviant} known deviants only a very strong pattern would show, so label more cases.`
+        : "Either the log does not record what sets these cases apart, or the labels belong to other cases.";
+    return [`On cases held out from training, the model is no better than chance (${area}). ${cause}`];
+  }
+  const other = against === "normal" ? "a normal case" : "an unlabelled case";
+  const caveat = against === "normal" ? "" : " Some unlabelled cases are deviant too, so the truth is likely better.";
+  const unit = prefixes ? "the deviants' prefixes" : "the deviants";
+  const flags =
+    against === "normal"
+      ? `${percent(recall)} of ${unit}, and ${percent(precision)} of its flags are right ` +
+        `(F1 ${f1.toFixed(2)}; flagging everything gives ${trivialF1.toFixed(2)})`
+      : `${percent(recall)} of ${unit} that are known, and ${percent(quality.othersFlagged)} of the rest`;
+  return [
+    `On cases held out from training, a deviant scores above ${other} ${percent(auc)} of the time (${area}).${caveat}`,
+    `From a score of ${threshold.toFixed(2)} the verdict is deviant. That flags ${flags}.`,
+  ];
+}
+
+function frequencyInWords({ report: { labelFrequency, labels, quality } }: Model): string[] {
+  if (!labelFrequency || labelFrequency.given) return [];
+  if (!quality.betterThanChance)
+    return ["How many unlabelled cases are deviant cannot be told; the scores assume few."];
+  const { estimate, low, high } = labelFrequency;
+  const hidden = (frequency: number): string =>
+    thousands(Number((labels.deviant / frequency - labels.deviant).toPrecision(2)));
+  return [
+    `About ${hidden(estimate)} unlabelled cases are deviant (likely ${hidden(high)} to ${hidden(low)}), so the labels ` +
+      `hold about ${percent(estimate)} of all deviants (${percent(low)} to ${percent(high)}). ` +
+      "This counts only deviants that resemble the known ones, and takes those to be a random sample of them.",
+  ];
+}

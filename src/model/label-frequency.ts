@@ -1,0 +1,77 @@
+import { InputError } from "../core/errors.ts";
+import { thousands } from "../core/words.ts";
+import { softmax } from "./blend.ts";
+import { fitLink, type LabelRates, type Link, type SlopePrior, type Tally } from "./link.ts";
+import type { LabelCounts } from "./training-set.ts";
+
+/** The share of all deviants that are labelled, with a 90% interval. */
+export interface LabelFrequency {
+  readonly estimate: number;
+  readonly low: number;
+  readonly high: number;
+  readonly given: boolean;
+}
+
+export interface LabelModel {
+  readonly frequency: LabelFrequency;
+  readonly rates: LabelRates;
+  readonly link: Link;
+  readonly logLikelihood: number;
+}
+
+// A teacher's margin stands for "known deviant", which levels off at c. The margin for "deviant" rises faster.
+const TEACHER_SLOPE: SlopePrior = { mean: 3, deviation: 2 };
+const CANDIDATES = 48;
+/** Some unlabelled cases are taken to be normal, or there would be nothing to learn from. */
+const MOST_HIDDEN_SHARE = 0.98;
+
+/** The share of normal cases that are labelled follows from that of the deviants by counting. */
+export function ratesFor({ deviant, normal, unlabelled }: LabelCounts, frequency: number): LabelRates {
+  const hidden = deviant / frequency - deviant;
+  return { deviant: frequency, normal: normal && normal / (normal + unlabelled - hidden) };
+}
+
+export function givenFrequency({ deviant, unlabelled }: LabelCounts, frequency: number): LabelFrequency {
+  if (deviant / frequency > deviant + unlabelled + 1) {
+    const implied = `--label-frequency ${frequency} implies ${thousands(deviant / frequency)} deviants`;
+    throw new InputError(
+      `${implied}, but at most ${thousands(deviant + unlabelled)} cases can be. Raise it, or drop it.`,
+    );
+  }
+  const estimate = Math.max(frequency, deviant / (deviant + MOST_HIDDEN_SHARE * unlabelled));
+  return { estimate, low: estimate, high: estimate, given: true };
+}
+
+/**
+ * Estimates the label frequency c from a teacher's held-out margins. Among the cases that are surely deviant, the
+ * share with a label is c, so the share of known deviants levels off there as the margin rises. Each candidate for
+ * c is weighed by the likelihood of its best link. If the teacher `sawNothing`, no level can be read off, and the
+ * estimate is the end of the interval that assumes the fewest hidden deviants.
+ */
+export function fitLabelModel(
+  bins: Tally,
+  counts: LabelCounts,
+  given?: LabelFrequency,
+  sawNothing = false,
+): LabelModel {
+  const lowest = counts.deviant / (counts.deviant + MOST_HIDDEN_SHARE * counts.unlabelled);
+  const frequencies = given
+    ? [given.estimate]
+    : Array.from({ length: CANDIDATES }, (_, at) => lowest ** (at / (CANDIDATES - 1)));
+  const links = frequencies.map((frequency) => fitLink(bins, ratesFor(counts, frequency), TEACHER_SLOPE));
+  const belief = softmax(links.map(({ logLikelihood }) => logLikelihood));
+  const quantile = (share: number): number => {
+    let at = 0;
+    for (let below = belief[0]; below < share && at + 1 < belief.length; below += belief[at]) at++;
+    return at;
+  };
+  const chosen = quantile(sawNothing ? 0.05 : 0.5);
+  // One step outwards, since the true value lies anywhere between two candidates.
+  const [high, low] = [frequencies[quantile(0.05) - 1] ?? 1, frequencies[quantile(0.95) + 1] ?? lowest];
+  return {
+    frequency: given ?? { estimate: frequencies[chosen], low, high, given: false },
+    rates: ratesFor(counts, frequencies[chosen]),
+    link: links[chosen],
+    logLikelihood: links[chosen].logLikelihood,
+  };
+}

@@ -1,0 +1,123 @@
+import { Status } from "../labels/labels.ts";
+import type { CaseSample } from "./training-set.ts";
+
+/** Turns a learner's margin into the probability of being deviant. */
+export interface Link {
+  readonly slope: number;
+  readonly intercept: number;
+}
+
+/** The chance that a deviant case has its label, and that a normal one has. 1 and 1 when every case is labelled. */
+export interface LabelRates {
+  readonly deviant: number;
+  readonly normal: number;
+}
+
+/** Held-out margins in narrow bins, with the weight of each status in each. It makes a fit cheap at any size. */
+export type Tally = readonly { margin: number; deviant: number; normal: number; unlabelled: number }[];
+
+/** What is believed about the slope before the labels speak. It keeps the fit finite when the classes separate. */
+export interface SlopePrior {
+  readonly mean: number;
+  readonly deviation: number;
+}
+
+const BINS = 128;
+const TINY = 1e-12;
+
+export function sigmoid(margin: number): number {
+  return 1 / (1 + Math.exp(-margin));
+}
+
+export function probability({ slope, intercept }: Link, margin: number): number {
+  return sigmoid(slope * margin + intercept);
+}
+
+/** The rows of a case share its status, and a case of average length weighs 1. Margins of NaN are passed over. */
+export function tally(margins: Float32Array, caseStart: Int32Array, { status, poolWeight }: CaseSample): Tally {
+  let [lowest, highest] = [Infinity, -Infinity];
+  for (let row = 0; row < margins.length; row++) {
+    if (margins[row] < lowest) lowest = margins[row];
+    if (margins[row] > highest) highest = margins[row];
+  }
+  const scale = (BINS - 1) / (highest - lowest || 1);
+  const sums = new Float64Array(BINS);
+  const counts = new Float64Array(3 * BINS);
+  for (let caseIndex = 0; caseIndex < status.length; caseIndex++) {
+    for (let row = caseStart[caseIndex]; row < caseStart[caseIndex + 1]; row++) {
+      if (Number.isNaN(margins[row])) continue;
+      const bin = Math.round((margins[row] - lowest) * scale);
+      sums[bin] += margins[row];
+      counts[3 * bin + 1 + status[caseIndex]]++;
+    }
+  }
+  const perRow = status.length / margins.length;
+  return Array.from(sums, (total, bin) => {
+    const [deviant, normal, unlabelled] = [Status.deviant, Status.normal, Status.unlabelled].map(
+      (wanted) => counts[3 * bin + 1 + wanted],
+    );
+    const margin = total / (deviant + normal + unlabelled);
+    return { margin, deviant: deviant * perRow, normal: normal * perRow, unlabelled: unlabelled * perRow * poolWeight };
+  }).filter(({ margin }) => !Number.isNaN(margin));
+}
+
+/** The chance that a case is deviant, given that it scores `p` and has no label. */
+export function deviantIfUnlabelled(p: number, rates: LabelRates): number {
+  const hidden = p * (1 - rates.deviant);
+  return hidden && hidden / (hidden + (1 - p) * (1 - rates.normal));
+}
+
+/**
+ * Fits the link by maximum likelihood. A case that is deviant with probability p is labelled deviant with chance
+ * `rates.deviant * p`, labelled normal with chance `rates.normal * (1 - p)`, and otherwise unlabelled. This one
+ * likelihood covers known deviants alone, full labels, and all between.
+ */
+export function fitLink(bins: Tally, rates: LabelRates, prior: SlopePrior): Link & { readonly logLikelihood: number } {
+  const total = (of: (bin: Tally[number]) => number): number => bins.reduce((sum, bin) => sum + of(bin), 0);
+  const cases = total((bin) => bin.deviant + bin.normal + bin.unlabelled);
+  const centre = total((bin) => bin.margin * (bin.deviant + bin.normal + bin.unlabelled)) / cases;
+  const share = Math.min(0.99, Math.max(1e-6, total((bin) => bin.deviant) / rates.deviant / cases));
+  const gap = rates.deviant - rates.normal;
+
+  /** The penalised log-likelihood, and the Fisher scoring step from there. */
+  const assess = (slope: number, level: number) => {
+    const precision = prior.deviation ** -2;
+    let logLikelihood = (-precision * (slope - prior.mean) ** 2) / 2;
+    let [bySlope, byLevel, slopeSlope, slopeLevel, levelLevel] = [
+      precision * (prior.mean - slope),
+      0,
+      precision,
+      0,
+      TINY,
+    ];
+    for (const { margin, deviant, normal, unlabelled } of bins) {
+      const x = margin - centre;
+      const p = sigmoid(slope * x + level);
+      const spread = p * (1 - p);
+      const noLabel = Math.max(TINY, 1 - rates.normal - gap * p);
+      logLikelihood += deviant * Math.log(rates.deviant * p + TINY) + unlabelled * Math.log(noLabel);
+      logLikelihood += normal * Math.log(rates.normal * (1 - p) + TINY);
+      const pull = deviant * (1 - p) - normal * p - (unlabelled * gap * spread) / noLabel;
+      const perCase = spread * (rates.deviant * (1 - p) + rates.normal * p + (gap * gap * spread) / noLabel);
+      const information = (deviant + normal + unlabelled) * perCase;
+      bySlope += pull * x;
+      byLevel += pull;
+      slopeSlope += information * x * x;
+      slopeLevel += information * x;
+      levelLevel += information;
+    }
+    const determinant = slopeSlope * levelLevel - slopeLevel ** 2;
+    const slopeStep = Math.max(-slope, (levelLevel * bySlope - slopeLevel * byLevel) / determinant);
+    return { slope, level, logLikelihood, slopeStep, levelStep: (byLevel - slopeLevel * slopeStep) / levelLevel };
+  };
+
+  let best = assess(1, Math.log(share / (1 - share)));
+  for (let round = 0, length = 1; round < 60 && length > 1e-3; round++) {
+    const next = assess(best.slope + length * best.slopeStep, best.level + length * best.levelStep);
+    const gain = next.logLikelihood - best.logLikelihood;
+    length = gain >= 0 ? Math.min(1, 2 * length) : length / 4;
+    if (gain >= 0) best = next;
+    if (gain >= 0 && gain < 1e-4) break;
+  }
+  return { slope: best.slope, intercept: best.level - best.slope * centre, logLikelihood: best.logLikelihood };
+}

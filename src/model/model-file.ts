@@ -1,0 +1,62 @@
+import { createHash } from "node:crypto";
+import { open } from "node:fs/promises";
+import { fileError, InputError } from "../core/errors.ts";
+import { writeAtomically } from "../core/write-file.ts";
+import type { Model } from "./model.ts";
+
+const FORMAT = "offpath model";
+const VERSION = 1;
+const OPENING = `{"format":"${FORMAT}"`;
+const MOST_BYTES = 400e6;
+
+/** JSON has no typed arrays, so they are stored as the base64 of their little-endian bytes. */
+function packArrays(_key: string, value: unknown): unknown {
+  if (!(value instanceof Float32Array || value instanceof Int32Array)) return value;
+  return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64");
+}
+
+function checksum(json: string): string {
+  return createHash("sha256").update(json).digest("hex");
+}
+
+/** Writes a model as one JSON file. A crash leaves the earlier file, if there was one, untouched. */
+export async function saveModel(model: Model, path: string): Promise<void> {
+  const json = JSON.stringify(model, packArrays);
+  await writeAtomically(path, [`${OPENING},"version":${VERSION},"sha256":"${checksum(json)}",\n"model":`, json, "}\n"]);
+}
+
+export async function loadModel(path: string): Promise<Model> {
+  const damaged = (why: string): InputError =>
+    new InputError(`${path}: the model file is damaged (${why}). Restore it from a copy, or train again.`);
+  const text = await readModelText(path).catch((error) => Promise.reject(fileError(path, error)));
+  let file: { version?: unknown; sha256?: unknown; model?: unknown };
+  try {
+    file = JSON.parse(text);
+  } catch {
+    throw damaged("it is cut short or garbled");
+  }
+  if (typeof file.version === "number" && file.version > VERSION) {
+    const problem = `${path} has model format ${file.version}, and this offpath reads up to ${VERSION}`;
+    throw new InputError(`${problem}. Upgrade to a newer offpath.`);
+  }
+  if (file.version !== VERSION) throw damaged("its version is not valid");
+  if (file.sha256 !== checksum(JSON.stringify(file.model ?? null))) throw damaged("its checksum does not match");
+  const { storedModel } = await import("./model-schema.ts");
+  const { data, error } = storedModel.safeParse(file.model);
+  if (error) throw damaged(`${error.issues[0].path.join(".") || "a part"} is not valid`);
+  return data;
+}
+
+/** Looks at the start first, so that a large file of another kind is refused at once. */
+async function readModelText(path: string): Promise<string> {
+  const file = await open(path);
+  try {
+    const { buffer } = await file.read({ buffer: Buffer.alloc(64), position: 0 });
+    if (!buffer.includes(`"${FORMAT}"`) || (await file.stat()).size > MOST_BYTES) {
+      throw new InputError(`${path} is not an offpath model, or is damaged. Give --model a file that train wrote.`);
+    }
+    return await file.readFile("utf8");
+  } finally {
+    await file.close();
+  }
+}

@@ -1,0 +1,112 @@
+import * as z from "zod";
+import { Encoder } from "../features/encoder.ts";
+import { FAMILIES } from "../features/plan.ts";
+import { LOSSES } from "../learners/loss.ts";
+import type { Predictor } from "../learners/predictor.ts";
+import { LEAK_REASONS } from "./leaks.ts";
+import type { Model } from "./model.ts";
+import { LEARNERS } from "./options.ts";
+
+const bytes = z
+  .string()
+  .transform((text) => new Uint8Array(Buffer.from(text, "base64")).buffer)
+  .refine(({ byteLength }) => byteLength % 4 === 0, { abort: true });
+const ints = bytes.transform((buffer) => new Int32Array(buffer));
+const floats = bytes.transform((buffer) => new Float32Array(buffer));
+const finiteFloats = floats.refine((values) => values.every(Number.isFinite));
+const texts = z.array(z.string());
+const optionalText = z.string().optional();
+const share = z.number().min(0).max(1);
+const count = z.int().min(0);
+
+const layout = z.object({
+  format: z.enum(["xes", "csv"]),
+  caseColumn: z.string(),
+  activityColumn: z.string(),
+  timeColumn: optionalText,
+  startColumn: optionalText,
+  lifecycleColumn: optionalText,
+  resourceColumn: optionalText,
+  dateOrder: z.enum(["day-first", "month-first", "year-first"]).optional(),
+  timeZone: optionalText,
+  ignore: texts,
+  ignored: texts,
+});
+
+const activityPairs = z.array(z.tuple([count, count]));
+const plan = z
+  .object({
+    families: z.array(z.enum(FAMILIES)),
+    activities: texts,
+    pairs: activityPairs,
+    orders: activityPairs,
+    duties: activityPairs,
+    resource: optionalText,
+    attributes: z.array(z.object({ name: z.string(), level: z.enum(["case", "event"]), values: texts.optional() })),
+  })
+  .refine(
+    ({ activities, pairs, orders, duties }) => [pairs, orders, duties].flat(2).every((at) => at < activities.length),
+    {
+      abort: true,
+    },
+  );
+
+const predictor = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("trees"),
+    depth: z.int().min(1).max(12),
+    bias: z.number(),
+    feature: ints,
+    threshold: floats,
+    leaf: finiteFloats,
+  }),
+  z.object({ kind: z.literal("linear"), bias: z.number(), weights: finiteFloats }),
+]);
+
+const report = z.object({
+  labels: z.object({ deviant: count, normal: count, unlabelled: count }),
+  features: count,
+  quality: z.object({
+    auc: share,
+    low: share,
+    high: share,
+    against: z.enum(["normal", "unlabelled"]),
+    betterThanChance: z.boolean(),
+    recall: share,
+    othersFlagged: share,
+    precision: share.optional(),
+    f1: share.optional(),
+    trivialF1: share.optional(),
+  }),
+  labelFrequency: z.object({ estimate: share, low: share, high: share, given: z.boolean() }).optional(),
+  leftOut: z.array(z.object({ column: z.string(), reason: z.enum(LEAK_REASONS) })),
+  suspects: z.array(z.object({ feature: z.string(), accuracy: share })),
+  notices: texts,
+});
+
+/** Kernels do not check their bounds, so every size and index is checked here. */
+function fits(part: Predictor, features: number): boolean {
+  if (part.kind === "linear") return part.weights.length === features;
+  const { depth, feature, threshold, leaf } = part;
+  const sized = leaf.length % 2 ** depth === 0 && feature.length === leaf.length && threshold.length === leaf.length;
+  return sized && feature.every((at) => at >= 0 && at < features);
+}
+
+/** Checks the JSON of a model file, and unpacks its arrays. */
+export const storedModel: z.ZodType<Model> = z
+  .object({
+    learner: z.enum(LEARNERS),
+    loss: z.enum(LOSSES),
+    prefixes: z.int().min(1).optional(),
+    seed: count,
+    layout,
+    plan,
+    parts: z.array(z.object({ weight: z.number(), predictor })).min(1),
+    link: z.object({ slope: z.number(), intercept: z.number() }),
+    threshold: share,
+    report,
+  })
+  .refine((model) => {
+    const { length } = new Encoder(model.plan).features;
+    return model.parts.every((part) => fits(part.predictor, length));
+  });

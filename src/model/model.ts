@@ -1,0 +1,52 @@
+import type { FeatureMatrix } from "../features/matrix.ts";
+import type { FeaturePlan } from "../features/plan.ts";
+import type { LossName } from "../learners/loss.ts";
+import { marginsOf, type Predictor } from "../learners/predictor.ts";
+import type { Layout } from "../log/log.ts";
+import { blended } from "./blend.ts";
+import type { LabelFrequency } from "./label-frequency.ts";
+import type { LeftOut } from "./leaks.ts";
+import { type Link, probability } from "./link.ts";
+import type { LearnerName } from "./options.ts";
+import type { Quality } from "./quality.ts";
+import type { Suspect } from "./suspects.ts";
+import type { LabelCounts } from "./training-set.ts";
+
+/** What training found out, for the user. */
+export interface TrainingReport {
+  readonly labels: LabelCounts;
+  readonly features: number;
+  readonly quality: Quality;
+  /** Present when unlabelled cases took part. */
+  readonly labelFrequency?: LabelFrequency;
+  readonly leftOut: readonly LeftOut[];
+  readonly suspects: readonly Suspect[];
+  readonly notices: readonly string[];
+}
+
+/** A trained model. It is plain data, and never changes. */
+export interface Model {
+  readonly learner: LearnerName;
+  readonly loss: LossName;
+  /** The longest prefix that it was trained on; left out in a model for finished cases. */
+  readonly prefixes?: number;
+  readonly seed: number;
+  /** How its log was read. Give it to `readLog` as `like`, to read new logs the same way. */
+  readonly layout: Layout;
+  readonly plan: FeaturePlan;
+  /** The weighted margins of the parts add up, and the link turns the sum into the score. */
+  readonly parts: readonly { readonly weight: number; readonly predictor: Predictor }[];
+  readonly link: Link;
+  /** A score at or above this gets the verdict "deviant". */
+  readonly threshold: number;
+  readonly report: TrainingReport;
+}
+
+/** The probability of being deviant, for each row. */
+export function scoresOf({ parts, link }: Model, matrix: FeatureMatrix): Float32Array {
+  const margins = blended(
+    parts.map(({ predictor }) => marginsOf(predictor, matrix)),
+    parts.map(({ weight }) => weight),
+  );
+  return margins.map((margin) => probability(link, margin));
+}

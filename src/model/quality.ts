@@ -1,0 +1,59 @@
+import { countOf, Status } from "../labels/labels.ts";
+import { marginsWhere, type Ranking, ranking } from "./ranking.ts";
+
+/** How the model does on training cases that were held out from the fit that scored them. */
+export interface Quality extends Omit<Ranking, "overChance"> {
+  /** What the known deviants are compared with. Unlabelled cases hide deviants, so they understate the quality. */
+  readonly against: "normal" | "unlabelled";
+  readonly betterThanChance: boolean;
+  /** The share of the known deviants that is flagged, and of the cases that they are compared with. */
+  readonly recall: number;
+  readonly othersFlagged: number;
+  /** Only against normal cases. `trivialF1` is what flagging everything would reach. */
+  readonly precision?: number;
+  readonly f1?: number;
+  readonly trivialF1?: number;
+}
+
+// Folds share their training cases, which makes a held-out AUC vary about 1.4 times as much as the textbook error.
+// This many errors lets about 1 in 200 sets of random labels pass.
+const CLEAR_SIGNAL = 3.6;
+const LEAST_NORMALS = 10;
+
+export function againstPool(status: Int8Array): boolean {
+  const normals = countOf(status, Status.normal);
+  return (
+    normals < Math.max(LEAST_NORMALS, countOf(status, Status.deviant) / 2) &&
+    countOf(status, Status.unlabelled) > normals
+  );
+}
+
+export function assess(
+  margins: Float32Array,
+  caseStart: Int32Array,
+  status: Int8Array,
+  isFlagged: (margin: number) => boolean,
+): Quality {
+  const withPool = againstPool(status);
+  const { overChance, ...area } = ranking(margins, caseStart, status, withPool);
+  const flaggedAmong = (passes: (status: number) => boolean) => {
+    const rows = marginsWhere(margins, caseStart, status, passes).margins;
+    return { rows: rows.length, flagged: rows.reduce((count, margin) => count + Number(isFlagged(margin)), 0) };
+  };
+  const deviant = flaggedAmong((own) => own === Status.deviant);
+  const other = flaggedAmong((own) => own === Status.normal || (withPool && own === Status.unlabelled));
+  const quality = {
+    ...area,
+    betterThanChance: overChance >= CLEAR_SIGNAL,
+    recall: deviant.flagged / deviant.rows,
+    othersFlagged: other.flagged / other.rows,
+  };
+  if (withPool) return { ...quality, against: "unlabelled" };
+  return {
+    ...quality,
+    against: "normal",
+    precision: deviant.flagged / (deviant.flagged + other.flagged) || 0,
+    f1: (2 * deviant.flagged) / (deviant.rows + deviant.flagged + other.flagged),
+    trivialF1: (2 * deviant.rows) / (2 * deviant.rows + other.rows),
+  };
+}

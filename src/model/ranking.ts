@@ -1,0 +1,70 @@
+import { Status } from "../labels/labels.ts";
+
+/** How well held-out margins put the known deviants above the other cases. */
+export interface Ranking {
+  /** The chance that a deviant's row scores above another case's row, with a 95% interval. */
+  readonly auc: number;
+  readonly low: number;
+  readonly high: number;
+  /** How many standard errors the AUC lies above that of a random order. */
+  readonly overChance: number;
+}
+
+/** Below this many standard errors over chance, held-out margins are treated as noise. */
+export const FAINT_SIGNAL = 2;
+
+/** The area under the ROC curve of two sets of scores, which it sorts in place. Ties count half. */
+export function auc(deviant: Float32Array, other: Float32Array): number {
+  deviant.sort();
+  other.sort();
+  let wins = 0;
+  for (let at = 0, below = 0, upTo = 0; at < deviant.length; at++) {
+    while (below < other.length && other[below] < deviant[at]) below++;
+    while (upTo < other.length && other[upTo] <= deviant[at]) upTo++;
+    wins += (below + upTo) / 2;
+  }
+  return wins / (deviant.length * other.length);
+}
+
+/** The margins of the cases whose status passes, and how many such cases there are. NaN margins are passed over. */
+export function marginsWhere(
+  margins: Float32Array,
+  caseStart: Int32Array,
+  status: Int8Array,
+  passes: (status: number) => boolean,
+): { margins: Float32Array; cases: number } {
+  const chosen = new Float32Array(margins.length);
+  let [rows, cases] = [0, 0];
+  for (let caseIndex = 0; caseIndex < status.length; caseIndex++) {
+    if (!passes(status[caseIndex]) || Number.isNaN(margins[caseStart[caseIndex]])) continue;
+    for (let row = caseStart[caseIndex]; row < caseStart[caseIndex + 1]; row++) chosen[rows++] = margins[row];
+    cases++;
+  }
+  return { margins: chosen.subarray(0, rows), cases };
+}
+
+/** Errors are counted in cases, not rows, since the prefixes of one case rise and fall together. */
+export function ranking(margins: Float32Array, caseStart: Int32Array, status: Int8Array, withPool: boolean): Ranking {
+  const deviant = marginsWhere(margins, caseStart, status, (own) => own === Status.deviant);
+  const other = marginsWhere(
+    margins,
+    caseStart,
+    status,
+    (own) => own === Status.normal || (withPool && own !== Status.deviant),
+  );
+  const area = auc(deviant.margins, other.margins);
+  const pairs = deviant.cases * other.cases;
+  // Hanley and McNeil's standard error, at an area pulled in from the ends, where their formula gives none.
+  const fewest = Math.min(deviant.cases, other.cases);
+  const a = (area * fewest + 1) / (fewest + 2);
+  const variance =
+    a * (1 - a) + (deviant.cases - 1) * (a / (2 - a) - a * a) + (other.cases - 1) * ((2 * a * a) / (1 + a) - a * a);
+  const reach = 1.96 * Math.sqrt(variance / pairs);
+  const chanceError = Math.sqrt((deviant.cases + other.cases + 1) / (12 * pairs));
+  return {
+    auc: area,
+    low: Math.max(0, area - reach),
+    high: Math.min(1, area + reach),
+    overChance: (area - 0.5) / chanceError,
+  };
+}

@@ -1,0 +1,34 @@
+import { counted } from "../core/words.ts";
+import { isPuLoss, type LossName } from "../learners/loss.ts";
+import type { TrainOptions } from "./options.ts";
+import type { LabelCounts, PoolUse } from "./training-set.ts";
+
+/** How the options and the labels at hand combine. */
+export interface Strategy {
+  readonly loss: LossName;
+  readonly poolUse: PoolUse;
+  /** Whether the model learns the teacher's probabilities, rather than the labels as they are. */
+  readonly learnsFromTeacher: boolean;
+  readonly notices: readonly string[];
+}
+
+export function chooseStrategy(
+  { learner = "auto", loss, labelFrequency }: TrainOptions,
+  counts: LabelCounts,
+): Strategy {
+  const pool = counted(counts.unlabelled, "unlabelled case");
+  if (learner === "auto" && !loss) return { loss: "ce", poolUse: "keep", learnsFromTeacher: true, notices: [] };
+  const chosen = loss ?? (counts.normal && labelFrequency === undefined ? "ce" : "nnpu");
+  const plain = { loss: chosen, learnsFromTeacher: false };
+  if (isPuLoss(chosen)) return { ...plain, poolUse: "keep", notices: [] };
+  if (!counts.unlabelled) return { ...plain, poolUse: "drop", notices: [] };
+  if (counts.normal) {
+    return {
+      ...plain,
+      poolUse: "drop",
+      notices: [`The loss ${chosen} learns from labels alone, not from the ${pool}.`],
+    };
+  }
+  const notice = `No case is labelled normal, so --loss ${chosen} treats the ${pool} as normal.`;
+  return { ...plain, poolUse: "as normal", notices: [notice] };
+}

@@ -1,0 +1,126 @@
+import { range } from "../core/arrays.ts";
+import type { Random } from "../core/random.ts";
+import type { FeatureMatrix } from "../features/matrix.ts";
+import { Status } from "../labels/labels.ts";
+import type { JobRunner, PreparedLearner } from "../learners/fit-job.ts";
+import { CROSS_ENTROPY } from "../learners/loss.ts";
+import { blended, blendWeights, prepare } from "./blend.ts";
+import type { Folds } from "./folds.ts";
+import { fitLabelModel, type LabelFrequency, type LabelModel } from "./label-frequency.ts";
+import { deviantIfUnlabelled, probability, tally } from "./link.ts";
+import { FAINT_SIGNAL, ranking } from "./ranking.ts";
+import { type CaseSample, labelCounts } from "./training-set.ts";
+
+export interface Teaching {
+  readonly sample: CaseSample;
+  readonly folds: Folds;
+  readonly random: Random;
+  readonly run: JobRunner;
+  readonly given?: LabelFrequency;
+}
+
+/** What a teacher concludes about the unlabelled cases. */
+export interface Lesson extends LabelModel {
+  /** For each fold, every case's probability of being deviant. No label of that fold has shaped the others'. */
+  readonly targets: readonly Float32Array[];
+  /** What an unlabelled case weighs beside a labelled one. */
+  readonly poolWeight: number;
+}
+
+const POOL_PARTS = 2;
+
+export function teacherJobs(folds: Folds, rounds: number): number {
+  return rounds * folds.count * POOL_PARTS * 2;
+}
+
+/**
+ * Learns from hindsight. Deviance shows better in a whole trace than in a prefix, so a teacher reads `wholeTraces`
+ * and gives each unlabelled case its probability of being deviant. Each further round learns from those.
+ */
+export async function teach(wholeTraces: FeatureMatrix, rounds: number, teaching: Teaching): Promise<Lesson> {
+  const learners = (["trees", "linear"] as const).map((kind) => prepare(kind, "teacher", wholeTraces));
+  const { deviant, normal } = labelCounts(teaching.sample);
+  const known = knownDeviants(teaching.sample.status);
+  // At first the pool stands in for the normal cases. It counts for less as real ones come in, but never for nothing.
+  const start = {
+    targets: Array.from({ length: teaching.folds.count }, () => known),
+    poolWeight: deviant / (deviant + normal),
+  };
+  let lesson = await teachOnce(learners, start, teaching);
+  for (let round = 1; round < rounds; round++) lesson = await teachOnce(learners, lesson, teaching);
+  return lesson;
+}
+
+export function knownDeviants(status: Int8Array): Float32Array {
+  return new Float32Array(status).map((own) => (own === Status.deviant ? 1 : 0));
+}
+
+async function teachOnce(
+  learners: readonly PreparedLearner[],
+  before: Pick<Lesson, "targets" | "poolWeight">,
+  teaching: Teaching,
+): Promise<Lesson> {
+  const { sample, folds, given } = teaching;
+  const { status } = sample;
+  const byFold = await Promise.all(
+    before.targets.map((target, fold) => unseenMargins(learners, fold, target, before.poolWeight, teaching)),
+  );
+  const heldOut = learners.map((_, part) => Float32Array.from(folds.of, (fold, at) => byFold[fold][part][at]));
+  const [oneRowEach, counts] = [range(status.length + 1), labelCounts(sample)];
+  const fit = (margins: Float32Array, sawNothing?: boolean): LabelModel =>
+    fitLabelModel(tally(margins, oneRowEach, sample), counts, given, sawNothing);
+  const weights = blendWeights(heldOut, (margins) => fit(margins).logLikelihood);
+  const margins = blended(heldOut, weights);
+  const labelModel = fit(margins, ranking(margins, oneRowEach, status, true).overChance < FAINT_SIGNAL);
+
+  const targets = byFold.map((parts) =>
+    blended(parts, weights).map((margin, at) =>
+      status[at] === Status.unlabelled
+        ? deviantIfUnlabelled(probability(labelModel.link, margin), labelModel.rates)
+        : status[at],
+    ),
+  );
+  const certainty = explainedShare(targets[0].filter((_, at) => status[at] === Status.unlabelled));
+  return { ...labelModel, targets, poolWeight: Math.max(before.poolWeight, certainty) };
+}
+
+/**
+ * Each learner's margins for the cases of `fold` and for the pool, all from fits that never saw the case. A fit that
+ * had seen an unlabelled case would only repeat what it was told, so the pool is scored in parts.
+ */
+async function unseenMargins(
+  learners: readonly PreparedLearner[],
+  fold: number,
+  target: Float32Array,
+  poolWeight: number,
+  { sample: { status }, folds, random, run }: Teaching,
+): Promise<Float32Array[]> {
+  const partOf = status.map(() => random.below(POOL_PARTS));
+  const weights = Array.from({ length: POOL_PARTS }, (_, part) =>
+    target.map((_, at) => {
+      if (folds.of[at] === fold) return 0;
+      return status[at] !== Status.unlabelled ? 1 : partOf[at] === part ? 0 : poolWeight;
+    }),
+  );
+  const fits = learners.map((learner) =>
+    Promise.all(
+      weights.map((weight) =>
+        run({ ...learner, targets: { loss: CROSS_ENTROPY, target, weight }, seed: random.seed() }),
+      ),
+    ),
+  );
+  return (await Promise.all(fits)).map((parts) =>
+    target.map((_, at) =>
+      folds.of[at] === fold
+        ? parts.reduce((total, { margins }) => total + margins[at], 0) / POOL_PARTS
+        : parts[partOf[at]].margins[at],
+    ),
+  );
+}
+
+/** 1 when the probabilities are all 0 or 1, and 0 when they are all the same. */
+function explainedShare(probabilities: Float32Array): number {
+  const mean = probabilities.reduce((total, p) => total + p, 0) / probabilities.length;
+  const doubt = probabilities.reduce((total, p) => total + p * (1 - p), 0) / probabilities.length;
+  return 1 - doubt / (mean * (1 - mean)) || 0;
+}

@@ -1,0 +1,86 @@
+import { gathered, range } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
+import type { Random } from "../core/random.ts";
+import { counted } from "../core/words.ts";
+import { countOf, type LogLabels, Status } from "../labels/labels.ts";
+import { caseLength, type EventLog } from "../log/log.ts";
+
+/** The labels of the cases that training sees. */
+export interface CaseSample {
+  readonly status: Int8Array;
+  /** How many of the log's unlabelled cases each unlabelled case here stands for. */
+  readonly poolWeight: number;
+}
+
+export interface TrainingSet extends CaseSample {
+  readonly log: EventLog;
+  readonly cases: Int32Array;
+  /** How many events of each case the model may learn from. */
+  readonly lengths: Int32Array;
+  readonly notices: readonly string[];
+}
+
+/** What becomes of the unlabelled cases. */
+export type PoolUse = "keep" | "drop" | "as normal";
+
+export interface LabelCounts {
+  readonly deviant: number;
+  readonly normal: number;
+  readonly unlabelled: number;
+}
+
+const LEAST_DEVIANTS = 3;
+const LEAST_OTHERS = 3;
+/** What the pool can teach is limited by the labels long before it is this large, or this many times their number. */
+const POOL = { cases: 30_000, perLabel: 20 };
+
+/** The counts in the whole log. */
+export function labelCounts({ status, poolWeight }: CaseSample): LabelCounts {
+  return {
+    deviant: countOf(status, Status.deviant),
+    normal: countOf(status, Status.normal),
+    unlabelled: Math.round(countOf(status, Status.unlabelled) * poolWeight),
+  };
+}
+
+export function trainingSet(
+  log: EventLog,
+  labels: LogLabels,
+  { prefixes, poolUse, random }: { prefixes?: number; poolUse: PoolUse; random: Random },
+): TrainingSet {
+  const usable = (caseIndex: number): number =>
+    prefixes
+      ? Math.min(prefixes, caseLength(log, caseIndex), (labels.decidedEvent[caseIndex] || Infinity) - 1)
+      : caseLength(log, caseIndex);
+  const everyCase = range(log.caseIds.length);
+  const eligible = prefixes ? everyCase.filter(usable) : everyCase;
+  const labelled = eligible.filter((caseIndex) => labels.status[caseIndex] !== Status.unlabelled);
+  const pool = eligible.filter((caseIndex) => poolUse !== "drop" && labels.status[caseIndex] === Status.unlabelled);
+  const room = poolUse === "keep" ? Math.max(POOL.cases, POOL.perLabel * labelled.length) : Infinity;
+  const drawn = pool.length > room ? random.shuffle(pool).subarray(0, room) : pool;
+
+  const cases = new Int32Array(labelled.length + drawn.length);
+  cases.set(labelled);
+  cases.set(drawn, labelled.length);
+  const status = gathered(labels.status, cases.sort()).map((given) =>
+    poolUse === "as normal" && given === Status.unlabelled ? Status.normal : given,
+  );
+  const tooEarly = labels.status.length - countOf(labels.status, Status.unlabelled) - labelled.length;
+  const skipped = `Left out ${counted(tooEarly, "labelled case")} with no event before the outcome was decided.`;
+  const notices = tooEarly ? [skipped] : [];
+  checkEnough(status, poolUse, notices);
+  return { log, cases, status, lengths: cases.map(usable), poolWeight: pool.length / drawn.length || 1, notices };
+}
+
+function checkEnough(status: Int8Array, poolUse: PoolUse, notices: readonly string[]): void {
+  const deviants = countOf(status, Status.deviant);
+  const others = status.length - deviants;
+  const refusal = (needed: number, what: string, found: number, verb: string): InputError => {
+    const problem = `Training needs at least ${needed} ${what}, and has ${found}.`;
+    return new InputError([problem, ...notices, `${verb} ${needed - found} more.`].join(" "));
+  };
+  if (deviants < LEAST_DEVIANTS) throw refusal(LEAST_DEVIANTS, "cases labelled deviant", deviants, "Label");
+  if (others >= LEAST_OTHERS) return;
+  if (poolUse === "drop") throw refusal(LEAST_OTHERS, "cases labelled normal for this learner", others, "Label");
+  throw refusal(LEAST_OTHERS, "normal or unlabelled cases", others, "Add");
+}

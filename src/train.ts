@@ -1,0 +1,15 @@
+import { defaultThreads, withThreads } from "./jobs/threads.ts";
+import type { EventLog } from "./log/log.ts";
+import { fitModel } from "./model/fit-model.ts";
+import type { Model } from "./model/model.ts";
+import { checkOptions, type TrainOptions } from "./model/options.ts";
+
+/** Below this many events, training is over before a thread has started. */
+const EVENTS_WORTH_THREADS = 20_000;
+
+/** Trains a model on a log and some labels. The same seed gives the same model on any number of threads. */
+export async function train(log: EventLog, options: TrainOptions): Promise<Model> {
+  checkOptions(options);
+  const threads = options.threads ?? (log.time.length < EVENTS_WORTH_THREADS ? 1 : defaultThreads());
+  return withThreads(threads, (run) => fitModel(log, options, run));
+}
