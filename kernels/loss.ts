@@ -1,4 +1,4 @@
-import { all, decay, lanesBefore, log1p } from "./lanes";
+import { all, decay, lanesBefore, log1p, ones } from "./lanes";
 import { four, setFour } from "./memory";
 
 /**
@@ -24,7 +24,7 @@ export function lossGradients(
     const a = v128.and(four(costsUp, row), inside);
     const b = v128.and(four(costsDown, row), inside);
     const e = decay(margin);
-    const larger = f32x4.div(all(1), f32x4.add(all(1), e));
+    const larger = f32x4.div(ones(), f32x4.add(ones(), e));
     const smaller = f32x4.mul(e, larger);
     const positive = f32x4.gt(margin, all(0));
     const p = v128.bitselect(larger, smaller, positive);

@@ -1,8 +1,8 @@
 // The binned rows, as src/learners/trees/binning.ts lays them out, and what a tree does with them.
 //
 // A block is up to 64 consecutive rows of one case. A run says that a feature stays in one bin over a stretch of a
-// block's rows: the bin's slot in the high 19 bits, then 7 bits for the end and 6 for the start. A block's runs are
-// sorted by slot, and the bin of 0 has none. A node lists its rows as items: a mask of rows, then their block.
+// block's rows: the bin's slot in the high 19 bits, then 7 bits for the end and 6 for the start. The bin of 0 has no
+// runs. A node lists its rows as items: a mask of rows, then their block.
 // A gradient pair is two whole numbers in one i64, the gradient above the curvature, so that sums are exact.
 import { float, int, long, setFloat, setLong } from "./memory";
 
@@ -13,6 +13,9 @@ let blockRun: usize;
 let runs: usize;
 let pairs: usize;
 let runningSums: usize;
+let slotRun: usize;
+let slotRuns: usize;
+let marks: usize;
 
 export function useBlocks(rowStarts: usize, runStarts: usize, allRuns: usize, rowPairs: usize, scratch: usize): void {
   blockRow = rowStarts;
@@ -20,6 +23,13 @@ export function useBlocks(rowStarts: usize, runStarts: usize, allRuns: usize, ro
   runs = allRuns;
   pairs = rowPairs;
   runningSums = scratch;
+}
+
+/** `blockMarks` is a zeroed mask for each block. */
+export function useSlots(runStarts: usize, runsBySlot: usize, blockMarks: usize): void {
+  slotRun = runStarts;
+  slotRuns = runsBySlot;
+  marks = blockMarks;
 }
 
 export function writeItem(item: usize, block: i32, mask: u64): void {
@@ -77,25 +87,27 @@ function addTo(histogram: usize, run: u32, pair: i64): void {
   setLong(histogram, slot, long(histogram, slot) + pair);
 }
 
-/** The rows of a block in which the feature with slots `first` up to `end` lies above `slot`. */
-export function rowsAbove(block: i32, first: i32, end: i32, slot: i32, zeroIsAbove: bool): u64 {
-  const endRun = int(blockRun, block + 1);
-  // The runs that differ from the bin of 0 lie all on one side of the split.
-  const from = (<u32>(zeroIsAbove ? first : slot + 1)) << 13;
-  const to = (<u32>(zeroIsAbove ? slot + 1 : end)) << 13;
-  let at = int(blockRun, block);
-  for (let left = endRun - at; left > 1; ) {
-    const half = left >> 1;
-    at += half & -(<i32>(<u32>int(runs, at + half - 1) < from));
-    left -= half;
+/** Marks the rows that have a run in the slots `first` up to `end`. */
+export function markRows(first: i32, end: i32): void {
+  const blockMarks = marks;
+  const last = slotRuns + ((<usize>int(slotRun, end)) << 3);
+  for (let entry = slotRuns + ((<usize>int(slotRun, first)) << 3); entry < last; entry += 8) {
+    const block = load<i32>(entry);
+    const run = load<i32>(entry, 4);
+    // 2^end - 2^start. Shifts count modulo 64, so an end of 64 gives 1 where 0 is meant, and its top bit mends that.
+    const rows = ((<u64>1) << <u64>(run >>> 6)) - <u64>((run >>> 12) & 1) - ((<u64>1) << <u64>run);
+    setLong(blockMarks, block, long(blockMarks, block) | rows);
   }
-  at += <i32>(<u32>int(runs, at) < from);
-  let mask: u64 = 0;
-  for (; at < endRun && <u32>int(runs, at) < to; at++) {
-    const run = int(runs, at);
-    mask |= (<u64>-1 >>> <u64>(64 - ((run >>> 6) & 127))) & ((<u64>-1) << (<u64>(run & 63)));
-  }
-  return zeroIsAbove ? ~mask : mask;
+}
+
+/** Undoes `markRows`, block by block where that is less work than clearing all `blocks`. */
+export function clearMarks(first: i32, end: i32, blocks: i32): void {
+  if (int(slotRun, end) - int(slotRun, first) > blocks >> 3) memory.fill(marks, 0, (<usize>blocks) << 3);
+  else for (let at = int(slotRun, first); at < int(slotRun, end); at++) setLong(marks, int(slotRuns, 2 * at), 0);
+}
+
+export function markedRows(block: i32): u64 {
+  return long(marks, block);
 }
 
 export function addToRows(margins: usize, block: i32, mask: u64, amount: f32): void {

@@ -1,7 +1,7 @@
 // Grows one boosted tree, depth first, and adds its leaves to the margins of all rows, in the bag or not.
 import { all, sumOfLanes } from "./lanes";
 import { four, int, setFloat, setInt } from "./memory";
-import { addToRows, allRowsOf, fillHistogram, ITEM_BYTES, rowsAbove, useBlocks, writeItem } from "./tree-blocks";
+import { addToRows, allRowsOf, fillHistogram, ITEM_BYTES, markedRows, markRows, clearMarks, useBlocks, useSlots, writeItem } from "./tree-blocks";
 import {
   bestFeature,
   bestLeft,
@@ -36,6 +36,9 @@ export function setUpTrees(
   blockRow: usize,
   blockRun: usize,
   runs: usize,
+  slotRun: usize,
+  slotRuns: usize,
+  blockMarks: usize,
   slotStarts: usize,
   zeroSlots: usize,
   featureOrder: usize,
@@ -61,6 +64,7 @@ export function setUpTrees(
   treeDepth = depth;
   learningRate = rate;
   useBlocks(blockRow, blockRun, runs, rowPairs, sums);
+  useSlots(slotRun, slotRuns, blockMarks);
   useFeatures(features, featuresTried, slotStarts, zeroSlots, featureOrder);
   useRegularisation(l2, leastCurvature);
 }
@@ -123,9 +127,12 @@ function grow(node: i32, depth: i32, items: usize, count: i32, bagged: i32, hist
   const slot = bestSlot;
   const leftTotal = bestLeft;
   const rightTotal = total - leftTotal;
-  const first = int(slotStart, bestFeature);
-  const end = int(slotStart, bestFeature + 1);
+  // The bin of 0 has no runs, so the rows on the other side of the split are the ones to mark.
   const zeroIsAbove = int(zeroSlot, bestFeature) > slot;
+  const first = zeroIsAbove ? int(slotStart, bestFeature) : slot + 1;
+  const end = zeroIsAbove ? slot + 1 : int(slotStart, bestFeature + 1);
+  const flip = <u64>-(<i64>zeroIsAbove);
+  markRows(first, end);
   setInt(splitSlots, node, slot);
 
   if (depth + 1 === treeDepth) {
@@ -133,10 +140,11 @@ function grow(node: i32, depth: i32, items: usize, count: i32, bagged: i32, hist
     const rightValue = setLeaf(2 * node + 1, rightTotal);
     for (let item = items; item < items + <usize>count * ITEM_BYTES; item += ITEM_BYTES) {
       const block = load<i32>(item, 8);
-      const above = rowsAbove(block, first, end, slot, zeroIsAbove);
+      const above = markedRows(block) ^ flip;
       addToRows(margins, block, load<u64>(item) & ~above, leftValue);
       addToRows(margins, block, load<u64>(item) & above, rightValue);
     }
+    clearMarks(first, end, blockCount);
     return;
   }
 
@@ -149,7 +157,7 @@ function grow(node: i32, depth: i32, items: usize, count: i32, bagged: i32, hist
   for (let at = 0; at < count; at++) {
     const item = items + <usize>at * ITEM_BYTES;
     const block = load<i32>(item, 8);
-    const rightMask = load<u64>(item) & rowsAbove(block, first, end, slot, zeroIsAbove);
+    const rightMask = load<u64>(item) & (markedRows(block) ^ flip);
     const leftMask = load<u64>(item) & ~rightMask;
     writeItem(leftItems + <usize>leftCount * ITEM_BYTES, block, leftMask);
     writeItem(rightItems + <usize>rightCount * ITEM_BYTES, block, rightMask);
@@ -160,6 +168,8 @@ function grow(node: i32, depth: i32, items: usize, count: i32, bagged: i32, hist
       rightBagged = rightCount;
     }
   }
+
+  clearMarks(first, end, blockCount);
 
   // Only the smaller child is summed up. Taking it from the parent's histogram leaves the larger child's in place.
   const leftIsSmaller = leftBagged <= rightBagged;

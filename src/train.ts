@@ -1,4 +1,4 @@
-import { defaultThreads, withThreads } from "./jobs/threads.ts";
+import { defaultThreads, threadRunner } from "./jobs/threads.ts";
 import type { EventLog } from "./log/log.ts";
 import { fitModel } from "./model/fit-model.ts";
 import type { Model } from "./model/model.ts";
@@ -11,5 +11,5 @@ const EVENTS_WORTH_THREADS = 20_000;
 export async function train(log: EventLog, options: TrainOptions): Promise<Model> {
   checkOptions(options);
   const threads = options.threads ?? (log.time.length < EVENTS_WORTH_THREADS ? 1 : defaultThreads());
-  return withThreads(threads, (run) => fitModel(log, options, run));
+  return fitModel(log, options, await threadRunner(threads));
 }

@@ -18,8 +18,6 @@ const FILE_FAULTS: Record<string, string> = {
   ENOSPC: "the disk is full. Free some space and try again.",
   Z_BUF_ERROR: "the gzip data ends too early. Download or export the file again.",
   Z_DATA_ERROR: "the gzip data is damaged. Download or export the file again.",
-  ERR_ENCODING_INVALID_ENCODED_DATA:
-    "the text is not valid UTF-8. Name its encoding with --charset (Excel on Windows often saves windows-1252).",
 };
 
 /** Rewords a failure of the system to read or write `path`; any other error passes through. */

@@ -17,6 +17,15 @@ const MOST_PAGES = 1 << 16;
 /** Kernels read and write whole vectors, so each array is followed by this many bytes of zeros. */
 const PADDING = 64;
 
+let compiled: WebAssembly.Module | undefined;
+
+/** Compiles the kernels on first use, unless that call hands over those that another thread has compiled. */
+export function compiledKernels(handedOver?: WebAssembly.Module): WebAssembly.Module {
+  // The same path serves the source, under test, and the build.
+  compiled ??= handedOver ?? new WebAssembly.Module(readFileSync(new URL("../../dist/kernels.wasm", import.meta.url)));
+  return compiled;
+}
+
 /** The memory of one thread's kernels, handed out like a stack. */
 export class Workspace {
   readonly run: Record<KernelName, Kernel>;
@@ -25,9 +34,7 @@ export class Workspace {
   #top = PAGE;
 
   constructor() {
-    // The same path serves the source, under test, and the build.
-    const code = new WebAssembly.Module(readFileSync(new URL("../../dist/kernels.wasm", import.meta.url)));
-    const { exports } = new WebAssembly.Instance(code, { env: { memory: this.#memory } });
+    const { exports } = new WebAssembly.Instance(compiledKernels(), { env: { memory: this.#memory } });
     const byAddress =
       (kernel: (...args: unknown[]) => number): Kernel =>
       (...args) =>

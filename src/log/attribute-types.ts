@@ -1,5 +1,5 @@
 import { counted, listed, quoted, wordsOf } from "../core/words.ts";
-import type { Attribute, AttributeType } from "./log.ts";
+import { type Attribute, type AttributeType, givenCount } from "./log.ts";
 import { looksLikeDate } from "./timestamps.ts";
 import { type DecimalMark, numbersOf, parseNumber, standsForNoNumber } from "./values.ts";
 
@@ -72,7 +72,7 @@ function numericCount(texts: readonly string[], mark: DecimalMark): number {
 function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark, isResource: boolean): AttributeType {
   if (attribute.texts.length === 1) return "empty";
   if (isResource || !sample.length) return "category";
-  const given = attribute.codes.reduce((count, code) => count + (code ? 1 : 0), 0);
+  const given = givenCount(attribute);
   const unique = given >= 20 && attribute.texts.length > 0.9 * given;
   if (numericCount(sample, mark) >= 0.9 * sample.length) {
     const numbers = numbersOf({ texts: attribute.texts, decimalMark: mark }).filter(Number.isFinite);

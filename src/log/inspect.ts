@@ -1,5 +1,5 @@
 import { Executions } from "./lifecycle.ts";
-import { type Attribute, caseLength, type EventLog, type Layout, timeSpan } from "./log.ts";
+import { type Attribute, caseLength, type EventLog, givenCount, type Layout, timeSpan } from "./log.ts";
 
 export interface AttributeSummary extends Pick<Attribute, "name" | "type" | "level"> {
   readonly distinct: number;
@@ -52,9 +52,7 @@ export function inspect(log: EventLog): LogSummary {
 }
 
 function summarise({ name, type, level, codes, texts, perCase }: Attribute, cases: number): AttributeSummary {
-  let given = 0;
-  for (let at = 0; at < codes.length; at++) if (codes[at]) given++;
-  const filled = Math.min(1, given / (level === "case" && !perCase ? cases : codes.length) || 0);
+  const filled = Math.min(1, givenCount({ codes, texts }) / (level === "case" && !perCase ? cases : codes.length) || 0);
   return { name, type, level, distinct: texts.length - 1, filled, examples: texts.slice(1, 4) };
 }
 

@@ -95,6 +95,13 @@ export function findAttribute(log: EventLog, wanted: string): Attribute | undefi
   return log.attributes[findName(names, wanted)];
 }
 
+/** How many slots of a column have a value. */
+export function givenCount({ codes }: TextColumn): number {
+  let given = 0;
+  for (let at = 0; at < codes.length; at++) if (codes[at]) given++;
+  return given;
+}
+
 export function caseLength(log: EventLog, caseIndex: number): number {
   return log.caseStart[caseIndex + 1] - log.caseStart[caseIndex];
 }

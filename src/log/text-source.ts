@@ -2,6 +2,7 @@ import { open } from "node:fs/promises";
 import { basename } from "node:path";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
+import { normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { getEncoding } from "encoding-sniffer/sniffer";
 import { fileError, InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
@@ -31,7 +32,7 @@ export async function withText<T>(
   options: TextOptions,
   read: (source: TextSource) => Promise<T>,
 ): Promise<T> {
-  const text = decoded(bytesOf(path, options), options.charset);
+  const text = decoded(path, options);
   try {
     let head = "";
     for (let next = await text.next(); !next.done; next = await text.next()) {
@@ -80,21 +81,25 @@ function refuseOtherFormats(path: string, magic: string): void {
   if (format) throw new InputError(`${path}: this is ${format}. Unpack it, or save it as CSV.`);
 }
 
-async function* decoded(bytes: AsyncIterable<Buffer>, charset: string | undefined): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
-  for await (const chunk of bytes) {
-    decoder ??= decoderFor(charset ?? getEncoding(chunk, { defaultEncoding: "utf-8" }));
-    for (let at = 0; at < chunk.length; at += CHUNK_BYTES) {
-      yield decoder.decode(chunk.subarray(at, at + CHUNK_BYTES), { stream: true });
-    }
+async function* decoded(path: string, options: TextOptions): AsyncGenerator<string> {
+  let decode: ((bytes?: Uint8Array) => string) | undefined;
+  for await (const chunk of bytesOf(path, options)) {
+    decode ??= decoderFor(path, options.charset ?? getEncoding(chunk, { defaultEncoding: "utf-8" }));
+    for (let at = 0; at < chunk.length; at += CHUNK_BYTES) yield decode(chunk.subarray(at, at + CHUNK_BYTES));
   }
-  yield decoder?.decode() ?? "";
+  yield decode?.() ?? "";
 }
 
-function decoderFor(charset: string): TextDecoder {
-  try {
-    return new TextDecoder(charset, { fatal: true });
-  } catch {
-    throw new InputError(`${quoted(charset)} is not a known encoding. Give --charset a name such as windows-1252.`);
-  }
+/** Returns a function that decodes the next bytes, and ends the text when given none. */
+function decoderFor(path: string, charset: string): (bytes?: Uint8Array) => string {
+  const remedy = "Name the encoding with --charset (Excel on Windows often saves windows-1252).";
+  if (!normalizeEncoding(charset)) throw new InputError(`${quoted(charset)} is not a known encoding. ${remedy}`);
+  const decoder = new TextDecoder(charset, { fatal: true });
+  return (bytes) => {
+    try {
+      return decoder.decode(bytes, { stream: bytes !== undefined });
+    } catch {
+      throw new InputError(`${path}: the text is not valid ${decoder.encoding.toUpperCase()}. ${remedy}`);
+    }
+  };
 }

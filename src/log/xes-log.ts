@@ -5,14 +5,18 @@ import { assembleLog, MOST_ATTRIBUTES } from "./assemble.ts";
 import { chosenColumn } from "./column-names.ts";
 import { CASE_PREFIX, type EventLog, findName, type TextColumn } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
-import { TextColumnBuilder } from "./text-column.ts";
+import { TextCodes, TextColumnBuilder } from "./text-column.ts";
 import { TimeColumn } from "./time-column.ts";
+
+/** Null for an ignored attribute. */
+type Column = TextColumnBuilder | TimeColumn | null;
 
 /** The attributes of all traces, or of all events. */
 export interface Scope {
   readonly prefix: string;
-  /** By key; null for an ignored attribute. */
-  readonly columns: Map<string, TextColumnBuilder | TimeColumn | null>;
+  readonly keys: TextCodes;
+  /** By the code of their key. An attribute with an empty key cannot be named, so it has no column. */
+  readonly columns: Column[];
   /** The trace or event that is being read. */
   row: number;
 }
@@ -24,8 +28,8 @@ const MOST_LIST_LENGTH = 1000;
 
 /** Collects the traces and events of an XES file in columns. */
 export class XesLog {
-  readonly traces: Scope = { prefix: CASE_PREFIX, columns: new Map(), row: -1 };
-  readonly events: Scope = { prefix: "", columns: new Map(), row: -1 };
+  readonly traces: Scope = { prefix: CASE_PREFIX, keys: new TextCodes("key"), columns: [null], row: -1 };
+  readonly events: Scope = { prefix: "", keys: new TextCodes("key"), columns: [null], row: -1 };
   strayEvents = 0;
   readonly #settings: ReadSettings;
   readonly #classifiers = new Map<string, string[]>();
@@ -71,16 +75,16 @@ export class XesLog {
     const { file, notices, choices } = this.#settings;
     const events = this.events.row + 1;
     const [caseColumns, eventColumns] = [this.traces, this.events].map(({ columns }) =>
-      [...columns.values()].filter((column) => column instanceof TextColumnBuilder),
+      columns.filter((column) => column instanceof TextColumnBuilder),
     );
     if (choices.timeColumn !== undefined && !this.#time) {
-      chosenColumn(file, [...this.events.columns.keys()], choices.timeColumn, "--time-column");
+      chosenColumn(file, this.events.keys.texts.slice(1), choices.timeColumn, "--time-column");
     }
     const [ids] = this.#take(caseColumns, "case", CASE_PREFIX + NAME);
     const activityColumn = this.#wanted("activity") ?? NAME;
     const activityParts = this.#take(eventColumns, "activity", NAME);
     const times = this.#time?.column.finish(events);
-    const untimed = times?.times.reduce((count, time) => count + (Number.isNaN(time) ? 1 : 0), 0);
+    const untimed = times && countNaN(times.times);
     if (untimed) notices.push(`No time is given for ${counted(untimed, "event")}; their cases keep the file's order.`);
     if (this.strayEvents) notices.push(`Left out ${counted(this.strayEvents, "event")} outside every trace.`);
     const parts = {
@@ -109,21 +113,24 @@ export class XesLog {
     return choices[`${role}Column`] ?? (remembered?.format === "xes" ? remembered[`${role}Column`] : undefined);
   }
 
-  #column(scope: Scope, key: string): TextColumnBuilder | TimeColumn | null {
-    const known = scope.columns.get(key);
-    if (known !== undefined) return known;
+  #column(scope: Scope, key: string): Column {
+    const code = scope.keys.codeOf(key);
+    if (code === scope.columns.length) scope.columns.push(this.#newColumn(scope, scope.keys.texts[code]));
+    return scope.columns[code];
+  }
+
+  #newColumn(scope: Scope, key: string): Column {
     const { file, isIgnored } = this.#settings;
-    if (scope.columns.size >= MOST_ATTRIBUTES) {
+    if (scope.columns.length > MOST_ATTRIBUTES) {
       throw new InputError(`${file} has over ${MOST_ATTRIBUTES} different attributes. Export fewer.`);
     }
     const name = scope.prefix + key;
-    let column: TextColumnBuilder | TimeColumn | null = null;
+    let column: Column = null;
     if (key !== NAME && isIgnored(name)) this.#ignored.push(name);
     else if (scope === this.events && !this.#time && folded(key) === folded(this.#wanted("time") ?? TIME)) {
       column = new TimeColumn(name, this.#settings);
       this.#time = { name, column };
     } else column = new TextColumnBuilder(name);
-    scope.columns.set(key, column);
     return column;
   }
 
@@ -151,6 +158,9 @@ export class XesLog {
   }
 
   #caseIds(ids: TextColumnBuilder | undefined): string[] {
+    if (ids?.texts.length === this.traces.row + 2 && ids.texts.every((_, code) => !code || ids.code(code - 1) === code)) {
+      return ids.texts.slice(1);
+    }
     const taken = new Set<string>();
     const repeated: string[] = [];
     let unnamed = 0;
@@ -183,4 +193,10 @@ export class XesLog {
     }
     return column.finish(events);
   }
+}
+
+function countNaN(values: Float64Array): number {
+  let count = 0;
+  for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) count++;
+  return count;
 }

@@ -39,14 +39,15 @@ class XesReader {
     });
   }
 
-  #open({ name, attributes }: SaxesTagPlain): void {
+  #open({ name, attributes, isSelfClosing }: SaxesTagPlain): void {
     const depth = ++this.#depth;
     const scope = this.#scope;
-    if (scope && attributes.key !== undefined && depth === this.#scopeDepth + 1) {
-      this.#keys[depth] = attributes.key;
-      this.log.set(scope, attributes.key, valueOf(name, attributes.value), this.parser.line);
+    const { key } = attributes;
+    if (scope && key !== undefined && depth === this.#scopeDepth + 1) {
+      if (!isSelfClosing) this.#keys[depth] = key;
+      this.log.set(scope, key, valueOf(name, attributes.value), this.parser.line);
     } else if (scope && depth > this.#scopeDepth + 1) this.#openNested(scope, name, attributes);
-    else this.#openStructure(name.slice(name.indexOf(":") + 1), attributes);
+    else this.#openStructure(name === "event" ? name : name.slice(name.indexOf(":") + 1), attributes);
   }
 
   /** A nested attribute becomes a column named by its path, so that it never replaces its event's own. */

@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { fileError, InputError } from "../../core/errors.ts";
+import { defaultThreads, warmThreads } from "../../jobs/threads.ts";
 import { readLabels } from "../../labels/label-file.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
 import { describeModel } from "../../model/describe.ts";
@@ -12,7 +13,12 @@ import { onProgress, printJson, printLines, say, wrapped } from "../terminal.ts"
 
 type Flags = ReadLogOptions & Omit<TrainOptions, "labels"> & { labels?: string; out: string; json?: boolean };
 
+const BYTES_WORTH_THREADS = 200_000;
+
 export async function run(path: string, flags: Flags): Promise<void> {
+  const { size = 0 } = (await stat(path).catch(() => undefined)) ?? {};
+  // Training reports it if the threads cannot start.
+  if (size > BYTES_WORTH_THREADS) warmThreads(flags.threads ?? defaultThreads()).catch(() => {});
   const labels = flags.labels === undefined ? undefined : await readLabels(flags.labels, flags);
   const options = { ...flags, labels, onProgress };
   checkOptions(options);

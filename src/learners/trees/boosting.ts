@@ -19,8 +19,8 @@ export interface BoostingSettings {
   readonly leastWeight: number;
 }
 
-/** Going on takes a gain in held-out loss of this share, and of this many nats, which small data never shows. */
-const WORTHWHILE = { share: 0.01, nats: 4 };
+/** To go on, the last quarter of the trees must gain this share of the held-out loss, and this many nats. */
+const WORTHWHILE = { share: 0.004, nats: 4 };
 
 /** Fits gradient-boosted trees, and returns them with the margin of every row, held out or not. */
 export function boost(
@@ -51,6 +51,9 @@ export function boost(
       workspace.copy(binned.blockRow),
       workspace.copy(binned.blockRun),
       workspace.copy(binned.runs),
+      workspace.copy(binned.slotRun),
+      workspace.copy(binned.slotRuns),
+      workspace.doubles(blocks),
       workspace.copy(binned.slotStart),
       workspace.copy(binned.zeroSlot),
       workspace.copy(range(features)),
@@ -77,9 +80,9 @@ export function boost(
       heldOut.margins.set(margins);
       return heldOut.evaluate();
     };
-    let [before, loss] = [growTo(settings.trees >> 1), growTo(settings.trees)];
-    while (2 * trees <= mostTrees && before - loss > Math.max(WORTHWHILE.nats, WORTHWHILE.share * before)) {
-      [before, loss] = [loss, growTo(2 * trees)];
+    for (let count = settings.trees; count <= mostTrees; count *= 2) {
+      const [before, after] = [growTo(0.75 * count), growTo(count)];
+      if (before - after < Math.max(WORTHWHILE.nats, WORTHWHILE.share * before)) break;
     }
     const slots = splitSlots.subarray(0, trees * size);
     const predictor: Forest = {
