@@ -95,7 +95,7 @@ export function markRows(first: i32, end: i32): void {
     const block = load<i32>(entry);
     const run = load<i32>(entry, 4);
     // 2^end - 2^start. Shifts count modulo 64, so an end of 64 gives 1 where 0 is meant, and its top bit mends that.
-    const rows = ((<u64>1) << <u64>(run >>> 6)) - <u64>((run >>> 12) & 1) - ((<u64>1) << <u64>run);
+    const rows = ((<u64>1) << (<u64>(run >>> 6))) - <u64>((run >>> 12) & 1) - ((<u64>1) << (<u64>run));
     setLong(blockMarks, block, long(blockMarks, block) | rows);
   }
 }

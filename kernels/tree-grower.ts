@@ -1,7 +1,18 @@
 // Grows one boosted tree, depth first, and adds its leaves to the margins of all rows, in the bag or not.
 import { all, sumOfLanes } from "./lanes";
 import { four, int, setFloat, setInt } from "./memory";
-import { addToRows, allRowsOf, fillHistogram, ITEM_BYTES, markedRows, markRows, clearMarks, useBlocks, useSlots, writeItem } from "./tree-blocks";
+import {
+  addToRows,
+  allRowsOf,
+  clearMarks,
+  fillHistogram,
+  ITEM_BYTES,
+  markedRows,
+  markRows,
+  useBlocks,
+  useSlots,
+  writeItem,
+} from "./tree-blocks";
 import {
   bestFeature,
   bestLeft,

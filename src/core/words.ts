@@ -23,7 +23,10 @@ export function listed(texts: readonly string[], most = 5): string {
 
 /** A name without letter case, spaces or punctuation, so that "Case ID" meets "case_id". */
 export function folded(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  return name
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
 /** The words of a name, also of one in camelCase. */

@@ -14,7 +14,7 @@ const MOST_MAGNITUDE = 1e18;
 interface Source {
   readonly place: number;
   readonly codes: Int32Array;
-  readonly valueOf: Float64Array;
+  readonly numberOf: Float64Array;
 }
 
 /** Reads the events of one log in the numbers of a plan, which may come from another log. */
@@ -38,7 +38,7 @@ export class LogEvents {
     for (const [place, planned] of plan.attributes.entries()) {
       const attribute = findAttribute(log, planned.name);
       if (!attribute) continue;
-      const source = { place, codes: attribute.codes, valueOf: valuesOf(planned, attribute) };
+      const source = { place, codes: attribute.codes, numberOf: valuesOf(planned, attribute) };
       (attribute.perCase ? this.#perCase : this.#perEvent).push(source);
       describesLate ||= planned.level === "case" && !attribute.perCase;
       if (!planned.values && attribute.type !== "number") this.notices.push(...strayTextNotice(attribute));
@@ -51,7 +51,7 @@ export class LogEvents {
   openCase(caseIndex: number): void {
     const { values } = this.event;
     values.fill(Number.NaN);
-    for (const { place, codes, valueOf } of this.#perCase) values[place] = valueOf[codes[caseIndex]];
+    for (const { place, codes, numberOf } of this.#perCase) values[place] = numberOf[codes[caseIndex]];
     this.event.person = this.#people?.perCase ? this.#people.codes[caseIndex] : 0;
   }
 
@@ -66,7 +66,7 @@ export class LogEvents {
     if (log.phase) event.phase = log.phase[index];
     if (log.began) event.began = log.began[index];
     if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];
-    for (const { place, codes, valueOf } of this.#perEvent) event.values[place] = valueOf[codes[index]];
+    for (const { place, codes, numberOf } of this.#perEvent) event.values[place] = numberOf[codes[index]];
   }
 
   /** An XES file lacks an attribute when no event has it yet; a table lacks a column only by mistake. */

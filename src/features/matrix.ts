@@ -93,8 +93,12 @@ class RowWriter {
 
   write(state: CaseState, skipZeros = false): void {
     let end = this.#rowStart[this.#rows];
-    const feature = (this.#feature = withRoom(this.#feature, end + state.changedCount));
-    const value = (this.#value = withRoom(this.#value, end + state.changedCount));
+    if (end + state.changedCount > this.#value.length) {
+      this.#feature = withRoom(this.#feature, end + state.changedCount);
+      this.#value = withRoom(this.#value, end + state.changedCount);
+    }
+    const feature = this.#feature;
+    const value = this.#value;
     for (let at = 0; at < state.changedCount; at++) {
       feature[end] = state.changed[at];
       value[end] = state.values[state.changed[at]];

@@ -33,7 +33,8 @@ export async function threadRunner(threads: number): Promise<JobRunner> {
       busy = false;
     };
   };
-  const remote: JobRunner = async (job) => pool?.run({ ...job, data: inSharedMemory(job.data) }).catch(restoreInputError);
+  const remote: JobRunner = async (job) =>
+    pool?.run({ ...job, data: inSharedMemory(job.data) }).catch(restoreInputError);
   const lanes = [
     ...Array.from({ length: JOBS_IN_HAND * (threads - 1) }, () => lane(remote, () => {})),
     // Waiting a turn between jobs lets this thread feed the others, and show progress.
@@ -86,7 +87,10 @@ function inSharedMemory(data: object): object {
   const shared =
     sharedCopies.get(data) ??
     Object.fromEntries(
-      Object.entries(data).map(([key, value]) => [key, ArrayBuffer.isView(value) ? share(value as NumberArray) : value]),
+      Object.entries(data).map(([key, value]) => [
+        key,
+        ArrayBuffer.isView(value) ? share(value as NumberArray) : value,
+      ]),
     );
   sharedCopies.set(data, shared);
   return shared;

@@ -4,6 +4,7 @@ import { folded, listed, quoted } from "../core/words.ts";
 import { columnsNamedFor } from "../log/column-names.ts";
 import { filledCells, readRows, tableHead } from "../log/table.ts";
 import { type TextOptions, withText } from "../log/text-source.ts";
+import { parseNumber, standsForNoNumber } from "../log/values.ts";
 import { type CaseLabel, isLabelName, LABEL_REMEDY, parseLabel } from "./labels.ts";
 
 interface LabelColumns {
@@ -55,11 +56,12 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
   const label = columns.label === undefined ? "deviant" : parseLabel(cell(columns.label));
   if (!label) throw fault(`${quoted(cell(columns.label))} is not a label. ${LABEL_REMEDY}`);
   const decided = cell(columns.decided);
-  if (!decided) return [{ case: cell(columns.id), label }];
-  if (!/^[1-9]\d{0,8}([.,]0+)?$/.test(decided)) {
+  if (standsForNoNumber(decided)) return [{ case: cell(columns.id), label }];
+  const decidedEvent = parseNumber(decided.replace(/,0$/, ""), ".");
+  if (!(Number.isInteger(decidedEvent) && decidedEvent >= 1 && decidedEvent < 2 ** 31)) {
     throw fault(`${quoted(decided)} is not the position of an event. Count from 1, or leave decided_event empty.`);
   }
-  return [{ case: cell(columns.id), label, decidedEvent: Number.parseInt(decided, 10) }];
+  return [{ case: cell(columns.id), label, decidedEvent }];
 }
 
 function idColumn(row: readonly string[]): number {
@@ -82,7 +84,7 @@ function findColumns(path: string, rows: Rows): LabelColumns {
     others.find((column) => isLabelName(header[column])) ??
     others.find((column) => body.some((row) => /^(deviant|normal)$/i.test(row[column] ?? "")));
   const id = idColumn(header) >= 0 ? idColumn(header) : others.find((column) => column !== label);
-  if (label === undefined && others.length > 1) {
+  if (label === undefined && filledCells(header) > 1) {
     const remedy = 'Name it "label", or keep only the ids of the known deviants.';
     throw new InputError(`${path}: found no label column among ${listed(header, 20)}. ${remedy}`);
   }
@@ -95,6 +97,8 @@ function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {
   if (firstLabelled < 0 && wide.length <= 1) return { skip: 0 };
   // Under a header of unknown names, 1 or "yes" could as well mean "checked" or "compliant".
   const plainWords = rows.some((row) => /^(deviant|normal)$/i.test(row[1] ?? ""));
-  if (firstLabelled === 0 || plainWords) return { skip: Math.min(firstLabelled, 1), id: 0, label: 1 };
+  const allAlike = rows.every((row) => /^\d/.test(row[1] ?? "") === /^\d/.test(rows[0][1] ?? ""));
+  if ((firstLabelled === 0 && allAlike) || plainWords)
+    return { skip: firstLabelled === 0 && allAlike ? 0 : 1, id: 0, label: 1 };
   throw new InputError(`${path}: cannot tell which columns hold the case and the label. Add the header case,label.`);
 }

@@ -28,9 +28,9 @@ export interface LogLabels {
 }
 
 const SPELLINGS: Record<Label, string> = {
-  deviant: `deviant deviation deviating fraud fraudulent anomaly anomalous abnormal violation violated noncompliant
+  deviant: `deviant deviation deviating fraud fraudulent anomaly anomalous abnormal violation violated
     positive yes y true 1`,
-  normal: "normal regular ok legit legitimate compliant nondeviant notdeviant nofraud notfraud negative no n false 0",
+  normal: "normal regular ok legit legitimate nondeviant notdeviant nofraud notfraud negative no n false 0",
   unlabelled: "unlabelled unlabeled unknown na nan null none",
 };
 const LABEL_OF = new Map(

@@ -81,7 +81,8 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   const clock = dateOnly ? take([...free].find(holds((text) => CLOCK_ONLY.test(text)))) : undefined;
 
   const filled = (): number[] => [...free].filter((column) => values(column).length >= 0.99 * rows.length);
-  const candidates = (): number[] => filled().filter((column) => !holds(looksLikeDate)(column));
+  const candidates = (): number[] =>
+    filled().filter((column) => !holds(looksLikeDate)(column) && column !== named("resource")[0]);
   caseColumn ??= guessed("case", likeliestCase(candidates(), names, values));
   if (caseColumn === undefined) throw notFound(file, "case", names);
   activity ??= guessed("activity", likeliestActivity(candidates(), caseColumn, rows));

@@ -33,7 +33,9 @@ export class TextCodes {
     const known = trimmed.length < untrimmed.length ? this.#codeOf.get(trimmed) : undefined;
     if (known !== undefined) return known;
     if (this.texts.length > MOST_TEXTS) {
-      throw new InputError(`${quoted(this.name)} has over ${counted(MOST_TEXTS, "value")}. Leave it out with --ignore.`);
+      throw new InputError(
+        `${quoted(this.name)} has over ${counted(MOST_TEXTS, "value")}. Leave it out with --ignore.`,
+      );
     }
     // V8 keeps a whole chunk of the file alive for a slice of it; joining and cutting again makes a true copy.
     const text = ` ${trimmed}`.slice(1);

@@ -55,8 +55,8 @@ async function* bytesOf(path: string, { onProgress }: Reporter): AsyncGenerator<
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(4), 0, 4);
-    refuseOtherFormats(path, buffer.toString("latin1"));
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES);
+    refuseOtherFormats(path, buffer.toString("latin1", 0, 4));
     const raw = file.createReadStream({ highWaterMark: CHUNK_BYTES, autoClose: false });
     raw.unshift(buffer.subarray(0, bytesRead));
     // Room for several chunks lets zlib's thread work ahead of the parser.

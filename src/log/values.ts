@@ -20,6 +20,7 @@ export function parseNumber(text: string, mark: DecimalMark): number {
   let plain = text;
   if (mark === "," || !PLAIN.test(text)) {
     plain = text
+      .normalize("NFKC")
       .replace("−", "-")
       .replace(/^\((.*)\)$|^(.*\d)-$/, "-$1$2")
       .replace(UNIT, "$1")

@@ -158,7 +158,10 @@ export class XesLog {
   }
 
   #caseIds(ids: TextColumnBuilder | undefined): string[] {
-    if (ids?.texts.length === this.traces.row + 2 && ids.texts.every((_, code) => !code || ids.code(code - 1) === code)) {
+    if (
+      ids?.texts.length === this.traces.row + 2 &&
+      ids.texts.every((_, code) => !code || ids.code(code - 1) === code)
+    ) {
       return ids.texts.slice(1);
     }
     const taken = new Set<string>();

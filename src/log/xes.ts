@@ -45,7 +45,7 @@ class XesReader {
     const { key } = attributes;
     if (scope && key !== undefined && depth === this.#scopeDepth + 1) {
       if (!isSelfClosing) this.#keys[depth] = key;
-      this.log.set(scope, key, valueOf(name, attributes.value), this.parser.line);
+      this.log.set(scope, key, textOf(name, attributes.value), this.parser.line);
     } else if (scope && depth > this.#scopeDepth + 1) this.#openNested(scope, name, attributes);
     else this.#openStructure(name === "event" ? name : name.slice(name.indexOf(":") + 1), attributes);
   }
@@ -56,7 +56,7 @@ class XesReader {
     if (depth > MOST_DEPTH) throw this.#fault(`attributes nest over ${MOST_DEPTH} deep. Export a flatter log.`);
     if (element === "event" || element === "trace") throw this.#misplaced(element);
     this.#keys[depth] = key ? `${this.#keys[depth - 1]}/${key}` : this.#keys[depth - 1];
-    if (key !== undefined) this.log.append(scope, this.#keys[depth], valueOf(element, value));
+    if (key !== undefined) this.log.append(scope, this.#keys[depth], textOf(element, value));
   }
 
   #openStructure(element: string, attributes: Record<string, string>): void {
@@ -95,7 +95,7 @@ class XesReader {
   }
 }
 
-function valueOf(element: string, value = ""): string {
+function textOf(element: string, value = ""): string {
   if (element === "boolean") return value === "1" ? "true" : value === "0" ? "false" : value;
   return element === "float" && value === "NaN" ? "" : value;
 }

@@ -4,7 +4,7 @@ import { blended, blendWeights } from "./blend.ts";
 import { fitLink, type LabelRates, probability, type SlopePrior, tally } from "./link.ts";
 import type { Model } from "./model.ts";
 import { assess, type Quality } from "./quality.ts";
-import { FAINT_SIGNAL, ranking } from "./ranking.ts";
+import { ranking } from "./ranking.ts";
 import { bestThreshold } from "./threshold.ts";
 import type { CaseSample } from "./training-set.ts";
 
@@ -31,8 +31,7 @@ export function calibrate(
   if (slope < LEAST_SLOPE) ({ slope, intercept } = fitLink(bins, rates, { mean: LEAST_SLOPE, deviation: 1e-4 }));
   if (!Number.isFinite(slope + intercept)) throw new InputError("Training diverged. Try --loss nnpu, or the defaults.");
   const link = { slope, intercept };
-  const hasSignal = ranking(margins, caseStart, sample.status, true).overChance >= FAINT_SIGNAL;
-  const threshold = hasSignal ? bestThreshold(bins, link) : 0.5;
+  const threshold = bestThreshold(bins, link, ranking(margins, caseStart, sample.status, true).overChance);
   return {
     parts: trained.map(({ predictor }, part) => ({ weight: weights[part], predictor })),
     link,

@@ -50,8 +50,7 @@ function qualityInWords({ report: { quality, labels }, threshold, prefixes }: Mo
 
 function frequencyInWords({ report: { labelFrequency, labels, quality } }: Model): string[] {
   if (!labelFrequency || labelFrequency.given) return [];
-  if (!quality.betterThanChance)
-    return ["How many unlabelled cases are deviant cannot be told; the scores assume few."];
+  if (!quality.betterThanChance) return ["How many unlabelled cases are deviant cannot be told from this model."];
   const { estimate, low, high } = labelFrequency;
   const hidden = (frequency: number): string =>
     thousands(Number((labels.deviant / frequency - labels.deviant).toPrecision(2)));

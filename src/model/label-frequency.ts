@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.ts";
 import { thousands } from "../core/words.ts";
 import { softmax } from "./blend.ts";
 import { fitLink, type LabelRates, type Link, type SlopePrior, type Tally } from "./link.ts";
+import { SIGNAL } from "./ranking.ts";
 import type { LabelCounts } from "./training-set.ts";
 
 /** The share of all deviants that are labelled, with a 90% interval. */
@@ -45,14 +46,14 @@ export function givenFrequency({ deviant, unlabelled }: LabelCounts, frequency: 
 /**
  * Estimates the label frequency c from a teacher's held-out margins. Among the cases that are surely deviant, the
  * share with a label is c, so the share of known deviants levels off there as the margin rises. Each candidate for
- * c is weighed by the likelihood of its best link. If the teacher `sawNothing`, no level can be read off, and the
- * estimate is the end of the interval that assumes the fewest hidden deviants.
+ * c is weighed by the likelihood of its best link. The less the teacher's ranking is `overChance`, the less a level can
+ * be read off, and the fewer hidden deviants the estimate assumes.
  */
 export function fitLabelModel(
   bins: Tally,
   counts: LabelCounts,
   given?: LabelFrequency,
-  sawNothing = false,
+  overChance = Infinity,
 ): LabelModel {
   const lowest = counts.deviant / (counts.deviant + MOST_HIDDEN_SHARE * counts.unlabelled);
   const frequencies = given
@@ -65,7 +66,10 @@ export function fitLabelModel(
     for (let below = belief[0]; below < share && at + 1 < belief.length; below += belief[at]) at++;
     return at;
   };
-  const chosen = quantile(sawNothing ? 0.05 : 0.5);
+  const trust = Math.max(0, Math.min(1, (overChance - SIGNAL.faint) / (SIGNAL.strong - SIGNAL.faint)));
+  // The labels cannot tell sure deviants at a low c from likely ones at a higher c. The clearer the signal, the more
+  // it is assumed that the top cases are sure ones.
+  const chosen = quantile(0.35 + 0.45 * trust);
   // One step outwards, since the true value lies anywhere between two candidates.
   const [high, low] = [frequencies[quantile(0.05) - 1] ?? 1, frequencies[quantile(0.95) + 1] ?? lowest];
   return {

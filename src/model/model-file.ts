@@ -29,7 +29,7 @@ export async function loadModel(path: string): Promise<Model> {
   const damaged = (why: string): InputError =>
     new InputError(`${path}: the model file is damaged (${why}). Restore it from a copy, or train again.`);
   const text = await readModelText(path).catch((error) => Promise.reject(fileError(path, error)));
-  let file: { version?: unknown; sha256?: unknown; model?: unknown };
+  let file: { format?: unknown; version?: unknown; sha256?: unknown; model?: unknown };
   try {
     file = JSON.parse(text);
   } catch {
@@ -39,7 +39,7 @@ export async function loadModel(path: string): Promise<Model> {
     const problem = `${path} has model format ${file.version}, and this offpath reads up to ${VERSION}`;
     throw new InputError(`${problem}. Upgrade to a newer offpath.`);
   }
-  if (file.version !== VERSION) throw damaged("its version is not valid");
+  if (file.format !== FORMAT || file.version !== VERSION) throw damaged("its format or version is not valid");
   if (file.sha256 !== checksum(JSON.stringify(file.model ?? null))) throw damaged("its checksum does not match");
   const { storedModel } = await import("./model-schema.ts");
   const { data, error } = storedModel.safeParse(file.model);

@@ -1,5 +1,5 @@
 import { countOf, Status } from "../labels/labels.ts";
-import { marginsWhere, type Ranking, ranking } from "./ranking.ts";
+import { marginsWhere, type Ranking, ranking, SIGNAL } from "./ranking.ts";
 
 /** How the model does on training cases that were held out from the fit that scored them. */
 export interface Quality extends Omit<Ranking, "overChance"> {
@@ -15,9 +15,6 @@ export interface Quality extends Omit<Ranking, "overChance"> {
   readonly trivialF1?: number;
 }
 
-// Folds share their training cases, which makes a held-out AUC vary about 1.4 times as much as the textbook error.
-// This many errors lets about 1 in 200 sets of random labels pass.
-const CLEAR_SIGNAL = 3.6;
 const LEAST_NORMALS = 10;
 
 export function againstPool(status: Int8Array): boolean {
@@ -44,7 +41,7 @@ export function assess(
   const other = flaggedAmong((own) => own === Status.normal || (withPool && own === Status.unlabelled));
   const quality = {
     ...area,
-    betterThanChance: overChance >= CLEAR_SIGNAL,
+    betterThanChance: overChance >= SIGNAL.clear,
     recall: deviant.flagged / deviant.rows,
     othersFlagged: other.flagged / other.rows,
   };

@@ -6,12 +6,15 @@ export interface Ranking {
   readonly auc: number;
   readonly low: number;
   readonly high: number;
-  /** How many standard errors the AUC lies above that of a random order. */
+  /** How many standard errors the AUC lies above that of a random order, on the scale of log-odds. */
   readonly overChance: number;
 }
 
-/** Below this many standard errors over chance, held-out margins are treated as noise. */
-export const FAINT_SIGNAL = 2;
+/**
+ * Marks on the scale of `overChance`. Folds share their training cases, so random labels spread about 1.4 times as
+ * widely as the textbook error says: some 1 in 7 sets of them reach `faint`, and about 1 in 1,000 reach `clear`.
+ */
+export const SIGNAL = { faint: 1.5, clear: 4.5, strong: 7 };
 
 /** The area under the ROC curve of two sets of scores, which it sorts in place. Ties count half. */
 export function auc(deviant: Float32Array, other: Float32Array): number {
@@ -65,6 +68,6 @@ export function ranking(margins: Float32Array, caseStart: Int32Array, status: In
     auc: area,
     low: Math.max(0, area - reach),
     high: Math.min(1, area + reach),
-    overChance: (area - 0.5) / chanceError,
+    overChance: Math.log((area + 0.5 / pairs) / (1 - area + 0.5 / pairs)) / (4 * chanceError),
   };
 }

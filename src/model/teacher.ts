@@ -8,7 +8,7 @@ import { blended, blendWeights, prepare } from "./blend.ts";
 import type { Folds } from "./folds.ts";
 import { fitLabelModel, type LabelFrequency, type LabelModel } from "./label-frequency.ts";
 import { deviantIfUnlabelled, probability, tally } from "./link.ts";
-import { FAINT_SIGNAL, ranking } from "./ranking.ts";
+import { ranking } from "./ranking.ts";
 import { type CaseSample, labelCounts } from "./training-set.ts";
 
 export interface Teaching {
@@ -67,11 +67,11 @@ async function teachOnce(
   );
   const heldOut = learners.map((_, part) => Float32Array.from(folds.of, (fold, at) => byFold[fold][part][at]));
   const [oneRowEach, counts] = [range(status.length + 1), labelCounts(sample)];
-  const fit = (margins: Float32Array, sawNothing?: boolean): LabelModel =>
-    fitLabelModel(tally(margins, oneRowEach, sample), counts, given, sawNothing);
-  const weights = blendWeights(heldOut, (margins) => fit(margins).logLikelihood);
+  const labelModelOf = (margins: Float32Array, overChance?: number): LabelModel =>
+    fitLabelModel(tally(margins, oneRowEach, sample), counts, given, overChance);
+  const weights = blendWeights(heldOut, (margins) => labelModelOf(margins).logLikelihood);
   const margins = blended(heldOut, weights);
-  const labelModel = fit(margins, ranking(margins, oneRowEach, status, true).overChance < FAINT_SIGNAL);
+  const labelModel = labelModelOf(margins, ranking(margins, oneRowEach, status, true).overChance);
 
   const targets = byFold.map((parts) =>
     blended(parts, weights).map((margin, at) =>

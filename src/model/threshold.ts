@@ -1,21 +1,25 @@
 import { type Link, probability, type Tally } from "./link.ts";
+import { SIGNAL } from "./ranking.ts";
 
 /**
  * The threshold with the best expected F1. For calibrated scores that is half of the best F1 itself (Lipton et al.
  * 2014). Working from the calibrated scores needs no normal labels, and is steadier than searching the few deviants.
+ * Where scores say little, F1 rewards flagging everything, so a ranking that is barely `overChance` flags less.
  */
-export function bestThreshold(bins: Tally, link: Link): number {
-  const groups = bins.toReversed().map(({ margin, deviant, normal, unlabelled }) => {
-    const cases = deviant + normal + unlabelled;
-    return { cases, deviants: cases * probability(link, margin) };
-  });
-  const deviants = groups.reduce((total, group) => total + group.deviants, 0);
-  let [flagged, caught, best] = [0, 0, 0];
-  for (const group of groups) {
-    flagged += group.cases;
-    caught += group.deviants;
-    best = Math.max(best, (2 * caught) / (deviants + flagged));
+export function bestThreshold(bins: Tally, link: Link, overChance: number): number {
+  if (overChance < SIGNAL.faint) return 0.5;
+  const groups = bins.toReversed().map(({ margin, deviant, normal, unlabelled }) => ({
+    cases: deviant + normal + unlabelled,
+    score: probability(link, margin),
+  }));
+  const deviants = groups.reduce((total, { cases, score }) => total + cases * score, 0);
+  let [flagged, caught, bestF1, asManyAsDeviants] = [0, 0, 0, 1];
+  for (const { cases, score } of groups) {
+    if (flagged < deviants) asManyAsDeviants = score;
+    flagged += cases;
+    caught += cases * score;
+    bestF1 = Math.max(bestF1, (2 * caught) / (deviants + flagged));
   }
-  // Where scores say little, F1 rewards flagging everything. A case that looks better than average is no suspect.
-  return Math.min(0.5, Math.max(best / 2, deviants / flagged));
+  const lowest = overChance < SIGNAL.clear ? asManyAsDeviants : deviants / flagged;
+  return Math.min(0.5, Math.max(bestF1 / 2, lowest));
 }

@@ -19,7 +19,8 @@ export function chooseBins({ features, feature, value }: FeatureMatrix, mostBins
   const stride = counts.map((count) => Math.ceil(count / SAMPLE_SIZE));
   // Each sample starts with three places: for 0, the lowest value and the highest.
   const sampleStart = new Int32Array(features + 1);
-  for (let own = 0; own < features; own++) if (counts[own]) sampleStart[own + 1] = 3 + Math.ceil(counts[own] / stride[own]);
+  for (let own = 0; own < features; own++)
+    if (counts[own]) sampleStart[own + 1] = 3 + Math.ceil(counts[own] / stride[own]);
   const samples = new Float32Array(accumulate(sampleStart)[features]);
   const next = sampleStart.map((start) => start + 3);
   const toSkip = new Int32Array(features);

@@ -1,0 +1,129 @@
+// npm run bench -- [--data DIR] [--peer COMMAND] [--peer-timings COMMAND] [--runs N] [GROUP...]
+// docs/figures.md says what the data folder holds and what the peer commands do.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { range } from "../src/core/arrays.ts";
+import { fitPlan } from "../src/features/fit-plan.ts";
+import { LogEncoder } from "../src/features/matrix.ts";
+import { readLabels } from "../src/labels/label-file.ts";
+import { matchLabels } from "../src/labels/labels.ts";
+import { CROSS_ENTROPY } from "../src/learners/loss.ts";
+import { binMatrix } from "../src/learners/trees/binning.ts";
+import { boost } from "../src/learners/trees/boosting.ts";
+import { caseLength } from "../src/log/log.ts";
+import { readLog } from "../src/log/read-log.ts";
+import { inTurns, output, report, secondsOf } from "./timing.mjs";
+
+const text = { type: "string" };
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { data: text, peer: text, "peer-timings": text, runs: { ...text, default: "7" } },
+});
+const runs = Number(options.runs);
+const scratch = mkdtempSync(join(tmpdir(), "offpath-bench-"));
+const [model, peerModel] = ["model", "peer-model"].map((name) => `"${join(scratch, name)}"`);
+const OFFPATH = "node dist/js/main.js";
+
+const timed = (command) => () => secondsOf(() => output(command));
+const peerTimed = (args) => options.peer && timed(`${options.peer} ${args}`);
+/** The first time that the peer's timing script prints. */
+const peerTiming = (work) =>
+  options["peer-timings"] && (() => Number(/([\d.]+) s/.exec(output(`${options["peer-timings"]} ${work}`))[1]));
+const taskFile = (name) => join(options.data, "tasks", name);
+const trainArgs = (log, labels) =>
+  `train "${taskFile(`${log}.csv.gz`)}" --labels "${taskFile(`${labels}.labels.csv`)}"`;
+
+/** The 48,333 prefixes of bpic2015_3, with their targets. */
+async function permitPrefixes(families) {
+  const log = await readLog(taskFile("bpic2015_3.csv.gz"));
+  const { status } = matchLabels(log, await readLabels(taskFile("bpic2015_3.labels.csv")));
+  const cases = range(status.length);
+  const lengths = cases.map((caseIndex) => Math.min(40, caseLength(log, caseIndex)));
+  const matrix = new LogEncoder(log, fitPlan({ log, cases, lengths }, { families })).prefixes(cases, lengths);
+  const target = Float32Array.from(status);
+  return { matrix, targets: { loss: CROSS_ENTROPY, target, weight: target.map(() => 1) } };
+}
+
+const GROUPS = {
+  async reading() {
+    for (const name of ["Hospital_log", "Road_Traffic_Fines"]) {
+      let megabytes = 0;
+      const pass = (reader) => () => {
+        const [seconds, peak] = JSON.parse(
+          output(`node dist/bench/reading-pass.js ${reader} "${join(options.data, "logs", name)}.xes.gz"`),
+        );
+        megabytes = Math.max(megabytes, peak);
+        return seconds;
+      };
+      const [ours, bare] = await inTurns(runs, pass("offpath"), pass("saxes"));
+      report(
+        `read ${name}.xes.gz`,
+        ours,
+        "",
+        0,
+        `${(ours / bare).toFixed(2)} times a bare saxes pass, ${Math.round(megabytes)} MB`,
+      );
+    }
+  },
+
+  async commands() {
+    const args = `${trainArgs("bpic2015_3", "bpic2015_3")} --prefixes 40`;
+    const [peer, trees, auto] = await inTurns(
+      runs,
+      peerTimed(`${args} --out ${peerModel}`),
+      timed(`${OFFPATH} ${args} --out ${model} --learner trees`),
+      timed(`${OFFPATH} ${args} --out ${model}`),
+    );
+    report("train --learner trees, bpic2015_3, 40 prefixes", trees, "peer", peer);
+    report("train, the same with auto", auto, "peer", peer);
+    const scoring = `score "${taskFile("bpic2015_3.csv.gz")}" --every-prefix --model`;
+    const [ours, theirs] = await inTurns(
+      runs,
+      timed(`${OFFPATH} ${scoring} ${model}`),
+      peerTimed(`${scoring} ${peerModel}`),
+    );
+    report("score --every-prefix with that model", ours, "peer", theirs);
+  },
+
+  async trees() {
+    // As near as offpath comes to the peer's features and settings. Its least leaf of 1 row is 1/36 of a case here.
+    const { matrix, targets } = await permitPrefixes(["activities", "aggregation", "time", "case"]);
+    const settings = {
+      trees: 100,
+      mostTrees: 100,
+      depth: 6,
+      rate: 0.1,
+      caseShare: 0.8,
+      featureShare: 0.7,
+      l2: 0.03,
+      leastWeight: 0.04,
+    };
+    const [ours] = await inTurns(runs, () => secondsOf(() => boost(binMatrix(matrix, 256), targets, settings, 1)));
+    report("100 trees of depth 6 on those prefixes, 256 bins, 1 thread", ours, "XGBoost", peerTiming("trees")?.());
+  },
+
+  async sample() {
+    for (const cases of [20_000, 200_000]) {
+      const folder = `"${scratch}"`;
+      const steps = {
+        sample: `--cases ${cases} --out ${folder}`,
+        inspect: `${folder}/log.csv`,
+        label: `${folder}/log.csv --deviant-unless "Response[Send Order, Receive Goods] within 30 days"`,
+        train: `${folder}/log.csv --labels ${folder}/known-frauds.txt --out ${model}`,
+        score: `${folder}/log.csv --model ${model}`,
+      };
+      for (const [verb, args] of Object.entries(steps))
+        report(`${verb}, ${cases} sample cases`, timed(`${OFFPATH} ${verb} ${args}`)());
+    }
+  },
+};
+
+try {
+  if (!options.data) console.log("Without --data, only the synthetic sample is timed.");
+  for (const group of positionals.length ? positionals : options.data ? Object.keys(GROUPS) : ["sample"])
+    await GROUPS[group]();
+} finally {
+  rmSync(scratch, { recursive: true });
+}

@@ -1,0 +1,29 @@
+import { execSync } from "node:child_process";
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+export function output(command) {
+  return execSync(`${command} 2>&1`, { encoding: "utf8", maxBuffer: 1 << 30 });
+}
+
+export function secondsOf(work) {
+  const started = performance.now();
+  work();
+  return (performance.now() - started) / 1000;
+}
+
+/** The median of each measurement. They take turns, so that a slow spell of the machine hits all alike. */
+export async function inTurns(runs, ...measurements) {
+  const results = measurements.map(() => []);
+  for (let run = 0; run < runs; run++) {
+    for (const [at, measure] of measurements.entries()) results[at].push(await measure?.());
+  }
+  return results.map(median);
+}
+
+export function report(work, ours, peer, theirs, note = "") {
+  const beside = theirs ? `${peer} ${theirs.toFixed(3)} s, ${(theirs / ours).toFixed(2)} times as fast` : "";
+  console.log(`${work.padEnd(58)} ${ours.toFixed(3).padStart(7)} s  ${[beside, note].filter(Boolean).join("; ")}`);
+}

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { logFromEvents, readLabels } from "../src/index.ts";
+import { labelLines } from "../src/labels/label-file.ts";
+import { labelsInColumn, matchLabels } from "../src/labels/labels.ts";
+import { file } from "./support/files.ts";
+import { logOf } from "./support/logs.ts";
+
+const read = (text) => readLabels(file(text));
+
+test.each([
+  "case,label\na,deviant\nb,normal",
+  "\ufeffReviewed in May\r\n\r\nCase ID;LABEL\r\n a ;Deviant\r\n;\r\nb;NORMAL\r\n",
+  "note\tis_fraud\tcase\nx\t1\ta\ny\t0\tb",
+  "invoice,label\na,TRUE\nb,false",
+  "invoice,result\na,deviant\nb,regular",
+  "a,deviant\nb,normal",
+  "case,label,decided_event\na,yes,NA\nb,no,",
+])("%j gives one deviant and one normal", async (text) => {
+  expect(await read(text)).toEqual([
+    { case: "a", label: "deviant" },
+    { case: "b", label: "normal" },
+  ]);
+});
+
+test.each(["1\n007\n", "case\n1\n\n007", "ID\r\n1\r\n007", "1, 007"])(
+  "%j is a list of known deviants",
+  async (text) => {
+    expect(await read(text)).toEqual(["1", "007"].map((id) => ({ case: id, label: "deviant" })));
+  },
+);
+
+test.each([
+  ["case,label\na,deviant\nb,normal\na,normal", /line 4: case "a" is normal here and deviant on line 2/],
+  ["case,label\na,maybe", /line 2: "maybe" is not a label/],
+  ["case,label\na,-1", /"-1" is not a label/],
+  ["case,label\n,deviant", /line 2: the row has no case id/],
+  ["case,label,decided_event\na,deviant,0", /"0" is not the position of an event/],
+  ["case,checked\na,yes", /found no label column/],
+  ["case,decided_event\na,3", /found no label column/],
+  ["invoice,compliant\na,1\nb,0", /cannot tell which columns/],
+])("%j is refused", (text, message) => expect(read(text)).rejects.toThrow(message));
+
+test("ids that a spreadsheet would run stay text, and come back", async () => {
+  const ids = ["=1+1", "@a", "'=b", 'x,"y"', "-5"];
+  const log = await logFromEvents(ids.map((id) => ({ case: id, activity: "A" })));
+  const text = [...labelLines(ids.map((id) => ({ case: id, label: "deviant", decidedEvent: 2 })))].join("");
+  expect(text).toContain("\n'=1+1,deviant,2\n'@a,");
+  const { status, decidedEvent, notices } = matchLabels(log, await read(text));
+  expect([[...status], [...decidedEvent], notices]).toEqual([[1, 1, 1, 1, 1], [2, 2, 2, 2, 2], []]);
+});
+
+test("ids without a case are reported, and refused when none has one", async () => {
+  const log = await logOf("A", "A", "A");
+  const { status, notices } = matchLabels(log, ["c1", "zz", { case: "c3", label: "normal" }]);
+  expect([...status]).toEqual([1, -1, 0]);
+  expect(notices[0]).toMatch(/no case for 1 labelled id: "zz"/);
+  expect(() => matchLabels(log, ["C1"])).toThrow(/the log has "c1", the labels "C1"/);
+  expect(() => matchLabels(log, ["c1", { case: "c1", label: "normal" }])).toThrow(/both deviant and normal/);
+});
+
+test("a column gives labels, from any of a case's events", async () => {
+  const logWith = (...rows) => logFromEvents(rows.map(([id, outcome]) => ({ case: id, activity: "A", outcome })));
+  const { status } = labelsInColumn(await logWith([1, ""], [1, "Deviant"], [2, "regular"], [3, ""]), "Outcome");
+  expect([...status]).toEqual([1, 0, -1]);
+  const [torn, worded] = [await logWith([1, "normal"], [1, "deviant"]), await logWith([1, "late"])];
+  expect(() => labelsInColumn(torn, "outcome")).toThrow(/both deviant and normal/);
+  expect(() => labelsInColumn(worded, "outcome")).toThrow(
+    /"late" in "outcome" is not deviant or normal.*offpath label/,
+  );
+});

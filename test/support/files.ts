@@ -1,0 +1,26 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll } from "vitest";
+
+export const BIN = fileURLToPath(new URL("../../dist/js/main.js", import.meta.url));
+
+export const scratch = mkdtempSync(join(tmpdir(), "offpath-test-"));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+let written = 0;
+
+/** Writes a scratch file and returns its path. */
+export function file(content, name = `file-${++written}`) {
+  const path = join(scratch, name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Runs the built command in the scratch folder, in a zone that is not UTC. */
+export function offpath(...args) {
+  const how = { cwd: scratch, encoding: "utf8", env: { ...process.env, TZ: "Asia/Kolkata" }, maxBuffer: 1 << 28 };
+  return spawnSync(process.execPath, [BIN, ...args.map(String)], how);
+}
