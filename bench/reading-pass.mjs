@@ -10,7 +10,7 @@ if (reader === "offpath") await readLog(path);
 else {
   const parser = new SaxesParser();
   parser.on("opentag", () => {});
-  const text = createReadStream(path).pipe(createGunzip({ chunkSize: 1 << 16 }));
+  const text = createReadStream(path).pipe(createGunzip());
   for await (const chunk of text.setEncoding("utf8")) parser.write(chunk);
   parser.close();
 }
