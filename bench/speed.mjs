@@ -89,7 +89,7 @@ const GROUPS = {
 
   async trees() {
     // As near as offpath comes to the peer's features and settings. Its least leaf of 1 row is 1/36 of a case here.
-    const { matrix, targets } = await permitPrefixes(["activities", "aggregation", "time", "case"]);
+    const { matrix, targets } = await permitPrefixes(["activities", "aggregation", "length", "case"]);
     const settings = {
       trees: 100,
       mostTrees: 100,

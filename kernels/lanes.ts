@@ -63,3 +63,24 @@ export function log1p(u: v128): v128 {
   const low = mulAdd(s2, constant(ATANH_SERIES, 4), constant(ATANH_SERIES, 5));
   return f32x4.mul(s, mulAdd(s2, mulAdd(s4, mulAdd(s4, high, middle), low), constant(TWO)));
 }
+
+export function sigmoid(x: v128): v128 {
+  const e = decay(x);
+  return f32x4.div(v128.bitselect(e, ones(), i32x4.shr_s(x, 31)), f32x4.add(ones(), e));
+}
+
+export function tanh(x: v128): v128 {
+  const e = decay(f32x4.add(x, x));
+  const size = f32x4.div(f32x4.sub(ones(), e), f32x4.add(ones(), e));
+  return v128.or(size, v128.xor(x, f32x4.abs(x)));
+}
+
+/** 1 - y * y: the slope of tanh where it gives y. */
+export function tanhSlope(y: v128): v128 {
+  return f32x4.sub(ones(), f32x4.mul(y, y));
+}
+
+/** y * (1 - y): the slope of the sigmoid where it gives y. */
+export function sigmoidSlope(y: v128): v128 {
+  return f32x4.mul(y, f32x4.sub(ones(), y));
+}

@@ -15,5 +15,6 @@ export type { Model, TrainingReport } from "./model/model.ts";
 export { loadModel, saveModel } from "./model/model-file.ts";
 export type { LearnerName, TrainOptions } from "./model/options.ts";
 export { type CaseScore, type ScoreOptions, type Scores, score } from "./model/score.ts";
+export type { Uncertainty } from "./model/uncertainty.ts";
 export { type Sample, type SampleOptions, sample } from "./sample/sample.ts";
 export { train } from "./train.ts";

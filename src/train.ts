@@ -1,8 +1,10 @@
 import { defaultThreads, threadRunner } from "./jobs/threads.ts";
 import type { EventLog } from "./log/log.ts";
+import { checkOptions } from "./model/check-options.ts";
 import { fitModel } from "./model/fit-model.ts";
+import { isNetwork } from "./model/methods.ts";
 import type { Model } from "./model/model.ts";
-import { checkOptions, type TrainOptions } from "./model/options.ts";
+import type { TrainOptions } from "./model/options.ts";
 
 /** Below this many events, training is over before a thread has started. */
 const EVENTS_WORTH_THREADS = 20_000;
@@ -10,6 +12,8 @@ const EVENTS_WORTH_THREADS = 20_000;
 /** Trains a model on a log and some labels. The same seed gives the same model on any number of threads. */
 export async function train(log: EventLog, options: TrainOptions): Promise<Model> {
   checkOptions(options);
-  const threads = options.threads ?? (log.time.length < EVENTS_WORTH_THREADS ? 1 : defaultThreads());
+  // A network is one long job, which other threads cannot help with.
+  const threads =
+    options.threads ?? (isNetwork(options.learner) || log.time.length < EVENTS_WORTH_THREADS ? 1 : defaultThreads());
   return fitModel(log, options, await threadRunner(threads));
 }

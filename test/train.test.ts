@@ -49,7 +49,8 @@ test("shuffled labels are no better than chance, and mostly flag nothing", async
   const flagged = [];
   for (let seed = 1; seed <= 20; seed++) {
     const ids = new Random(seed).shuffle([...future.log.caseIds]);
-    const labels = seed % 2 ? ids.slice(0, 60) : ids.map((id, at) => ({ case: id, label: at < 150 ? "deviant" : "normal" }));
+    const labels =
+      seed % 2 ? ids.slice(0, 60) : ids.map((id, at) => ({ case: id, label: at < 150 ? "deviant" : "normal" }));
     const model = await train(future.log, { labels, prefixes: seed > 10 ? 5 : undefined });
     expect(inWords(model)).toMatch(/no better than chance/);
     const scores = score(past.log, { model });

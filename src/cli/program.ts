@@ -50,7 +50,13 @@ function withTrainingOptions(command: Command): Command {
     .option("--label-frequency <c>", "the share of deviants that are labelled (default: estimated)", number)
     .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, (text) => text.split(/\s*,\s*/))
     .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated)
-    .option("--threads <n>", "(default: one for each core, up to 5)", number);
+    .option("--threads <n>", "(default: one for each core, up to 5)", number)
+    .optionsGroup("Networks (defaults for Folino's learners, and for lstm):")
+    .option("--epochs <n>", "(32; up to 60)", number)
+    .option("--snapshots <n>", "for soup, avg, median and max (5)", number)
+    .option("--learning-rate <rate>", "(0.001; 0.003)", number)
+    .option("--batch-size <n>", "(32 rows; 16 cases)", number)
+    .option("--validation <share>", "the share of cases that pick the best epoch (0.1; 0.15)", number);
 }
 
 export function program(): Command {
@@ -99,6 +105,7 @@ export function program(): Command {
     logCommand("score", "score every case, as CSV: case,prefix,score,verdict")
       .requiredOption("--model <model>", "a file that train wrote")
       .option("--every-prefix", "score each case after each of its events")
+      .option("--uncertainty", "add the total, aleatoric and epistemic entropy")
       .option("--json", "print JSON"),
   ).action(lazily(() => import("./commands/score.ts")));
 

@@ -10,3 +10,9 @@ export function csvCell(text: string): string {
 export function withoutFormulaGuard(text: string): string {
   return text.startsWith("'") && FORMULA_START.test(text) ? text.slice(1) : text;
 }
+
+/** Six decimals, and more near 0 and 1, so that sorting by the cell keeps the order of the scores. */
+export function scoreCell(score: number): string {
+  const distance = Math.min(score, 1 - score);
+  return score.toFixed(distance >= 1e-3 ? 6 : distance >= 1e-6 ? 9 : distance >= 1e-9 ? 12 : 15);
+}

@@ -1,18 +1,21 @@
 import { aggregation, caseAttributes, lastValues } from "./attribute-families.ts";
 import type { Feature, Registry, Step } from "./family.ts";
 import { activityCounts, directlyFollows, lastActivity, sharedDuties, unusualOrder } from "./flow-families.ts";
+import { patternCounts } from "./pattern-family.ts";
 import type { Family, FeaturePlan } from "./plan.ts";
 import { CaseState, type EncodedEvent } from "./state.ts";
-import { timeFeatures } from "./time-family.ts";
+import { lengthFeatures, timeFeatures } from "./time-family.ts";
 
 // Model files store features by their place, so the order in which families add them is part of the file format.
 const SET_UP: Record<Family, (registry: Registry) => Step[]> = {
   activities: activityCounts,
   pairs: directlyFollows,
+  patterns: patternCounts,
   order: unusualOrder,
   duties: sharedDuties,
   aggregation,
   last: (registry) => [...lastActivity(registry), ...lastValues(registry)],
+  length: lengthFeatures,
   time: timeFeatures,
   case: caseAttributes,
 };

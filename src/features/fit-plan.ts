@@ -1,6 +1,7 @@
 import { type Attribute, findAttribute } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
 import { exceptionalPairs } from "./exceptional-pairs.ts";
+import { type MiningSet, minePatterns } from "./mine-patterns.ts";
 import type { ActivityPair, Family, FeaturePlan, PlannedAttribute } from "./plan.ts";
 import { eachExecution, Support, type TrainingSpan } from "./support.ts";
 
@@ -8,6 +9,8 @@ export interface PlanOptions {
   readonly families: readonly Family[];
   /** Names of attributes that must not become features. */
   readonly leaveOut?: readonly string[];
+  /** The labelled cases from which patterns are chosen. */
+  readonly mining?: MiningSet;
 }
 
 const MOST_ACTIVITIES = 2000;
@@ -17,7 +20,7 @@ const MOST_VALUES = 500;
 const MOST_VALUES_IN_ALL = 10_000;
 
 /** Chooses features from the events in `span` alone: whatever enough of its cases share. */
-export function fitPlan(span: TrainingSpan, { families, leaveOut = [] }: PlanOptions): FeaturePlan {
+export function fitPlan(span: TrainingSpan, { families, leaveOut = [], mining }: PlanOptions): FeaturePlan {
   const { log } = span;
   const support = new Support();
   eachExecution(span, (caseIndex, event) => support.count(log.activity.codes[event], caseIndex));
@@ -37,11 +40,13 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [] }: PlanOpt
   const { resourceColumn = "" } = log.layout;
   const people =
     wanted("duties") && !leaveOut.includes(resourceColumn) ? findAttribute(log, resourceColumn) : undefined;
-  const { orders, duties } = exceptionalPairs(span, placeOf, people);
+  const { orders, duties } =
+    wanted("order") || people ? exceptionalPairs(span, placeOf, people) : { orders: [], duties: [] };
   return {
     families,
     activities: activityCodes.map((code) => log.activity.texts[code]),
     pairs: wanted("pairs") ? commonPairs(span, placeOf, activityCodes.length) : [],
+    patterns: wanted("patterns") && mining ? minePatterns(mining, placeOf, activityCodes.length) : [],
     orders: wanted("order") ? orders : [],
     duties,
     resource: duties.length ? people?.name : undefined,

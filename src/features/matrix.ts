@@ -29,6 +29,11 @@ export function caseCount({ caseStart }: FeatureMatrix): number {
   return caseStart.length - 1;
 }
 
+/** For each case, the entry of `values` at its last row. */
+export function atLastRows(values: Float32Array, { caseStart }: FeatureMatrix): Float32Array {
+  return Float32Array.from(caseStart.subarray(1), (end) => values[end - 1]);
+}
+
 /** Encodes the cases of one log under a plan. */
 export class LogEncoder {
   readonly encoder: Encoder;

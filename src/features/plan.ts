@@ -1,4 +1,15 @@
-export const FAMILIES = ["activities", "pairs", "order", "duties", "aggregation", "last", "time", "case"] as const;
+export const FAMILIES = [
+  "activities",
+  "pairs",
+  "patterns",
+  "order",
+  "duties",
+  "aggregation",
+  "last",
+  "length",
+  "time",
+  "case",
+] as const;
 export type Family = (typeof FAMILIES)[number];
 
 /** Two places in `FeaturePlan.activities`. */
@@ -17,6 +28,8 @@ export interface FeaturePlan {
   readonly activities: readonly string[];
   /** The second directly follows the first. */
   readonly pairs: readonly ActivityPair[];
+  /** Iterative patterns, as places in `activities`. */
+  readonly patterns: readonly (readonly number[])[];
   /** The second happens although the first, which usually comes before it, has not. */
   readonly orders: readonly ActivityPair[];
   /** One person does both, which is usually not so. */

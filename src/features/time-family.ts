@@ -1,10 +1,22 @@
 import { DAY, HOUR } from "../log/timestamps.ts";
 import type { Registry, Step } from "./family.ts";
 
+export function lengthFeatures({ features, slots }: Registry): Step[] {
+  const [length, elapsed] = [features(["number of events"]), features(["hours since the case began"])];
+  const [hasBegun, firstTime] = [slots(1), slots(1)];
+  return [
+    ({ time }, state) => {
+      state.set(length, state.events);
+      if (Number.isNaN(time)) return;
+      if (!state.slot(hasBegun)) state.keep(firstTime, time);
+      state.keep(hasBegun, 1);
+      state.set(elapsed, (time - state.slot(firstTime)) / HOUR);
+    },
+  ];
+}
+
 export function timeFeatures({ features, slots }: Registry): Step[] {
-  const [length, elapsed, wait, longestWait, moments, work, hour, weekday, offHours] = [
-    "number of events",
-    "hours since the case began",
+  const [wait, longestWait, moments, work, hour, weekday, offHours] = [
     "hours since the event before",
     "longest wait in hours",
     "number of distinct times",
@@ -13,16 +25,13 @@ export function timeFeatures({ features, slots }: Registry): Step[] {
     "weekday of the latest event (Monday is 0)",
     "events at night or in a weekend",
   ].map((name) => features([name]));
-  const [firstTime, lastTime] = [slots(1), slots(1)];
+  const lastTime = slots(1);
   return [
     ({ time, wallTime, began }, state) => {
-      state.set(length, state.events);
       if (Number.isNaN(time)) return;
       const isFirst = state.values[moments] === 0;
-      if (isFirst) state.keep(firstTime, time);
       const waited = isFirst ? 0 : (time - state.slot(lastTime)) / HOUR;
       state.keep(lastTime, time);
-      state.set(elapsed, (time - state.slot(firstTime)) / HOUR);
       state.set(wait, waited);
       if (waited > state.values[longestWait]) state.set(longestWait, waited);
       if (isFirst || waited) state.add(moments, 1);

@@ -38,11 +38,11 @@ export async function threadRunner(threads: number): Promise<JobRunner> {
   const lanes = [
     ...Array.from({ length: JOBS_IN_HAND * (threads - 1) }, () => lane(remote, () => {})),
     // Waiting a turn between jobs lets this thread feed the others, and show progress.
-    lane(async (job) => runJob(job), setImmediate),
+    lane(async (job, onDone) => runJob(job, onDone), setImmediate),
   ];
-  return (job) =>
+  return (job, onDone) =>
     new Promise((resolve, reject) => {
-      waiting.push((run) => run(job).then(resolve, reject));
+      waiting.push((run) => run(job, onDone).then(resolve, reject));
       for (const wake of lanes) wake();
     });
 }

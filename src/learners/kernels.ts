@@ -2,7 +2,11 @@ import { readFileSync } from "node:fs";
 import type { NumberArray } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 
-type KernelName = "lossGradients" | "linearMargins" | "linearGradient" | "setUpTrees" | "growTree" | "treeMargins";
+type KernelName =
+  | ("lossGradients" | "linearMargins" | "linearGradient" | "setUpTrees" | "growTree" | "treeMargins")
+  | ("addProduct" | "addSparseProduct" | "addScaled" | "addRows" | "fillRows" | "transpose")
+  | ("tanhForward" | "tanhBackward" | "multiply" | "drawDropout" | "adam")
+  | ("columnMoments" | "normalise" | "normaliseBackward" | "lstmForward" | "lstmBackward");
 
 /** Arrays must lie in the workspace, and are passed by address. The signatures are in `kernels/`. */
 type Kernel = (...args: (number | boolean | NumberArray)[]) => number;

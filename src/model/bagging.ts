@@ -8,6 +8,7 @@ import type { Folds } from "./folds.ts";
 export interface Trained {
   readonly predictor: Predictor;
   readonly heldOut: Float32Array;
+  readonly notices: readonly string[];
 }
 
 /** Fits one member for each fold, without that fold. Their mean is the model, and their folds are its test. */
@@ -29,5 +30,5 @@ export async function bagged(
     const { margins } = members[folds.of[at]];
     for (let row = caseStart[at]; row < caseStart[at + 1]; row++) heldOut[row] = margins[row];
   }
-  return { predictor: meanPredictor(members.map(({ predictor }) => predictor)), heldOut };
+  return { predictor: meanPredictor(members.map(({ predictor }) => predictor)), heldOut, notices: [] };
 }

@@ -4,7 +4,7 @@ import { squashMatrix } from "../learners/linear/regression.ts";
 import { binMatrix } from "../learners/trees/binning.ts";
 import type { BoostingSettings } from "../learners/trees/boosting.ts";
 
-export type PartKind = PreparedLearner["kind"];
+export type PartKind = "trees" | "linear";
 
 const BINS = 16;
 const TREES: BoostingSettings = {

@@ -24,13 +24,13 @@ export function describeModel(model: Model): string[] {
   ];
 }
 
-function qualityInWords({ report: { quality, labels }, threshold, prefixes }: Model): string[] {
+function qualityInWords({ report: { quality }, threshold, prefixes }: Model): string[] {
   const { auc, low, high, against, recall, precision = 0, f1 = 0, trivialF1 = 0 } = quality;
   const area = `AUC ${auc.toFixed(2)}, likely between ${low.toFixed(2)} and ${high.toFixed(2)}`;
   if (!quality.betterThanChance) {
     const cause =
-      labels.deviant < 20
-        ? `With ${labels.deviant} known deviants only a very strong pattern would show, so label more cases.`
+      quality.deviants < 20
+        ? `It was tested on ${counted(quality.deviants, "known deviant")}, among which only a very strong pattern would show. Label more cases to know.`
         : "Either the log does not record what sets these cases apart, or the labels belong to other cases.";
     return [`On cases held out from training, the model is no better than chance (${area}). ${cause}`];
   }

@@ -1,74 +1,112 @@
-import { InputError } from "../core/errors.ts";
+import { range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { fitPlan } from "../features/fit-plan.ts";
-import { type FeatureMatrix, LogEncoder } from "../features/matrix.ts";
-import { FAMILIES } from "../features/plan.ts";
+import { atLastRows, type FeatureMatrix } from "../features/matrix.ts";
 import { labelsInColumn, matchLabels, Status } from "../labels/labels.ts";
 import type { JobRunner } from "../learners/fit-job.ts";
+import { inputScales, sparseRows } from "../learners/neural/sparse-rows.ts";
 import type { Targets } from "../learners/targets.ts";
 import { matcherOf } from "../log/column-names.ts";
-import { caseLength, type EventLog } from "../log/log.ts";
-import { bagged } from "./bagging.ts";
-import { type PartKind, prepare } from "./blend.ts";
+import type { EventLog } from "../log/log.ts";
+import { bagged, type Trained } from "./bagging.ts";
+import { prepare } from "./blend.ts";
 import { calibrate } from "./calibrate.ts";
-import { dealFolds } from "./folds.ts";
+import { dealFolds, drawValidation, type Folds } from "./folds.ts";
 import { givenFrequency, ratesFor } from "./label-frequency.ts";
 import { findLeaks, type LeftOut } from "./leaks.ts";
+import { type Method, methodFor, USUAL_FAMILIES } from "./methods.ts";
 import type { Model } from "./model.ts";
 import type { TrainOptions } from "./options.ts";
+import { trainingRows } from "./rows.ts";
 import { chooseStrategy } from "./strategy.ts";
 import { findSuspects } from "./suspects.ts";
-import { knownDeviants, teach, teacherJobs } from "./teacher.ts";
-import { labelCounts, type TrainingSet, trainingSet } from "./training-set.ts";
+import { teach, teacherJobs } from "./teacher.ts";
+import { knownDeviants, labelCounts, type TrainingSet, trainingSet } from "./training-set.ts";
 
 /** From labels and a log to a model. The options have been checked, and `runner` does the fits. */
 export async function fitModel(log: EventLog, options: TrainOptions, runner: JobRunner): Promise<Model> {
   const { learner = "auto", prefixes, seed = 1, labelColumn } = options;
+  const method = methodFor(options);
   const random = new Random(seed);
   const inColumn = labelColumn === undefined ? undefined : labelsInColumn(log, labelColumn);
   const labels = inColumn ?? matchLabels(log, options.labels ?? []);
-  const strategy = chooseStrategy(options, labelCounts({ status: labels.status, poolWeight: 1 }));
-  const set = trainingSet(log, labels, { prefixes, poolUse: strategy.poolUse, random });
+  const strategy = chooseStrategy(options, method.loss, labelCounts({ status: labels.status, poolWeight: 1 }));
+  // An LSTM reads a case event by event, also when only its last score is wanted.
+  const asPrefixes = prefixes !== undefined || learner === "lstm";
+  const set = trainingSet(log, labels, { prefixes, needsEvents: asPrefixes, poolUse: strategy.poolUse, random });
   const counts = labelCounts(set);
   const given = options.labelFrequency === undefined ? undefined : givenFrequency(counts, options.labelFrequency);
   const folds = dealFolds(set.status, random);
+  const reserved = drawValidation(set.status, method.kind === "network" ? method.validation : 0, random);
 
-  const kinds: readonly PartKind[] = learner === "auto" ? ["trees", "linear"] : [learner];
   const needsTeacher = counts.unlabelled > 0 && (strategy.learnsFromTeacher || !given);
   // A model for finished cases reads whole traces itself, so it is its teacher's second round.
   const rounds = prefixes && strategy.learnsFromTeacher ? 2 : 1;
-  const run = withProgress(
-    runner,
-    kinds.length * folds.count + (needsTeacher ? teacherJobs(folds, rounds) : 0),
-    options,
-  );
+  const ownJobs = method.kind === "bagged" ? method.parts.length * folds.count : NETWORK_IN_JOBS;
+  const run = withProgress(runner, ownJobs + (needsTeacher ? teacherJobs(folds, rounds) : 0), options);
 
-  const leftOut = columnsLeftOut(set, options, prefixes !== undefined, inColumn?.column);
-  const { plan, features, matrix } = encode(set, options, leftOut, prefixes !== undefined);
+  const leftOutOf = (isEarly: boolean): LeftOut[] => columnsLeftOut(set, options, isEarly, inColumn?.column);
+  const leftOut = leftOutOf(prefixes !== undefined);
+  const mayMine = (at: number): boolean => !reserved[at];
+  const { plan, features, matrix } = trainingRows(set, { families: method.families, leftOut, asPrefixes, mayMine });
+  const teacherFamilies = method.kind === "bagged" ? method.families : USUAL_FAMILIES;
   const wholeTraces = (): FeatureMatrix =>
-    prefixes ? encode(set, options, columnsLeftOut(set, options, false, inColumn?.column), false).matrix : matrix;
+    method.kind === "bagged" && !prefixes
+      ? matrix
+      : trainingRows(set, { families: teacherFamilies, leftOut: leftOutOf(false), asPrefixes: false }).matrix;
   const lesson = needsTeacher
     ? await teach(wholeTraces(), rounds, { sample: set, folds, random, run, given })
     : undefined;
   const labelFrequency = counts.unlabelled ? (lesson?.frequency ?? given) : undefined;
+  const frequency = labelFrequency?.estimate ?? 1;
 
   const known = knownDeviants(set.status);
-  const loss = { name: strategy.loss, labelFrequency: labelFrequency?.estimate ?? 1 };
+  // A sample of the pool holds fewer hidden deviants beside the known ones than the whole pool does.
+  const loss = { name: strategy.loss, labelFrequency: 1 / (1 + (1 / frequency - 1) / set.poolWeight) };
   const taught = strategy.learnsFromTeacher ? lesson : undefined;
-  const weight = known.map((_, at) => (taught && set.status[at] === Status.unlabelled ? taught.poolWeight : 1));
-  const targetsFor = (fold: number): Targets => ({ loss, target: taught?.targets[fold] ?? known, weight });
-  const fitting = Promise.all(
-    kinds.map((kind) => bagged(prepare(kind, "model", matrix), targetsFor, { folds, random, run })),
+  const weight = known.map((_, at) =>
+    taught && set.status[at] === Status.unlabelled ? taught.poolWeight : 1 - reserved[at],
   );
-  const normality = (lesson?.targets[0] ?? known).map((target) => 1 - target);
-  const suspects = findSuspects(matrix, features, known, normality);
-  const rates = ratesFor(counts, loss.labelFrequency);
-  const { quality, ...scoring } = calibrate(await fitting, matrix.caseStart, set, rates);
+  const targetsFor = (fold: number): Targets => ({ loss, target: taught?.targets[fold] ?? known, weight });
+  const fitting = fitParts(method, matrix, targetsFor, { folds, random, run });
+  const suspects = findSuspects(
+    matrix,
+    features,
+    known,
+    (lesson?.targets[0] ?? known).map((target) => 1 - target),
+  );
+  const trained = await fitting;
 
-  const notices = [...labels.notices, ...strategy.notices, ...set.notices];
+  const judged = prefixes ? trained : trained.map((part) => ({ ...part, heldOut: atLastRows(part.heldOut, matrix) }));
+  const caseStart = prefixes ? matrix.caseStart : range(known.length + 1);
+  // Folino et al. take their network's output as it is, and their loss has the threshold built in.
+  const asItIs = method.kind === "network" && loss.name === "mae";
+  const { quality, ...scoring } = calibrate(judged, caseStart, set, asItIs ? undefined : ratesFor(counts, frequency));
+  const notices = [labels, strategy, set, ...trained].flatMap((source) => source.notices);
   const report = { labels: counts, features: features.length, quality, labelFrequency, leftOut, suspects, notices };
   return { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, report };
+}
+
+async function fitParts(
+  method: Method,
+  matrix: FeatureMatrix,
+  targetsFor: (fold: number) => Targets,
+  context: { folds: Folds; random: Random; run: JobRunner },
+): Promise<Trained[]> {
+  if (method.kind === "bagged") {
+    return Promise.all(method.parts.map((kind) => bagged(prepare(kind, "model", matrix), targetsFor, context)));
+  }
+  const scales = inputScales(matrix);
+  const data = { ...sparseRows(matrix, scales), scales };
+  const job = {
+    kind: "network",
+    data,
+    settings: method.settings,
+    targets: targetsFor(0),
+    seed: context.random.seed(),
+  } as const;
+  const { predictor, margins, notices = [] } = await context.run(job);
+  return [{ predictor, heldOut: margins, notices }];
 }
 
 function columnsLeftOut(
@@ -82,29 +120,18 @@ function columnsLeftOut(
   return labelColumn === undefined ? leaks : [{ column: labelColumn, reason: "holds the labels" }, ...leaks];
 }
 
-/** Chooses features on the rows that will be learnt from, prefixes or whole traces, and encodes those rows. */
-function encode(
-  set: TrainingSet,
-  { encoding = FAMILIES }: TrainOptions,
-  leftOut: readonly LeftOut[],
-  asPrefixes: boolean,
-) {
-  const { log, cases } = set;
-  const lengths = asPrefixes ? set.lengths : cases.map((caseIndex) => caseLength(log, caseIndex));
-  const families = FAMILIES.filter((family) => encoding.includes(family));
-  const plan = fitPlan({ log, cases, lengths }, { families, leaveOut: leftOut.map(({ column }) => column) });
-  const encoder = new LogEncoder(log, plan);
-  const { features } = encoder.encoder;
-  if (!features.length) throw new InputError(`${log.name} gives no features for --encoding ${families}. Add others.`);
-  return { plan, features, matrix: asPrefixes ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases) };
-}
+/** About how many other fits take as long as one network, for the progress bar. */
+const NETWORK_IN_JOBS = 100;
 
 function withProgress(run: JobRunner, jobs: number, { onProgress }: Reporter): JobRunner {
   let finished = 0;
-  onProgress?.({ task: "Training", done: 0 });
+  const report = (more: number): void => onProgress?.({ task: "Training", done: (finished + more) / jobs });
+  report(0);
   return async (job) => {
-    const fit = await run(job);
-    onProgress?.({ task: "Training", done: ++finished / jobs });
+    const size = job.kind === "network" ? NETWORK_IN_JOBS : 1;
+    const fit = await run(job, (share) => report(share * size));
+    finished += size;
+    report(0);
     return fit;
   };
 }

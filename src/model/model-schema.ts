@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Encoder } from "../features/encoder.ts";
 import { FAMILIES } from "../features/plan.ts";
 import { LOSSES } from "../learners/loss.ts";
+import { COMBINERS, weightCount } from "../learners/neural/ensemble.ts";
 import type { Predictor } from "../learners/predictor.ts";
 import { LEAK_REASONS } from "./leaks.ts";
 import type { Model } from "./model.ts";
@@ -39,13 +40,15 @@ const plan = z
     families: z.array(z.enum(FAMILIES)),
     activities: texts,
     pairs: activityPairs,
+    patterns: z.array(z.array(count).min(2).max(20)),
     orders: activityPairs,
     duties: activityPairs,
     resource: optionalText,
     attributes: z.array(z.object({ name: z.string(), level: z.enum(["case", "event"]), values: texts.optional() })),
   })
   .refine(
-    ({ activities, pairs, orders, duties }) => [pairs, orders, duties].flat(2).every((at) => at < activities.length),
+    ({ activities, pairs, patterns, orders, duties }) =>
+      [pairs, patterns, orders, duties].flat(2).every((at) => at < activities.length),
     {
       abort: true,
     },
@@ -61,6 +64,13 @@ const predictor = z.discriminatedUnion("kind", [
     leaf: finiteFloats,
   }),
   z.object({ kind: z.literal("linear"), bias: z.number(), weights: finiteFloats }),
+  z.object({
+    kind: z.literal("network"),
+    architecture: z.enum(["residual", "lstm"]),
+    scales: finiteFloats,
+    members: z.array(finiteFloats).min(1),
+    combiner: z.enum(COMBINERS),
+  }),
 ]);
 
 const report = z.object({
@@ -70,6 +80,7 @@ const report = z.object({
     auc: share,
     low: share,
     high: share,
+    deviants: count,
     against: z.enum(["normal", "unlabelled"]),
     betterThanChance: z.boolean(),
     recall: share,
@@ -87,6 +98,10 @@ const report = z.object({
 /** Kernels do not check their bounds, so every size and index is checked here. */
 function fits(part: Predictor, features: number): boolean {
   if (part.kind === "linear") return part.weights.length === features;
+  if (part.kind === "network") {
+    const weights = weightCount(part.architecture, features);
+    return part.scales.length === features && part.members.every(({ length }) => length === weights);
+  }
   const { depth, feature, threshold, leaf } = part;
   const sized = leaf.length % 2 ** depth === 0 && feature.length === leaf.length && threshold.length === leaf.length;
   return sized && feature.every((at) => at >= 0 && at < features);

@@ -1,12 +1,12 @@
 import type { FeatureMatrix } from "../features/matrix.ts";
 import type { FeaturePlan } from "../features/plan.ts";
 import type { LossName } from "../learners/loss.ts";
-import { marginsOf, type Predictor } from "../learners/predictor.ts";
+import { type Prediction, type Predictor, predict } from "../learners/predictor.ts";
 import type { Layout } from "../log/log.ts";
 import { blended } from "./blend.ts";
 import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
-import { type Link, probability } from "./link.ts";
+import type { Link } from "./link.ts";
 import type { LearnerName } from "./options.ts";
 import type { Quality } from "./quality.ts";
 import type { Suspect } from "./suspects.ts";
@@ -42,11 +42,17 @@ export interface Model {
   readonly report: TrainingReport;
 }
 
-/** The probability of being deviant, for each row. */
-export function scoresOf({ parts, link }: Model, matrix: FeatureMatrix): Float32Array {
+/** Whether the model must be given every prefix of a case in order to score the last. */
+export function readsInOrder({ learner }: Model): boolean {
+  return learner === "lstm";
+}
+
+/** The margin of each row, before the link, and those of the members of an ensemble. */
+export function predictRows({ parts }: Model, matrix: FeatureMatrix): Prediction {
+  const predictions = parts.map(({ predictor }) => predict(predictor, matrix));
   const margins = blended(
-    parts.map(({ predictor }) => marginsOf(predictor, matrix)),
+    predictions.map((prediction) => prediction.margins),
     parts.map(({ weight }) => weight),
   );
-  return margins.map((margin) => probability(link, margin));
+  return { margins, members: parts.length === 1 ? predictions[0].members : undefined };
 }

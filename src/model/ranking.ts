@@ -6,6 +6,8 @@ export interface Ranking {
   readonly auc: number;
   readonly low: number;
   readonly high: number;
+  /** How many known deviants it rests on. */
+  readonly deviants: number;
   /** How many standard errors the AUC lies above that of a random order, on the scale of log-odds. */
   readonly overChance: number;
 }
@@ -66,6 +68,7 @@ export function ranking(margins: Float32Array, caseStart: Int32Array, status: In
   const chanceError = Math.sqrt((deviant.cases + other.cases + 1) / (12 * pairs));
   return {
     auc: area,
+    deviants: deviant.cases,
     low: Math.max(0, area - reach),
     high: Math.min(1, area + reach),
     overChance: Math.log((area + 0.5 / pairs) / (1 - area + 0.5 / pairs)) / (4 * chanceError),

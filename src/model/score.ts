@@ -3,12 +3,16 @@ import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
 import { LogEncoder } from "../features/matrix.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
-import { type Model, scoresOf } from "./model.ts";
+import { probability } from "./link.ts";
+import { type Model, predictRows, readsInOrder } from "./model.ts";
+import { type Uncertainty, uncertainty } from "./uncertainty.ts";
 
 export interface ScoreOptions extends Reporter {
   readonly model: Model;
   /** Scores each case after each of its events, instead of once after the last. */
   readonly everyPrefix?: boolean;
+  /** Adds the entropies of each score. */
+  readonly uncertainty?: boolean;
 }
 
 export interface CaseScore {
@@ -18,6 +22,7 @@ export interface CaseScore {
   /** The probability that the case is, or will turn out, deviant. */
   readonly score: number;
   readonly verdict: "deviant" | "normal";
+  readonly uncertainty?: Uncertainty;
 }
 
 /** Scores in the order of the log's cases. They are worked out as they are read, so memory stays flat. */
@@ -27,7 +32,8 @@ export interface Scores extends Iterable<CaseScore> {
 
 const BATCH_EVENTS = 1 << 16;
 
-export function score(log: EventLog, { model, everyPrefix = false, onProgress }: ScoreOptions): Scores {
+export function score(log: EventLog, options: ScoreOptions): Scores {
+  const { model, everyPrefix = false, onProgress } = options;
   const encoder = new LogEncoder(log, model.plan);
   const everyCase = range(log.caseIds.length);
   const lengths = everyCase.map((caseIndex) => caseLength(log, caseIndex));
@@ -35,17 +41,28 @@ export function score(log: EventLog, { model, everyPrefix = false, onProgress }:
     for (let from = 0, to = 0; from < everyCase.length; from = to) {
       while (to < everyCase.length && log.caseStart[to] - log.caseStart[from] < BATCH_EVENTS) to++;
       const cases = everyCase.subarray(from, to);
-      const matrix = everyPrefix ? encoder.prefixes(cases, lengths.subarray(from, to)) : encoder.wholeCases(cases);
-      const scores = scoresOf(model, matrix);
+      const matrix =
+        everyPrefix || readsInOrder(model)
+          ? encoder.prefixes(cases, lengths.subarray(from, to))
+          : encoder.wholeCases(cases);
+      const { margins, members } = predictRows(model, matrix);
       for (let at = 0; at < cases.length; at++) {
-        const first = matrix.caseStart[at];
-        for (let row = first; row < matrix.caseStart[at + 1]; row++) {
-          yield {
+        const [first, end] = [matrix.caseStart[at], matrix.caseStart[at + 1]];
+        for (let row = everyPrefix ? first : end - 1; row < end; row++) {
+          // A model that reads in order has no row for an empty case, and so no evidence either way.
+          const value = probability(model.link, row < first ? 0 : margins[row]);
+          const scored: CaseScore = {
             case: log.caseIds[from + at],
             prefix: everyPrefix ? row - first + 1 : lengths[from + at],
-            score: scores[row],
-            verdict: scores[row] >= model.threshold ? "deviant" : "normal",
+            score: value,
+            verdict: row >= first && value >= model.threshold ? "deviant" : "normal",
           };
+          if (!options.uncertainty) yield scored;
+          else
+            yield {
+              ...scored,
+              uncertainty: uncertainty(value, members?.map((own) => probability(model.link, own[row])) ?? [value]),
+            };
         }
       }
       onProgress?.({ task: "Scoring", done: to / everyCase.length });

@@ -12,13 +12,15 @@ export interface Strategy {
   readonly notices: readonly string[];
 }
 
+/** `usualLoss` is the learner's loss for when both classes are labelled. */
 export function chooseStrategy(
   { learner = "auto", loss, labelFrequency }: TrainOptions,
+  usualLoss: LossName,
   counts: LabelCounts,
 ): Strategy {
   const pool = counted(counts.unlabelled, "unlabelled case");
   if (learner === "auto" && !loss) return { loss: "ce", poolUse: "keep", learnsFromTeacher: true, notices: [] };
-  const chosen = loss ?? (counts.normal && labelFrequency === undefined ? "ce" : "nnpu");
+  const chosen = loss ?? (counts.normal && labelFrequency === undefined ? usualLoss : "nnpu");
   const plain = { loss: chosen, learnsFromTeacher: false };
   if (isPuLoss(chosen)) return { ...plain, poolUse: "keep", notices: [] };
   if (!counts.unlabelled) return { ...plain, poolUse: "drop", notices: [] };

@@ -9,7 +9,7 @@ import type { Folds } from "./folds.ts";
 import { fitLabelModel, type LabelFrequency, type LabelModel } from "./label-frequency.ts";
 import { deviantIfUnlabelled, probability, tally } from "./link.ts";
 import { ranking } from "./ranking.ts";
-import { type CaseSample, labelCounts } from "./training-set.ts";
+import { type CaseSample, knownDeviants, labelCounts } from "./training-set.ts";
 
 export interface Teaching {
   readonly sample: CaseSample;
@@ -49,10 +49,6 @@ export async function teach(wholeTraces: FeatureMatrix, rounds: number, teaching
   let lesson = await teachOnce(learners, start, teaching);
   for (let round = 1; round < rounds; round++) lesson = await teachOnce(learners, lesson, teaching);
   return lesson;
-}
-
-export function knownDeviants(status: Int8Array): Float32Array {
-  return new Float32Array(status).map((own) => (own === Status.deviant ? 1 : 0));
 }
 
 async function teachOnce(

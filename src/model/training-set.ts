@@ -43,17 +43,30 @@ export function labelCounts({ status, poolWeight }: CaseSample): LabelCounts {
   };
 }
 
+/** 1 for each known deviant, and 0 for every other case. */
+export function knownDeviants(status: Int8Array): Float32Array {
+  return new Float32Array(status).map((own) => (own === Status.deviant ? 1 : 0));
+}
+
+interface SetChoices {
+  readonly prefixes?: number;
+  /** Whether a case without a usable event has to be left out. */
+  readonly needsEvents?: boolean;
+  readonly poolUse: PoolUse;
+  readonly random: Random;
+}
+
 export function trainingSet(
   log: EventLog,
   labels: LogLabels,
-  { prefixes, poolUse, random }: { prefixes?: number; poolUse: PoolUse; random: Random },
+  { prefixes, needsEvents, poolUse, random }: SetChoices,
 ): TrainingSet {
   const usable = (caseIndex: number): number =>
     prefixes
       ? Math.min(prefixes, caseLength(log, caseIndex), (labels.decidedEvent[caseIndex] || Infinity) - 1)
       : caseLength(log, caseIndex);
   const everyCase = range(log.caseIds.length);
-  const eligible = prefixes ? everyCase.filter(usable) : everyCase;
+  const eligible = needsEvents ? everyCase.filter(usable) : everyCase;
   const labelled = eligible.filter((caseIndex) => labels.status[caseIndex] !== Status.unlabelled);
   const pool = eligible.filter((caseIndex) => poolUse !== "drop" && labels.status[caseIndex] === Status.unlabelled);
   const room = poolUse === "keep" ? Math.max(POOL.cases, POOL.perLabel * labelled.length) : Infinity;

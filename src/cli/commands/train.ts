@@ -4,9 +4,11 @@ import { fileError, InputError } from "../../core/errors.ts";
 import { defaultThreads, warmThreads } from "../../jobs/threads.ts";
 import { readLabels } from "../../labels/label-file.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
+import { checkOptions } from "../../model/check-options.ts";
 import { describeModel } from "../../model/describe.ts";
+import { isNetwork } from "../../model/methods.ts";
 import { saveModel } from "../../model/model-file.ts";
-import { checkOptions, type TrainOptions } from "../../model/options.ts";
+import type { TrainOptions } from "../../model/options.ts";
 import { train } from "../../train.ts";
 import { openLog } from "../open-log.ts";
 import { onProgress, printJson, printLines, say, wrapped } from "../terminal.ts";
@@ -18,7 +20,8 @@ const BYTES_WORTH_THREADS = 200_000;
 export async function run(path: string, flags: Flags): Promise<void> {
   const { size = 0 } = (await stat(path).catch(() => undefined)) ?? {};
   // Training reports it if the threads cannot start.
-  if (size > BYTES_WORTH_THREADS) warmThreads(flags.threads ?? defaultThreads()).catch(() => {});
+  if (size > BYTES_WORTH_THREADS && !isNetwork(flags.learner))
+    warmThreads(flags.threads ?? defaultThreads()).catch(() => {});
   const labels = flags.labels === undefined ? undefined : await readLabels(flags.labels, flags);
   const options = { ...flags, labels, onProgress };
   checkOptions(options);

@@ -1,0 +1,179 @@
+import { eachExecution, leastSupport, type TrainingSpan } from "./support.ts";
+
+/** The cases to mine, and which of them are deviant (1) or not (0). */
+export interface MiningSet extends TrainingSpan {
+  readonly isDeviant: ArrayLike<number>;
+}
+
+const MOST_PATTERNS = 100;
+const MOST_LENGTH = 5;
+// Only this many patterns of each length are grown further, on at most this many events of each class. That bounds
+// the time and the memory, however long the traces are.
+const BEAM = 60;
+const MOST_EVENTS = 100_000;
+/** A pattern is frequent when this share of the cases of either class has it. */
+const FREQUENT = 0.1;
+
+/** The activities of all mined cases, end to end. */
+interface Traces {
+  readonly activities: Int32Array;
+  readonly starts: readonly number[];
+  readonly classes: readonly number[];
+  readonly classSizes: readonly [normal: number, deviant: number];
+  /** How many different activities there are. One more code stands for all rare ones. */
+  readonly alphabet: number;
+}
+
+interface Candidate {
+  readonly pattern: readonly number[];
+  readonly fisher: number;
+  /** The same for patterns that occur equally often in every case. */
+  readonly signature: string;
+}
+
+/** Finds frequent closed iterative patterns, and returns those with the highest Fisher scores. */
+export function minePatterns(set: MiningSet, placeOf: Int32Array, alphabet: number): (readonly number[])[] {
+  const traces = tracesOf(set, placeOf, alphabet);
+  if (traces.classSizes.includes(0)) return [];
+  const grow = (pattern: readonly number[]): Candidate[] => extensions(traces, pattern, leastSupport(set));
+  const best = (candidates: Candidate[], most: number): Candidate[] =>
+    candidates.sort((a, b) => b.fisher - a.fisher).slice(0, most);
+  // A longer pattern with the same counts absorbs a shorter one, which is therefore not closed.
+  const closed = new Map<string, Candidate>();
+  let level = grow([]);
+  for (let length = 2; length <= MOST_LENGTH; length++) {
+    const distinct = new Map(level.map((candidate) => [candidate.signature, candidate]));
+    level = best(length === 2 ? level : [...distinct.values()], BEAM).flatMap(({ pattern }) => grow(pattern));
+    for (const candidate of level) closed.set(candidate.signature, candidate);
+  }
+  return best([...closed.values()], MOST_PATTERNS).map(({ pattern }) => pattern);
+}
+
+function tracesOf(set: MiningSet, placeOf: Int32Array, alphabet: number): Traces {
+  const activities: number[] = [];
+  const starts: number[] = [];
+  const classes: number[] = [];
+  const [classSizes, classEvents]: [number, number][] = [
+    [0, 0],
+    [0, 0],
+  ];
+  for (const deviant of [0, 1]) {
+    // Taking every so-many-th case spreads a sample over the whole log.
+    const own = Array.from(set.cases.keys()).filter((at) => set.isDeviant[at] === deviant);
+    const step = Math.ceil(own.reduce((total, at) => total + set.lengths[at], 1) / MOST_EVENTS);
+    for (const at of own.filter((_, rank) => rank % step === 0)) {
+      const length = Math.min(set.lengths[at], MOST_EVENTS - classEvents[deviant]);
+      if (length === 0 && set.lengths[at]) continue;
+      starts.push(activities.length);
+      classes.push(deviant);
+      classSizes[deviant]++;
+      classEvents[deviant] += length;
+      eachExecution(
+        { log: set.log, cases: set.cases.subarray(at, at + 1), lengths: Int32Array.of(length) },
+        (_, event) => {
+          const place = placeOf[set.log.activity.codes[event]];
+          activities.push(place < 0 ? alphabet : place);
+        },
+      );
+    }
+  }
+  return {
+    activities: Int32Array.from(activities),
+    starts: [...starts, activities.length],
+    classes,
+    classSizes,
+    alphabet,
+  };
+}
+
+/** The frequent patterns that are `pattern` and one more activity. */
+function extensions(traces: Traces, pattern: readonly number[], least: number): Candidate[] {
+  const { starts, classes, classSizes, alphabet } = traces;
+  const counter = new ExtensionCounter(traces, pattern);
+  const totals = [0, 1].map(() => ({
+    cases: new Int32Array(alphabet + 1),
+    sum: new Float64Array(alphabet + 1),
+    squares: new Float64Array(alphabet + 1),
+  }));
+  const hashes = new Int32Array(alphabet + 1);
+  for (let trace = 0; trace < classes.length; trace++) {
+    const { cases, sum, squares } = totals[classes[trace]];
+    for (const activity of counter.countIn(starts[trace], starts[trace + 1])) {
+      const count = counter.counts[activity];
+      cases[activity]++;
+      sum[activity] += count;
+      squares[activity] += count * count;
+      hashes[activity] = Math.imul(Math.imul(hashes[activity] ^ trace, 0x9e3779b1) ^ count, 0x85ebca6b) >> 1;
+    }
+  }
+  const found: Candidate[] = [];
+  for (let activity = 0; activity < alphabet; activity++) {
+    const isFrequent = (own: number): boolean =>
+      totals[own].cases[activity] >= Math.max(least, FREQUENT * classSizes[own]);
+    if (!isFrequent(0) && !isFrequent(1)) continue;
+    const [normal, deviant] = totals.map(({ sum }, own) => sum[activity] / classSizes[own]);
+    const between = ((classSizes[0] * classSizes[1]) / classes.length) * (deviant - normal) ** 2;
+    const within =
+      totals[0].squares[activity] -
+      classSizes[0] * normal ** 2 +
+      totals[1].squares[activity] -
+      classSizes[1] * deviant ** 2;
+    found.push({
+      pattern: [...pattern, activity],
+      fisher: between / (within + 1e-9),
+      signature: `${normal} ${deviant} ${hashes[activity]}`,
+    });
+  }
+  return found;
+}
+
+/** Counts, in one trace at a time, how often each activity extends an occurrence of a pattern. */
+class ExtensionCounter {
+  readonly counts: Int32Array;
+  readonly #activities: Int32Array;
+  readonly #pattern: readonly number[];
+  readonly #inPattern: Uint8Array;
+  /** For each activity, the latest occurrence in whose reach it was seen. */
+  readonly #seenIn: Int32Array;
+  readonly #extending: number[] = [];
+  #occurrence = 0;
+
+  constructor({ activities, alphabet }: Traces, pattern: readonly number[]) {
+    this.#activities = activities;
+    this.#pattern = pattern;
+    this.counts = new Int32Array(alphabet + 1);
+    this.#seenIn = new Int32Array(alphabet + 1);
+    this.#inPattern = new Uint8Array(alphabet + 1);
+    for (const activity of pattern) this.#inPattern[activity] = 1;
+  }
+
+  /** Returns the activities whose `counts` are not 0. */
+  countIn(from: number, to: number): readonly number[] {
+    for (const activity of this.#extending) this.counts[activity] = 0;
+    this.#extending.length = 0;
+    const activities = this.#activities;
+    const [first] = this.#pattern;
+    for (let at = from; at < to; at++) {
+      if (first === undefined) this.#count(activities[at]);
+      else if (activities[at] === first) this.#follow(at + 1, to);
+    }
+    return this.#extending;
+  }
+
+  /** Follows the pattern from after its first activity. An activity can extend it only if it is not in its gaps. */
+  #follow(from: number, to: number): void {
+    const pattern = this.#pattern;
+    const occurrence = ++this.#occurrence;
+    for (let at = from, matched = 1; at < to; at++) {
+      const activity = this.#activities[at];
+      const complete = matched === pattern.length;
+      if (complete && this.#seenIn[activity] !== occurrence) this.#count(activity);
+      if (!this.#inPattern[activity]) this.#seenIn[activity] = occurrence;
+      else if (complete || activity !== pattern[matched++]) return;
+    }
+  }
+
+  #count(activity: number): void {
+    if (this.counts[activity]++ === 0) this.#extending.push(activity);
+  }
+}

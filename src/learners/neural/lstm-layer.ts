@@ -1,0 +1,88 @@
+import { buffer, type Layer, type Site, trainingBuffer } from "./layers.ts";
+
+/** The memory of an LSTM about one case, between two events. */
+export interface LstmState {
+  readonly outputs: Float32Array;
+  readonly cells: Float32Array;
+}
+
+export interface LstmLayer extends Layer {
+  /**
+   * How many cases take part in each time step of the next batch. Rows come step by step, with the longest cases
+   * first, so that nothing is padded and the cases that go on are always the first of the step before.
+   */
+  casesAtStep: readonly number[];
+  /** If set, the batch is one case that goes on from this state, and leaves its new state there. */
+  carried?: LstmState;
+}
+
+/** The recurrent part of an LSTM. Its input is the four gates' sums from the current event, which it overwrites. */
+export function lstm(site: Site, units: number): LstmLayer {
+  const { workspace, parameters } = site;
+  const { run } = workspace;
+  const width = 4 * units;
+  const weights = parameters.learnt(units * width, 1 / Math.sqrt(units));
+  const transposed = workspace.floats(weights.gradients.length);
+  const [outputsBefore, cellsBefore, cells, squashed, outputs] = [0, 0, 0, 0, 0].map(() => buffer(site, units));
+  const [outputGradients, cellGradients] = [trainingBuffer(site, units), trainingBuffer(site, units)];
+  const rowsAt = (array: Float32Array, row: number, count: number, size = units): Float32Array =>
+    array.subarray(row * size, (row + count) * size);
+  let gates: Float32Array = new Float32Array(0);
+
+  return {
+    casesAtStep: [],
+    forward(sums) {
+      gates = sums;
+      let [row, before] = [0, 0];
+      for (const count of this.casesAtStep) {
+        const [lastOutputs, lastCells] = [rowsAt(outputsBefore, row, count), rowsAt(cellsBefore, row, count)];
+        if (row) {
+          lastOutputs.set(rowsAt(outputs, before, count));
+          lastCells.set(rowsAt(cells, before, count));
+        } else {
+          lastOutputs.fill(0).set(this.carried?.outputs ?? []);
+          lastCells.fill(0).set(this.carried?.cells ?? []);
+        }
+        const own = rowsAt(gates, row, count, width);
+        run.addProduct(count, units, width, lastOutputs, units, 1, weights.values, own);
+        run.lstmForward(
+          count,
+          units,
+          own,
+          lastCells,
+          ...[cells, squashed, outputs].map((array) => rowsAt(array, row, count)),
+        );
+        [before, row] = [row, row + count];
+      }
+      this.carried?.outputs.set(rowsAt(outputs, before, 1));
+      this.carried?.cells.set(rowsAt(cells, before, 1));
+      return outputs;
+    },
+    backward(gradient, rows) {
+      const steps = this.casesAtStep;
+      run.transpose(units, width, weights.values, transposed);
+      outputGradients.set(rowsAt(gradient, 0, rows));
+      cellGradients.fill(0, 0, steps[0] * units);
+      for (let step = steps.length - 1, row = rows; step >= 0; step--) {
+        const count = steps[step];
+        row -= count;
+        const own = rowsAt(gates, row, count, width);
+        const saved = [cellsBefore, squashed, outputGradients].map((array) => rowsAt(array, row, count));
+        run.lstmBackward(count, units, own, ...saved, cellGradients);
+        if (step)
+          run.addProduct(
+            count,
+            width,
+            units,
+            own,
+            width,
+            1,
+            transposed,
+            rowsAt(outputGradients, row - steps[step - 1], count),
+          );
+      }
+      run.addProduct(units, rows, width, outputsBefore, 1, units, gates, weights.gradients);
+      return gates;
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { gathered, range } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
+import type { Feature } from "../features/family.ts";
+import { fitPlan } from "../features/fit-plan.ts";
+import { type FeatureMatrix, LogEncoder } from "../features/matrix.ts";
+import type { Family, FeaturePlan } from "../features/plan.ts";
+import { caseLength } from "../log/log.ts";
+import type { LeftOut } from "./leaks.ts";
+import { knownDeviants, type TrainingSet } from "./training-set.ts";
+
+export interface RowChoices {
+  readonly families: readonly Family[];
+  readonly leftOut: readonly LeftOut[];
+  /** A row for each usable prefix, or one for each whole trace. */
+  readonly asPrefixes: boolean;
+  /** Whether a case's label may help to choose the patterns. It must not if the case is to test the model. */
+  readonly mayMine?: (at: number) => boolean;
+}
+
+export interface TrainingRows {
+  readonly plan: FeaturePlan;
+  readonly features: readonly Feature[];
+  readonly matrix: FeatureMatrix;
+}
+
+/** Chooses features on the rows that will be learnt from, and encodes those rows. */
+export function trainingRows(set: TrainingSet, { families, leftOut, asPrefixes, mayMine }: RowChoices): TrainingRows {
+  const { log, cases } = set;
+  const lengths = asPrefixes ? set.lengths : cases.map((caseIndex) => caseLength(log, caseIndex));
+  const mined = range(cases.length).filter((at) => mayMine?.(at));
+  const mining = {
+    log,
+    cases: gathered(cases, mined),
+    lengths: gathered(lengths, mined),
+    isDeviant: gathered(knownDeviants(set.status), mined),
+  };
+  const plan = fitPlan({ log, cases, lengths }, { families, leaveOut: leftOut.map(({ column }) => column), mining });
+  const encoder = new LogEncoder(log, plan);
+  const { features } = encoder.encoder;
+  if (!features.length) throw new InputError(`${log.name} gives no features for --encoding ${families}. Add others.`);
+  return { plan, features, matrix: asPrefixes ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases) };
+}
