@@ -1,20 +1,24 @@
 // npm run bench -- [--data DIR] [--peer COMMAND] [--peer-timings COMMAND] [--runs N] [GROUP...]
 // docs/figures.md says what the data folder holds and what the peer commands do.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { range } from "../src/core/arrays.ts";
+import { Random } from "../src/core/random.ts";
 import { fitPlan } from "../src/features/fit-plan.ts";
 import { LogEncoder } from "../src/features/matrix.ts";
 import { readLabels } from "../src/labels/label-file.ts";
 import { matchLabels } from "../src/labels/labels.ts";
+import { inWorkspace } from "../src/learners/kernels.ts";
 import { CROSS_ENTROPY } from "../src/learners/loss.ts";
+import { inputScales, sparseRows } from "../src/learners/neural/sparse-rows.ts";
+import { Trainer } from "../src/learners/neural/trainer.ts";
 import { binMatrix } from "../src/learners/trees/binning.ts";
 import { boost } from "../src/learners/trees/boosting.ts";
 import { caseLength } from "../src/log/log.ts";
 import { readLog } from "../src/log/read-log.ts";
-import { inTurns, output, report, secondsOf } from "./timing.mjs";
+import { inTurns, median, output, report, secondsOf } from "./timing.mjs";
 
 const text = { type: "string" };
 const { values: options, positionals } = parseArgs({
@@ -102,6 +106,42 @@ const GROUPS = {
     };
     const [ours] = await inTurns(runs, () => secondsOf(() => boost(binMatrix(matrix, 256), targets, settings, 1)));
     report("100 trees of depth 6 on those prefixes, 256 bins, 1 thread", ours, "XGBoost", peerTiming("trees")?.());
+  },
+
+  async networks() {
+    const labels = join(scratch, "617.csv");
+    writeFileSync(
+      labels,
+      readFileSync(taskFile("hospital_m13.labels.csv"), "utf8").split("\n").slice(0, 618).join("\n"),
+    );
+    const args = `train "${taskFile("hospital.csv.gz")}" --labels "${labels}" --learner soup --out`;
+    const peerEpochs =
+      options.peer && (() => Number(/([\d.]+) s/.exec(output(`${options.peer} ${args} ${peerModel}`))[1]));
+    const ownEpochs = () =>
+      Number(output(`node dist/bench/soup-epochs.js "${taskFile("hospital.csv.gz")}" "${labels}"`));
+    const times = await inTurns(
+      runs,
+      ownEpochs,
+      peerEpochs,
+      timed(`${OFFPATH} ${args} ${model}`),
+      peerTimed(`${args} ${peerModel}`),
+    );
+    report("the soup's epochs, hospital, 617 labels", times[0], "PyTorch", times[1]);
+    report("train --learner soup, the whole command", times[2], "peer", times[3]);
+
+    const { matrix, targets } = await permitPrefixes(["last", "length", "time", "case"]);
+    const epoch = inWorkspace((workspace) => {
+      const trainer = new Trainer(
+        workspace,
+        "lstm",
+        sparseRows(matrix, inputScales(matrix)),
+        targets,
+        16,
+        new Random(1),
+      );
+      return median(Array.from({ length: runs }, () => secondsOf(() => trainer.epoch(0.003))));
+    });
+    report("one LSTM epoch over the prefixes of bpic2015_3", epoch, "PyTorch", peerTiming("lstm")?.());
   },
 
   async sample() {

@@ -2,9 +2,9 @@ import { all, decay, lanesBefore, log1p, ones } from "./lanes";
 import { four, setFour } from "./memory";
 
 /**
- * The loss `a * up(p) + b * down(p)` of each row, where p is the sigmoid of its margin. `up` and `down` are
- * -log(p) and -log(1 - p), or 1 - p and p if `absolute`. Fills in the gradient and the curvature by the margin,
- * and writes the totals of the two terms to `risks` as doubles, unless `risks` is 0.
+ * The loss `a * up(p) + b * down(p)` of each row, where p is the sigmoid of its margin. `up` and `down` are -log(p)
+ * and -log(1 - p). If `absolute`, they are 1 - p and p, doubled where p is above one half. Fills in the gradient and
+ * the curvature by the margin, and writes the totals of the two terms to `risks` as doubles, unless `risks` is 0.
  */
 export function lossGradients(
   rows: i32,
@@ -21,12 +21,16 @@ export function lossGradients(
   for (let row = 0; row < rows; row += 4) {
     const inside = lanesBefore(row, rows);
     const margin = v128.and(four(margins, row), inside);
-    const a = v128.and(four(costsUp, row), inside);
-    const b = v128.and(four(costsDown, row), inside);
+    const positive = f32x4.gt(margin, all(0));
+    let a = v128.and(four(costsUp, row), inside);
+    let b = v128.and(four(costsDown, row), inside);
+    if (absolute) {
+      a = f32x4.add(a, v128.and(a, positive));
+      b = f32x4.add(b, v128.and(b, positive));
+    }
     const e = decay(margin);
     const larger = f32x4.div(ones(), f32x4.add(ones(), e));
     const smaller = f32x4.mul(e, larger);
-    const positive = f32x4.gt(margin, all(0));
     const p = v128.bitselect(larger, smaller, positive);
     const q = v128.bitselect(smaller, larger, positive);
     const slope = f32x4.mul(larger, smaller);

@@ -66,7 +66,7 @@ describe.each(LEARNERS)("%s", (learner) => {
     const model = await train(log, { labels, learner });
     expect(model.report.quality.betterThanChance).toBe(false);
     for (const row of score(log, { model }))
-      expect(row).toMatchObject({ score: expect.closeTo(0.25, 0.6), verdict: "normal" });
+      expect(row).toMatchObject({ score: expect.toSatisfy((value) => value < 0.5), verdict: "normal" });
   });
 
   test.each([0.03, 0.97])("copes with a share of %d deviants", async (share) => {

@@ -5,7 +5,7 @@ import { LOSSES, Objective } from "../src/learners/loss.ts";
 const C = 0.4;
 const TARGETS = [1, 0, 0, 1, 0, 0, 0];
 const WEIGHTS = [1, 2, 0.5, 1, 1, 3, 1];
-const MARGINS = [0.3, -1.2, 2.5, -7, 0, 12, -25];
+const MARGINS = [0.3, -1.2, 2.5, -7, 0.01, 12, -25];
 
 /** The papers' formulas, as written there. */
 function naiveRisk(name, margins) {
@@ -15,7 +15,7 @@ function naiveRisk(name, margins) {
   const negative = (p, l) => -(1 - l) * Math.log1p(-p) - l * (1 - 1 / C) * Math.log1p(-p);
   return {
     ce: () => total((p, y) => -y * Math.log(p) - (1 - y) * Math.log1p(-p)),
-    mae: () => total((p, y) => Math.abs(y - p) * (y ? 2 : 1)),
+    mae: () => total((p, y) => Math.abs(y - p) * (p > 0.5 ? 2 : 1)),
     upu: () => total(positive) + total(negative),
     nnpu: () => total((p, l) => positive(p, l) + Math.max(0, negative(p, l))),
     "nnpu-risk": () => total(positive) + Math.max(0, total(negative)),

@@ -11,21 +11,27 @@ const meanScore = (rows) => rows.reduce((total, row) => total + row.score, 0) / 
 
 describe("auto", () => {
   const quarter = past.deviants.filter((_, at) => at % 4 === 0);
-  const normals = past.labels.filter((entry) => entry.label === "normal");
 
   test.each([0, 1, 10, 100, 800])(
     "with a quarter of the deviants and %d normals, finds the rest and their number",
     async (count) => {
-      const model = await train(past.log, { labels: [...quarter, ...normals.slice(0, count)] });
-      const { estimate, low, high } = model.report.labelFrequency;
-      expect(Math.abs(estimate - 0.25)).toBeLessThan(0.1);
-      expect([low < estimate, estimate < high]).toEqual([true, true]);
-      const rows = [...score(future.log, { model })];
-      expect(naiveAuc(rows, future.deviants)).toBeGreaterThan(0.93);
-      expect(Math.abs(meanScore(rows) - future.deviants.length / rows.length)).toBeLessThan(0.07);
-      expect(
-        rows.filter((row) => (row.verdict === "deviant") !== future.deviants.includes(row.case)).length,
-      ).toBeLessThan(45);
+      const errors = { frequency: 0, prevalence: 0 };
+      for (const seed of [11, 12, 13, 14]) {
+        const { log, labels, deviants } = await plantedLog({ cases: 1200, noise: 0.02, seed });
+        const normals = labels.filter((entry) => entry.label === "normal").slice(0, count);
+        const model = await train(log, { labels: [...deviants.filter((_, at) => at % 4 === 0), ...normals] });
+        const { estimate, low, high } = model.report.labelFrequency;
+        const rows = [...score(future.log, { model })];
+        expect([low < estimate, estimate < high]).toEqual([true, true]);
+        expect(naiveAuc(rows, future.deviants)).toBeGreaterThan(0.93);
+        expect(
+          rows.filter((row) => (row.verdict === "deviant") !== future.deviants.includes(row.case)).length,
+        ).toBeLessThan(45);
+        errors.frequency += Math.abs(estimate - 0.25) / 4;
+        errors.prevalence += Math.abs(meanScore(rows) - future.deviants.length / rows.length) / 4;
+      }
+      expect(errors.frequency).toBeLessThan(0.05);
+      expect(errors.prevalence).toBeLessThan(0.05);
     },
   );
 

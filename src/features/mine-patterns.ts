@@ -1,3 +1,5 @@
+import { sum } from "../core/arrays.ts";
+import { ExtensionCounter } from "./pattern-extensions.ts";
 import { eachExecution, leastSupport, type TrainingSpan } from "./support.ts";
 
 /** The cases to mine, and which of them are deviant (1) or not (0). */
@@ -5,7 +7,10 @@ export interface MiningSet extends TrainingSpan {
   readonly isDeviant: ArrayLike<number>;
 }
 
-const MOST_PATTERNS = 100;
+const SHORTLIST = 300;
+const MOST_PATTERNS = 50;
+/** The best patterns are mostly variations of a few, so one that correlates this much with a better one is passed over. */
+const MOST_LIKENESS = 0.5;
 const MOST_LENGTH = 5;
 // Only this many patterns of each length are grown further, on at most this many events of each class. That bounds
 // the time and the memory, however long the traces are.
@@ -42,11 +47,30 @@ export function minePatterns(set: MiningSet, placeOf: Int32Array, alphabet: numb
   const closed = new Map<string, Candidate>();
   let level = grow([]);
   for (let length = 2; length <= MOST_LENGTH; length++) {
-    const distinct = new Map(level.map((candidate) => [candidate.signature, candidate]));
-    level = best(length === 2 ? level : [...distinct.values()], BEAM).flatMap(({ pattern }) => grow(pattern));
+    level = best(level, BEAM).flatMap(({ pattern }) => grow(pattern));
     for (const candidate of level) closed.set(candidate.signature, candidate);
   }
-  return best([...closed.values()], MOST_PATTERNS).map(({ pattern }) => pattern);
+  const chosen: { pattern: readonly number[]; profile: Float64Array }[] = [];
+  for (const { pattern } of best([...closed.values()], SHORTLIST)) {
+    const profile = profileOf(traces, pattern);
+    const likeness = (other: Float64Array): number =>
+      other.reduce((total, value, trace) => total + value * profile[trace], 0);
+    if (chosen.every((other) => likeness(other.profile) < MOST_LIKENESS)) chosen.push({ pattern, profile });
+    if (chosen.length === MOST_PATTERNS) break;
+  }
+  return chosen.map(({ pattern }) => pattern);
+}
+
+/** A pattern's count in each trace, centred and scaled so that the product of two is their correlation. */
+function profileOf({ activities, alphabet, starts, classes }: Traces, pattern: readonly number[]): Float64Array {
+  const counter = new ExtensionCounter(activities, alphabet, pattern.slice(0, -1));
+  const counts = Float64Array.from(classes, (_, trace) => {
+    counter.countIn(starts[trace], starts[trace + 1]);
+    return counter.counts[pattern[pattern.length - 1]];
+  });
+  const mean = sum(counts) / counts.length;
+  const size = Math.sqrt(sum(counts.map((count) => (count - mean) ** 2))) || 1;
+  return counts.map((count) => (count - mean) / size);
 }
 
 function tracesOf(set: MiningSet, placeOf: Int32Array, alphabet: number): Traces {
@@ -89,19 +113,19 @@ function tracesOf(set: MiningSet, placeOf: Int32Array, alphabet: number): Traces
 /** The frequent patterns that are `pattern` and one more activity. */
 function extensions(traces: Traces, pattern: readonly number[], least: number): Candidate[] {
   const { starts, classes, classSizes, alphabet } = traces;
-  const counter = new ExtensionCounter(traces, pattern);
+  const counter = new ExtensionCounter(traces.activities, alphabet, pattern);
   const totals = [0, 1].map(() => ({
     cases: new Int32Array(alphabet + 1),
-    sum: new Float64Array(alphabet + 1),
+    total: new Float64Array(alphabet + 1),
     squares: new Float64Array(alphabet + 1),
   }));
   const hashes = new Int32Array(alphabet + 1);
   for (let trace = 0; trace < classes.length; trace++) {
-    const { cases, sum, squares } = totals[classes[trace]];
+    const { cases, total, squares } = totals[classes[trace]];
     for (const activity of counter.countIn(starts[trace], starts[trace + 1])) {
       const count = counter.counts[activity];
       cases[activity]++;
-      sum[activity] += count;
+      total[activity] += count;
       squares[activity] += count * count;
       hashes[activity] = Math.imul(Math.imul(hashes[activity] ^ trace, 0x9e3779b1) ^ count, 0x85ebca6b) >> 1;
     }
@@ -111,7 +135,7 @@ function extensions(traces: Traces, pattern: readonly number[], least: number): 
     const isFrequent = (own: number): boolean =>
       totals[own].cases[activity] >= Math.max(least, FREQUENT * classSizes[own]);
     if (!isFrequent(0) && !isFrequent(1)) continue;
-    const [normal, deviant] = totals.map(({ sum }, own) => sum[activity] / classSizes[own]);
+    const [normal, deviant] = totals.map(({ total }, own) => total[activity] / classSizes[own]);
     const between = ((classSizes[0] * classSizes[1]) / classes.length) * (deviant - normal) ** 2;
     const within =
       totals[0].squares[activity] -
@@ -125,55 +149,4 @@ function extensions(traces: Traces, pattern: readonly number[], least: number): 
     });
   }
   return found;
-}
-
-/** Counts, in one trace at a time, how often each activity extends an occurrence of a pattern. */
-class ExtensionCounter {
-  readonly counts: Int32Array;
-  readonly #activities: Int32Array;
-  readonly #pattern: readonly number[];
-  readonly #inPattern: Uint8Array;
-  /** For each activity, the latest occurrence in whose reach it was seen. */
-  readonly #seenIn: Int32Array;
-  readonly #extending: number[] = [];
-  #occurrence = 0;
-
-  constructor({ activities, alphabet }: Traces, pattern: readonly number[]) {
-    this.#activities = activities;
-    this.#pattern = pattern;
-    this.counts = new Int32Array(alphabet + 1);
-    this.#seenIn = new Int32Array(alphabet + 1);
-    this.#inPattern = new Uint8Array(alphabet + 1);
-    for (const activity of pattern) this.#inPattern[activity] = 1;
-  }
-
-  /** Returns the activities whose `counts` are not 0. */
-  countIn(from: number, to: number): readonly number[] {
-    for (const activity of this.#extending) this.counts[activity] = 0;
-    this.#extending.length = 0;
-    const activities = this.#activities;
-    const [first] = this.#pattern;
-    for (let at = from; at < to; at++) {
-      if (first === undefined) this.#count(activities[at]);
-      else if (activities[at] === first) this.#follow(at + 1, to);
-    }
-    return this.#extending;
-  }
-
-  /** Follows the pattern from after its first activity. An activity can extend it only if it is not in its gaps. */
-  #follow(from: number, to: number): void {
-    const pattern = this.#pattern;
-    const occurrence = ++this.#occurrence;
-    for (let at = from, matched = 1; at < to; at++) {
-      const activity = this.#activities[at];
-      const complete = matched === pattern.length;
-      if (complete && this.#seenIn[activity] !== occurrence) this.#count(activity);
-      if (!this.#inPattern[activity]) this.#seenIn[activity] = occurrence;
-      else if (complete || activity !== pattern[matched++]) return;
-    }
-  }
-
-  #count(activity: number): void {
-    if (this.counts[activity]++ === 0) this.#extending.push(activity);
-  }
 }

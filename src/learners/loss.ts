@@ -15,8 +15,8 @@ export interface Loss {
  */
 const COSTS: Record<LossName, (target: number, c: number) => readonly [up: number, down: number]> = {
   ce: (target) => [target, 1 - target],
-  // Folino et al. charge a missed deviant twice as much as a false alarm.
-  mae: (target) => [2 * target, 1 - target],
+  // The kernel doubles this loss where a row is predicted deviant, which is how Folino et al. weigh it.
+  mae: (target) => [target, 1 - target],
   upu: (target, c) => [target / c, 1 - target / c],
   // Peeperkorn et al. clamp each example's negative part, Kiryo et al. their sum.
   nnpu: (target, c) => [target / c, Math.max(0, 1 - target / c)],

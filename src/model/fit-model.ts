@@ -4,17 +4,15 @@ import type { Reporter } from "../core/reporter.ts";
 import { atLastRows, type FeatureMatrix } from "../features/matrix.ts";
 import { labelsInColumn, matchLabels, Status } from "../labels/labels.ts";
 import type { JobRunner } from "../learners/fit-job.ts";
-import { inputScales, sparseRows } from "../learners/neural/sparse-rows.ts";
 import type { Targets } from "../learners/targets.ts";
 import { matcherOf } from "../log/column-names.ts";
 import type { EventLog } from "../log/log.ts";
-import { bagged, type Trained } from "./bagging.ts";
-import { prepare } from "./blend.ts";
 import { calibrate } from "./calibrate.ts";
-import { dealFolds, drawValidation, type Folds } from "./folds.ts";
+import { fitParts } from "./fit-parts.ts";
+import { dealFolds, drawValidation } from "./folds.ts";
 import { givenFrequency, ratesFor } from "./label-frequency.ts";
 import { findLeaks, type LeftOut } from "./leaks.ts";
-import { type Method, methodFor, USUAL_FAMILIES } from "./methods.ts";
+import { methodFor, USUAL_FAMILIES } from "./methods.ts";
 import type { Model } from "./model.ts";
 import type { TrainOptions } from "./options.ts";
 import { trainingRows } from "./rows.ts";
@@ -37,7 +35,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const counts = labelCounts(set);
   const given = options.labelFrequency === undefined ? undefined : givenFrequency(counts, options.labelFrequency);
   const folds = dealFolds(set.status, random);
-  const reserved = drawValidation(set.status, method.kind === "network" ? method.validation : 0, random);
+  const reserved = drawValidation(set.status, method.validation, random);
 
   const needsTeacher = counts.unlabelled > 0 && (strategy.learnsFromTeacher || !given);
   // A model for finished cases reads whole traces itself, so it is its teacher's second round.
@@ -48,10 +46,11 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const leftOutOf = (isEarly: boolean): LeftOut[] => columnsLeftOut(set, options, isEarly, inColumn?.column);
   const leftOut = leftOutOf(prefixes !== undefined);
   const mayMine = (at: number): boolean => !reserved[at];
-  const { plan, features, matrix } = trainingRows(set, { families: method.families, leftOut, asPrefixes, mayMine });
+  const rows = trainingRows(set, { families: method.families, leftOut, asPrefixes, mayMine });
+  const { plan, features, matrix } = rows;
   const teacherFamilies = method.kind === "bagged" ? method.families : USUAL_FAMILIES;
   const wholeTraces = (): FeatureMatrix =>
-    method.kind === "bagged" && !prefixes
+    method.kind === "bagged" && !prefixes && !plan.patterns.length
       ? matrix
       : trainingRows(set, { families: teacherFamilies, leftOut: leftOutOf(false), asPrefixes: false }).matrix;
   const lesson = needsTeacher
@@ -64,11 +63,10 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   // A sample of the pool holds fewer hidden deviants beside the known ones than the whole pool does.
   const loss = { name: strategy.loss, labelFrequency: 1 / (1 + (1 / frequency - 1) / set.poolWeight) };
   const taught = strategy.learnsFromTeacher ? lesson : undefined;
-  const weight = known.map((_, at) =>
-    taught && set.status[at] === Status.unlabelled ? taught.poolWeight : 1 - reserved[at],
-  );
+  const weight = known.map((_, at) => (taught && set.status[at] === Status.unlabelled ? taught.poolWeight : 1));
+  if (method.kind === "network") for (const at of weight.keys()) weight[at] = 1 - reserved[at];
   const targetsFor = (fold: number): Targets => ({ loss, target: taught?.targets[fold] ?? known, weight });
-  const fitting = fitParts(method, matrix, targetsFor, { folds, random, run });
+  const fitting = fitParts(method, rows, targetsFor, { folds, random, run });
   const suspects = findSuspects(
     matrix,
     features,
@@ -77,36 +75,20 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   );
   const trained = await fitting;
 
-  const judged = prefixes ? trained : trained.map((part) => ({ ...part, heldOut: atLastRows(part.heldOut, matrix) }));
   const caseStart = prefixes ? matrix.caseStart : range(known.length + 1);
+  const judged = trained.map((part) => {
+    const heldOut = prefixes ? part.heldOut : atLastRows(part.heldOut, matrix);
+    // The labels that chose the patterns cannot also test them.
+    if (plan.patterns.length)
+      for (const at of known.keys()) if (!reserved[at]) heldOut.fill(Number.NaN, caseStart[at], caseStart[at + 1]);
+    return { ...part, heldOut };
+  });
   // Folino et al. take their network's output as it is, and their loss has the threshold built in.
   const asItIs = method.kind === "network" && loss.name === "mae";
   const { quality, ...scoring } = calibrate(judged, caseStart, set, asItIs ? undefined : ratesFor(counts, frequency));
   const notices = [labels, strategy, set, ...trained].flatMap((source) => source.notices);
   const report = { labels: counts, features: features.length, quality, labelFrequency, leftOut, suspects, notices };
   return { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, report };
-}
-
-async function fitParts(
-  method: Method,
-  matrix: FeatureMatrix,
-  targetsFor: (fold: number) => Targets,
-  context: { folds: Folds; random: Random; run: JobRunner },
-): Promise<Trained[]> {
-  if (method.kind === "bagged") {
-    return Promise.all(method.parts.map((kind) => bagged(prepare(kind, "model", matrix), targetsFor, context)));
-  }
-  const scales = inputScales(matrix);
-  const data = { ...sparseRows(matrix, scales), scales };
-  const job = {
-    kind: "network",
-    data,
-    settings: method.settings,
-    targets: targetsFor(0),
-    seed: context.random.seed(),
-  } as const;
-  const { predictor, margins, notices = [] } = await context.run(job);
-  return [{ predictor, heldOut: margins, notices }];
 }
 
 function columnsLeftOut(

@@ -69,9 +69,16 @@ export function fitLabelModel(
   const trust = Math.max(0, Math.min(1, (overChance - SIGNAL.faint) / (SIGNAL.strong - SIGNAL.faint)));
   // The labels cannot tell sure deviants at a low c from likely ones at a higher c. The clearer the signal, the more
   // it is assumed that the top cases are sure ones.
-  const chosen = quantile(0.35 + 0.45 * trust);
+  const likely = quantile(0.35 + 0.45 * trust);
+  // It takes a clear signal to conclude that most of the pool is deviant.
+  const mostHidden = (0.2 + 0.8 * trust) * counts.unlabelled;
+  const allowed = frequencies.findLastIndex((frequency) => counts.deviant / frequency - counts.deviant <= mostHidden);
+  const chosen = Math.max(0, Math.min(likely, allowed));
   // One step outwards, since the true value lies anywhere between two candidates.
-  const [high, low] = [frequencies[quantile(0.05) - 1] ?? 1, frequencies[quantile(0.95) + 1] ?? lowest];
+  const [high, low] = [
+    frequencies[Math.min(chosen, quantile(0.05)) - 1] ?? 1,
+    frequencies[quantile(0.95) + 1] ?? lowest,
+  ];
   return {
     frequency: given ?? { estimate: frequencies[chosen], low, high, given: false },
     rates: ratesFor(counts, frequencies[chosen]),

@@ -9,12 +9,14 @@ export type Method = {
   readonly families: readonly Family[];
   /** The loss when both classes are labelled. */
   readonly loss: LossName;
+  /** The share of cases that is kept from pattern mining, and from the training of a network. */
+  readonly validation: number;
 } & (
   | { readonly kind: "bagged"; readonly parts: readonly PartKind[] }
-  | { readonly kind: "network"; readonly settings: NetworkSettings; readonly validation: number }
+  | { readonly kind: "network"; readonly settings: NetworkSettings }
 );
 
-/** Patterns are left out because they gain these learners nothing; docs/methods.md has the figures. */
+/** Patterns are left out because they make these learners no better; docs/methods.md has the figures. */
 export const USUAL_FAMILIES = FAMILIES.filter((family) => family !== "patterns");
 
 const FOLINO = {
@@ -46,7 +48,8 @@ export function methodFor(options: TrainOptions): Method {
     FAMILIES.filter((family) => (encoding ?? usual).includes(family));
   if (learner === "auto" || learner === "trees" || learner === "linear") {
     const parts = learner === "auto" ? (["trees", "linear"] as const) : [learner];
-    return { kind: "bagged", parts, families: familiesOr(USUAL_FAMILIES), loss: "ce" };
+    const families = familiesOr(USUAL_FAMILIES);
+    return { kind: "bagged", parts, families, loss: "ce", validation: families.includes("patterns") ? 0.3 : 0 };
   }
   const usual = learner === "lstm" ? LSTM : FOLINO;
   const {

@@ -38,6 +38,8 @@ export const ARCHITECTURES: Record<Architecture, (site: Site, data: SparseRows) 
   lstm(site, data) {
     const embedding = sequence(sparseInput(site, data, EMBEDDING, 0.1), dropout(site, EMBEDDING, LSTM_DROPOUT));
     const gateSums = dense(site, EMBEDDING, 4 * LSTM_UNITS);
+    // Forget gates start out open, so that early events can reach the loss at late ones.
+    site.parameters.tensors.at(-1)?.values.fill(1, LSTM_UNITS, 2 * LSTM_UNITS);
     const memory = lstm(site, LSTM_UNITS);
     const layers = sequence(
       embedding,

@@ -1,0 +1,13 @@
+// Trains a soup in a fresh process, and prints the seconds that its epochs took, validation included.
+import { readLabels } from "../src/labels/label-file.ts";
+import { runJob } from "../src/learners/fit-job.ts";
+import { readLog } from "../src/log/read-log.ts";
+import { fitModel } from "../src/model/fit-model.ts";
+
+const [logPath, labelsPath] = process.argv.slice(2);
+await fitModel(await readLog(logPath), { labels: await readLabels(labelsPath), learner: "soup" }, async (job) => {
+  const started = performance.now();
+  const fit = runJob(job);
+  console.log((performance.now() - started) / 1000);
+  return fit;
+});
