@@ -2,12 +2,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Reporter } from "./core/reporter.ts";
+import { train } from "./jobs/train.ts";
 import { readLog } from "./log/read-log.ts";
 import type { Model } from "./model/model.ts";
 import { type CaseScore, score } from "./model/score.ts";
 import type { Scheme } from "./sample/purchase.ts";
 import { sample } from "./sample/sample.ts";
-import { train } from "./train.ts";
 
 export interface Demo {
   readonly cases: number;

@@ -1,7 +1,13 @@
+export { activeLearning, type LoopOptions, type LoopStep } from "./active/learning-loop.ts";
+export { type Suggestion, type Suggestions, type SuggestOptions, suggest } from "./active/suggest.ts";
 export { InputError } from "./core/errors.ts";
 export type { Progress, Reporter } from "./core/reporter.ts";
 export { type Demo, demo } from "./demo.ts";
+export { type ExplainOptions, type Explanation, explain } from "./explain/explain.ts";
+export type { Reason } from "./explain/explainer.ts";
+export { type Overview, overview } from "./explain/overview.ts";
 export type { Family } from "./features/plan.ts";
+export { train } from "./jobs/train.ts";
 export { type LabelOptions, label } from "./labels/label-by-rule.ts";
 export { readLabels } from "./labels/label-file.ts";
 export type { CaseLabel, Label, LabelList } from "./labels/labels.ts";
@@ -17,4 +23,3 @@ export type { LearnerName, TrainOptions } from "./model/options.ts";
 export { type CaseScore, type ScoreOptions, type Scores, score } from "./model/score.ts";
 export type { Uncertainty } from "./model/uncertainty.ts";
 export { type Sample, type SampleOptions, sample } from "./sample/sample.ts";
-export { train } from "./train.ts";

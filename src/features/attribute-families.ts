@@ -1,5 +1,5 @@
 import { bareName } from "../log/log.ts";
-import { oneHot, type Registry, type Step } from "./family.ts";
+import { isFlag, oneHot, type Registry, type Step } from "./family.ts";
 import type { PlannedAttribute } from "./plan.ts";
 
 /** One step for each planned attribute of a level; `place` is where the event holds its value. */
@@ -14,14 +14,14 @@ function stepsFor(
 /** The latest value that was given. */
 function latestValue(registry: Registry, { name, values }: PlannedAttribute, place: number, subject: string): Step {
   if (values) {
-    const names = [`${subject} is a rare or new value`, ...values.map((value) => `${subject} is ${value}`)];
+    const names = ["a rare or new value", ...values].map((value) => isFlag(subject, value));
     const mark = oneHot(registry, registry.features(names, name));
     return (event, state) => {
       if (!Number.isNaN(event.values[place])) mark(state, event.values[place] + 1);
     };
   }
   // A missing number reads as 0, so a second feature tells the two apart.
-  const first = registry.features([subject, `${bareName(name)} is given`], name);
+  const first = registry.features([subject, isFlag(bareName(name), "given")], name);
   return (event, state) => {
     if (Number.isNaN(event.values[place])) return;
     state.set(first, event.values[place]);

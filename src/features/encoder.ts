@@ -31,9 +31,14 @@ export class Encoder {
     for (const family of plan.families) {
       const steps = SET_UP[family]({
         plan,
-        features: (names, attribute) => {
-          for (const name of names) this.features.push({ name, family, attribute });
-          return this.features.length - names.length;
+        features: (added, attribute) => {
+          for (const own of added)
+            this.features.push({
+              ...(typeof own === "string" ? { name: own, form: "amount" } : own),
+              family,
+              attribute,
+            });
+          return this.features.length - added.length;
         },
         slots: (count) => {
           this.#slots += count;

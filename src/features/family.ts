@@ -7,13 +7,30 @@ export interface Feature {
   readonly family: Family;
   /** The column that it is made from, if it is not made from activities and times alone. */
   readonly attribute?: string;
+  /** How its value reads: a count whose name starts with "times", a yes or no, or any other number. */
+  readonly form: "times" | "flag" | "amount";
+  /** What a flag of 0 says. */
+  readonly denial?: string;
+  /** The activities that it relates. */
+  readonly involves?: readonly string[];
+}
+
+/** A name alone stands for an amount. */
+export type NewFeature = string | Pick<Feature, "name" | "form" | "denial" | "involves">;
+
+export function times(what: string, involves?: readonly string[]): NewFeature {
+  return { name: `times ${what}`, form: "times", involves };
+}
+
+export function isFlag(subject: string, value: string): NewFeature {
+  return { name: `${subject} is ${value}`, form: "flag", denial: `${subject} is not ${value}` };
 }
 
 /** Hands out the places of features and of running totals while the families are set up. */
 export interface Registry {
   readonly plan: FeaturePlan;
   /** Adds features, and returns the place of the first. */
-  features(names: readonly string[], attribute?: string): number;
+  features(added: readonly NewFeature[], attribute?: string): number;
   slots(count: number): number;
 }
 

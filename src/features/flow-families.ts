@@ -1,4 +1,4 @@
-import { oneHot, type Registry, type Step } from "./family.ts";
+import { isFlag, type NewFeature, oneHot, type Registry, type Step, times } from "./family.ts";
 import type { ActivityPair } from "./plan.ts";
 
 /** For each activity, the pairs in which it stands second, as [other activity, feature, other activity, ...]. */
@@ -12,8 +12,8 @@ function bySecond(activities: number, pairs: readonly ActivityPair[], first: num
 }
 
 export function activityCounts({ plan, features }: Registry): Step[] {
-  const first = features(plan.activities.map((activity) => `times ${activity} occurs`));
-  const unseen = features(["times a rare or new activity occurs"]);
+  const first = features(plan.activities.map((activity) => times(`${activity} occurs`)));
+  const unseen = features([times("a rare or new activity occurs")]);
   return [
     ({ activity }, state) => {
       if (state.opens) state.add(activity < 0 ? unseen : first + activity, 1);
@@ -23,8 +23,10 @@ export function activityCounts({ plan, features }: Registry): Step[] {
 
 export function directlyFollows({ plan, features, slots }: Registry): Step[] {
   const { activities, pairs } = plan;
-  const first = features(pairs.map(([a, b]) => `times ${activities[b]} directly follows ${activities[a]}`));
-  const unseen = features(["times two activities follow each other in a rare or new way"]);
+  const first = features(
+    pairs.map(([a, b]) => times(`${activities[b]} directly follows ${activities[a]}`, [activities[a], activities[b]])),
+  );
+  const unseen = features([times("two activities follow each other in a rare or new way")]);
   const featureOf = new Map(pairs.map(([a, b], at) => [a * activities.length + b, first + at]));
   const previous = slots(1);
   return [
@@ -42,7 +44,13 @@ export function directlyFollows({ plan, features, slots }: Registry): Step[] {
 
 export function unusualOrder({ plan, features, slots }: Registry): Step[] {
   const { activities, orders } = plan;
-  const first = features(orders.map(([a, b]) => `${activities[b]} without an earlier ${activities[a]}`));
+  const first = features(
+    orders.map(([a, b]) => ({
+      name: `${activities[b]} without an earlier ${activities[a]}`,
+      form: "flag",
+      denial: `no ${activities[b]} without an earlier ${activities[a]}`,
+    })),
+  );
   const lists = bySecond(activities.length, orders, first);
   const seenSlot = new Int32Array(activities.length).fill(-1);
   for (const [a] of orders) if (seenSlot[a] < 0) seenSlot[a] = slots(1);
@@ -58,7 +66,15 @@ export function unusualOrder({ plan, features, slots }: Registry): Step[] {
 
 export function sharedDuties({ plan, features }: Registry): Step[] {
   const { activities, duties, resource } = plan;
-  const names = duties.map(([a, b]) => `one person does both ${activities[a]} and ${activities[b]}`);
+  const names = duties.map(([a, b]): NewFeature => {
+    const both = `does both ${activities[a]} and ${activities[b]}`;
+    return {
+      name: `one person ${both}`,
+      form: "flag",
+      denial: `nobody ${both}`,
+      involves: [activities[a], activities[b]],
+    };
+  });
   const lists = bySecond(activities.length, duties, features(names, resource), true);
   const step: Step = ({ activity, person }, state) => {
     if (activity < 0 || !person || !lists[activity].length) return;
@@ -74,6 +90,6 @@ export function sharedDuties({ plan, features }: Registry): Step[] {
 
 export function lastActivity(registry: Registry): Step[] {
   const { plan, features } = registry;
-  const mark = oneHot(registry, features(plan.activities.map((activity) => `the latest activity is ${activity}`)));
+  const mark = oneHot(registry, features(plan.activities.map((activity) => isFlag("the latest activity", activity))));
   return [({ activity }, state) => mark(state, activity)];
 }

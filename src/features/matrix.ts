@@ -50,25 +50,25 @@ export class LogEncoder {
     this.notices = this.#events.notices;
   }
 
-  /** One row for each case, after all of its events. */
-  wholeCases(cases: Int32Array): FeatureMatrix {
-    return this.#encode(cases, undefined);
+  /** One row for each case, after all of its events or after its first `lengths[i]`. */
+  wholeCases(cases: Int32Array, lengths: Int32Array = cases.map((caseIndex) => caseLength(this.#log, caseIndex))): FeatureMatrix {
+    return this.#encode(cases, lengths, false);
   }
 
   /** For each case, one row after each of its first `lengths[i]` events. */
   prefixes(cases: Int32Array, lengths: Int32Array): FeatureMatrix {
-    return this.#encode(cases, lengths);
+    return this.#encode(cases, lengths, true);
   }
 
-  #encode(cases: Int32Array, lengths: Int32Array | undefined): FeatureMatrix {
+  #encode(cases: Int32Array, lengths: Int32Array, everyPrefix: boolean): FeatureMatrix {
     const { encoder } = this;
     const [log, events, state] = [this.#log, this.#events, this.#state];
     const caseStart = new Int32Array(cases.length + 1);
-    for (let at = 0; at < cases.length; at++) caseStart[at + 1] = caseStart[at] + (lengths ? lengths[at] : 1);
+    for (let at = 0; at < cases.length; at++) caseStart[at + 1] = caseStart[at] + (everyPrefix ? lengths[at] : 1);
     const rows = new RowWriter(caseStart[cases.length]);
     for (let at = 0; at < cases.length; at++) {
       const first = log.caseStart[cases[at]];
-      const end = first + (lengths ? lengths[at] : caseLength(log, cases[at]));
+      const end = first + lengths[at];
       state.reset();
       events.openCase(cases[at]);
       encoder.describe(state, events.event);
@@ -76,9 +76,9 @@ export class LogEncoder {
         events.read(index);
         if (events.describesLate) encoder.describe(state, events.event);
         encoder.push(state, events.event);
-        if (lengths) rows.write(state);
+        if (everyPrefix) rows.write(state);
       }
-      if (!lengths) rows.write(state, true);
+      if (!everyPrefix) rows.write(state, true);
     }
     return { features: encoder.features.length, caseStart, ...rows.finish() };
   }

@@ -1,4 +1,4 @@
-import type { Registry, Step } from "./family.ts";
+import { type Registry, type Step, times } from "./family.ts";
 
 /**
  * Counts iterative patterns (Lo et al. 2009). A pattern occurs where its activities follow each other with none of
@@ -6,9 +6,8 @@ import type { Registry, Step } from "./family.ts";
  */
 export function patternCounts({ plan, features, slots }: Registry): Step[] {
   const { activities, patterns } = plan;
-  const first = features(
-    patterns.map((pattern) => `times the pattern ${pattern.map((at) => activities[at]).join(" → ")} occurs`),
-  );
+  const named = patterns.map((pattern) => pattern.map((at) => activities[at]));
+  const first = features(named.map((own) => times(`the pattern ${own.join(" → ")} occurs`, own)));
   const firstSlot = slots(patterns.length);
   const watchers = activities.map((): { place: number; matchedAfter: number[] }[] => []);
   for (const [place, pattern] of patterns.entries()) {

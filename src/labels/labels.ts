@@ -25,6 +25,8 @@ export interface LogLabels {
   /** 0 where none is given. */
   readonly decidedEvent: Int32Array;
   readonly notices: readonly string[];
+  /** The exact name of the attribute that they were read from, if any. */
+  readonly column?: string;
 }
 
 const SPELLINGS: Record<Label, string> = {
@@ -49,6 +51,13 @@ export function parseLabel(text: string): Label | undefined {
 /** Whether a column's name says that it holds labels. */
 export function isLabelName(name: string): boolean {
   return /^(case)?(is)?(labels?|class|outcome|target|y|verdict|deviant|fraud|anomaly|groundtruth)$/.test(folded(name));
+}
+
+export function labelsOf(
+  log: EventLog,
+  { labels = [], labelColumn }: { labels?: LabelList; labelColumn?: string },
+): LogLabels {
+  return labelColumn === undefined ? matchLabels(log, labels) : labelsInColumn(log, labelColumn);
 }
 
 export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
@@ -80,8 +89,8 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   return { status, decidedEvent, notices: [`${problem} ${remedy}`] };
 }
 
-/** Reads labels from an attribute of the log. `column` in the result is the attribute's exact name. */
-export function labelsInColumn(log: EventLog, wanted: string): LogLabels & { readonly column: string } {
+/** Reads labels from an attribute of the log. */
+export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
   const names = log.attributes.map(({ name }) => name);
   const { name, texts, codes, perCase } = log.attributes[chosenColumn(log.name, names, wanted, "--label-column")];
   const labels = texts.map((text) => {

@@ -2,7 +2,7 @@ import { range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { atLastRows, type FeatureMatrix } from "../features/matrix.ts";
-import { labelsInColumn, matchLabels, Status } from "../labels/labels.ts";
+import { labelsOf, Status } from "../labels/labels.ts";
 import type { JobRunner } from "../learners/fit-job.ts";
 import type { Targets } from "../learners/targets.ts";
 import { matcherOf } from "../log/column-names.ts";
@@ -15,6 +15,7 @@ import { findLeaks, type LeftOut } from "./leaks.ts";
 import { methodFor, USUAL_FAMILIES } from "./methods.ts";
 import type { Model } from "./model.ts";
 import type { TrainOptions } from "./options.ts";
+import { profileOf } from "./profile.ts";
 import { trainingRows } from "./rows.ts";
 import { chooseStrategy } from "./strategy.ts";
 import { findSuspects } from "./suspects.ts";
@@ -23,11 +24,10 @@ import { knownDeviants, labelCounts, type TrainingSet, trainingSet } from "./tra
 
 /** From labels and a log to a model. The options have been checked, and `runner` does the fits. */
 export async function fitModel(log: EventLog, options: TrainOptions, runner: JobRunner): Promise<Model> {
-  const { learner = "auto", prefixes, seed = 1, labelColumn } = options;
+  const { learner = "auto", prefixes, seed = 1 } = options;
   const method = methodFor(options);
   const random = new Random(seed);
-  const inColumn = labelColumn === undefined ? undefined : labelsInColumn(log, labelColumn);
-  const labels = inColumn ?? matchLabels(log, options.labels ?? []);
+  const labels = labelsOf(log, options);
   const strategy = chooseStrategy(options, method.loss, labelCounts({ status: labels.status, poolWeight: 1 }));
   // An LSTM reads a case event by event, also when only its last score is wanted.
   const asPrefixes = prefixes !== undefined || learner === "lstm";
@@ -35,7 +35,10 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const counts = labelCounts(set);
   const given = options.labelFrequency === undefined ? undefined : givenFrequency(counts, options.labelFrequency);
   const folds = dealFolds(set.status, random);
-  const reserved = drawValidation(set.status, method.validation, random);
+  const fixed = options.validationCases && new Set(options.validationCases);
+  const reserved = fixed
+    ? Uint8Array.from(set.cases, (caseIndex) => Number(fixed.has(log.caseIds[caseIndex])))
+    : drawValidation(set.status, method.validation, random);
 
   const needsTeacher = counts.unlabelled > 0 && (strategy.learnsFromTeacher || !given);
   // A model for finished cases reads whole traces itself, so it is its teacher's second round.
@@ -43,7 +46,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const ownJobs = method.kind === "bagged" ? method.parts.length * folds.count : NETWORK_IN_JOBS;
   const run = withProgress(runner, ownJobs + (needsTeacher ? teacherJobs(folds, rounds) : 0), options);
 
-  const leftOutOf = (isEarly: boolean): LeftOut[] => columnsLeftOut(set, options, isEarly, inColumn?.column);
+  const leftOutOf = (isEarly: boolean): LeftOut[] => columnsLeftOut(set, options, isEarly, labels.column);
   const leftOut = leftOutOf(prefixes !== undefined);
   const mayMine = (at: number): boolean => !reserved[at];
   const rows = trainingRows(set, { families: method.families, leftOut, asPrefixes, mayMine });
@@ -67,12 +70,14 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   if (method.kind === "network") for (const at of weight.keys()) weight[at] = 1 - reserved[at];
   const targetsFor = (fold: number): Targets => ({ loss, target: taught?.targets[fold] ?? known, weight });
   const fitting = fitParts(method, rows, targetsFor, { folds, random, run });
+  const deviance = lesson?.targets[0] ?? known;
   const suspects = findSuspects(
     matrix,
     features,
     known,
-    (lesson?.targets[0] ?? known).map((target) => 1 - target),
+    deviance.map((target) => 1 - target),
   );
+  const profile = profileOf(matrix, deviance, new Random(seed));
   const trained = await fitting;
 
   const caseStart = prefixes ? matrix.caseStart : range(known.length + 1);
@@ -88,7 +93,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const { quality, ...scoring } = calibrate(judged, caseStart, set, asItIs ? undefined : ratesFor(counts, frequency));
   const notices = [labels, strategy, set, ...trained].flatMap((source) => source.notices);
   const report = { labels: counts, features: features.length, quality, labelFrequency, leftOut, suspects, notices };
-  return { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, report };
+  return { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, profile, report };
 }
 
 function columnsLeftOut(

@@ -7,6 +7,7 @@ import type { Predictor } from "../learners/predictor.ts";
 import { LEAK_REASONS } from "./leaks.ts";
 import type { Model } from "./model.ts";
 import { LEARNERS } from "./options.ts";
+import { QUANTILES } from "./profile.ts";
 
 const bytes = z
   .string()
@@ -57,7 +58,7 @@ const plan = z
 const predictor = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("trees"),
-    depth: z.int().min(1).max(12),
+    depth: z.int().min(1).max(6),
     bias: z.number(),
     feature: ints,
     threshold: floats,
@@ -119,9 +120,15 @@ export const storedModel: z.ZodType<Model> = z
     parts: z.array(z.object({ weight: z.number(), predictor })).min(1),
     link: z.object({ slope: z.number(), intercept: z.number() }),
     threshold: share,
+    profile: z.object({ present: finiteFloats, quantiles: finiteFloats }),
     report,
   })
   .refine((model) => {
     const { length } = new Encoder(model.plan).features;
-    return model.parts.every((part) => fits(part.predictor, length));
+    const { present, quantiles } = model.profile;
+    return (
+      present.length === length &&
+      quantiles.length === QUANTILES * length &&
+      model.parts.every((part) => fits(part.predictor, length))
+    );
   });

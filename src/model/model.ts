@@ -8,6 +8,7 @@ import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
 import type { Link } from "./link.ts";
 import type { LearnerName } from "./options.ts";
+import type { Profile } from "./profile.ts";
 import type { Quality } from "./quality.ts";
 import type { Suspect } from "./suspects.ts";
 import type { LabelCounts } from "./training-set.ts";
@@ -39,6 +40,7 @@ export interface Model {
   readonly link: Link;
   /** A score at or above this gets the verdict "deviant". */
   readonly threshold: number;
+  readonly profile: Profile;
   readonly report: TrainingReport;
 }
 

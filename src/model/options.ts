@@ -26,6 +26,8 @@ export interface TrainOptions extends Reporter {
   readonly learningRate?: number;
   readonly batchSize?: number;
   readonly validation?: number;
+  /** The ids of the cases that a network validates on, instead of a random share. */
+  readonly validationCases?: readonly string[];
   readonly seed?: number;
   /** The model is the same for any number. */
   readonly threads?: number;

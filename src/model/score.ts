@@ -1,7 +1,8 @@
 import { range } from "../core/arrays.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
-import { LogEncoder } from "../features/matrix.ts";
+import { atLastRows, LogEncoder } from "../features/matrix.ts";
+import type { Prediction } from "../learners/predictor.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { probability } from "./link.ts";
 import { type Model, predictRows, readsInOrder } from "./model.ts";
@@ -32,40 +33,70 @@ export interface Scores extends Iterable<CaseScore> {
 
 const BATCH_EVENTS = 1 << 16;
 
+/** The predictions for some of the cases, which start at the place `from`. */
+export interface Batch extends Prediction {
+  readonly from: number;
+  readonly caseStart: Int32Array;
+}
+
+/** Predicts each case after its first `lengths[i]` events: in one row, or in one for each of them. */
+export function* predictInBatches(
+  encoder: LogEncoder,
+  model: Model,
+  cases: Int32Array,
+  lengths: Int32Array,
+  everyPrefix: boolean,
+): Generator<Batch> {
+  for (let from = 0, to = 0; from < cases.length; from = to) {
+    for (let events = 0; to < cases.length && events < BATCH_EVENTS; to++) events += lengths[to] + 1;
+    const [own, seen] = [cases.subarray(from, to), lengths.subarray(from, to)];
+    if (everyPrefix || !readsInOrder(model)) {
+      const matrix = everyPrefix ? encoder.prefixes(own, seen) : encoder.wholeCases(own, seen);
+      yield { from, caseStart: matrix.caseStart, ...predictRows(model, matrix) };
+      continue;
+    }
+    const matrix = encoder.prefixes(own, seen);
+    const margins = atLastRows(predictRows(model, matrix).margins, matrix);
+    // A case without events has no last row, so it is read as one row of its case attributes.
+    for (const [at, length] of seen.entries())
+      if (!length) [margins[at]] = predictRows(model, encoder.wholeCases(own.subarray(at, at + 1))).margins;
+    yield { from, caseStart: range(own.length + 1), margins };
+  }
+}
+
+/** The score of each case after its first `lengths[i]` events. */
+export function scoreCases(encoder: LogEncoder, model: Model, cases: Int32Array, lengths: Int32Array): Float64Array {
+  const scores = new Float64Array(cases.length);
+  for (const { from, margins } of predictInBatches(encoder, model, cases, lengths, false)) {
+    scores.set(
+      Array.from(margins, (margin) => probability(model.link, margin)),
+      from,
+    );
+  }
+  return scores;
+}
+
 export function score(log: EventLog, options: ScoreOptions): Scores {
   const { model, everyPrefix = false, onProgress } = options;
   const encoder = new LogEncoder(log, model.plan);
-  const everyCase = range(log.caseIds.length);
-  const lengths = everyCase.map((caseIndex) => caseLength(log, caseIndex));
+  const cases = range(log.caseIds.length);
+  const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
   function* rows(): Generator<CaseScore> {
-    for (let from = 0, to = 0; from < everyCase.length; from = to) {
-      while (to < everyCase.length && log.caseStart[to] - log.caseStart[from] < BATCH_EVENTS) to++;
-      const cases = everyCase.subarray(from, to);
-      const matrix =
-        everyPrefix || readsInOrder(model)
-          ? encoder.prefixes(cases, lengths.subarray(from, to))
-          : encoder.wholeCases(cases);
-      const { margins, members } = predictRows(model, matrix);
-      for (let at = 0; at < cases.length; at++) {
-        const [first, end] = [matrix.caseStart[at], matrix.caseStart[at + 1]];
-        for (let row = everyPrefix ? first : end - 1; row < end; row++) {
-          // A model that reads in order has no row for an empty case, and so no evidence either way.
-          const value = probability(model.link, row < first ? 0 : margins[row]);
+    for (const { from, caseStart, margins, members } of predictInBatches(encoder, model, cases, lengths, everyPrefix)) {
+      onProgress?.({ task: "Scoring", done: from / cases.length });
+      for (let at = 0; at + 1 < caseStart.length; at++) {
+        for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
+          const value = probability(model.link, margins[row]);
           const scored: CaseScore = {
             case: log.caseIds[from + at],
-            prefix: everyPrefix ? row - first + 1 : lengths[from + at],
+            prefix: everyPrefix ? row - caseStart[at] + 1 : lengths[from + at],
             score: value,
-            verdict: row >= first && value >= model.threshold ? "deviant" : "normal",
+            verdict: value >= model.threshold ? "deviant" : "normal",
           };
-          if (!options.uncertainty) yield scored;
-          else
-            yield {
-              ...scored,
-              uncertainty: uncertainty(value, members?.map((own) => probability(model.link, own[row])) ?? [value]),
-            };
+          const memberScores = (): number[] => members?.map((own) => probability(model.link, own[row])) ?? [value];
+          yield options.uncertainty ? { ...scored, uncertainty: uncertainty(value, memberScores()) } : scored;
         }
       }
-      onProgress?.({ task: "Scoring", done: to / everyCase.length });
     }
   }
   return { notices: [...encoder.notices, ...cautions(log, model, lengths, everyPrefix)], [Symbol.iterator]: rows };

@@ -1,5 +1,6 @@
 import type { Feature } from "../features/family.ts";
 import { caseCount, type FeatureMatrix } from "../features/matrix.ts";
+import { RowReader } from "../features/row-reader.ts";
 
 /** A feature that nearly separates the classes alone. It may be the real cause, or the answer in disguise. */
 export interface Suspect {
@@ -53,17 +54,11 @@ export function findSuspects(
     .slice(0, MOST_NAMED);
 }
 
-/** Visits the features that are not 0 in the last row of each case. */
 function eachFinalValue(
   matrix: FeatureMatrix,
   visit: (caseIndex: number, feature: number, value: number) => void,
 ): void {
-  const { caseStart, rowStart, feature, value } = matrix;
-  const seenInCase = new Int32Array(matrix.features).fill(-1);
-  for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++) {
-    for (let at = rowStart[caseStart[caseIndex + 1]] - 1; at >= rowStart[caseStart[caseIndex]]; at--) {
-      if (seenInCase[feature[at]] !== caseIndex && value[at] !== 0) visit(caseIndex, feature[at], value[at]);
-      seenInCase[feature[at]] = caseIndex;
-    }
-  }
+  const reader = new RowReader(matrix);
+  for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++)
+    reader.each(caseIndex, (feature, value) => visit(caseIndex, feature, value));
 }

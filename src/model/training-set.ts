@@ -5,6 +5,8 @@ import { counted } from "../core/words.ts";
 import { countOf, type LogLabels, Status } from "../labels/labels.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 
+export class TooFewLabels extends InputError {}
+
 /** The labels of the cases that training sees. */
 export interface CaseSample {
   readonly status: Int8Array;
@@ -90,7 +92,7 @@ function checkEnough(status: Int8Array, poolUse: PoolUse, notices: readonly stri
   const others = status.length - deviants;
   const refusal = (needed: number, what: string, found: number, verb: string): InputError => {
     const problem = `Training needs at least ${needed} ${what}, and has ${found}.`;
-    return new InputError([problem, ...notices, `${verb} ${needed - found} more.`].join(" "));
+    return new TooFewLabels([problem, ...notices, `${verb} ${needed - found} more.`].join(" "));
   };
   if (deviants < LEAST_DEVIANTS) throw refusal(LEAST_DEVIANTS, "cases labelled deviant", deviants, "Label");
   if (others >= LEAST_OTHERS) return;

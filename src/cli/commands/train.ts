@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { fileError, InputError } from "../../core/errors.ts";
 import { defaultThreads, warmThreads } from "../../jobs/threads.ts";
+import { train } from "../../jobs/train.ts";
 import { readLabels } from "../../labels/label-file.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
 import { checkOptions } from "../../model/check-options.ts";
@@ -9,7 +10,6 @@ import { describeModel } from "../../model/describe.ts";
 import { isNetwork } from "../../model/methods.ts";
 import { saveModel } from "../../model/model-file.ts";
 import type { TrainOptions } from "../../model/options.ts";
-import { train } from "../../train.ts";
 import { openLog } from "../open-log.ts";
 import { onProgress, printJson, printLines, say, wrapped } from "../terminal.ts";
 

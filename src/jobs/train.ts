@@ -1,10 +1,10 @@
-import { defaultThreads, threadRunner } from "./jobs/threads.ts";
-import type { EventLog } from "./log/log.ts";
-import { checkOptions } from "./model/check-options.ts";
-import { fitModel } from "./model/fit-model.ts";
-import { isNetwork } from "./model/methods.ts";
-import type { Model } from "./model/model.ts";
-import type { TrainOptions } from "./model/options.ts";
+import type { EventLog } from "../log/log.ts";
+import { checkOptions } from "../model/check-options.ts";
+import { fitModel } from "../model/fit-model.ts";
+import { isNetwork } from "../model/methods.ts";
+import type { Model } from "../model/model.ts";
+import type { TrainOptions } from "../model/options.ts";
+import { defaultThreads, threadRunner } from "./threads.ts";
 
 /** Below this many events, training is over before a thread has started. */
 const EVENTS_WORTH_THREADS = 20_000;

@@ -1,0 +1,97 @@
+import { range } from "../core/arrays.ts";
+import { quoted } from "../core/words.ts";
+import { statement } from "../explain/wording.ts";
+import { fitPlan } from "../features/fit-plan.ts";
+import { LogEncoder } from "../features/matrix.ts";
+import type { Family } from "../features/plan.ts";
+import { Status } from "../labels/labels.ts";
+import { caseLength } from "../log/log.ts";
+import { caseDirection, type Direction, likenesses, surprises, variedPicks } from "./likeness.ts";
+import { type Pick, type Request, shortlist } from "./picks.ts";
+
+const FAMILIES: readonly Family[] = ["activities", "pairs", "order", "duties", "aggregation", "case"];
+const MOST_PLANNED = 30_000;
+const SHORTLIST = 400;
+/** Only so many of the labelled cases are compared with the pool. */
+const MOST_COMPARED = 200;
+
+/**
+ * Picks without a model, while too few deviants are known to train one: cases like the known deviants if there are
+ * any, unusual ones and, to learn what is normal, representative ones. None should resemble a known normal case.
+ */
+export function coldPicks(request: Request, leaveOut: readonly string[]): Pick[] {
+  const { log, status, pool, count, goal, stakes, random } = request;
+  const everyCase = range(status.length);
+  const planned = random.shuffle(everyCase.slice()).subarray(0, MOST_PLANNED).sort();
+  const span = { log, cases: planned, lengths: planned.map((caseIndex) => caseLength(log, caseIndex)) };
+  const encoder = new LogEncoder(log, fitPlan(span, { families: FAMILIES, leaveOut }));
+  const { features } = encoder.encoder;
+  const matrix = encoder.wholeCases(everyCase);
+  const surprise = surprises(matrix);
+  const directionOf = (caseIndex: number): Direction => caseDirection(matrix, surprise, caseIndex);
+  const labelled = (wanted: number): number[] => [
+    ...everyCase.filter((at) => status[at] === wanted).subarray(0, MOST_COMPARED),
+  ];
+  const [deviants, normals] = [labelled(Status.deviant), labelled(Status.normal)];
+
+  const picks = new Map<number, Pick>();
+  const pickBy = (merits: ArrayLike<number>, wanted: number, why: (at: number) => string): void => {
+    const weighed = Float64Array.from(merits, (merit, at) => (picks.has(at) ? -1 : merit * (stakes?.[at] ?? 1)));
+    const places = shortlist(weighed, Math.max(SHORTLIST, wanted), random).filter((at) => !picks.has(at));
+    const directions = places.map((at) => directionOf(pool[at]));
+    const merit = places.map((at) => weighed[at]);
+    for (const normal of normals) {
+      for (const [at, likeness] of likenesses(directionOf(normal), directions, features.length).entries())
+        merit[at] *= 1 - 0.5 * likeness ** 2;
+    }
+    for (const chosen of variedPicks(merit, directions, features.length, wanted, 0.9)) {
+      picks.set(places[chosen], { at: places[chosen], why: why(places[chosen]) });
+    }
+  };
+  const changesOf = (at: number): Int32Array =>
+    range(matrix.rowStart[pool[at] + 1] - matrix.rowStart[pool[at]]).map(
+      (offset) => matrix.rowStart[pool[at]] + offset,
+    );
+
+  if (deviants.length) {
+    const directions = Array.from(pool, directionOf);
+    const alike = deviants.map((deviant) => likenesses(directionOf(deviant), directions, features.length));
+    const closest = (at: number): number =>
+      alike.reduce((top, own, which) => (own[at] > alike[top][at] ? which : top), 0);
+    const why = (at: number): string => `resembles the known deviant ${quoted(log.caseIds[deviants[closest(at)]])}`;
+    pickBy(
+      directions.map((_, at) => alike[closest(at)][at]),
+      Math.ceil(count * (goal === "find" ? 0.75 : 0.5)),
+      why,
+    );
+  }
+
+  // The flow of a case says more about deviance than a rare vendor or clerk does.
+  const oddness = surprise.map((own, feature) =>
+    features[feature].attribute && features[feature].family !== "duties" ? own / 2 : own,
+  );
+  const oddest = (at: number): number =>
+    changesOf(at).reduce(
+      (top, change) => (oddness[matrix.feature[change]] > oddness[matrix.feature[top]] ? change : top),
+      matrix.rowStart[pool[at]],
+    );
+  const unusualness = Float64Array.from(pool, (caseIndex) => {
+    const own = matrix.feature.subarray(matrix.rowStart[caseIndex], matrix.rowStart[caseIndex + 1]);
+    return own.reduce((total, feature) => total + oddness[feature] ** 2, 0) / Math.sqrt(own.length || 1);
+  });
+  pickBy(unusualness, Math.ceil((count - picks.size) * (goal === "find" ? 1 : 0.5)), (at) =>
+    unusualness[at]
+      ? `unusual: ${statement(features[matrix.feature[oddest(at)]], matrix.value[oddest(at)])}`
+      : "like every other case",
+  );
+
+  const drawn = random.shuffle(range(pool.length)).subarray(0, Math.max(SHORTLIST, 2 * count));
+  const directions = Array.from(drawn, (at) => directionOf(pool[at]));
+  const density = new Float64Array(pool.length);
+  for (const [place, at] of drawn.entries()) {
+    const neighbours = likenesses(directions[place], directions.slice(0, SHORTLIST), features.length);
+    density[at] = neighbours.reduce((total, likeness) => total + likeness ** 2, 1e-9);
+  }
+  pickBy(density, count - picks.size, () => "representative of many cases");
+  return [...picks.values()];
+}

@@ -1,0 +1,96 @@
+import { range } from "../core/arrays.ts";
+import { thousands } from "../core/words.ts";
+import { isAdditive } from "../explain/exact.ts";
+import { Explainer, type Weighed } from "../explain/explainer.ts";
+import { LogEncoder } from "../features/matrix.ts";
+import { caseLength } from "../log/log.ts";
+import { probability } from "../model/link.ts";
+import type { Model } from "../model/model.ts";
+import { predictInBatches } from "../model/score.ts";
+import { uncertainty } from "../model/uncertainty.ts";
+import { caseDirection, direction, surprises, variedPicks } from "./likeness.ts";
+import { type Pick, type Request, type Strategy, shortlist } from "./picks.ts";
+
+/** How many candidates there are for each place in a varied batch. */
+const CANDIDATES_PER_PICK = 12;
+const DAMPING = { learn: 0.5, find: 0.1 };
+
+/** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
+export function modelPicks(request: Request, model: Model, strategy: Strategy): Pick[] {
+  const { log, pool, count, goal, stakes, random } = request;
+  const lengths = pool.map((caseIndex) => Math.min(model.prefixes ?? Infinity, caseLength(log, caseIndex)));
+  const encoder = new LogEncoder(log, model.plan);
+  const { scores, doubts } = assess(encoder, model, pool, lengths, strategy === "disagreement" ? "epistemic" : "total");
+  const worth = (at: number): string =>
+    stakes ? `about ${thousands(scores[at] * stakes[at])} at risk` : "likely deviant";
+  const lead = (at: number): string =>
+    goal === "find" ? worth(at) : strategy === "disagreement" ? "the models disagree" : "the model is unsure";
+  const pick = (at: number, why: string): Pick => ({ at, score: scores[at], uncertainty: doubts[at], why });
+  if (strategy === "random")
+    return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => pick(at, "drawn at random"));
+
+  const merits = goal === "find" ? scores.map((score, at) => score * (stakes?.[at] ?? 1)) : doubts;
+  if (strategy !== "varied") return shortlist(merits, count, random).map((at) => pick(at, lead(at)));
+
+  const places = shortlist(merits, CANDIDATES_PER_PICK * count, random);
+  const vary = (directions: Parameters<typeof variedPicks>[1]): number[] =>
+    variedPicks(
+      places.map((at) => merits[at]),
+      directions,
+      encoder.encoder.features.length,
+      count,
+      DAMPING[goal],
+    );
+  if (!isAdditive(model)) {
+    const matrix = encoder.wholeCases(Int32Array.from(places, (at) => pool[at]));
+    const surprise = surprises(matrix);
+    return vary(places.map((_, row) => caseDirection(matrix, surprise, row))).map((chosen) =>
+      pick(places[chosen], lead(places[chosen])),
+    );
+  }
+  // Cases are alike when they are suspect for the same reasons, whoever the vendor or the clerk.
+  const explainer = new Explainer(log, model);
+  const weighed = places.map((at) => explainer.weigh(pool[at], lengths[at]));
+  const raising = (own: Weighed): number[] =>
+    explainer.strongest(own, 40).filter((feature) => own.contributions[feature] > 0);
+  const directions = weighed.map((own) => {
+    const features = raising(own);
+    return direction(
+      features,
+      features.map((feature) => own.contributions[feature]),
+    );
+  });
+  return vary(directions).map((chosen) => {
+    const [feature] = directions[chosen].features;
+    const reason = feature === undefined ? "" : `: ${explainer.reason(weighed[chosen], feature).text}`;
+    return pick(places[chosen], lead(places[chosen]) + reason);
+  });
+}
+
+/** Each case's latest score, and its mean entropy of one kind. */
+function assess(
+  encoder: LogEncoder,
+  model: Model,
+  cases: Int32Array,
+  lengths: Int32Array,
+  kind: "total" | "epistemic",
+) {
+  const [scores, doubts] = [new Float64Array(cases.length), new Float64Array(cases.length)];
+  for (const { from, caseStart, margins, members } of predictInBatches(
+    encoder,
+    model,
+    cases,
+    lengths,
+    model.prefixes !== undefined,
+  )) {
+    for (let at = 0; at + 1 < caseStart.length; at++) {
+      for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
+        const score = probability(model.link, margins[row]);
+        const memberScores = members?.map((own) => probability(model.link, own[row])) ?? [score];
+        scores[from + at] = score;
+        doubts[from + at] += uncertainty(score, memberScores)[kind] / (caseStart[at + 1] - caseStart[at]);
+      }
+    }
+  }
+  return { scores, doubts };
+}

@@ -1,0 +1,40 @@
+import type { Random } from "../core/random.ts";
+import type { EventLog } from "../log/log.ts";
+
+export const GOALS = ["learn", "find"] as const;
+export type Goal = (typeof GOALS)[number];
+
+export const STRATEGIES = ["varied", "uncertainty", "disagreement", "random"] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+/** What is to be picked, and from where. */
+export interface Request {
+  readonly log: EventLog;
+  readonly status: Int8Array;
+  /** The unlabelled cases. */
+  readonly pool: Int32Array;
+  readonly count: number;
+  readonly goal: Goal;
+  /** The money in each case of the pool, if that is what counts. */
+  readonly stakes?: Float64Array;
+  readonly random: Random;
+}
+
+export interface Pick {
+  /** The place in the pool. */
+  readonly at: number;
+  readonly score?: number;
+  readonly uncertainty?: number;
+  readonly why: string;
+}
+
+/** The places of the `most` highest merits, highest first. Ties fall at random, not by the order of the log. */
+export function shortlist(merits: ArrayLike<number>, most: number, random: Random): number[] {
+  const least = Float64Array.from(merits).sort()[Math.max(0, merits.length - most)];
+  const places: number[] = [];
+  for (let at = 0; at < merits.length; at++) if (merits[at] >= least) places.push(at);
+  return random
+    .shuffle(places)
+    .sort((a, b) => merits[b] - merits[a])
+    .slice(0, most);
+}

@@ -1,0 +1,114 @@
+import { range } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
+import { Random } from "../core/random.ts";
+import { counted, quoted } from "../core/words.ts";
+import { checkedCount } from "../explain/explain.ts";
+import { train } from "../jobs/train.ts";
+import { countOf, labelsOf, Status } from "../labels/labels.ts";
+import { chosenColumn } from "../log/column-names.ts";
+import type { EventLog } from "../log/log.ts";
+import { numbersOf } from "../log/values.ts";
+import { checkAmong, checkOptions } from "../model/check-options.ts";
+import type { Model } from "../model/model.ts";
+import type { LearnerName, TrainOptions } from "../model/options.ts";
+import { TooFewLabels } from "../model/training-set.ts";
+import { coldPicks } from "./cold-start.ts";
+import { modelPicks } from "./model-picks.ts";
+import { GOALS, type Goal, type Pick, type Request, STRATEGIES, type Strategy } from "./picks.ts";
+
+export interface SuggestOptions extends TrainOptions {
+  readonly count?: number;
+  /** `learn` picks what teaches the model most, and `find` what is most likely deviant. */
+  readonly goal?: Goal;
+  /** With `find`: a column of amounts, to turn up the most money at risk. A case is worth its largest amount. */
+  readonly valueColumn?: string;
+  /** By default the paper's for Folino's learners, and `varied` for the others. */
+  readonly strategy?: Strategy;
+  /** Picks with this model, instead of training one on the labels. */
+  readonly model?: Model;
+}
+
+export interface Suggestion {
+  readonly case: string;
+  /** Both are left out while there are too few labels for a model. The uncertainty is an entropy in nats. */
+  readonly score?: number;
+  readonly uncertainty?: number;
+  readonly why: string;
+}
+
+export interface Suggestions {
+  readonly cases: readonly Suggestion[];
+  readonly model?: Model;
+  readonly notices: readonly string[];
+}
+
+const MOST_SUGGESTED = 2000;
+
+/** Folino et al. ask where an ensemble's members disagree, and where a single network's entropy is highest. */
+export function usualStrategy(learner: LearnerName): Strategy {
+  if (learner === "avg" || learner === "median" || learner === "max") return "disagreement";
+  return learner === "soup" || learner === "single" ? "uncertainty" : "varied";
+}
+
+/** The unlabelled cases that are most worth a review next. It works from any labels, or from none. */
+export async function suggest(log: EventLog, given: SuggestOptions = {}): Promise<Suggestions> {
+  const options = given.labelColumn === undefined ? { ...given, labels: [...(given.labels ?? [])] } : given;
+  const { goal = options.valueColumn === undefined ? "learn" : "find", valueColumn, seed = 1 } = options;
+  const learner = options.model?.learner ?? options.learner ?? "auto";
+  const { strategy = usualStrategy(learner) } = options;
+  const wanted = checkedCount(options.count ?? 20);
+  checkSuggestOptions({ ...options, count: wanted, goal, strategy, learner });
+  const labels = labelsOf(log, options);
+  const { status } = labels;
+  const pool = range(status.length).filter((caseIndex) => status[caseIndex] === Status.unlabelled);
+  const notices = [...labels.notices];
+  if (pool.length < wanted) notices.push(`Only ${counted(pool.length, "case is", "cases are")} still unlabelled.`);
+  if (!pool.length) return { cases: [], notices };
+
+  const stakes = valueColumn === undefined ? undefined : stakesOf(log, valueColumn, pool);
+  // The number of labels varies the draw from round to round under one seed.
+  const random = new Random(seed + countOf(status, Status.unlabelled));
+  const request: Request = { log, status, pool, count: Math.min(wanted, pool.length), goal, stakes, random };
+  const model = options.model ?? (await train(log, options).catch(unlessTooFewLabels));
+  if (!model) notices.push("There are too few labels for a model yet, so these cases are picked without scores.");
+  if (model && !options.model) notices.push(...model.report.notices.filter((notice) => !notices.includes(notice)));
+  const picks = model ? modelPicks(request, model, strategy) : picksWithoutModel(request, strategy, labels.column);
+  return { cases: picks.map(({ at, ...rest }) => ({ case: log.caseIds[pool[at]], ...rest })), model, notices };
+}
+
+function picksWithoutModel(request: Request, strategy: Strategy, labelColumn?: string): Pick[] {
+  if (strategy !== "random") return coldPicks(request, labelColumn === undefined ? [] : [labelColumn]);
+  const { random, pool, count } = request;
+  return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => ({ at, why: "drawn at random" }));
+}
+
+function unlessTooFewLabels(error: unknown): undefined {
+  if (!(error instanceof TooFewLabels)) throw error;
+}
+
+function checkSuggestOptions(options: SuggestOptions & { count: number; learner: LearnerName }): void {
+  checkOptions(options);
+  checkAmong("--goal", options.goal, GOALS);
+  checkAmong("--strategy", options.strategy, STRATEGIES);
+  if (options.count > MOST_SUGGESTED)
+    throw new InputError(`--count is at most ${MOST_SUGGESTED}. To rank all cases, use score.`);
+  if (options.valueColumn !== undefined && options.goal !== "find")
+    throw new InputError("--value-column needs --goal find.");
+  if (options.strategy === "disagreement" && usualStrategy(options.learner) !== "disagreement") {
+    throw new InputError("--strategy disagreement needs an ensemble. Choose --learner avg, median or max.");
+  }
+}
+
+function stakesOf(log: EventLog, wanted: string, cases: Int32Array): Float64Array {
+  const names = log.attributes.map(({ name }) => name);
+  const attribute = log.attributes[chosenColumn(log.name, names, wanted, "--value-column")];
+  const amounts = numbersOf(attribute).map((amount) => Math.abs(amount) || 0);
+  if (!amounts.some(Boolean))
+    throw new InputError(`${quoted(attribute.name)} holds no amounts. Give --value-column a column of numbers.`);
+  return Float64Array.from(cases, (caseIndex) => {
+    const [from, to] = attribute.perCase
+      ? [caseIndex, caseIndex + 1]
+      : [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
+    return attribute.codes.subarray(from, to).reduce((largest, code) => Math.max(largest, amounts[code]), 0);
+  });
+}

@@ -1,0 +1,105 @@
+import { squashed } from "../learners/linear/linear-model.ts";
+import type { Forest } from "../learners/trees/forest.ts";
+import type { Model } from "../model/model.ts";
+import { normalMean, type Profile } from "../model/profile.ts";
+
+/** A row's log-odds, split into those of a normal case and what each feature adds. */
+export interface Attribution {
+  readonly baseline: number;
+  readonly contributions: Float64Array;
+  /** The share of the local variation that LIME's linear model explains. Left out where the split is exact. */
+  readonly fit?: number;
+}
+
+/** A leaf, and the range that each feature on its path must lie in, with the share of normal cases that do. */
+interface Leaf {
+  readonly value: number;
+  readonly ranges: readonly { feature: number; above: number; upTo: number; normal: number }[];
+}
+
+export function isAdditive({ parts }: Model): boolean {
+  return parts.every(({ predictor }) => predictor.kind !== "network");
+}
+
+/**
+ * Prepares the Shapley values of a model of trees and linear parts, against features drawn independently from the
+ * normal profile. They add up exactly to the row's log-odds.
+ */
+export function exactAttribution({ parts, link, profile }: Model): (row: Float32Array) => Attribution {
+  const features = profile.present.length;
+  const weights = new Float64Array(features);
+  const leaves: Leaf[] = [];
+  let baseline = link.intercept;
+  for (const { weight, predictor } of parts) {
+    if (predictor.kind === "network") continue;
+    const scale = link.slope * weight;
+    baseline += scale * predictor.bias;
+    if (predictor.kind === "trees") collectLeaves(predictor, scale, profile, leaves);
+    else for (let feature = 0; feature < features; feature++) weights[feature] += scale * predictor.weights[feature];
+  }
+  const usual = weights.map((weight, feature) => weight * normalMean(profile, feature, squashed));
+  for (const part of usual) baseline += part;
+  for (const { value, ranges } of leaves) baseline += ranges.reduce((share, { normal }) => share * normal, value);
+
+  return (row) => {
+    const contributions = weights.map((weight, feature) => weight * squashed(row[feature]) - usual[feature]);
+    for (const leaf of leaves) shareOut(leaf, row, contributions);
+    return { baseline, contributions };
+  };
+}
+
+function collectLeaves(
+  { depth, feature, threshold, leaf }: Forest,
+  scale: number,
+  profile: Profile,
+  leaves: Leaf[],
+): void {
+  const size = 1 << depth;
+  const descend = (base: number, node: number, ranges: Leaf["ranges"]): void => {
+    if (node >= size) {
+      if (leaf[base + node - size]) leaves.push({ value: scale * leaf[base + node - size], ranges });
+      return;
+    }
+    const [own, cut] = [feature[base + node], threshold[base + node]];
+    if (cut === Infinity) {
+      descend(base, 2 * node, ranges);
+      return;
+    }
+    const before = ranges.find((range) => range.feature === own) ?? { above: -Infinity, upTo: Infinity };
+    const narrowed = (above: number, upTo: number): Leaf["ranges"] => [
+      ...ranges.filter((range) => range !== before),
+      {
+        feature: own,
+        above,
+        upTo,
+        normal: normalMean(profile, own, (value) => Number(value > above && value <= upTo)),
+      },
+    ];
+    descend(base, 2 * node, narrowed(before.above, Math.min(before.upTo, cut)));
+    descend(base, 2 * node + 1, narrowed(Math.max(before.above, cut), before.upTo));
+  };
+  for (let base = 0; base < leaf.length; base += size) descend(base, 1, []);
+}
+
+// Gauss-Legendre points on [0, 1], exact up to degree 5 and so for paths of up to 6 features.
+const POINTS = [0.5 - Math.sqrt(0.15), 0.5, 0.5 + Math.sqrt(0.15)];
+const POINT_WEIGHTS = [5 / 18, 8 / 18, 5 / 18];
+
+/**
+ * A leaf is a product of one factor for each feature. The Shapley value of a product is the integral of its partial
+ * derivative along the straight line from the normal shares to the row's own 0 or 1 (Owen 1972).
+ */
+function shareOut({ value, ranges }: Leaf, row: Float32Array, contributions: Float64Array): void {
+  for (let point = 0; point < POINTS.length; point++) {
+    const along = POINTS[point];
+    let product = value * POINT_WEIGHTS[point];
+    for (const { feature, above, upTo, normal } of ranges) {
+      product *= normal + along * (Number(row[feature] > above && row[feature] <= upTo) - normal);
+    }
+    if (product === 0) return;
+    for (const { feature, above, upTo, normal } of ranges) {
+      const change = Number(row[feature] > above && row[feature] <= upTo) - normal;
+      contributions[feature] += (product * change) / (normal + along * change);
+    }
+  }
+}

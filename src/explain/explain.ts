@@ -1,0 +1,129 @@
+import { InputError } from "../core/errors.ts";
+import { counted, listed, nearest, quoted } from "../core/words.ts";
+import type { Feature } from "../features/family.ts";
+import type { FeatureMatrix } from "../features/matrix.ts";
+import { caseLength, type EventLog } from "../log/log.ts";
+import { sigmoid } from "../model/link.ts";
+import { type Model, readsInOrder } from "../model/model.ts";
+import { Explainer, type Method, type Reason } from "./explainer.ts";
+
+export interface ExplainOptions {
+  readonly model: Model;
+  /** `exact` for trees and linear models by default, and `lime` for networks. */
+  readonly method?: Method;
+  /** How many neighbours LIME draws. */
+  readonly samples?: number;
+  /** How many reasons to give. */
+  readonly count?: number;
+}
+
+export interface ExplainedEvent {
+  /** From 1. */
+  readonly position: number;
+  readonly activity: string;
+  readonly time: string | null;
+}
+
+export interface Explanation {
+  readonly case: string;
+  readonly prefix: number;
+  readonly score: number;
+  readonly verdict: "deviant" | "normal";
+  readonly method: Method;
+  /** How well LIME's linear model fits the model near this case, from 0 to 1. */
+  readonly fit?: number;
+  /** The log-odds of a normal case. With the contributions and `rest`, they add up to the log-odds of the score. */
+  readonly baseline: number;
+  readonly baselineScore: number;
+  /** The strongest first, each with the events behind it. */
+  readonly reasons: readonly (Reason & { readonly events: readonly ExplainedEvent[] })[];
+  /** What all other features add. */
+  readonly rest: number;
+  readonly notices: readonly string[];
+}
+
+export function checkedCount(count = 8): number {
+  if (Number.isInteger(count) && count >= 1) return count;
+  throw new InputError(`--count must be a whole number from 1, not ${count}.`);
+}
+
+/** Why a case has its score, after `prefix` events or after all. The same case and model give the same answer. */
+export function explain(
+  log: EventLog,
+  options: ExplainOptions & { readonly case: string; readonly prefix?: number },
+): Explanation {
+  const { model, method, samples } = options;
+  const caseIndex = log.caseIds.indexOf(options.case);
+  if (caseIndex < 0) {
+    const near = listed(nearest(options.case, log.caseIds.slice(0, 50_000)));
+    throw new InputError(`${log.name} has no case ${quoted(options.case)}. Ids are exact text, such as ${near}.`);
+  }
+  const length = caseLength(log, caseIndex);
+  const { prefix = length } = options;
+  if (prefix !== length && !(Number.isInteger(prefix) && prefix >= 1 && prefix < length)) {
+    throw new InputError(
+      `Case ${quoted(options.case)} has ${counted(length, "event")}. Give --prefix a number from 1 to that.`,
+    );
+  }
+  const explainer = new Explainer(log, model, method, samples);
+  const weighed = explainer.weigh(caseIndex, prefix);
+  const steps = explainer.encoder.prefixes(Int32Array.of(caseIndex), Int32Array.of(prefix));
+  const events = Array.from({ length: prefix }, (_, at): ExplainedEvent => {
+    const event = log.caseStart[caseIndex] + at;
+    return {
+      position: at + 1,
+      activity: log.activity.texts[log.activity.codes[event]],
+      time: new Date(log.time[event]).toJSON(),
+    };
+  });
+  const reasons = explainer.strongest(weighed, checkedCount(options.count)).map((feature) => ({
+    ...explainer.reason(weighed, feature),
+    events: weighed.values[feature]
+      ? eventsBehind(steps, feature, explainer.features[feature], events, readsInOrder(model))
+      : [],
+  }));
+  const { score, baseline, fit } = weighed;
+  const total = fit === undefined ? weighed.contributions.reduce((sum, own) => sum + own, baseline) : logOdds(score);
+  return {
+    case: options.case,
+    prefix,
+    score,
+    verdict: score >= model.threshold ? "deviant" : "normal",
+    method: explainer.method,
+    fit,
+    baseline,
+    baselineScore: sigmoid(baseline),
+    reasons,
+    rest: reasons.reduce((rest, { contribution }) => rest - contribution, total - baseline),
+    notices: explainer.encoder.notices,
+  };
+}
+
+function logOdds(score: number): number {
+  return Math.log(Math.max(score, 1e-300)) - Math.log(Math.max(1 - score, 1e-16));
+}
+
+/** The events that changed a feature, and for each the latest earlier events of the other activities that it involves. */
+function eventsBehind(
+  { rowStart, feature: changed, value }: FeatureMatrix,
+  feature: number,
+  { family, form, involves = [] }: Feature,
+  events: readonly ExplainedEvent[],
+  everyTime: boolean,
+): ExplainedEvent[] {
+  // What describes the whole case, or grows with every event, points nowhere in particular.
+  if (family === "case" || family === "length") return [];
+  const setting = events.filter((_, row) => {
+    const at = changed.subarray(rowStart[row], rowStart[row + 1]).indexOf(feature);
+    return at >= 0 && value[rowStart[row] + at] !== 0;
+  });
+  const isReplaced = family === "last" || (family === "time" && form === "amount");
+  const behind = new Set(isReplaced && !everyTime ? setting.slice(-1) : setting);
+  for (const { position, activity } of [...behind]) {
+    for (const other of involves.filter((name) => name !== activity || involves.every((own) => own === activity))) {
+      const earlier = events.findLast((event) => event.position < position && event.activity === other);
+      if (earlier) behind.add(earlier);
+    }
+  }
+  return [...behind].sort((a, b) => a.position - b.position);
+}

@@ -1,0 +1,87 @@
+import { range } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
+import type { Feature } from "../features/family.ts";
+import { type FeatureMatrix, LogEncoder } from "../features/matrix.ts";
+import { RowReader } from "../features/row-reader.ts";
+import type { EventLog } from "../log/log.ts";
+import { probability } from "../model/link.ts";
+import { type Model, predictRows, readsInOrder } from "../model/model.ts";
+import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
+import { limeAttribution } from "./lime.ts";
+import { statement, usually } from "./wording.ts";
+
+export const METHODS = ["exact", "lime"] as const;
+export type Method = (typeof METHODS)[number];
+
+export interface Reason {
+  /** In the log's own words: "Change Price occurs 3 times; normal cases: 0". */
+  readonly text: string;
+  readonly feature: string;
+  readonly value: number;
+  /** In log-odds: above 0 towards deviant, and below 0 away from it. */
+  readonly contribution: number;
+}
+
+export interface Weighed extends Attribution {
+  readonly score: number;
+  /** The case's features. For a model that reads in order, the last value other than 0 that each had. */
+  readonly values: Float32Array;
+}
+
+/** Weighs the features of the cases of one log under one model. Making it is the costly part. */
+export class Explainer {
+  readonly method: Method;
+  readonly features: readonly Feature[];
+  readonly encoder: LogEncoder;
+  readonly #model: Model;
+  readonly #exact?: (row: Float32Array) => Attribution;
+  readonly #samples: number;
+
+  constructor(log: EventLog, model: Model, method: Method = isAdditive(model) ? "exact" : "lime", samples = 5000) {
+    if (!METHODS.includes(method) || (method === "exact" && !isAdditive(model))) {
+      throw new InputError(`--method ${method} does not work for --learner ${model.learner}. Use --method lime.`);
+    }
+    if (!Number.isInteger(samples) || samples < 100 || samples > 100_000) {
+      throw new InputError(`--samples must be a whole number from 100 to 100000, not ${samples}.`);
+    }
+    this.method = method;
+    this.encoder = new LogEncoder(log, model.plan);
+    this.features = this.encoder.encoder.features;
+    this.#model = model;
+    this.#samples = samples;
+    if (method === "exact") this.#exact = exactAttribution(model);
+  }
+
+  /** For a case after its first `prefix` events. */
+  weigh(caseIndex: number, prefix: number): Weighed {
+    const model = this.#model;
+    const [cases, lengths] = [Int32Array.of(caseIndex), Int32Array.of(prefix)];
+    const inOrder = readsInOrder(model) && prefix > 0;
+    const own = inOrder ? this.encoder.prefixes(cases, lengths) : this.encoder.wholeCases(cases, lengths);
+    const values = inOrder ? latestNonZero(own) : new RowReader(own).dense(0);
+    const attribution = this.#exact?.(values) ?? limeAttribution(model, this.features, own, this.#samples);
+    return { ...attribution, values, score: probability(model.link, predictRows(model, own).margins.at(-1) ?? 0) };
+  }
+
+  /** The features that contribute most, in either direction. */
+  strongest({ contributions }: Weighed, most: number): number[] {
+    return [...range(contributions.length).filter((feature) => Math.abs(contributions[feature]) > 1e-6)]
+      .sort((a, b) => Math.abs(contributions[b]) - Math.abs(contributions[a]))
+      .slice(0, most);
+  }
+
+  reason({ values, contributions }: Weighed, feature: number): Reason {
+    const [described, value] = [this.features[feature], values[feature]];
+    const ofSomeEvent = readsInOrder(this.#model) && described.family !== "case";
+    const text = ofSomeEvent
+      ? `at some point ${statement(described, value)}`
+      : `${statement(described, value)}; normal cases: ${usually(described, this.#model.profile, feature, value)}`;
+    return { text, feature: described.name, value, contribution: contributions[feature] };
+  }
+}
+
+function latestNonZero({ features, feature, value }: FeatureMatrix): Float32Array {
+  const values = new Float32Array(features);
+  for (let at = 0; at < feature.length; at++) if (value[at]) values[feature[at]] = value[at];
+  return values;
+}

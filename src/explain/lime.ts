@@ -1,0 +1,110 @@
+import { range, withRoom } from "../core/arrays.ts";
+import { Random } from "../core/random.ts";
+import type { Feature } from "../features/family.ts";
+import { atLastRows, type FeatureMatrix, rowCount } from "../features/matrix.ts";
+import { type Model, predictRows, readsInOrder } from "../model/model.ts";
+import { normalValue } from "../model/profile.ts";
+import type { Attribution } from "./exact.ts";
+import { weightedRidge } from "./ridge.ts";
+
+/** Each neighbour swaps a random share of the features, up to this, and counts for less the more it swaps. */
+const MOST_SWAPPED = 0.5;
+const KERNEL_WIDTH = 0.35;
+const FITTED_FEATURES = 24;
+/** A feature that this case lacks is varied only if this share of normal cases has it. */
+const WORTH_VARYING = 0.05;
+/** Long cases get fewer neighbours from a model that reads every event. */
+const MOST_ROWS = 200_000;
+const LEAST_SAMPLES = 100;
+
+/**
+ * LIME (Ribeiro et al. 2016) for the one case in `own`. Its neighbours have some features swapped for values of
+ * normal cases, and a weighted linear model of their log-odds says what keeping each feature is worth.
+ */
+export function limeAttribution(
+  model: Model,
+  features: readonly Feature[],
+  own: FeatureMatrix,
+  wanted: number,
+): Attribution {
+  const samples = Math.min(wanted, Math.max(LEAST_SAMPLES, Math.floor(MOST_ROWS / rowCount(own))));
+  // In a sequence there is no one value to swap, so features of events are switched off at every step instead.
+  const isDrawn = (feature: number): boolean => !readsInOrder(model) || features[feature].family === "case";
+  const held = new Set(own.feature);
+  const varied = range(own.features).filter(
+    (feature) => held.has(feature) || (isDrawn(feature) && model.profile.present[feature] >= WORTH_VARYING),
+  );
+  const { neighbours, swapped, shares } = drawNeighbours(model, own, varied, isDrawn, samples);
+  const { slope, intercept } = model.link;
+  const odds = atLastRows(predictRows(model, neighbours).margins, neighbours).map(
+    (margin) => slope * margin + intercept,
+  );
+  const weights = shares.map((share) => Math.exp(-((share / KERNEL_WIDTH) ** 2)));
+
+  // Swaps are independent given their share, so each feature's pull on the residuals ranks it without a full fit.
+  const trend = weightedRidge([shares], odds, weights);
+  const pulls = new Float64Array(varied.length);
+  for (let sample = 0; sample < samples; sample++) {
+    const residual = weights[sample] * (odds[sample] - trend.intercept - trend.coefficients[0] * shares[sample]);
+    for (let at = 0; at < varied.length; at++) pulls[at] += residual * swapped[sample * varied.length + at];
+  }
+  const strongest = [...range(varied.length)]
+    .sort((a, b) => Math.abs(pulls[b]) - Math.abs(pulls[a]))
+    .slice(0, FITTED_FEATURES);
+  const columns = strongest.map((at) => shares.map((_, sample) => swapped[sample * varied.length + at]));
+  const { coefficients, fit } = weightedRidge([...columns, shares], odds, weights);
+  const contributions = new Float64Array(own.features);
+  for (const [column, at] of strongest.entries()) contributions[varied[at]] = -coefficients[column];
+  // The first neighbour is the case itself.
+  return { baseline: coefficients.reduce((total, coefficient) => total + coefficient, odds[0]), contributions, fit };
+}
+
+function drawNeighbours(
+  model: Model,
+  own: FeatureMatrix,
+  varied: Int32Array,
+  isDrawn: (feature: number) => boolean,
+  samples: number,
+) {
+  const random = new Random(model.seed);
+  const rows = rowCount(own);
+  const drawn = varied.map((feature) => Number(isDrawn(feature)));
+  const placeOf = own.feature.map((feature) => varied.indexOf(feature));
+  const swapped = new Uint8Array(samples * varied.length);
+  const shares = Float32Array.from({ length: samples }, (_, sample) => (MOST_SWAPPED * sample) / samples);
+  const rowStart = new Int32Array(samples * rows + 1);
+  let feature: Int32Array = new Int32Array(samples * own.feature.length);
+  let value: Float32Array = new Float32Array(feature.length);
+  let count = 0;
+  for (let sample = 0; sample < samples; sample++) {
+    feature = withRoom(feature, count + varied.length + own.feature.length);
+    value = withRoom(value, feature.length);
+    const first = sample * varied.length;
+    for (let at = 0; at < varied.length; at++) {
+      const roll = random.uniform();
+      if (roll >= shares[sample]) continue;
+      swapped[first + at] = 1;
+      feature[count] = varied[at];
+      // A roll below the share is evenly spread below it, so it also picks the value.
+      value[count] = drawn[at] ? normalValue(model.profile, varied[at], roll / shares[sample]) : 0;
+      if (value[count] !== 0) count++;
+    }
+    for (let row = 0; row < rows; row++) {
+      for (let at = own.rowStart[row]; at < own.rowStart[row + 1]; at++) {
+        feature[count] = own.feature[at];
+        value[count] = own.value[at];
+        count += 1 - swapped[first + placeOf[at]];
+      }
+      rowStart[sample * rows + row + 1] = count;
+    }
+  }
+  const caseStart = range(samples + 1).map((sample) => sample * rows);
+  const neighbours = {
+    features: own.features,
+    caseStart,
+    rowStart,
+    feature: feature.subarray(0, count),
+    value: value.subarray(0, count),
+  };
+  return { neighbours, swapped, shares };
+}

@@ -1,0 +1,86 @@
+import { range } from "../core/arrays.ts";
+import { Random } from "../core/random.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { caseLength, type EventLog } from "../log/log.ts";
+import { scoreCases } from "../model/score.ts";
+import { checkedCount, type ExplainOptions } from "./explain.ts";
+import { Explainer, type Method, type Reason, type Weighed } from "./explainer.ts";
+
+export interface GlobalReason extends Reason {
+  /** The share of the cases in which it is among the strongest reasons. `contribution` is its mean over all of them. */
+  readonly share: number;
+}
+
+export interface Stage {
+  /** The number of events seen; left out for finished cases. */
+  readonly prefix?: number;
+  /** What raises the scores of the most suspect cases, and what lowers those of cases drawn at random. */
+  readonly towards: readonly GlobalReason[];
+  readonly away: readonly GlobalReason[];
+}
+
+export interface Overview {
+  readonly method: Method;
+  /** One for a model of finished cases, and one for each of a few prefix lengths for an early model. */
+  readonly stages: readonly Stage[];
+  readonly notices: readonly string[];
+}
+
+/** How many cases of each group are explained. LIME is slower, and gets fewer neighbours for each too. */
+const EXPLAINED = { exact: 200, lime: 25 };
+const LIME_SAMPLES = 1000;
+const STAGES = 4;
+const STRONG = 5;
+
+/** What a model goes by on a log as a whole. */
+export function overview(log: EventLog, options: ExplainOptions & Reporter): Overview {
+  const { model, method, samples = LIME_SAMPLES, onProgress } = options;
+  const explainer = new Explainer(log, model, method, samples);
+  const count = checkedCount(options.count);
+  const { prefixes } = model;
+  const lengths = prefixes
+    ? [...new Set([1, ...range(STAGES).map((at) => Math.ceil(((at + 1) * prefixes) / STAGES))])]
+    : [undefined];
+  const stages = lengths.flatMap((prefix, stage): Stage[] => {
+    onProgress?.({ task: "Explaining", done: stage / lengths.length });
+    const cases = range(log.caseIds.length).filter((caseIndex) => caseLength(log, caseIndex) >= (prefix ?? 1));
+    if (!cases.length) return [];
+    const seen = cases.map((caseIndex) => prefix ?? caseLength(log, caseIndex));
+    const scores = scoreCases(explainer.encoder, model, cases, seen);
+    const most = EXPLAINED[explainer.method];
+    const flagged = scores.filter((score) => score >= model.threshold).length;
+    const random = new Random(model.seed);
+    // A draw from all that is flagged, since the very top often shows only one kind of deviance.
+    const suspects = range(cases.length)
+      .sort((a, b) => scores[b] - scores[a])
+      .subarray(0, Math.max(flagged, Math.min(most, Math.ceil(cases.length / 50))));
+    const weighed = (group: Int32Array): Weighed[] =>
+      Array.from(random.shuffle(group).subarray(0, most), (at) => explainer.weigh(cases[at], seen[at]));
+    return [
+      {
+        prefix,
+        towards: summarise(explainer, weighed(suspects), 1, count),
+        away: summarise(explainer, weighed(range(cases.length)), -1, count),
+      },
+    ];
+  });
+  return { method: explainer.method, stages, notices: explainer.encoder.notices };
+}
+
+/** The features that push most in one direction, each worded by the middle one of the cases in which it is strong. */
+function summarise(explainer: Explainer, cases: readonly Weighed[], direction: 1 | -1, count: number): GlobalReason[] {
+  const strongIn = new Map<number, Weighed[]>();
+  for (const weighed of cases) {
+    const pushing = explainer
+      .strongest(weighed, 4 * STRONG)
+      .filter((feature) => direction * weighed.contributions[feature] > 0);
+    for (const feature of pushing.slice(0, STRONG)) strongIn.set(feature, [...(strongIn.get(feature) ?? []), weighed]);
+  }
+  return Array.from(strongIn, ([feature, own]): GlobalReason => {
+    const middle = own.sort((a, b) => a.values[feature] - b.values[feature])[own.length >> 1];
+    const contribution = own.reduce((total, { contributions }) => total + contributions[feature], 0) / cases.length;
+    return { ...explainer.reason(middle, feature), contribution, share: own.length / cases.length };
+  })
+    .sort((a, b) => direction * (b.contribution - a.contribution))
+    .slice(0, count);
+}

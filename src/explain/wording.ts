@@ -1,0 +1,23 @@
+import { percent, thousands } from "../core/words.ts";
+import type { Feature } from "../features/family.ts";
+import { normalValue, type Profile } from "../model/profile.ts";
+
+function amount(value: number): string {
+  return Math.abs(value) >= 1000 ? thousands(value) : String(Number(value.toPrecision(3)));
+}
+
+/** What a feature's value says about a case, such as "Change Price occurs 3 times". */
+export function statement({ name, form, denial }: Feature, value: number): string {
+  if (form === "flag") return value ? name : (denial ?? `not so that ${name}`);
+  if (form === "amount") return `${name}: ${amount(value)}`;
+  return `${name.slice("times ".length)} ${value === 1 ? "once" : `${amount(value)} times`}`;
+}
+
+/** The same for normal cases: how many share a flag, or else the median. */
+export function usually({ form }: Feature, profile: Profile, feature: number, value: number): string {
+  const present = profile.present[feature];
+  if (form === "flag") return percent(value ? present : 1 - present);
+  const median = normalValue(profile, feature, 0.5);
+  if (median !== value) return amount(median);
+  return median ? `mostly ${amount(median)} too` : `${percent(present)} have more`;
+}

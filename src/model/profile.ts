@@ -1,0 +1,53 @@
+import { range } from "../core/arrays.ts";
+import type { Random } from "../core/random.ts";
+import type { FeatureMatrix } from "../features/matrix.ts";
+import { RowReader } from "../features/row-reader.ts";
+
+/** How each feature is spread over normal training cases. Explanations measure a case against it. It holds no case. */
+export interface Profile {
+  /** The share of cases in which each feature is not 0. */
+  readonly present: Float32Array;
+  /** For each feature, `QUANTILES` evenly spaced quantiles of its values other than 0. */
+  readonly quantiles: Float32Array;
+}
+
+export const QUANTILES = 8;
+const MOST_CASES = 3000;
+
+/** Takes one random row from each of the cases that are more likely normal than deviant. */
+export function profileOf(matrix: FeatureMatrix, deviance: Float32Array, random: Random): Profile {
+  const { features, caseStart } = matrix;
+  const normals = random.shuffle(range(deviance.length).filter((at) => deviance[at] < 0.5)).subarray(0, MOST_CASES);
+  const values = Array.from({ length: features }, (): number[] => []);
+  const reader = new RowReader(matrix);
+  for (const at of normals) {
+    const row = caseStart[at] + random.below(caseStart[at + 1] - caseStart[at]);
+    reader.each(at, (feature, value) => values[feature].push(value), row);
+  }
+  const quantiles = new Float32Array(features * QUANTILES);
+  for (const [feature, own] of values.entries()) {
+    const sorted = new Float32Array(own).sort();
+    for (let at = 0; at < QUANTILES && own.length; at++) {
+      quantiles[feature * QUANTILES + at] = sorted[Math.floor(((at + 0.5) * own.length) / QUANTILES)];
+    }
+  }
+  return { present: Float32Array.from(values, ({ length }) => length / normals.length || 0), quantiles };
+}
+
+/** The mean of `of` over a feature's normal values. */
+export function normalMean({ present, quantiles }: Profile, feature: number, of: (value: number) => number): number {
+  let total = 0;
+  for (let at = feature * QUANTILES; at < (feature + 1) * QUANTILES; at++) total += of(quantiles[at]);
+  return (1 - present[feature]) * of(0) + (present[feature] * total) / QUANTILES;
+}
+
+/** The normal value with `share` of the cases below it. */
+export function normalValue({ present, quantiles }: Profile, feature: number, share: number): number {
+  const first = feature * QUANTILES;
+  const step = present[feature] / QUANTILES;
+  let negatives = 0;
+  while (negatives < QUANTILES && quantiles[first + negatives] < 0) negatives++;
+  if (share < negatives * step) return quantiles[first + Math.floor(share / step)];
+  const fromTop = Math.floor((1 - share) / step);
+  return fromTop < QUANTILES - negatives ? quantiles[first + QUANTILES - 1 - fromTop] : 0;
+}
