@@ -7,7 +7,13 @@ rmSync("dist", { recursive: true, force: true });
 execSync("npx asc --config kernels/asconfig.json", { stdio: "inherit" });
 // A few chunks load some 45 ms sooner than a file for each module. They lie two folders deep, like the source.
 await build({
-  entryPoints: { main: "src/cli/main.ts", index: "src/index.ts", worker: "src/jobs/worker.ts" },
+  entryPoints: {
+    main: "src/cli/main.ts",
+    index: "src/index.ts",
+    report: "src/evaluate/html-report.ts",
+    "fit-worker": "src/jobs/worker.ts",
+    "trial-worker": "src/evaluate/worker.ts",
+  },
   outdir: "dist/js",
   bundle: true,
   splitting: true,

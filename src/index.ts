@@ -3,6 +3,7 @@ export { type Suggestion, type Suggestions, type SuggestOptions, suggest } from 
 export { InputError } from "./core/errors.ts";
 export type { Progress, Reporter } from "./core/reporter.ts";
 export { type Demo, demo } from "./demo.ts";
+export { type EvaluateOptions, type Evaluation, evaluate } from "./evaluate/evaluate.ts";
 export { type ExplainOptions, type Explanation, explain } from "./explain/explain.ts";
 export type { Reason } from "./explain/explainer.ts";
 export { type Overview, overview } from "./explain/overview.ts";

@@ -13,6 +13,7 @@ const rowsOf = (csv) =>
     .map((line) => line.split(","));
 
 beforeAll(() => {
+  file("my own data", "log.csv");
   expect(offpath("sample", "--cases", 5000, "--out", "s").stdout).toMatch(/synthetic/);
   expect(offpath("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--out", "m.json").status).toBe(0);
 });
@@ -63,7 +64,7 @@ test("inspect prints the counts and what it decided", () => {
 test("labels from a rule train an early model, which scores every prefix", () => {
   const made = offpath("label", "s/log.csv", "--deviant-if", "duration > 70 days", "--closed-by", "Close Order");
   expect(made.stdout).toMatch(/^case,label,decided_event\nPO-0000001,/);
-  expect(made.stderr).toMatch(/Of 5,000 cases, [\d,]+ are deviant/);
+  expect(made.stderr).toMatch(/5,000 cases: [\d,]+ deviant/);
   offpath("train", "s/log.csv", "--labels", file(made.stdout), "--prefixes", 5, "--out", "early.json");
   const scored = offpath("score", "s/log.csv", "--model", "early.json", "--every-prefix", "--json");
   expect(JSON.parse(scored.stdout)).toHaveLength(rowsOf(contents("s/log.csv")).length);
@@ -113,6 +114,7 @@ test.each([
   [["score", "erp.csv", "--model", "m.json"], /lacks columns that the model was trained on: "resource"/],
   [["label", "s/log.csv"], /either --deviant-if or --deviant-unless/],
   [["sample", "--cases", "0", "--out", "x"], /--cases must be a whole number/],
+  [["sample", "--out", "."], /log.csv exists and is not from an earlier sample/],
   [["trian"], /Did you mean train/],
 ])("%j fails with a message and no stack", (args, message) => {
   const { status, stdout, stderr } = offpath(...args);

@@ -170,3 +170,29 @@ test("a missing file and a folder are named", async () => {
   await expect(readLog("nowhere.csv")).rejects.toThrow(/nowhere.csv: no such file/);
   await expect(readLog(scratch)).rejects.toThrow(/this is a folder/);
 });
+
+test.each([
+  "start date,start time,end date,end time\n1,A,2024-01-01,08:00,2024-01-02,09:30",
+  "start date,end date,start time,end time\n1,A,2024-01-01,2024-01-02,08:00,09:30",
+  "start date,start time,date,time\n1,A,20240101,080000,20240102,093000",
+  "start,date,time\n1,A,2024-01-01 08:00,2024-01-02 00:00:00,09:30:00",
+])("dates and times of day apart are joined: %j", async (rest) => {
+  for (const timeColumn of [undefined, /end time|time(?=\n)/.exec(rest)[0]]) {
+    const summary = inspect(await read(`case,activity,${rest}`, { timeColumn }));
+    expect(summary).toMatchObject({
+      first: "2024-01-01T08:00:00.000Z",
+      last: "2024-01-02T09:30:00.000Z",
+      attributes: [],
+    });
+  }
+});
+
+test("work without an end is placed at its start", async () => {
+  const log = await read("case,activity,start,end\n1,A,2024-01-01,2024-01-02\n1,B,2024-01-03,NULL");
+  expect([log.layout.timeColumn, eventsOf(log)[1].time]).toEqual(["end", "2024-01-03T00:00:00.000Z"]);
+});
+
+test("an earlier log's decimal mark settles a file that cannot tell", async () => {
+  const { layout: like } = await read("case;activity;cost\n1;A;1,250.5");
+  expect(eventsOf(await read("case;activity;cost\n1;A;8,458", { like }))[0].cost).toBe(8458);
+});

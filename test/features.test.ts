@@ -4,8 +4,9 @@ import { range } from "../src/core/arrays.ts";
 import { fitPlan } from "../src/features/fit-plan.ts";
 import { LogEncoder } from "../src/features/matrix.ts";
 import { FAMILIES } from "../src/features/plan.ts";
-import { logFromEvents } from "../src/index.ts";
+import { logFromEvents, readLog } from "../src/index.ts";
 import { caseLength } from "../src/log/log.ts";
+import { file } from "./support/files.ts";
 import { logOf, START } from "./support/logs.ts";
 import { denseCases } from "./support/matrices.ts";
 
@@ -106,12 +107,16 @@ test("a start and its complete count once, and give the hours of work", async ()
 });
 
 test("a missing column is named, and can be waived", async () => {
-  const events = [{ case: 1, activity: "Order", Resource: "ann", AMOUNT: 1, "case:region": "north" }];
-  const log = await logFromEvents(events);
+  const path = file("case,activity,User,AMOUNT,case:region\n1,Order,ann,1,north");
+  const log = await readLog(path);
+  expect(() => new LogEncoder(log, { ...PLAN, attributes: [], time: "time", start: "start" })).toThrow(
+    /"time", "start"/,
+  );
   expect(() => new LogEncoder(log, PLAN)).toThrow(/lacks columns that the model was trained on: "age".*--ignore/);
-  expect(namedFeatures(await logFromEvents(events, { ignore: ["age"] }), PLAN)).toMatchObject({
+  expect(namedFeatures(await readLog(path, { ignore: ["age"] }), PLAN)).toMatchObject({
     "region is north": 1,
     "mean amount": 1,
+    "the latest resource is ann": 1,
   });
 });
 

@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { range } from "../src/core/arrays.ts";
 import { Random } from "../src/core/random.ts";
 import { fitLabelModel } from "../src/model/label-frequency.ts";
-import { deviantIfUnlabelled, fitLink, sigmoid, tally } from "../src/model/link.ts";
+import { fitLink, sigmoid, tally } from "../src/model/link.ts";
 import { auc } from "../src/model/ranking.ts";
+import { deviantIfUnlabelled } from "../src/model/selection.ts";
 import { bestThreshold } from "../src/model/threshold.ts";
 import { labelCounts } from "../src/model/training-set.ts";
 
@@ -52,9 +53,9 @@ test("without a signal the interval is wide, and the estimate assumes fewer hidd
 });
 
 test("Bayes' rule for an unlabelled case", () => {
-  expect(deviantIfUnlabelled(0.5, { deviant: 0.75, normal: 0 })).toBeCloseTo(0.125 / 0.625);
-  expect(deviantIfUnlabelled(0.3, { deviant: 0.4, normal: 0.4 })).toBeCloseTo(0.3);
-  expect(deviantIfUnlabelled(1, { deviant: 1, normal: 0 })).toBe(0);
+  expect(deviantIfUnlabelled(0.5, { rates: { deviant: 0.75, normal: 0 }, picked: 0 })).toBeCloseTo(0.125 / 0.625);
+  expect(deviantIfUnlabelled(0.3, { rates: { deviant: 0.9, normal: 0.1 }, picked: 1 })).toBeCloseTo(0.3);
+  expect(deviantIfUnlabelled(1, { rates: { deviant: 1, normal: 0 }, picked: 0 })).toBe(0);
 });
 
 test("the threshold comes within 0.005 of the best F1 that a search on the true labels finds", () => {

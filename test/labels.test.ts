@@ -68,3 +68,14 @@ test("a column gives labels, from any of a case's events", async () => {
     /"late" in "outcome" is not deviant or normal.*offpath label/,
   );
 });
+
+test("a file without a header keeps its decided events", async () => {
+  expect(await read("a,deviant,3")).toEqual([{ case: "a", label: "deviant", decidedEvent: 3 }]);
+});
+
+test("a program's labels may have numbers as ids, but must be a list", async () => {
+  const log = await logFromEvents([1, 2].map((id) => ({ case: id, activity: "A" })));
+  expect([...matchLabels(log, [1, { case: 2, label: "normal" }]).status]).toEqual([1, 0]);
+  expect(() => matchLabels(log, "run12.txt")).toThrow(/must be a list/);
+  expect(() => matchLabels(log, new Map([["1", "deviant"]]))).toThrow(/is not an id or a/);
+});

@@ -27,7 +27,13 @@ async function mined(traces, isDeviant) {
 test("the encoder and the miner both count occurrences as the definition does", async () => {
   const activities = (minLength, maxLength) => fc.array(fc.nat(3), { minLength, maxLength });
   const agree = async (trace, pattern) => {
-    const plan = { families: ["patterns"], activities: ["0", "1", "2", "3"], patterns: [pattern], attributes: [] };
+    const plan = {
+      families: ["patterns"],
+      activities: ["0", "1", "2", "3"],
+      patterns: [pattern],
+      duties: [],
+      attributes: [],
+    };
     const [[[encoded]]] = denseCases(new LogEncoder(await logOf(trace.join(" ")), plan).wholeCases(range(1)));
     const counter = new ExtensionCounter(Int32Array.from(trace), 4, pattern.slice(0, -1));
     counter.countIn(0, trace.length);

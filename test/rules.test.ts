@@ -143,3 +143,8 @@ describe("attributes", () => {
     fc.assert(fc.property(fc.array(words, { maxLength: 9 }), isHandled), { seed: 1, numRuns: 3000 });
   });
 });
+
+test("a case's duration runs from its earliest start time", async () => {
+  const log = await logFromEvents([{ case: 1, activity: "A", start: "2024-01-01", end: "2024-01-05" }]);
+  expect(brief(label(log, { deviantIf: "duration > 3 days" }))).toBe("d1");
+});

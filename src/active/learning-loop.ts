@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
 import { train } from "../jobs/train.ts";
-import { type CaseLabel, type Label, type LabelList, matchLabels, Status } from "../labels/labels.ts";
+import { type CaseLabel, caseLabels, type Label, matchLabels, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 import { drawValidation } from "../model/folds.ts";
 import { methodFor } from "../model/methods.ts";
@@ -39,7 +39,7 @@ export async function* activeLearning(firstLog: EventLog, options: LoopOptions):
   const method = methodFor(options);
   const isGated = method.kind === "network" && method.settings.architecture === "residual";
   let log = firstLog;
-  let labels = asCaseLabels(options.labels ?? []);
+  let labels = caseLabels(options.labels ?? []);
   let model: Model | undefined;
   let validationCases: string[] | undefined;
   let asked: readonly Suggestion[] = [];
@@ -79,8 +79,4 @@ export async function* activeLearning(firstLog: EventLog, options: LoopOptions):
       ...answers.map((answer, at) => (typeof answer === "string" ? { case: asked[at].case, label: answer } : answer)),
     ];
   }
-}
-
-function asCaseLabels(labels: LabelList): CaseLabel[] {
-  return Array.from(labels, (entry) => (typeof entry === "string" ? { case: entry, label: "deviant" } : entry));
 }

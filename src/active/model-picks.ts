@@ -2,24 +2,24 @@ import { range } from "../core/arrays.ts";
 import { thousands } from "../core/words.ts";
 import { isAdditive } from "../explain/exact.ts";
 import { Explainer, type Weighed } from "../explain/explainer.ts";
-import { LogEncoder } from "../features/matrix.ts";
+import type { LogEncoder } from "../features/matrix.ts";
 import { caseLength } from "../log/log.ts";
 import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
-import { predictInBatches } from "../model/score.ts";
+import { encoderFor, predictInBatches } from "../model/score.ts";
 import { uncertainty } from "../model/uncertainty.ts";
 import { caseDirection, direction, surprises, variedPicks } from "./likeness.ts";
 import { type Pick, type Request, type Strategy, shortlist } from "./picks.ts";
 
 /** How many candidates there are for each place in a varied batch. */
 const CANDIDATES_PER_PICK = 12;
-const DAMPING = { learn: 0.5, find: 0.1 };
+const DAMPING = { learn: 0.15, find: 0.1 };
 
 /** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
 export function modelPicks(request: Request, model: Model, strategy: Strategy): Pick[] {
   const { log, pool, count, goal, stakes, random } = request;
   const lengths = pool.map((caseIndex) => Math.min(model.prefixes ?? Infinity, caseLength(log, caseIndex)));
-  const encoder = new LogEncoder(log, model.plan);
+  const encoder = encoderFor(log, model);
   const { scores, doubts } = assess(encoder, model, pool, lengths, strategy === "disagreement" ? "epistemic" : "total");
   const worth = (at: number): string =>
     stakes ? `about ${thousands(scores[at] * stakes[at])} at risk` : "likely deviant";

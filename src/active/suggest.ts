@@ -4,7 +4,7 @@ import { Random } from "../core/random.ts";
 import { counted, quoted } from "../core/words.ts";
 import { checkedCount } from "../explain/explain.ts";
 import { train } from "../jobs/train.ts";
-import { countOf, labelsOf, Status } from "../labels/labels.ts";
+import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
 import { chosenColumn } from "../log/column-names.ts";
 import type { EventLog } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
@@ -52,7 +52,7 @@ export function usualStrategy(learner: LearnerName): Strategy {
 
 /** The unlabelled cases that are most worth a review next. It works from any labels, or from none. */
 export async function suggest(log: EventLog, given: SuggestOptions = {}): Promise<Suggestions> {
-  const options = given.labelColumn === undefined ? { ...given, labels: [...(given.labels ?? [])] } : given;
+  const options = given.labelColumn === undefined ? { ...given, labels: caseLabels(given.labels ?? []) } : given;
   const { goal = options.valueColumn === undefined ? "learn" : "find", valueColumn, seed = 1 } = options;
   const learner = options.model?.learner ?? options.learner ?? "auto";
   const { strategy = usualStrategy(learner) } = options;

@@ -16,6 +16,10 @@ function number(text: string): number {
   return Number(text);
 }
 
+function list(text: string): string[] {
+  return text.trim().split(/\s*,\s*/);
+}
+
 function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -48,7 +52,7 @@ function withTrainingOptions(command: Command): Command {
     .addOption(new Option("--learner <name>", "(default: auto)").choices(LEARNERS))
     .addOption(new Option("--loss <name>", "(default: chosen by the labels)").choices(LOSSES))
     .option("--label-frequency <c>", "the share of deviants that are labelled (default: estimated)", number)
-    .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, (text) => text.split(/\s*,\s*/))
+    .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, list)
     .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated)
     .option("--threads <n>", "(default: one for each core, up to 5)", number)
     .optionsGroup("Networks (defaults for Folino's learners, and for lstm):")
@@ -108,6 +112,46 @@ export function program(): Command {
       .option("--uncertainty", "add the total, aleatoric and epistemic entropy")
       .option("--json", "print JSON"),
   ).action(lazily(() => import("./commands/score.ts")));
+
+  withLogOptions(
+    withTrainingOptions(
+      logCommand("suggest", "pick the cases to review next, as CSV: case,score,uncertainty,why")
+        .option("--count <n>", "(default: 20)", number)
+        .option("--goal <goal>", "learn: teach the model fastest (default); find: turn up the most deviants")
+        .option("--value-column <name>", "find the most money at risk, by this column")
+        .option("--strategy <name>", "varied, uncertainty, disagreement or random (default: by the learner)")
+        .option("--model <model>", "pick with this model instead of training one")
+        .option("--json", "print JSON"),
+    ),
+  ).action(lazily(() => import("./commands/suggest.ts")));
+
+  withLogOptions(
+    logCommand("explain", "say why a case has its score or, without a case, what the model goes by")
+      .argument("[case]", "the id of a case")
+      .requiredOption("--model <model>", "a file that train wrote")
+      .option("--prefix <n>", "explain the case after its first n events", number)
+      .option("--count <n>", "how many reasons (default: 8)", number)
+      .option("--method <name>", "exact (default for trees and linear models) or lime")
+      .option("--samples <n>", "LIME's neighbours (default: 5000 for one case)", number)
+      .option("--json", "print JSON"),
+  ).action(lazily(() => import("./commands/explain.ts")));
+
+  withLogOptions(
+    withTrainingOptions(
+      logCommand("evaluate", "measure learners on your own labels")
+        .option("--out <report>", "also write an HTML report with charts")
+        .option("--experiment <name>", "compare (default), expert, hidden or frequency")
+        .option("--learners <names>", "separated by commas (default: by the experiment)", list)
+        .option("--losses <names>", "for hidden and frequency", list)
+        .option("--split <kind>", "random, or time (default with --prefixes)")
+        .option("--seeds <n>", "runs for each result (default: 5)", number)
+        .option("--top <k>", "the k of the top-k figures", number)
+        .option("--rounds <n>", "for expert (default: 8)", number)
+        .option("--counts <n,...>", "for expert: answers in each round (default: 20)", (text) => list(text).map(number))
+        .option("--start <n>", "for expert: labels at the start (default: half)", number)
+        .option("--json", "print JSON"),
+    ),
+  ).action(lazily(() => import("./commands/evaluate.ts")));
 
   return offpath;
 }

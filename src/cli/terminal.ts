@@ -7,13 +7,23 @@ const BAR_DELAY_MS = 400;
 const REDRAW_MS = 80;
 let nextDraw = BAR_DELAY_MS;
 let barShown = false;
+let current = { task: "", since: 0 };
+let lastHeard = 0;
 
 /** Draws a progress bar on standard error, if that is a terminal. */
 export function onProgress({ task, done }: Progress): void {
-  if (!process.stderr.isTTY || performance.now() < nextDraw) return;
+  if (!process.stderr.isTTY) return;
+  if (task !== current.task) current = { task, since: done ? lastHeard : performance.now() };
+  lastHeard = performance.now();
+  if (lastHeard < nextDraw) return;
+  const secondsLeft = ((lastHeard - current.since) * (1 - done)) / done / 1000;
+  const left =
+    done > 0.03 && secondsLeft >= 3
+      ? `, about ${secondsLeft < 90 ? `${Math.round(secondsLeft)} s` : `${Math.round(secondsLeft / 60)} min`} left`
+      : "";
   nextDraw = performance.now() + REDRAW_MS;
   const filled = Math.round(BAR_WIDTH * done);
-  const line = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${String(Math.round(100 * done)).padStart(3)}%  ${task}`;
+  const line = `${"█".repeat(filled)}${"░".repeat(BAR_WIDTH - filled)} ${String(Math.round(100 * done)).padStart(3)}%  ${task}${left}`;
   process.stderr.write(`\r${inert(line).slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
   barShown = true;
 }

@@ -1,11 +1,12 @@
 import { range } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import type { Feature } from "../features/family.ts";
-import { type FeatureMatrix, LogEncoder } from "../features/matrix.ts";
+import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { RowReader } from "../features/row-reader.ts";
 import type { EventLog } from "../log/log.ts";
 import { probability } from "../model/link.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
+import { encoderFor } from "../model/score.ts";
 import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
 import { limeAttribution } from "./lime.ts";
 import { statement, usually } from "./wording.ts";
@@ -45,7 +46,7 @@ export class Explainer {
       throw new InputError(`--samples must be a whole number from 100 to 100000, not ${samples}.`);
     }
     this.method = method;
-    this.encoder = new LogEncoder(log, model.plan);
+    this.encoder = encoderFor(log, model);
     this.features = this.encoder.encoder.features;
     this.#model = model;
     this.#samples = samples;

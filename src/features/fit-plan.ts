@@ -49,7 +49,9 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [], mining }:
     patterns: wanted("patterns") && mining ? minePatterns(mining, placeOf, activityCodes.length) : [],
     orders: wanted("order") ? orders : [],
     duties,
-    resource: duties.length ? people?.name : undefined,
+    resource: log.layout.resourceColumn,
+    time: wanted("time") || wanted("length") ? log.layout.timeColumn : undefined,
+    start: wanted("time") ? log.layout.startColumn : undefined,
     attributes: usable.flatMap((attribute) => planned(span, attribute, mostValues) ?? []),
   };
 }

@@ -33,10 +33,14 @@ export class LogEvents {
     this.#log = log;
     this.event = new EncodedEvent(plan.attributes.length);
     this.#activityOf = Int32Array.from(placesIn(plan.activities, log.activity.texts));
-    this.#people = plan.resource === undefined ? undefined : findAttribute(log, plan.resource);
+    // Formats name the resource differently, so it is also found by its role.
+    const find = (name = ""): Attribute | undefined =>
+      findAttribute(log, name) ??
+      (name === plan.resource ? findAttribute(log, log.layout.resourceColumn ?? "") : undefined);
+    this.#people = find(plan.resource);
     let describesLate = false;
     for (const [place, planned] of plan.attributes.entries()) {
-      const attribute = findAttribute(log, planned.name);
+      const attribute = find(planned.name);
       if (!attribute) continue;
       const source = { place, codes: attribute.codes, numberOf: valuesOf(planned, attribute) };
       (attribute.perCase ? this.#perCase : this.#perEvent).push(source);
@@ -44,7 +48,7 @@ export class LogEvents {
       if (!planned.values && attribute.type !== "number") this.notices.push(...strayTextNotice(attribute));
     }
     this.describesLate = describesLate;
-    this.#reportMissing(plan);
+    this.#reportMissing(plan, find);
   }
 
   /** Fills `event` with what is known of a case before its first event. */
@@ -69,12 +73,19 @@ export class LogEvents {
     for (const { place, codes, numberOf } of this.#perEvent) event.values[place] = numberOf[codes[index]];
   }
 
-  /** An XES file lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
-  #reportMissing(plan: FeaturePlan): void {
+  /** An XES file or a list of objects lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
+  #reportMissing(plan: FeaturePlan, find: (name: string) => Attribute | undefined): void {
     const log = this.#log;
-    const wanted = new Set([...plan.attributes.map(({ name }) => name), plan.resource ?? []].flat());
-    const missing = [...wanted].filter((name) => !findAttribute(log, name));
-    if (!missing.length || !log.caseIds.length) return;
+    if (!log.time.length) return;
+    const wanted = [
+      ...new Set([...plan.attributes.map(({ name }) => name), ...(plan.duties.length ? [plan.resource ?? ""] : [])]),
+    ];
+    const empty = wanted.filter((name) => find(name)?.type === "empty");
+    if (empty.length) this.notices.push(`The model reads columns that are empty in this log: ${listed(empty)}.`);
+    const missing = wanted.filter((name) => !find(name));
+    if (plan.time !== undefined && log.layout.timeColumn === undefined) missing.push(plan.time);
+    if (plan.start !== undefined && !log.began && !log.phase) missing.push(plan.start);
+    if (!missing.length) return;
     const isIgnored = matcherOf(log.layout.ignore);
     const unexpected = log.layout.format === "csv" ? missing.filter((name) => !isIgnored(name)) : [];
     if (unexpected.length) {

@@ -51,7 +51,10 @@ export class LogEncoder {
   }
 
   /** One row for each case, after all of its events or after its first `lengths[i]`. */
-  wholeCases(cases: Int32Array, lengths: Int32Array = cases.map((caseIndex) => caseLength(this.#log, caseIndex))): FeatureMatrix {
+  wholeCases(
+    cases: Int32Array,
+    lengths: Int32Array = cases.map((caseIndex) => caseLength(this.#log, caseIndex)),
+  ): FeatureMatrix {
     return this.#encode(cases, lengths, false);
   }
 

@@ -36,5 +36,8 @@ export interface FeaturePlan {
   readonly duties: readonly ActivityPair[];
   /** The column that names the person behind each event. */
   readonly resource?: string;
+  /** The columns that the features of time were made from. */
+  readonly time?: string;
+  readonly start?: string;
   readonly attributes: readonly PlannedAttribute[];
 }

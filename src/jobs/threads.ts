@@ -3,28 +3,42 @@ import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
 import type { NumberArray } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
-import { type JobRunner, runJob } from "../learners/fit-job.ts";
 import { compiledKernels } from "../learners/kernels.ts";
 
-// No stage of training has more jobs worth a thread of their own, and each thread holds a copy of the rows.
+/** A kind of job that threads can run. */
+export interface JobKind<Job, Result> {
+  /** The built file whose default export runs a job on another thread. */
+  readonly workerFile: string;
+  /** The same work on this thread. `onDone` hears how far it has come. */
+  readonly runHere: Runner<Job, Result>;
+  /** The job as it is sent, with its large parts `inSharedMemory`. */
+  readonly packed: (job: Job) => unknown;
+  /** With short jobs, a second one in hand keeps a thread busy while the caller's is too busy to send another. */
+  readonly jobsInHand: number;
+}
+
+export type Runner<Job, Result> = (job: Job, onDone?: (share: number) => void) => Promise<Result>;
+
+// Each thread holds a copy of the rows, and no stage of training has more jobs worth a thread of their own.
 const MOST_THREADS = 5;
-/** A second job in hand keeps a thread busy while the caller's thread is too busy to send it another. */
-const JOBS_IN_HAND = 2;
 const IDLE_MS = 10_000;
 
-/** By number of threads. Idle threads stop by themselves, and never keep the process alive. */
-const pools = new Map<number, Promise<Piscina>>();
-const sharedCopies = new WeakMap<object, object>();
+/** Idle threads stop by themselves, and never keep the process alive. */
+const pools = new Map<string, Promise<Piscina>>();
+const sharedCopies = new WeakMap<object, unknown>();
 
 export function defaultThreads(): number {
   return Math.min(availableParallelism(), MOST_THREADS);
 }
 
 /** A runner with that many threads, of which the caller's is one. Each takes the next job when it has room. */
-export async function threadRunner(threads: number): Promise<JobRunner> {
-  const pool = threads > 1 ? await poolOf(threads - 1) : undefined;
-  const waiting: ((run: JobRunner) => Promise<unknown>)[] = [];
-  const lane = (run: JobRunner, pause: () => unknown) => {
+export async function threadRunner<Job, Result>(
+  kind: JobKind<Job, Result>,
+  threads: number,
+): Promise<Runner<Job, Result>> {
+  const pool = threads > 1 ? await poolOf(kind, threads - 1) : undefined;
+  const waiting: ((run: Runner<Job, Result>) => Promise<unknown>)[] = [];
+  const lane = (run: Runner<Job, Result>, pause: () => unknown) => {
     let busy = false;
     return async (): Promise<void> => {
       if (busy) return;
@@ -33,67 +47,70 @@ export async function threadRunner(threads: number): Promise<JobRunner> {
       busy = false;
     };
   };
-  const remote: JobRunner = async (job) =>
-    pool?.run({ ...job, data: inSharedMemory(job.data) }).catch(restoreInputError);
+  const runThere: Runner<Job, Result> = async (job) => pool?.run(kind.packed(job)).catch(restoreInputError);
   const lanes = [
-    ...Array.from({ length: JOBS_IN_HAND * (threads - 1) }, () => lane(remote, () => {})),
+    ...Array.from({ length: kind.jobsInHand * (threads - 1) }, () => lane(runThere, () => {})),
     // Waiting a turn between jobs lets this thread feed the others, and show progress.
-    lane(async (job, onDone) => runJob(job, onDone), setImmediate),
+    lane(kind.runHere, setImmediate),
   ];
   return (job, onDone) =>
     new Promise((resolve, reject) => {
-      waiting.push((run) => run(job, onDone).then(resolve, reject));
+      const fail = (error: unknown): void => {
+        // The caller gives up at the first failure, so the jobs that wait would only keep the process alive.
+        waiting.length = 0;
+        reject(error);
+      };
+      waiting.push((run) => run(job, onDone).then(resolve, fail));
       for (const wake of lanes) wake();
     });
 }
 
 /** Starts the other threads ahead of their first job, such as while a log is still being read. */
-export async function warmThreads(threads: number): Promise<void> {
+export async function warmThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Promise<void> {
   if (threads <= 1) return;
-  const pool = await poolOf(threads - 1);
+  const pool = await poolOf(kind, threads - 1);
   await Promise.all(Array.from({ length: threads - 1 }, () => pool.run(undefined, { name: "wake" })));
 }
 
-function poolOf(threads: number): Promise<Piscina> {
-  const pool =
-    pools.get(threads) ??
-    import("piscina").then(
-      ({ Piscina }) =>
-        new Piscina({
-          // The same path serves the source, under test, and the build.
-          filename: new URL("../../dist/js/worker.js", import.meta.url).href,
-          // Threads that share a compiled module also share the optimised code that any of them brings about.
-          workerData: compiledKernels(),
-          minThreads: 0,
-          maxThreads: threads,
-          concurrentTasksPerWorker: JOBS_IN_HAND,
-          idleTimeout: IDLE_MS,
-          recordTiming: false,
-          execArgv: [],
-        }),
-    );
-  pools.set(threads, pool);
+function poolOf(
+  { workerFile, jobsInHand }: Pick<JobKind<never, never>, "workerFile" | "jobsInHand">,
+  threads: number,
+): Promise<Piscina> {
+  const start = async (): Promise<Piscina> =>
+    new (await import("piscina")).Piscina({
+      // The same path serves the source, under test, and the build.
+      filename: new URL(`../../dist/js/${workerFile}`, import.meta.url).href,
+      // Threads that share a compiled module also share the optimised code that any of them brings about.
+      workerData: compiledKernels(),
+      minThreads: 0,
+      maxThreads: threads,
+      concurrentTasksPerWorker: jobsInHand,
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
+      execArgv: [],
+    });
+  const key = `${workerFile} ${threads}`;
+  const pool = pools.get(key) ?? start();
+  pools.set(key, pool);
   return pool;
 }
 
-/** A copy whose arrays threads can read without each being sent its own. */
-function inSharedMemory(data: object): object {
-  const share = (array: NumberArray): NumberArray => {
-    const kind = array.constructor as new (buffer: SharedArrayBuffer) => NumberArray;
-    const copy = new kind(new SharedArrayBuffer(array.byteLength));
-    copy.set(array);
+/** A copy of plain data whose typed arrays threads can read without each being sent its own. It is made once. */
+export function inSharedMemory(data: object): unknown {
+  if (!sharedCopies.has(data)) sharedCopies.set(data, sharedCopy(data));
+  return sharedCopies.get(data);
+}
+
+function sharedCopy(value: unknown): unknown {
+  if (ArrayBuffer.isView(value)) {
+    const kind = value.constructor as new (buffer: SharedArrayBuffer) => NumberArray;
+    const copy = new kind(new SharedArrayBuffer(value.byteLength));
+    copy.set(value as NumberArray);
     return copy;
-  };
-  const shared =
-    sharedCopies.get(data) ??
-    Object.fromEntries(
-      Object.entries(data).map(([key, value]) => [
-        key,
-        ArrayBuffer.isView(value) ? share(value as NumberArray) : value,
-      ]),
-    );
-  sharedCopies.set(data, shared);
-  return shared;
+  }
+  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(sharedCopy) : value;
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, own]) => [key, sharedCopy(own)]));
 }
 
 /** An error loses its class on the way from a thread, but its stack still starts with the name. */

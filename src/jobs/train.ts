@@ -1,10 +1,18 @@
+import { type Fit, type FitJob, runJob } from "../learners/fit-job.ts";
 import type { EventLog } from "../log/log.ts";
 import { checkOptions } from "../model/check-options.ts";
 import { fitModel } from "../model/fit-model.ts";
 import { isNetwork } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
 import type { TrainOptions } from "../model/options.ts";
-import { defaultThreads, threadRunner } from "./threads.ts";
+import { defaultThreads, inSharedMemory, type JobKind, threadRunner } from "./threads.ts";
+
+export const FITS: JobKind<FitJob, Fit> = {
+  workerFile: "fit-worker.js",
+  runHere: async (job, onDone) => runJob(job, onDone),
+  packed: (job) => ({ ...job, data: inSharedMemory(job.data) }),
+  jobsInHand: 2,
+};
 
 /** Below this many events, training is over before a thread has started. */
 const EVENTS_WORTH_THREADS = 20_000;
@@ -15,5 +23,5 @@ export async function train(log: EventLog, options: TrainOptions): Promise<Model
   // A network is one long job, which other threads cannot help with.
   const threads =
     options.threads ?? (isNetwork(options.learner) || log.time.length < EVENTS_WORTH_THREADS ? 1 : defaultThreads());
-  return fitModel(log, options, await threadRunner(threads));
+  return fitModel(log, options, await threadRunner(FITS, threads));
 }

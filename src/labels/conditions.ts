@@ -9,7 +9,7 @@ export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=";
 /** A quantity that only grows as the case runs, read after the event at `index`, or at `openUntil` after the last. */
 type Growing = (trace: Trace, index: number) => number;
 
-export const DURATION: Growing = ({ times, openUntil }, index) => (times[index] ?? openUntil) - times[0];
+export const DURATION: Growing = ({ times, began, openUntil }, index) => (times[index] ?? openUntil) - began;
 export const LENGTH: Growing = ({ times }, index) => Math.min(index + 1, times.length);
 
 /** Compares the final value of a growing quantity, which is settled as soon as it passes `limit`. */

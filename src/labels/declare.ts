@@ -35,10 +35,10 @@ function existence(a: ActivitySet, count = 1, within = Infinity): Rule {
     const { executions, times } = trace;
     let seen = 0;
     for (let at = 0; at < executions.length; at++) {
-      if (times[at] > times[0] + within) return failsAt(at);
+      if (times[at] > trace.began + within) return failsAt(at);
       if (a[executions[at]] && ++seen === count) return { holds: true, settledAt: at + 1 };
     }
-    return stillWaiting(trace, times[0] + within);
+    return stillWaiting(trace, trace.began + within);
   };
 }
 

@@ -29,7 +29,9 @@ export function label(log: EventLog, options: LabelOptions): CaseLabel[] {
       .map((activity, at) => (tracker.opens(activity, log.phase?.[from + at] ?? 0, times[at]) ? activity : 0));
     const finished = !closing || executions.some((activity) => closing[activity]);
     const openUntil = finished ? times[times.length - 1] : logEnd;
-    const { holds, settledAt } = isDeviant({ caseIndex, executions, times, openUntil });
+    const starts = log.began?.subarray(from, to).filter(Number.isFinite);
+    const began = starts?.reduce((first, start) => Math.min(first, start), times[0]) ?? times[0];
+    const { holds, settledAt } = isDeviant({ caseIndex, executions, times, began, openUntil });
     if (settledAt === OPEN && !finished) return { case: id, label: "unlabelled" };
     const position = settledAt === OPEN ? times.length : settledAt;
     const decidedEvent = position >= 1 && position <= times.length ? position : undefined;

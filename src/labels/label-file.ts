@@ -99,6 +99,11 @@ function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {
   const plainWords = rows.some((row) => /^(deviant|normal)$/i.test(row[1] ?? ""));
   const allAlike = rows.every((row) => /^\d/.test(row[1] ?? "") === /^\d/.test(rows[0][1] ?? ""));
   if ((firstLabelled === 0 && allAlike) || plainWords)
-    return { skip: firstLabelled === 0 && allAlike ? 0 : 1, id: 0, label: 1 };
+    return {
+      skip: firstLabelled === 0 && allAlike ? 0 : 1,
+      id: 0,
+      label: 1,
+      decided: rows.some((row) => /^\d+$/.test(row[2] ?? "")) ? 2 : undefined,
+    };
   throw new InputError(`${path}: cannot tell which columns hold the case and the label. Add the header case,label.`);
 }

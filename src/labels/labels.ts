@@ -53,6 +53,17 @@ export function isLabelName(name: string): boolean {
   return /^(case)?(is)?(labels?|class|outcome|target|y|verdict|deviant|fraud|anomaly|groundtruth)$/.test(folded(name));
 }
 
+/** Checks labels from a program, and spells out the bare ids. */
+export function caseLabels(labels: LabelList): CaseLabel[] {
+  if (typeof labels === "string")
+    throw new InputError("labels must be a list. To read a file, give it await readLabels(path).");
+  return Array.from(labels, (entry): CaseLabel => {
+    if (typeof entry !== "object") return { case: String(entry), label: "deviant" };
+    if (Object.hasOwn(Status, entry?.label) && entry.case !== undefined) return { ...entry, case: String(entry.case) };
+    throw new InputError(`${quoted(JSON.stringify(entry))} is not an id or a { case, label }. ${LABEL_REMEDY}`);
+  });
+}
+
 export function labelsOf(
   log: EventLog,
   { labels = [], labelColumn }: { labels?: LabelList; labelColumn?: string },
@@ -67,13 +78,7 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const decidedEvent = new Int32Array(indexOf.size);
   const unmatched = new Set<string>();
   let matched = 0;
-  for (const entry of labels) {
-    const given: CaseLabel = typeof entry === "object" ? entry : { case: String(entry), label: "deviant" };
-    if (!Object.hasOwn(Status, given.label)) {
-      throw new InputError(
-        `${quoted(String(given.label))} is not a label (case ${quoted(given.case)}). ${LABEL_REMEDY}`,
-      );
-    }
+  for (const given of caseLabels(labels)) {
     const caseIndex = indexOf.get(given.case) ?? indexOf.get(withoutFormulaGuard(given.case));
     if (caseIndex === undefined) unmatched.add(given.case);
     else matched++;

@@ -17,6 +17,8 @@ export interface Trace {
   /** The activity code of each event that opens an execution, and 0 for other events. */
   readonly executions: Int32Array;
   readonly times: Float64Array;
+  /** When the case began: at its first event, or earlier if the log has start times. */
+  readonly began: number;
   /** The time up to which the case is known to have stayed open. */
   readonly openUntil: number;
 }

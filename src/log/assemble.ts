@@ -49,8 +49,17 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     ),
   ];
   const decimalMark = choices.decimalMark ?? (layout.format === "xes" ? "." : undefined);
-  for (const glob of choices.ignore ?? []) {
-    if (!layout.ignored.some(matcherOf([glob]))) notices.push(`--ignore ${quoted(glob)} matches no attribute.`);
+  const hints = {
+    decimalMark,
+    rememberedMark: settings.remembered?.decimalMark,
+    likelyMark: parts.likelyMark,
+    resourceColumn,
+  };
+  const attributes = typeAttributes(untyped, hints, notices);
+  const marked = attributes.find(({ type, texts }) => type === "number" && texts.some((text) => /[.,]/.test(text)));
+  for (const glob of [choices.ignore ?? []].flat()) {
+    if (!layout.ignored.some(matcherOf([glob])))
+      notices.push(`--ignore ${quoted(glob)} matches no column of this log.`);
   }
   return {
     name: settings.file,
@@ -59,6 +68,7 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
       lifecycleColumn: lifecycle?.name,
       resourceColumn,
       timeZone: settings.timeZone,
+      decimalMark: layout.format === "csv" ? marked?.decimalMark : undefined,
       ignore: settings.ignore,
     },
     caseIds,
@@ -67,7 +77,7 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     time: ordered(time),
     began: parts.began && ordered(parts.began),
     phase: lifecycle && phasesOf(lifecycle.texts, ordered(lifecycle.finish(events).codes)),
-    attributes: typeAttributes(untyped, { decimalMark, likelyMark: parts.likelyMark, resourceColumn }, notices),
+    attributes,
     localClock: settings.clock,
     strayEvents: parts.strayEvents,
     notices,

@@ -8,6 +8,8 @@ export type UntypedAttribute = Omit<Attribute, "type" | "decimalMark">;
 export interface TypeHints {
   /** The mark that the user named, or that the format prescribes. */
   readonly decimalMark?: DecimalMark;
+  /** The mark of an earlier log, for a file in which nothing tells. */
+  readonly rememberedMark?: DecimalMark;
   /** The mark to assume when nothing in the file tells. */
   readonly likelyMark: DecimalMark;
   readonly resourceColumn?: string;
@@ -27,7 +29,7 @@ export function typeAttributes(untyped: readonly UntypedAttribute[], hints: Type
   const fileMarks = new Set(ownMarks.filter((mark) => mark !== undefined));
   const fileMark = fileMarks.size === 1 ? [...fileMarks][0] : undefined;
   return untyped.map((attribute, at) => {
-    const knownMark = ownMarks[at] ?? hints.decimalMark ?? fileMark;
+    const knownMark = ownMarks[at] ?? hints.decimalMark ?? fileMark ?? hints.rememberedMark;
     const decimalMark = knownMark ?? hints.likelyMark;
     const type = typeOf(attribute, samples[at], decimalMark, attribute.name === hints.resourceColumn);
     const typed = { ...attribute, type, decimalMark };

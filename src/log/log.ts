@@ -38,7 +38,7 @@ export interface LogChoices {
 
 /** How a log was understood. */
 export interface Layout {
-  readonly format: "xes" | "csv";
+  readonly format: "xes" | "csv" | "objects";
   readonly caseColumn: string;
   readonly activityColumn: string;
   readonly timeColumn?: string;
@@ -48,6 +48,8 @@ export interface Layout {
   /** Set when the dates could have been read in another order. */
   readonly dateOrder?: DateOrder;
   readonly timeZone?: string;
+  /** Set when the user or the file settled it. */
+  readonly decimalMark?: "." | ",";
   readonly ignore: readonly string[];
   readonly ignored: readonly string[];
 }

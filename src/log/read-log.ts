@@ -33,11 +33,12 @@ export async function logFromEvents(events: Iterable<EventRecord>, options: LogO
   const cellsOf = (record: EventRecord): string[] =>
     header.map((key) => {
       const value = record[key] ?? "";
-      return value instanceof Date ? (value.toJSON() ?? String(value)) : String(value);
+      if (value instanceof Date) return value.toJSON() ?? String(value);
+      return typeof value === "object" ? JSON.stringify(value) : String(value);
     });
   const { TableLog } = await import("./table-log.ts");
-  const settings = await readSettings("the events", { decimalMark: ".", ...options });
+  const settings = await readSettings("the log", { decimalMark: ".", ...options });
   const table = new TableLog(header, records.slice(0, 1000).map(cellsOf), settings);
   for (const [at, record] of records.entries()) table.add(cellsOf(record), at + 1);
-  return table.finish(".");
+  return table.finish("objects", ".");
 }

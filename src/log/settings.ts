@@ -21,7 +21,7 @@ export interface ReadSettings extends TimeSettings {
 
 export async function readSettings(file: string, options: LogOptions): Promise<ReadSettings> {
   const { like } = options;
-  const ignore = [...new Set([...(like?.ignore ?? []), ...(options.ignore ?? [])])];
+  const ignore = [...new Set([...(like?.ignore ?? []), ...[options.ignore ?? []].flat()])];
   const timeZone = options.timeZone ?? like?.timeZone;
   return {
     file,

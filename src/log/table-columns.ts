@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { listed, quoted, wordsOf } from "../core/words.ts";
+import { isClockColumn, lacksClock, type Moment, momentText, partnerOf } from "./clock-columns.ts";
 import { chosenColumn, columnsNamedFor, type Role } from "./column-names.ts";
 import { findName } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
@@ -10,15 +11,11 @@ import { looksLikeDate, looksLikeTime } from "./timestamps.ts";
 export interface TableColumns {
   readonly case: number;
   readonly activity: number;
-  readonly time?: number;
-  /** The time of day, when it stands apart from the date. */
-  readonly clock?: number;
-  readonly start?: number;
+  readonly time?: Moment;
+  readonly start?: Moment;
 }
 
 type Rows = readonly (readonly string[])[];
-
-const CLOCK_ONLY = /^\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?$/i;
 
 export function isLogHeader(row: readonly string[]): boolean {
   return (["case", "activity", "time"] as const).filter((role) => columnsNamedFor(role, row).length).length >= 2;
@@ -71,14 +68,26 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   let [caseColumn, activity, time] = [told("case"), told("activity"), told("time")];
   caseColumn ??= take(named("case")[0]);
   activity ??= take(named("activity")[0]);
-  time ??= take(named("time").find(holds(looksLikeTime)));
-  let start = take(named("start").find(holds(looksLikeTime)));
+  const clocks = [...names.keys()].filter(
+    (column) => (free.has(column) || column === time) && isClockColumn(names[column], values(column)),
+  );
+  const isMoment = (column: number): boolean => {
+    const given = rows.map((row) => momentText([row[column] ?? ""], { column: 0 })).filter(Boolean);
+    return !clocks.includes(column) && given.filter(looksLikeTime).length > given.length / 2;
+  };
+  if (time !== undefined && clocks.includes(time))
+    time = take(partnerOf(time, [...free].filter(isMoment), names)) ?? time;
+  time ??= take(named("time").find(isMoment));
+  let start = take(named("start").find(isMoment));
   if (time === undefined) [time, start] = [start, undefined];
   time ??= guessed("time", mostVaried([...free].filter(holds(looksLikeDate)), values));
   // A column with the name of a time but other contents is refused row by row, which names the value.
   time ??= take(named("time")[0]);
-  const dateOnly = time !== undefined && !holds((text) => text.includes(":"))(time);
-  const clock = dateOnly ? take([...free].find(holds((text) => CLOCK_ONLY.test(text)))) : undefined;
+  const [end, begin] = [time, start].map((column): Moment | undefined => {
+    if (column === undefined) return undefined;
+    const others = clocks.filter((clock) => clock !== column);
+    return { column, clock: lacksClock(values(column)) ? take(partnerOf(column, others, names)) : undefined };
+  });
 
   const filled = (): number[] => [...free].filter((column) => values(column).length >= 0.99 * rows.length);
   const candidates = (): number[] =>
@@ -90,7 +99,7 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   if (new Set([caseColumn, activity, time]).size < 3) {
     throw new InputError(`${file}: the case, activity and time must be different columns. Check the options.`);
   }
-  return { case: caseColumn, activity, time, clock, start };
+  return { case: caseColumn, activity, time: end, start: begin };
 }
 
 function notFound(file: string, role: Role, names: readonly string[]): InputError {

@@ -1,6 +1,7 @@
 import { errorAt, InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { assembleLog, MOST_ATTRIBUTES } from "./assemble.ts";
+import { momentText } from "./clock-columns.ts";
 import type { EventLog } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
 import { readRows, tableHead } from "./table.ts";
@@ -25,7 +26,7 @@ export async function readCsvLog(source: TextSource, settings: ReadSettings): Pr
     if (rowsToSkip) rowsToSkip--;
     else table.add(cells, line);
   });
-  return table.finish(head.separator === ";" ? "," : ".");
+  return table.finish("csv", head.separator === ";" ? "," : ".");
 }
 
 /** Turns rows of text, one for each event, into a log. */
@@ -53,11 +54,11 @@ export class TableLog {
     this.#width = 1 + header.findLastIndex(Boolean);
     this.#texts = names.map((name, column) => {
       const isKey = column === columns.case || column === columns.activity;
-      const isTime = column === columns.time || column === columns.clock || column === columns.start;
+      const isTime = timePlaces(columns).includes(column);
       return isKey || !(isTime || settings.isIgnored(name)) ? new TextColumnBuilder(name) : undefined;
     });
-    if (columns.time !== undefined) this.#time = new TimeColumn(names[columns.time], settings);
-    if (columns.start !== undefined) this.#start = new TimeColumn(names[columns.start], settings);
+    if (columns.time !== undefined) this.#time = new TimeColumn(names[columns.time.column], settings);
+    if (columns.start !== undefined) this.#start = new TimeColumn(names[columns.start.column], settings);
   }
 
   add(cells: readonly string[], line: number): void {
@@ -74,32 +75,37 @@ export class TableLog {
     if (!texts[columns.case]?.code(event)) throw this.#gap("case id", columns.case, line);
     if (!texts[columns.activity]?.code(event)) throw this.#gap("activity", columns.activity, line);
     if (columns.time === undefined) return;
-    const start = columns.start === undefined ? "" : cells[columns.start].trim();
+    const start = columns.start === undefined ? "" : momentText(cells, columns.start);
     // Work that has begun and not ended is placed at its start.
-    const time = cells[columns.time].trim() || start;
-    if (!time) throw this.#gap("time", columns.time, line);
-    this.#time?.set(event, columns.clock === undefined ? time : `${time} ${cells[columns.clock]}`, line);
+    const time = momentText(cells, columns.time) || start;
+    if (!time) throw this.#gap("time", columns.time.column, line);
+    this.#time?.set(event, time, line);
     if (start) this.#start?.set(event, start, line);
   }
 
-  finish(likelyMark: "." | ","): EventLog {
-    const { case: caseColumn, activity, time, clock, start } = this.#columns;
+  finish(format: "csv" | "objects", likelyMark: "." | ","): EventLog {
+    const { case: caseColumn, activity, time, start } = this.#columns;
     const [names, events] = [this.#names, this.#events];
     const builders = this.#texts.filter((builder) => builder !== undefined);
     const [cases, activities] = [caseColumn, activity].map((column) => this.#texts[column] as TextColumnBuilder);
     const { codes, texts } = cases.finish(events);
+    const mangled = texts.find((id) => id.length < 16 && /^\d[.,]\d+E\+\d+$/.test(id));
+    if (mangled)
+      this.#settings.notices.push(
+        `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`,
+      );
     const times = this.#time?.finish(events, this.#start);
     const unnamedAndEmpty = (builder: TextColumnBuilder): boolean =>
       builder.texts.length === 1 && names.indexOf(builder.name) >= this.#width;
     const parts = {
       layout: {
-        format: "csv" as const,
+        format,
         caseColumn: cases.name,
         activityColumn: activities.name,
-        timeColumn: time === undefined ? undefined : names[time],
-        startColumn: start === undefined ? undefined : names[start],
+        timeColumn: time && names[time.column],
+        startColumn: start && names[start.column],
         dateOrder: times?.order,
-        ignored: names.filter((_, column) => !this.#texts[column] && ![time, clock, start].includes(column)),
+        ignored: names.filter((_, column) => !this.#texts[column] && !timePlaces(this.#columns).includes(column)),
       },
       caseIds: texts.slice(1),
       caseOfEvent: codes.map((code) => code - 1),
@@ -118,8 +124,8 @@ export class TableLog {
 
   #checkWidth(cells: readonly string[], line: number): void {
     const { length } = this.#names;
-    const { case: caseColumn, activity, time = 0, clock = 0, start = 0 } = this.#columns;
-    const tooShort = cells.length <= Math.max(caseColumn, activity, time, clock, start);
+    const { case: caseColumn, activity } = this.#columns;
+    const tooShort = cells.length <= Math.max(caseColumn, activity, ...timePlaces(this.#columns));
     if (!tooShort && !cells.slice(length).some((cell) => cell.trim())) return;
     const remedy = tooShort
       ? `Fill in ${quoted(this.#names[cells.length])} and what follows, or remove the row.`
@@ -132,4 +138,8 @@ export class TableLog {
     const problem = `the row has no ${what} in ${quoted(this.#names[column])}`;
     return errorAt(this.#settings.file, line, `${problem}. Fill it in, or remove the row.`);
   }
+}
+
+function timePlaces({ time, start }: TableColumns): number[] {
+  return [time?.column, time?.clock, start?.column, start?.clock].filter((column) => column !== undefined);
 }

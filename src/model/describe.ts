@@ -24,18 +24,25 @@ export function describeModel(model: Model): string[] {
   ];
 }
 
-function qualityInWords({ report: { quality }, threshold, prefixes }: Model): string[] {
+function qualityInWords({ report: { quality, labelsPicked }, threshold, prefixes, loss }: Model): string[] {
   const { auc, low, high, against, recall, precision = 0, f1 = 0, trivialF1 = 0 } = quality;
   const area = `AUC ${auc.toFixed(2)}, likely between ${low.toFixed(2)} and ${high.toFixed(2)}`;
   if (!quality.betterThanChance) {
     const cause =
       quality.deviants < 20
         ? `It was tested on ${counted(quality.deviants, "known deviant")}, among which only a very strong pattern would show. Label more cases to know.`
-        : "Either the log does not record what sets these cases apart, or the labels belong to other cases.";
-    return [`On cases held out from training, the model is no better than chance (${area}). ${cause}`];
+        : loss === "mae"
+          ? "The loss mae can settle on calling every case normal. Try --loss ce, or the default learner."
+          : "Either the log does not record what sets these cases apart, or the labels belong to other cases.";
+    const luck = `AUC ${auc.toFixed(2)}, which random labels could also reach`;
+    return [`On cases held out from training, the model is no better than chance (${luck}). ${cause}`];
   }
   const other = against === "normal" ? "a normal case" : "an unlabelled case";
-  const caveat = against === "normal" ? "" : " Some unlabelled cases are deviant too, so the truth is likely better.";
+  const hardCases = labelsPicked
+    ? " The labelled cases look picked for being hard, so other cases likely fare better."
+    : "";
+  const caveat =
+    against === "normal" ? hardCases : " Some unlabelled cases are deviant too, so the truth is likely better.";
   const unit = prefixes ? "the deviants' prefixes" : "the deviants";
   const flags =
     against === "normal"

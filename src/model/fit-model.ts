@@ -90,9 +90,19 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   });
   // Folino et al. take their network's output as it is, and their loss has the threshold built in.
   const asItIs = method.kind === "network" && loss.name === "mae";
-  const { quality, ...scoring } = calibrate(judged, caseStart, set, asItIs ? undefined : ratesFor(counts, frequency));
+  const selection = lesson ?? { rates: ratesFor(counts, frequency), picked: 0 };
+  const { quality, ...scoring } = calibrate(judged, caseStart, set, asItIs ? undefined : selection);
   const notices = [labels, strategy, set, ...trained].flatMap((source) => source.notices);
-  const report = { labels: counts, features: features.length, quality, labelFrequency, leftOut, suspects, notices };
+  const report = {
+    labels: counts,
+    features: features.length,
+    quality,
+    labelFrequency,
+    labelsPicked: selection.picked > 0.5,
+    leftOut,
+    suspects,
+    notices,
+  };
   return { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, profile, report };
 }
 

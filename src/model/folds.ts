@@ -11,8 +11,8 @@ export interface Folds {
 const MOST_FOLDS = 5;
 
 /** Deals the cases of each status in turn, so that every fold gets its share of the few deviants. */
-export function dealFolds(status: Int8Array, random: Random): Folds {
-  const count = Math.min(MOST_FOLDS, countOf(status, Status.deviant));
+export function dealFolds(status: Int8Array, random: Random, most = MOST_FOLDS): Folds {
+  const count = Math.min(most, countOf(status, Status.deviant));
   const of = new Uint8Array(status.length);
   const order = random.shuffle(range(status.length));
   let dealt = 0;

@@ -1,8 +1,9 @@
 import { InputError } from "../core/errors.ts";
 import { thousands } from "../core/words.ts";
 import { softmax } from "./blend.ts";
-import { fitLink, type LabelRates, type Link, type SlopePrior, type Tally } from "./link.ts";
+import { fitLink, type LabelRates, type Link, probability, type SlopePrior, type Tally } from "./link.ts";
 import { SIGNAL } from "./ranking.ts";
+import { deviantIfUnlabelled, mixedLink, type Selection } from "./selection.ts";
 import type { LabelCounts } from "./training-set.ts";
 
 /** The share of all deviants that are labelled, with a 90% interval. */
@@ -13,15 +14,15 @@ export interface LabelFrequency {
   readonly given: boolean;
 }
 
-export interface LabelModel {
+export interface LabelModel extends Selection {
   readonly frequency: LabelFrequency;
-  readonly rates: LabelRates;
   readonly link: Link;
   readonly logLikelihood: number;
 }
 
 // A teacher's margin stands for "known deviant", which levels off at c. The margin for "deviant" rises faster.
 const TEACHER_SLOPE: SlopePrior = { mean: 3, deviation: 2 };
+const PICKED_SLOPE: SlopePrior = { mean: 1.5, deviation: 0.7 };
 const CANDIDATES = 48;
 /** Some unlabelled cases are taken to be normal, or there would be nothing to learn from. */
 const MOST_HIDDEN_SHARE = 0.98;
@@ -82,7 +83,32 @@ export function fitLabelModel(
   return {
     frequency: given ?? { estimate: frequencies[chosen], low, high, given: false },
     rates: ratesFor(counts, frequencies[chosen]),
+    picked: 0,
     link: links[chosen],
     logLikelihood: links[chosen].logLikelihood,
   };
+}
+
+/**
+ * Corrects a model of labels at random for the share of them that were `picked`. Labelled cases alone give no
+ * interval, so their estimate gets that of the odds of a label, from twice as few cases.
+ */
+export function withPicking(atRandom: LabelModel, bins: Tally, counts: LabelCounts, picked: number): LabelModel {
+  if (!picked) return atRandom;
+  const { logLikelihood, ...link } = mixedLink(
+    { ...atRandom.link, logLikelihood: atRandom.logLikelihood },
+    bins,
+    picked,
+    PICKED_SLOPE,
+  );
+  const selection = { rates: atRandom.rates, picked };
+  const hidden = bins.reduce(
+    (total, bin) => total + bin.unlabelled * deviantIfUnlabelled(probability(link, bin.margin), selection),
+    0,
+  );
+  const reach = Math.exp(1.645 * Math.sqrt(2 / counts.deviant + 2 / counts.normal));
+  const frequencyAt = (factor: number): number =>
+    counts.deviant / (counts.deviant + Math.min(counts.unlabelled, factor * hidden));
+  const frequency = { estimate: frequencyAt(1), low: frequencyAt(reach), high: frequencyAt(1 / reach), given: false };
+  return { ...selection, link, logLikelihood, frequency };
 }

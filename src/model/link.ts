@@ -61,12 +61,6 @@ export function tally(margins: Float32Array, caseStart: Int32Array, { status, po
   }).filter(({ margin }) => !Number.isNaN(margin));
 }
 
-/** The chance that a case is deviant, given that it scores `p` and has no label. */
-export function deviantIfUnlabelled(p: number, rates: LabelRates): number {
-  const hidden = p * (1 - rates.deviant);
-  return hidden && hidden / (hidden + (1 - p) * (1 - rates.normal));
-}
-
 /**
  * Fits the link by maximum likelihood. A case that is deviant with probability p is labelled deviant with chance
  * `rates.deviant * p`, labelled normal with chance `rates.normal * (1 - p)`, and otherwise unlabelled. This one

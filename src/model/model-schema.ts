@@ -22,7 +22,7 @@ const share = z.number().min(0).max(1);
 const count = z.int().min(0);
 
 const layout = z.object({
-  format: z.enum(["xes", "csv"]),
+  format: z.enum(["xes", "csv", "objects"]),
   caseColumn: z.string(),
   activityColumn: z.string(),
   timeColumn: optionalText,
@@ -31,6 +31,7 @@ const layout = z.object({
   resourceColumn: optionalText,
   dateOrder: z.enum(["day-first", "month-first", "year-first"]).optional(),
   timeZone: optionalText,
+  decimalMark: z.enum([".", ","]).optional(),
   ignore: texts,
   ignored: texts,
 });
@@ -45,6 +46,8 @@ const plan = z
     orders: activityPairs,
     duties: activityPairs,
     resource: optionalText,
+    time: optionalText,
+    start: optionalText,
     attributes: z.array(z.object({ name: z.string(), level: z.enum(["case", "event"]), values: texts.optional() })),
   })
   .refine(
@@ -91,6 +94,7 @@ const report = z.object({
     trivialF1: share.optional(),
   }),
   labelFrequency: z.object({ estimate: share, low: share, high: share, given: z.boolean() }).optional(),
+  labelsPicked: z.boolean(),
   leftOut: z.array(z.object({ column: z.string(), reason: z.enum(LEAK_REASONS) })),
   suspects: z.array(z.object({ feature: z.string(), accuracy: share })),
   notices: texts,

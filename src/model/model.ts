@@ -20,6 +20,8 @@ export interface TrainingReport {
   readonly quality: Quality;
   /** Present when unlabelled cases took part. */
   readonly labelFrequency?: LabelFrequency;
+  /** Whether the labelled cases look picked by their scores, as those of `suggest` are. */
+  readonly labelsPicked: boolean;
   readonly leftOut: readonly LeftOut[];
   readonly suspects: readonly Suspect[];
   readonly notices: readonly string[];

@@ -1,5 +1,5 @@
 import { countOf, Status } from "../labels/labels.ts";
-import { marginsWhere, type Ranking, ranking, SIGNAL } from "./ranking.ts";
+import { marginsWhere, type Ranking, ranking } from "./ranking.ts";
 
 /** How the model does on training cases that were held out from the fit that scored them. */
 export interface Quality extends Omit<Ranking, "overChance"> {
@@ -30,9 +30,9 @@ export function assess(
   caseStart: Int32Array,
   status: Int8Array,
   isFlagged: (margin: number) => boolean,
-): Quality {
+): Omit<Quality, "betterThanChance"> {
   const withPool = againstPool(status);
-  const { overChance, ...area } = ranking(margins, caseStart, status, withPool);
+  const { overChance: _, ...area } = ranking(margins, caseStart, status, withPool);
   const flaggedAmong = (passes: (status: number) => boolean) => {
     const rows = marginsWhere(margins, caseStart, status, passes).margins;
     return { rows: rows.length, flagged: rows.reduce((count, margin) => count + Number(isFlagged(margin)), 0) };
@@ -41,7 +41,6 @@ export function assess(
   const other = flaggedAmong((own) => own === Status.normal || (withPool && own === Status.unlabelled));
   const quality = {
     ...area,
-    betterThanChance: overChance >= SIGNAL.clear,
     recall: deviant.flagged / deviant.rows,
     othersFlagged: other.flagged / other.rows,
   };

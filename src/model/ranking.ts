@@ -74,3 +74,10 @@ export function ranking(margins: Float32Array, caseStart: Int32Array, status: In
     overChance: Math.log((area + 0.5 / pairs) / (1 - area + 0.5 / pairs)) / (4 * chanceError),
   };
 }
+
+/** The better of the rankings against normal cases and against all others, since picked labels can blur either. */
+export function signalOf(margins: Float32Array, caseStart: Int32Array, status: Int8Array): number {
+  const againstAll = ranking(margins, caseStart, status, true).overChance;
+  const isMixed = status.includes(Status.normal) && status.includes(Status.unlabelled);
+  return isMixed ? Math.max(againstAll, ranking(margins, caseStart, status, false).overChance || 0) : againstAll;
+}

@@ -1,4 +1,5 @@
 import { range } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
 import { atLastRows, LogEncoder } from "../features/matrix.ts";
@@ -76,9 +77,16 @@ export function scoreCases(encoder: LogEncoder, model: Model, cases: Int32Array,
   return scores;
 }
 
+export function encoderFor(log: EventLog, { plan, layout }: Model): LogEncoder {
+  if (layout.timeZone !== undefined && log.layout.timeZone === undefined) {
+    throw new InputError(`The model reads times in ${layout.timeZone}. Read the log with { like: model.layout }.`);
+  }
+  return new LogEncoder(log, plan);
+}
+
 export function score(log: EventLog, options: ScoreOptions): Scores {
   const { model, everyPrefix = false, onProgress } = options;
-  const encoder = new LogEncoder(log, model.plan);
+  const encoder = encoderFor(log, model);
   const cases = range(log.caseIds.length);
   const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
   function* rows(): Generator<CaseScore> {
@@ -109,15 +117,12 @@ function cautions(log: EventLog, model: Model, lengths: Int32Array, everyPrefix:
   const isUnseen = log.activity.texts.map((activity) => !known.has(activity));
   const unseen = log.activity.codes.reduce((count, code) => count + Number(isUnseen[code]), 0);
   return [
-    !report.quality.betterThanChance && "This model did no better than chance in training. Do not rely on its scores.",
+    !report.quality.betterThanChance &&
+      "In training this model was no better than chance could be. Do not rely on its scores.",
     everyPrefix && !model.prefixes && "This model knows finished cases only. For running ones, train with --prefixes.",
     longer > 0 &&
       `The model was trained on up to ${counted(prefixes, "event")}; ${counted(longer, "case has", "cases have")} more.`,
     unseen > log.time.length / 2 &&
       "Most events have activities that the model does not know. Check --activity-column.",
-    model.layout.timeColumn &&
-      !log.layout.timeColumn &&
-      log.time.length > 0 &&
-      "The model uses times, and this log has none.",
   ].filter((caution) => typeof caution === "string");
 }

@@ -6,9 +6,10 @@ import type { JobRunner, PreparedLearner } from "../learners/fit-job.ts";
 import { CROSS_ENTROPY } from "../learners/loss.ts";
 import { blended, blendWeights, prepare } from "./blend.ts";
 import type { Folds } from "./folds.ts";
-import { fitLabelModel, type LabelFrequency, type LabelModel } from "./label-frequency.ts";
-import { deviantIfUnlabelled, probability, tally } from "./link.ts";
-import { ranking } from "./ranking.ts";
+import { fitLabelModel, type LabelFrequency, type LabelModel, withPicking } from "./label-frequency.ts";
+import { probability, tally } from "./link.ts";
+import { signalOf } from "./ranking.ts";
+import { deviantIfUnlabelled, pickedShare } from "./selection.ts";
 import { type CaseSample, knownDeviants, labelCounts } from "./training-set.ts";
 
 export interface Teaching {
@@ -28,6 +29,8 @@ export interface Lesson extends LabelModel {
 }
 
 const POOL_PARTS = 2;
+/** Picked labels say most about the boundary, which a heavy pool would blur. A large pool still counts at this weight. */
+const LEAST_POOL_WEIGHT = 0.005;
 
 export function teacherJobs(folds: Folds, rounds: number): number {
   return rounds * folds.count * POOL_PARTS * 2;
@@ -44,7 +47,7 @@ export async function teach(wholeTraces: FeatureMatrix, rounds: number, teaching
   // At first the pool stands in for the normal cases. It counts for less as real ones come in, but never for nothing.
   const start = {
     targets: Array.from({ length: teaching.folds.count }, () => known),
-    poolWeight: deviant / (deviant + normal),
+    poolWeight: (deviant / (deviant + normal)) ** 4,
   };
   let lesson = await teachOnce(learners, start, teaching);
   for (let round = 1; round < rounds; round++) lesson = await teachOnce(learners, lesson, teaching);
@@ -63,21 +66,36 @@ async function teachOnce(
   );
   const heldOut = learners.map((_, part) => Float32Array.from(folds.of, (fold, at) => byFold[fold][part][at]));
   const [oneRowEach, counts] = [range(status.length + 1), labelCounts(sample)];
-  const labelModelOf = (margins: Float32Array, overChance?: number): LabelModel =>
-    fitLabelModel(tally(margins, oneRowEach, sample), counts, given, overChance);
+  const usual = blended(
+    heldOut,
+    blendWeights(heldOut, () => 0),
+  );
+  const overChance = signalOf(usual, oneRowEach, status);
+  const usualBins = tally(usual, oneRowEach, sample);
+  const hiddenShare =
+    (counts.deviant / fitLabelModel(usualBins, counts, given, overChance).frequency.estimate - counts.deviant) /
+    counts.unlabelled;
+  const picked = given ? 0 : pickedShare(usualBins, hiddenShare);
+  const labelModelOf = (margins: Float32Array): LabelModel => {
+    const bins = tally(margins, oneRowEach, sample);
+    return withPicking(fitLabelModel(bins, counts, given, overChance), bins, counts, picked);
+  };
   const weights = blendWeights(heldOut, (margins) => labelModelOf(margins).logLikelihood);
-  const margins = blended(heldOut, weights);
-  const labelModel = labelModelOf(margins, ranking(margins, oneRowEach, status, true).overChance);
+  const labelModel = labelModelOf(blended(heldOut, weights));
 
   const targets = byFold.map((parts) =>
     blended(parts, weights).map((margin, at) =>
       status[at] === Status.unlabelled
-        ? deviantIfUnlabelled(probability(labelModel.link, margin), labelModel.rates)
+        ? deviantIfUnlabelled(probability(labelModel.link, margin), labelModel)
         : status[at],
     ),
   );
   const certainty = explainedShare(targets[0].filter((_, at) => status[at] === Status.unlabelled));
-  return { ...labelModel, targets, poolWeight: Math.max(before.poolWeight, certainty) };
+  return {
+    ...labelModel,
+    targets,
+    poolWeight: Math.max(LEAST_POOL_WEIGHT, (1 - picked) * Math.max(before.poolWeight, certainty)),
+  };
 }
 
 /**

@@ -50,6 +50,16 @@ export function knownDeviants(status: Int8Array): Float32Array {
   return new Float32Array(status).map((own) => (own === Status.deviant ? 1 : 0));
 }
 
+/** How many events of a case an early model may see: up to `prefixes`, and none from the deciding one on. */
+export function usableEvents(
+  log: EventLog,
+  labels: Pick<LogLabels, "decidedEvent">,
+  prefixes: number,
+  caseIndex: number,
+): number {
+  return Math.min(prefixes, caseLength(log, caseIndex), (labels.decidedEvent[caseIndex] || Infinity) - 1);
+}
+
 interface SetChoices {
   readonly prefixes?: number;
   /** Whether a case without a usable event has to be left out. */
@@ -64,9 +74,7 @@ export function trainingSet(
   { prefixes, needsEvents, poolUse, random }: SetChoices,
 ): TrainingSet {
   const usable = (caseIndex: number): number =>
-    prefixes
-      ? Math.min(prefixes, caseLength(log, caseIndex), (labels.decidedEvent[caseIndex] || Infinity) - 1)
-      : caseLength(log, caseIndex);
+    prefixes ? usableEvents(log, labels, prefixes, caseIndex) : caseLength(log, caseIndex);
   const everyCase = range(log.caseIds.length);
   const eligible = needsEvents ? everyCase.filter(usable) : everyCase;
   const labelled = eligible.filter((caseIndex) => labels.status[caseIndex] !== Status.unlabelled);
@@ -81,7 +89,7 @@ export function trainingSet(
     poolUse === "as normal" && given === Status.unlabelled ? Status.normal : given,
   );
   const tooEarly = labels.status.length - countOf(labels.status, Status.unlabelled) - labelled.length;
-  const skipped = `Left out ${counted(tooEarly, "labelled case")} with no event before the outcome was decided.`;
+  const skipped = `Left out ${counted(tooEarly, "labelled case")} with no event to learn from${prefixes ? " before the outcome was decided" : ""}.`;
   const notices = tooEarly ? [skipped] : [];
   checkEnough(status, poolUse, notices);
   return { log, cases, status, lengths: cases.map(usable), poolWeight: pool.length / drawn.length || 1, notices };

@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
 import { fileError, InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
@@ -27,6 +27,8 @@ export interface Sample {
   readonly known: readonly string[];
 }
 
+const LOG_HEADER = "case,activity,time,resource,amount,vendor,category,department,terms\n";
+const LABELS_HEADER = "case,label,scheme\n";
 const FRAUD_SHARE = 0.02;
 const KNOWN_FRAUDS = 40;
 const MOST_CASES = 10_000_000;
@@ -43,7 +45,7 @@ export async function sample({ out, cases = 20_000, seed = 1, onProgress }: Samp
   let events = 0;
 
   function* logLines(): Generator<string> {
-    yield "case,activity,time,resource,amount,vendor,category,department,terms\n";
+    yield LOG_HEADER;
     for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
       const id = idOf(caseIndex);
       const scheme = random.chance(FRAUD_SHARE) ? random.pick(SCHEMES) : undefined;
@@ -55,7 +57,7 @@ export async function sample({ out, cases = 20_000, seed = 1, onProgress }: Samp
     }
   }
   function* labelLines(): Generator<string> {
-    yield "case,label,scheme\n";
+    yield LABELS_HEADER;
     for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
       const scheme = frauds.get(idOf(caseIndex));
       yield `${idOf(caseIndex)},${scheme ? "deviant" : "normal"},${scheme ?? ""}\n`;
@@ -64,6 +66,11 @@ export async function sample({ out, cases = 20_000, seed = 1, onProgress }: Samp
 
   await mkdir(out, { recursive: true }).catch((error) => Promise.reject(fileError(out, error)));
   const [log, labels, knownFrauds] = ["log.csv", "labels.csv", "known-frauds.txt"].map((name) => join(out, name));
+  await Promise.all([
+    refuseOthersFile(log, `${LOG_HEADER}PO-0`),
+    refuseOthersFile(labels, `${LABELS_HEADER}PO-0`),
+    refuseOthersFile(knownFrauds, "PO-0"),
+  ]);
   await writeAtomically(log, logLines());
   await writeAtomically(labels, labelLines());
   const known = random
@@ -75,6 +82,16 @@ export async function sample({ out, cases = 20_000, seed = 1, onProgress }: Samp
     known.map((id) => `${id}\n`),
   );
   return { log, labels, knownFrauds, cases, events, frauds, known };
+}
+
+/** An earlier sample may be replaced, but not a user's own file of the same name. */
+async function refuseOthersFile(path: string, ownStart: string): Promise<void> {
+  const file = await open(path).catch(() => undefined);
+  const start = await file?.read({ buffer: Buffer.alloc(ownStart.length) }).catch(() => undefined);
+  await file?.close();
+  if (start?.bytesRead && start.buffer.toString() !== ownStart) {
+    throw new InputError(`${path} exists and is not from an earlier sample. Give --out another folder.`);
+  }
 }
 
 function purchaseLines(id: string, { events, setting, terms }: Purchase): string {

@@ -1,0 +1,27 @@
+import { writeAtomically } from "../../core/write-file.ts";
+import { type EvaluateOptions, evaluate } from "../../evaluate/evaluate.ts";
+import { resultTable } from "../../evaluate/tables.ts";
+import { openLog } from "../open-log.ts";
+import { onProgress, printJson, printLines, say, table, wrapped } from "../terminal.ts";
+import { checkDestination, labelsIn, type TrainingFlags } from "../training-flags.ts";
+
+export async function run(path: string, flags: TrainingFlags<EvaluateOptions> & { out?: string }): Promise<void> {
+  const labels = await labelsIn(flags);
+  if (flags.out !== undefined) await checkDestination(flags.out, [path, flags.labels ?? path]);
+  const evaluation = await evaluate(await openLog(path, flags), { ...flags, labels, onProgress });
+  say(...evaluation.notices);
+  if (flags.out !== undefined) {
+    const { htmlReport } = await import("../../evaluate/html-report.ts");
+    await writeAtomically(flags.out, [htmlReport(evaluation)]);
+    say(`Wrote ${flags.out}.`);
+  }
+  if (flags.json) return printJson(evaluation);
+  const { question, method, advice } = evaluation;
+  const paragraphs = [
+    wrapped(question),
+    table(resultTable(evaluation)).join("\n"),
+    wrapped(method.join(" ")),
+    advice && wrapped(advice),
+  ];
+  await printLines([paragraphs.filter(Boolean).join("\n\n")]);
+}

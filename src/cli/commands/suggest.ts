@@ -1,0 +1,23 @@
+import { type SuggestOptions, suggest } from "../../active/suggest.ts";
+import { csvCell, scoreCell } from "../../core/csv-cell.ts";
+import { loadModel } from "../../model/model-file.ts";
+import { openLog } from "../open-log.ts";
+import { jsonArray, onProgress, print, printLines, say } from "../terminal.ts";
+import { labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
+
+export async function run(path: string, flags: TrainingFlags<SuggestOptions> & { model?: string }): Promise<void> {
+  const labels = await labelsIn(flags);
+  const model = flags.model === undefined ? undefined : await loadModel(flags.model);
+  if (!model) await warmUpFor(path, flags);
+  const log = await openLog(path, { ...flags, like: model?.layout });
+  const { cases, notices } = await suggest(log, { ...flags, labels, model, onProgress });
+  say(...notices);
+  if (flags.json) return print(jsonArray(cases));
+  const cell = (value?: number): string => (value === undefined ? "" : scoreCell(value));
+  await printLines([
+    "case,score,uncertainty,why",
+    ...cases.map((own) =>
+      [csvCell(own.case), cell(own.score), own.uncertainty?.toFixed(6) ?? "", csvCell(own.why)].join(","),
+    ),
+  ]);
+}

@@ -1,0 +1,219 @@
+import { basename } from "node:path";
+import { InputError } from "../core/errors.ts";
+import { counted, percent, thousands } from "../core/words.ts";
+import { defaultThreads, inSharedMemory, type JobKind, threadRunner } from "../jobs/threads.ts";
+import { caseLabels, countOf, type LogLabels, labelsOf, Status } from "../labels/labels.ts";
+import type { EventLog } from "../log/log.ts";
+import { checkAmong, checkOptions, checkWhole } from "../model/check-options.ts";
+import { isNetwork } from "../model/methods.ts";
+import type { TrainOptions } from "../model/options.ts";
+import { againstPool } from "../model/quality.ts";
+import { type Arm, type Design, EXPERIMENTS, type Experiment, PLANS } from "./experiments.ts";
+import type { Metric } from "./metrics.ts";
+import { SPLITS, type SplitKind, TEST_SHARE } from "./split.ts";
+import { type Estimates, estimates, type Result, resultsOf } from "./summary.ts";
+import { type Ground, type Outcome, runTrial, type Trial } from "./trial.ts";
+
+export interface EvaluateOptions extends Design, Omit<TrainOptions, "validationCases"> {
+  readonly experiment?: Experiment;
+  /** By default `time` with prefixes, and `random` without. */
+  readonly split?: SplitKind;
+  /** How many runs each result is the mean of. */
+  readonly seeds?: number;
+  /** The k of the top-k metrics. By default a twentieth of the test cases, between 10 and 100. */
+  readonly top?: number;
+}
+
+export interface Evaluation {
+  readonly log: string;
+  readonly experiment: Experiment;
+  readonly question: string;
+  /** How it was measured, in plain words. */
+  readonly method: readonly string[];
+  /** What `x` stands for in the results; left out when there is one result for each series. */
+  readonly axis?: string;
+  readonly metrics: readonly Metric[];
+  readonly top: number;
+  readonly results: readonly Result[];
+  /** What no learning reaches: one score for every case, and every case flagged. */
+  readonly trivial: Estimates;
+  /** What the results suggest, in plain words. */
+  readonly advice?: string;
+  readonly notices: readonly string[];
+}
+
+const WITH_NORMALS: readonly Metric[] = ["auc", "averagePrecision", "f1", "gMean", "topPrecision", "brier"];
+/** All that can be known without treating an unlabelled case as normal. */
+const DEVIANTS_ONLY: readonly Metric[] = ["topRecall", "recall", "flagged"];
+const LEAST_DEVIANTS = 5;
+
+const TRIALS: JobKind<Trial, Outcome> = {
+  workerFile: "trial-worker.js",
+  runHere: runTrial,
+  packed: (trial) => ({ ...trial, ground: inSharedMemory(trial.ground) }),
+  jobsInHand: 1,
+};
+
+/** Measures learners on a log's own labels, on cases that they did not train on. */
+export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<Evaluation> {
+  const options = given.labels ? { ...given, labels: caseLabels(given.labels) } : given;
+  const { experiment = "compare", prefixes, seeds = 5, seed = 1, onProgress } = options;
+  const { split = prefixes && log.layout.timeColumn ? "time" : "random" } = options;
+  const arms = armsFor(experiment, { ...options, split, seeds });
+  const labels = labelsOf(log, options);
+  const withPool = againstPool(labels.status);
+  checkLabels(labels, experiment, withPool);
+  const tested = TEST_SHARE * (labels.status.length - (withPool ? 0 : countOf(labels.status, Status.unlabelled)));
+  const { top = Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
+  const { localClock: _, ...plain } = log;
+  const attributes = log.attributes.filter(({ name }) => name !== labels.column);
+  const ground: Ground = { log: { ...plain, attributes }, labels, split, withPool, top };
+
+  const run = await threadRunner(TRIALS, options.threads ?? defaultThreads());
+  const effortOf = ({ options: { learner }, expert }: Arm): number =>
+    (isNetwork(learner) ? 3 : 1) * (1 + (expert?.rounds ?? 0));
+  const started = new Map<string, Promise<Outcome>>();
+  let [effort, spent] = [0, 0];
+  const outcomeOf = (arm: Arm, own: number): Promise<Outcome> => {
+    const setup = { options: arm.options, hidden: arm.hidden, expert: arm.expert, seed: own };
+    const key = JSON.stringify(setup);
+    if (!started.has(key)) effort += effortOf(arm);
+    const outcome =
+      started.get(key) ??
+      run({ ...setup, ground }).finally(() => {
+        spent += effortOf(arm);
+        onProgress?.({ task: "Evaluating", done: spent / effort });
+      });
+    started.set(key, outcome);
+    return outcome;
+  };
+  // Seed by seed, so that early progress has seen every kind of run and foretells the time left.
+  const bySeed = await Promise.all(
+    Array.from({ length: seeds }, (_, at) => Promise.all(arms.map((arm) => outcomeOf(arm, seed + at)))),
+  );
+
+  const metrics = withPool ? DEVIANTS_ONLY : WITH_NORMALS;
+  const results = arms.flatMap((arm, at) =>
+    resultsOf(
+      arm,
+      bySeed.map((outcomes) => outcomes[at]),
+      metrics,
+      split,
+    ),
+  );
+  const trivial = estimates(
+    bySeed.map(([{ trivial }]) => trivial),
+    metrics,
+    split,
+  );
+  const { question, axis } = PLANS[experiment];
+  const method = methodInWords(ground, prefixes, seeds);
+  const advice = experiment === "compare" ? adviceFor(results, trivial, metrics[0]) : undefined;
+  return {
+    log: basename(log.name),
+    experiment,
+    question,
+    method,
+    axis,
+    metrics,
+    top,
+    results,
+    trivial,
+    advice,
+    notices: labels.notices,
+  };
+}
+
+/** The experiment's setups, with the user's own training options under each. */
+function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
+  checkAmong("--experiment", experiment, EXPERIMENTS);
+  checkAmong("--split", options.split, SPLITS);
+  checkWhole("--seeds", options.seeds, 1, 100);
+  checkWhole("--top", options.top, 1, 1e9);
+  checkWhole("--rounds", options.rounds, 0, 1000);
+  checkWhole("--start", options.start, 0, 1e9);
+  for (const count of options.counts ?? []) checkWhole("--counts", count, 1, 2000);
+  const {
+    learner,
+    loss,
+    labelFrequency,
+    prefixes,
+    encoding,
+    keep,
+    epochs,
+    snapshots,
+    learningRate,
+    batchSize,
+    validation,
+  } = options;
+  const design = {
+    ...options,
+    learners: options.learners ?? (learner && [learner]),
+    losses: options.losses ?? (loss && [loss]),
+  };
+  const arms = PLANS[experiment].arms(design).map((arm): Arm => {
+    const forNetwork = isNetwork(arm.options.learner) ? { epochs, snapshots, learningRate, batchSize, validation } : {};
+    const forLabels = arm.hidden === undefined ? { loss, labelFrequency } : {};
+    return { ...arm, options: { prefixes, encoding, keep, ...forNetwork, ...forLabels, ...arm.options } };
+  });
+  if (!arms.length) throw new InputError("There is nothing to evaluate. Name at least one learner and loss.");
+  for (const arm of arms)
+    checkOptions({
+      ...arm.options,
+      labels: options.labels,
+      labelColumn: options.labelColumn,
+      seed: options.seed,
+      threads: options.threads,
+    });
+  return arms;
+}
+
+function checkLabels({ status }: LogLabels, experiment: Experiment, withPool: boolean): void {
+  const deviants = countOf(status, Status.deviant);
+  if (deviants < LEAST_DEVIANTS) {
+    throw new InputError(`Evaluating needs at least ${LEAST_DEVIANTS} cases labelled deviant, and has ${deviants}.`);
+  }
+  const unlabelled = countOf(status, Status.unlabelled);
+  if (experiment !== "compare" && (withPool || unlabelled > status.length / 10)) {
+    const problem = `--experiment ${experiment} hides labels and needs the truth, but ${counted(unlabelled, "case has", "cases have")} none`;
+    throw new InputError(`${problem}. Use --experiment compare, or label at least nine cases in ten.`);
+  }
+}
+
+function methodInWords(
+  { labels: { status }, split, withPool, top }: Ground,
+  prefixes: number | undefined,
+  seeds: number,
+): string[] {
+  const [deviant, normal, unlabelled] = [Status.deviant, Status.normal, Status.unlabelled].map((own) =>
+    countOf(status, own),
+  );
+  const test =
+    split === "time"
+      ? `the ${percent(TEST_SHARE)} that began last, with training cut off where they begin`
+      : `a random ${percent(TEST_SHARE)}`;
+  return [
+    `Of ${thousands(deviant)} deviant, ${thousands(normal)} normal and ${thousands(unlabelled)} unlabelled cases, each run tests on ${test}.`,
+    prefixes ? `Every prefix of up to ${counted(prefixes, "event")} is scored.` : "Finished cases are scored.",
+    `Figures are means of ${counted(seeds, "run")}, with 95% intervals. The top k is the ${top} highest scores.`,
+    withPool &&
+      "Too few cases are labelled normal to know precision or AUC. Recall is that of the held-out known deviants, ranked among all test cases; unknown deviants rightly take some of the top places.",
+    !withPool &&
+      unlabelled > 0 &&
+      "Only labelled cases are tested. If they were picked, not drawn at random, other cases may fare differently.",
+  ].filter((sentence) => typeof sentence === "string");
+}
+
+/** Keeps to the default unless the data clearly speak for another learner. */
+function adviceFor(results: readonly Result[], trivial: Estimates, metric: Metric): string {
+  const of = (metrics: Estimates) => metrics[metric] ?? { mean: 0, low: 0, high: 0 };
+  const best = results.reduce((top, result) => (of(result.metrics).mean > of(top.metrics).mean ? result : top));
+  if (of(best.metrics).low <= of(trivial).mean) return "No learner is clearly better than chance on these labels.";
+  const usual = results.find(({ series }) => series === "auto");
+  if (!usual) return `Of these, ${best.series} ranks the cases best.`;
+  if (of(best.metrics).low > of(usual.metrics).mean)
+    return `Use --learner ${best.series}: it is clearly better than auto here.`;
+  return usual === best
+    ? "Use auto, the default: it ranks the cases best."
+    : `Use auto, the default: ${best.series} is not clearly better.`;
+}

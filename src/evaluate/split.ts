@@ -1,0 +1,43 @@
+import { range } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
+import { Random } from "../core/random.ts";
+import { caseLength, type EventLog } from "../log/log.ts";
+import { dealFolds } from "../model/folds.ts";
+
+export const SPLITS = ["random", "time"] as const;
+export type SplitKind = (typeof SPLITS)[number];
+
+export const TEST_SHARE = 0.2;
+
+export interface Split {
+  readonly training: Int32Array;
+  /** How many events of each training case had happened when the test began. */
+  readonly lengths: Int32Array;
+  readonly test: Int32Array;
+}
+
+/** A fifth of the cases of each status, or the fifth that began last. Training then ends where the test begins. */
+export function splitCases(log: EventLog, status: Int8Array, kind: SplitKind, seed: number): Split {
+  const everyCase = range(status.length);
+  if (kind === "random") {
+    const { of } = dealFolds(status, new Random(seed), 1 / TEST_SHARE);
+    const training = everyCase.filter((caseIndex) => of[caseIndex] > 0);
+    return {
+      training,
+      lengths: training.map((caseIndex) => caseLength(log, caseIndex)),
+      test: everyCase.filter((caseIndex) => of[caseIndex] === 0),
+    };
+  }
+  const began = (caseIndex: number): number =>
+    caseLength(log, caseIndex) ? log.time[log.caseStart[caseIndex]] : Number.NaN;
+  const byStart = everyCase
+    .filter((caseIndex) => !Number.isNaN(began(caseIndex)))
+    .sort((a, b) => began(a) - began(b) || a - b);
+  if (!byStart.length) throw new InputError(`${log.name} has no times to split by. Use --split random.`);
+  const test = byStart.subarray(Math.floor((1 - TEST_SHARE) * byStart.length));
+  const before = (caseIndex: number): number =>
+    log.time.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]).filter((time) => time < began(test[0]))
+      .length;
+  const training = byStart.subarray(0, byStart.length - test.length).filter(before);
+  return { training, lengths: training.map(before), test };
+}

@@ -1,0 +1,23 @@
+import type { Evaluation } from "./evaluate.ts";
+import { METRIC_NAMES } from "./metrics.ts";
+import type { Estimate, Estimates } from "./summary.ts";
+
+function figure(estimate: Estimate | undefined): string {
+  if (!estimate || Number.isNaN(estimate.mean)) return "-";
+  const reach = Math.max(estimate.high - estimate.mean, estimate.mean - estimate.low);
+  return `${estimate.mean.toFixed(3)} ±${reach.toFixed(3).slice(1)}`;
+}
+
+/** The results as rows of text, the header first and the trivial baseline last. The terminal and the report share it. */
+export function resultTable({ axis, metrics, results, trivial, top }: Evaluation): string[][] {
+  const row = (series: string, x: string, estimates: Estimates): string[] => [
+    series,
+    ...(axis ? [x] : []),
+    ...metrics.map((metric) => figure(estimates[metric])),
+  ];
+  return [
+    ["method", ...(axis ? [axis] : []), ...metrics.map((metric) => METRIC_NAMES[metric].replace("-k", `-${top}`))],
+    ...results.map(({ series, x, metrics: own }) => row(series, String(x), own)),
+    row("flag everything", "", trivial),
+  ];
+}

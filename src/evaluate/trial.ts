@@ -1,0 +1,136 @@
+import { activeLearning } from "../active/learning-loop.ts";
+import type { Strategy } from "../active/picks.ts";
+import { InputError } from "../core/errors.ts";
+import { Random } from "../core/random.ts";
+import { train } from "../jobs/train.ts";
+import { type CaseLabel, type LogLabels, Status } from "../labels/labels.ts";
+import { caseLength, type EventLog } from "../log/log.ts";
+import { subsetOf } from "../log/subset.ts";
+import { localClock } from "../log/time-zone.ts";
+import { probability } from "../model/link.ts";
+import type { Model } from "../model/model.ts";
+import type { TrainOptions } from "../model/options.ts";
+import { encoderFor, predictInBatches } from "../model/score.ts";
+import { usableEvents } from "../model/training-set.ts";
+import { type Measurement, measure, type TestRows } from "./metrics.ts";
+import { type SplitKind, splitCases } from "./split.ts";
+
+/** What all the trials of an evaluation share. It is plain data, so that it can go to other threads. */
+export interface Ground {
+  readonly log: Omit<EventLog, "localClock">;
+  readonly labels: Pick<LogLabels, "status" | "decidedEvent">;
+  readonly split: SplitKind;
+  /** Whether unlabelled test cases are ranked too, for lack of normal ones. */
+  readonly withPool: boolean;
+  readonly top: number;
+}
+
+/** One way to train. */
+export interface Setup {
+  readonly options: Omit<TrainOptions, "labels" | "labelColumn" | "onProgress">;
+  /** Keeps the labels of the deviants alone, and hides this share of those. */
+  readonly hidden?: number;
+  /** Starts from `start` labels, by default half of them, and asks a simulated expert for more. */
+  readonly expert?: {
+    readonly start?: number;
+    readonly rounds: number;
+    readonly count: number;
+    readonly strategy?: Strategy;
+  };
+}
+
+export interface Trial extends Setup {
+  readonly ground: Ground;
+  readonly seed: number;
+}
+
+export interface Outcome {
+  /** One for each round of an expert, and otherwise one. Rounds without a model are left out. */
+  readonly steps: readonly (Measurement & { readonly round: number; readonly labels: number })[];
+  /** For giving every row the deviant share of the test as its score, and flagging them all. */
+  readonly trivial: Measurement;
+}
+
+/** Splits the log, trains on one side, and measures on the other. The result follows from the trial alone. */
+export async function runTrial({ ground, seed, options: given, hidden, expert }: Trial): Promise<Outcome> {
+  const log = { ...ground.log, localClock: await localClock(ground.log.layout.timeZone) };
+  const { status, decidedEvent } = ground.labels;
+  const { training, lengths, test } = splitCases(log, status, ground.split, seed);
+  const past = subsetOf(log, training, lengths);
+  const truth = new Random(seed).shuffle(
+    Array.from(
+      training.filter((caseIndex) => status[caseIndex] !== Status.unlabelled),
+      (caseIndex): CaseLabel => ({
+        case: log.caseIds[caseIndex],
+        label: status[caseIndex] === Status.deviant ? "deviant" : "normal",
+        decidedEvent: decidedEvent[caseIndex] || undefined,
+      }),
+    ),
+  );
+  const options = { ...given, seed, threads: 1 };
+  const rowsOf = (model: Model): TestRows => testRows(log, ground, test, model);
+  const steps: Outcome["steps"][number][] = [];
+  let rows: TestRows | undefined;
+  const record = (model: Model, round: number, labels: number): void => {
+    rows = rowsOf(model);
+    steps.push({ ...measure(rows, ground.top), round, labels });
+  };
+
+  if (expert) {
+    const answers = new Map(truth.map((entry) => [entry.case, entry]));
+    const oracle = async (asked: readonly { case: string }[]) =>
+      asked.map((own) => answers.get(own.case) ?? ("unlabelled" as const));
+    const labels = truth.slice(0, expert.start ?? truth.length >> 1);
+    for await (const step of activeLearning(past, { ...options, ...expert, labels, oracle })) {
+      if (step.model) record(step.model, step.round, step.labels.length);
+    }
+  } else {
+    const deviants = truth.filter(({ label }) => label === "deviant");
+    const labels = hidden ? deviants.slice(Math.floor(hidden * deviants.length)) : truth;
+    record(await train(past, { ...options, labels }), 0, labels.length);
+  }
+  if (!rows)
+    throw new InputError("The simulated expert never had enough labels for a model. Raise --start or --rounds.");
+  const share = rows.deviant.reduce((total, own) => total + own, 0) / rows.deviant.length;
+  return { steps, trivial: measure({ ...rows, score: rows.score.map(() => share), threshold: 0 }, ground.top) };
+}
+
+/** Scores the test cases: whole, or at each prefix that an early model could have been trained on. */
+function testRows(log: EventLog, { labels, withPool }: Ground, test: Int32Array, model: Model): TestRows {
+  const { prefixes, link, threshold } = model;
+  const seen = (caseIndex: number): number =>
+    prefixes ? usableEvents(log, labels, prefixes, caseIndex) : caseLength(log, caseIndex);
+  const cases = test.filter(
+    (caseIndex) => (withPool || labels.status[caseIndex] !== Status.unlabelled) && (!prefixes || seen(caseIndex)),
+  );
+  const deviants = cases.filter((caseIndex) => labels.status[caseIndex] === Status.deviant).length;
+  if (!deviants || deviants === cases.length) {
+    throw new InputError(
+      `The test cases hold ${deviants ? "only" : "no"} known deviants. Label more cases, or try the other --split.`,
+    );
+  }
+  const [score, caseOf, prefix]: number[][] = [[], [], []];
+  for (const { from, caseStart, margins } of predictInBatches(
+    encoderFor(log, model),
+    model,
+    cases,
+    cases.map(seen),
+    !!prefixes,
+  )) {
+    for (let at = 0; at + 1 < caseStart.length; at++) {
+      for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
+        score.push(probability(link, margins[row]));
+        caseOf.push(from + at);
+        prefix.push(prefixes ? row - caseStart[at] + 1 : 0);
+      }
+    }
+  }
+  const deviant = Uint8Array.from(caseOf, (at) => Number(labels.status[cases[at]] === Status.deviant));
+  return {
+    score: Float64Array.from(score),
+    deviant,
+    caseOf: Int32Array.from(caseOf),
+    prefix: Int32Array.from(prefix),
+    threshold,
+  };
+}
