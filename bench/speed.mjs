@@ -6,8 +6,10 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { range } from "../src/core/arrays.ts";
 import { Random } from "../src/core/random.ts";
+import { explain } from "../src/explain/explain.ts";
 import { fitPlan } from "../src/features/fit-plan.ts";
 import { LogEncoder } from "../src/features/matrix.ts";
+import { train } from "../src/jobs/train.ts";
 import { readLabels } from "../src/labels/label-file.ts";
 import { matchLabels } from "../src/labels/labels.ts";
 import { inWorkspace } from "../src/learners/kernels.ts";
@@ -48,6 +50,13 @@ async function permitPrefixes(families) {
   const matrix = new LogEncoder(log, fitPlan({ log, cases, lengths }, { families })).prefixes(cases, lengths);
   const target = Float32Array.from(status);
   return { matrix, targets: { loss: CROSS_ENTROPY, target, weight: target.map(() => 1) } };
+}
+
+/** Writes the first 617 labels of hospital_m13, and returns the path. */
+function hospitalLabels() {
+  const path = join(scratch, "617.csv");
+  writeFileSync(path, readFileSync(taskFile("hospital_m13.labels.csv"), "utf8").split("\n").slice(0, 618).join("\n"));
+  return path;
 }
 
 const GROUPS = {
@@ -109,11 +118,7 @@ const GROUPS = {
   },
 
   async networks() {
-    const labels = join(scratch, "617.csv");
-    writeFileSync(
-      labels,
-      readFileSync(taskFile("hospital_m13.labels.csv"), "utf8").split("\n").slice(0, 618).join("\n"),
-    );
+    const labels = hospitalLabels();
     const args = `train "${taskFile("hospital.csv.gz")}" --labels "${labels}" --learner soup --out`;
     const peerEpochs =
       options.peer && (() => Number(/([\d.]+) s/.exec(output(`${options.peer} ${args} ${peerModel}`))[1]));
@@ -144,6 +149,19 @@ const GROUPS = {
     report("one LSTM epoch over the prefixes of bpic2015_3", epoch, "PyTorch", peerTiming("lstm")?.());
   },
 
+  async questions() {
+    const args = `suggest "${taskFile("hospital.csv.gz")}" --labels "${hospitalLabels()}" --count 20 --goal learn`;
+    const [ours, theirs] = await inTurns(runs, timed(`${OFFPATH} ${args}`), peerTimed(args));
+    report("suggest, hospital, 617 labels", ours, "peer", theirs);
+
+    const log = await readLog(taskFile("hospital.csv.gz"));
+    const model = await train(log, { labels: await readLabels(taskFile("hospital_m16.labels.csv")), learner: "trees" });
+    const [lime] = await inTurns(runs, () =>
+      secondsOf(() => explain(log, { model, case: log.caseIds[0], method: "lime" })),
+    );
+    report("one LIME explanation of 5,000 samples, hospital", lime, "lime", peerTiming("lime")?.());
+  },
+
   async sample() {
     for (const cases of [20_000, 200_000]) {
       const folder = `"${scratch}"`;
@@ -153,6 +171,8 @@ const GROUPS = {
         label: `${folder}/log.csv --deviant-unless "Response[Send Order, Receive Goods] within 30 days"`,
         train: `${folder}/log.csv --labels ${folder}/known-frauds.txt --out ${model}`,
         score: `${folder}/log.csv --model ${model}`,
+        suggest: `${folder}/log.csv --labels ${folder}/known-frauds.txt --goal find`,
+        explain: `${folder}/log.csv PO-0000001 --model ${model}`,
       };
       for (const [verb, args] of Object.entries(steps))
         report(`${verb}, ${cases} sample cases`, timed(`${OFFPATH} ${verb} ${args}`)());

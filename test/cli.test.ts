@@ -44,6 +44,35 @@ test("40 known frauds lead to the others", () => {
   expect(top.filter(([id]) => truth.get(id) === "deviant").length).toBeGreaterThanOrEqual(25);
 });
 
+test("suggest prints cases first, and explain gives one's reasons or the whole picture", () => {
+  const { stdout } = offpath("suggest", "s/log.csv", "--labels", "s/known-frauds.txt", "--goal", "find", "--count", 3);
+  expect([stdout.split("\n", 1)[0], rowsOf(stdout).length]).toEqual(["case,score,uncertainty,why", 3]);
+  const [[id]] = rowsOf(stdout);
+  expect(offpath("explain", "s/log.csv", id, "--model", "m.json").stdout).toMatch(
+    /: deviant\.[\s\S]*normal cases: .*\(event/,
+  );
+  expect(
+    JSON.parse(offpath("explain", "s/log.csv", "--model", "m.json", "--json").stdout).stages[0].towards,
+  ).toHaveLength(8);
+});
+
+test("evaluate prints a table and writes a report", () => {
+  const { stdout } = offpath(
+    "evaluate",
+    "s/log.csv",
+    "--labels",
+    "s/labels.csv",
+    "--learners",
+    "linear",
+    "--seeds",
+    2,
+    "--out",
+    "r.html",
+  );
+  expect(stdout).toMatch(/linear +0\.9\d+ ±[\s\S]*flag everything +0\.500/);
+  expect(contents("r.html")).toMatch(/^<!doctype html>.*<svg/is);
+});
+
 test("the demo calls its log synthetic, and counts the true frauds", () => {
   const { stdout } = offpath("demo");
   expect(stdout).toMatch(/synthetic purchase log/);

@@ -39,8 +39,8 @@ export function caseDirection(wholeCases: FeatureMatrix, surprise: Float64Array,
 }
 
 /**
- * Picks `count` places, each time the one of most merit. A pick takes `damping` of the merit of an identical case,
- * and less the less alike they are, so that a batch does not repeat itself.
+ * Picks `count` places, each time the one of most merit. A case loses merit for each pick that it is like, but never
+ * more than `damping` of it, so variety only decides between cases that are about equally worth asking.
  */
 export function variedPicks(
   merits: readonly number[],
@@ -50,12 +50,14 @@ export function variedPicks(
   damping: number,
 ): number[] {
   const left = [...merits];
+  const novelty = merits.map(() => 1);
   const picks: number[] = [];
   while (picks.length < Math.min(count, merits.length)) {
     const best = left.reduce((top, merit, at) => (merit > left[top] ? at : top), 0);
     picks.push(best);
     for (const [at, likeness] of likenesses(directions[best], directions, size).entries()) {
-      left[at] *= 1 - damping * Math.max(0, likeness) ** 2;
+      novelty[at] *= 1 - 0.5 * Math.max(0, likeness) ** 2;
+      if (left[at] > -Infinity) left[at] = merits[at] * (1 - damping * (1 - novelty[at]));
     }
     left[best] = -Infinity;
   }

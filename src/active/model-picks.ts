@@ -11,9 +11,9 @@ import { uncertainty } from "../model/uncertainty.ts";
 import { caseDirection, direction, surprises, variedPicks } from "./likeness.ts";
 import { type Pick, type Request, type Strategy, shortlist } from "./picks.ts";
 
-/** How many candidates there are for each place in a varied batch. */
-const CANDIDATES_PER_PICK = 12;
-const DAMPING = { learn: 0.15, find: 0.1 };
+/** For each place in a varied batch: the candidates from the very top, and as many again from those near it. */
+const CANDIDATES_PER_PICK = 5;
+const DAMPING = { learn: 0.2, find: 0.12 };
 
 /** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
 export function modelPicks(request: Request, model: Model, strategy: Strategy): Pick[] {
@@ -32,7 +32,10 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
   const merits = goal === "find" ? scores.map((score, at) => score * (stakes?.[at] ?? 1)) : doubts;
   if (strategy !== "varied") return shortlist(merits, count, random).map((at) => pick(at, lead(at)));
 
-  const places = shortlist(merits, CANDIDATES_PER_PICK * count, random);
+  const best = shortlist(merits, CANDIDATES_PER_PICK * count, random);
+  const [least, most] = [(1 - DAMPING[goal]) * merits[best[count - 1]], merits[best[best.length - 1]]];
+  const near = range(pool.length).filter((at) => merits[at] >= least && merits[at] < most);
+  const places = [...best, ...random.shuffle(near).subarray(0, best.length)];
   const vary = (directions: Parameters<typeof variedPicks>[1]): number[] =>
     variedPicks(
       places.map((at) => merits[at]),

@@ -149,6 +149,7 @@ export function program(): Command {
         .option("--rounds <n>", "for expert (default: 8)", number)
         .option("--counts <n,...>", "for expert: answers in each round (default: 20)", (text) => list(text).map(number))
         .option("--start <n>", "for expert: labels at the start (default: half)", number)
+        .option("--no-baseline", "for expert: skip the runs with random questions")
         .option("--json", "print JSON"),
     ),
   ).action(lazily(() => import("./commands/evaluate.ts")));

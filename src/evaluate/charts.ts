@@ -22,13 +22,15 @@ interface Point {
 const REFERENCE = { stroke: "currentColor", strokeOpacity: 0.5, strokeDasharray: "4 3" };
 /** With more series than this, their intervals would hide each other. */
 const MOST_BANDS = 3;
+/** A tenth of the scores with fewer rows than this says nothing about calibration. */
+const LEAST_ROWS = 5;
 
 export function chartsFor(evaluation: Evaluation): Chart[] {
   const { experiment, metrics, results, axis = "" } = evaluation;
   if (experiment === "compare") {
     const bars = metrics
       .filter((metric) => metric !== "flagged")
-      .slice(0, 3)
+      .slice(0, 4)
       .map((metric) => intervals(evaluation, metric));
     return [...bars, ...calibration(results), ...byPrefix(results)];
   }
@@ -69,12 +71,17 @@ function lines(
     Plot.dot(points, { x: "x", y: "y", stroke: "series", symbol: "series" }),
   ];
   const scales = {
-    x: { label: xLabel, inset: 8 },
+    x: {
+      label: xLabel,
+      inset: 8,
+      interval: points.every(({ x }) => Number.isInteger(x)) ? 1 : undefined,
+      type: "linear" as const,
+    },
     y: { label: yLabel, grid: true, nice: true },
     color: { domain },
     symbol: { domain },
   };
-  return { options: { ...scales, height: 300, marginBottom: 40, marks }, hasLegend: true };
+  return { options: { ...scales, height: 310, marginTop: 32, marginBottom: 40, marks }, hasLegend: true };
 }
 
 function intervals({ results, trivial, top }: Evaluation, metric: Metric): Chart {
@@ -104,7 +111,7 @@ function intervals({ results, trivial, top }: Evaluation, metric: Metric): Chart
 
 function calibration(results: readonly Result[]): Chart[] {
   const points = results.flatMap(({ series, calibration: bins }) =>
-    bins.map(({ score, deviant }) => ({ series, x: score, y: deviant })),
+    bins.filter(({ rows }) => rows >= LEAST_ROWS).map(({ score, deviant }) => ({ series, x: score, y: deviant })),
   );
   const diagonal = Plot.line(
     [
@@ -113,7 +120,8 @@ function calibration(results: readonly Result[]): Chart[] {
     ],
     REFERENCE,
   );
-  const caption = "On the dashed line, a score of 0.3 means that 30% of such cases are deviant.";
+  const caption =
+    "On the dashed line, a score of 0.3 means that 30% of such cases are deviant. Few cases make it zigzag.";
   return points.length
     ? [{ title: "Calibration", caption, ...lines(points, "score", "share deviant", [diagonal]) }]
     : [];

@@ -20,7 +20,7 @@ export interface EvaluateOptions extends Design, Omit<TrainOptions, "validationC
   readonly split?: SplitKind;
   /** How many runs each result is the mean of. */
   readonly seeds?: number;
-  /** The k of the top-k metrics. By default a twentieth of the test cases, between 10 and 100. */
+  /** The k of the top-k metrics. By default a twentieth of the test cases, between 10 and 100, times their prefixes. */
   readonly top?: number;
 }
 
@@ -64,7 +64,8 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   const withPool = againstPool(labels.status);
   checkLabels(labels, experiment, withPool);
   const tested = TEST_SHARE * (labels.status.length - (withPool ? 0 : countOf(labels.status, Status.unlabelled)));
-  const { top = Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
+  const rowsPerCase = Math.round(Math.min(prefixes ?? 1, Math.max(1, log.time.length / log.caseIds.length)));
+  const { top = rowsPerCase * Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
   const { localClock: _, ...plain } = log;
   const attributes = log.attributes.filter(({ name }) => name !== labels.column);
   const ground: Ground = { log: { ...plain, attributes }, labels, split, withPool, top };

@@ -14,6 +14,8 @@ export interface Design {
   readonly counts?: readonly number[];
   readonly rounds?: number;
   readonly start?: number;
+  /** For `expert`: whether each learner also runs with random questions. True by default. */
+  readonly baseline?: boolean;
 }
 
 /** A setup, and where its results go: into a named series, at a place on that series' axis. */
@@ -38,10 +40,10 @@ export const PLANS: Record<Experiment, { question: string; axis?: string; arms: 
   expert: {
     question: "How fast does each learner improve as a simulated expert answers its questions?",
     axis: "labels",
-    arms: ({ learners = ["auto", "soup", "avg"], counts = [20], rounds = 8, start }) =>
+    arms: ({ learners = ["auto", "soup", "avg"], counts = [20], rounds = 8, start, baseline = true }) =>
       learners.flatMap((learner) =>
         counts.flatMap((count) =>
-          [usualStrategy(learner), "random" as const].map((strategy) => ({
+          [usualStrategy(learner), ...(baseline ? ["random" as const] : [])].map((strategy) => ({
             series: `${learner}, ${strategy}${counts.length > 1 ? `, ${count} a round` : ""}`,
             options: { learner },
             expert: { start, rounds, count, strategy },

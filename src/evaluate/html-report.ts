@@ -10,6 +10,7 @@ const STYLE = `
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.5rem; margin: 0; }
 h2 { font-size: 1rem; margin: 0; }
+h2::first-letter { text-transform: uppercase; }
 header p, figcaption, footer { color: var(--faint); }
 figcaption { font-size: 0.85rem; }
 .advice { border-left: 4px solid #4269d0; padding: 0.5rem 1rem; background: #4269d01a; }

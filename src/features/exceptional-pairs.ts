@@ -6,9 +6,9 @@ import { eachExecution, leastSupport, type TrainingSpan } from "./support.ts";
 const PAIRED = 64;
 const MOST_OF_A_KIND = 200;
 /** A pair is kept when its exception arises in at most this share of the cases in which it could. */
-const EXCEPTION_SHARE = 0.3;
+const EXCEPTION_SHARE = { order: 0.3, duties: 0.5 };
 
-/** Finds the pairs of activities that nearly always keep an order, or are nearly always done by different people. */
+/** Finds the pairs of activities that mostly keep an order, or are mostly done by different people. */
 export function exceptionalPairs(
   span: TrainingSpan,
   placeOf: Int32Array,
@@ -49,12 +49,15 @@ export function exceptionalPairs(
   });
 
   const least = leastSupport(span);
-  const rarest = (counts: (a: number, b: number) => [exceptions: number, chances: number]): ActivityPair[] => {
+  const rarest = (
+    share: number,
+    counts: (a: number, b: number) => [exceptions: number, chances: number],
+  ): ActivityPair[] => {
     const found: { pair: ActivityPair; chances: number }[] = [];
     for (let a = 0; a < PAIRED; a++) {
       for (let b = 0; b < PAIRED; b++) {
         const [exceptions, chances] = counts(a, b);
-        if (a !== b && exceptions >= least && exceptions <= EXCEPTION_SHARE * chances) {
+        if (a !== b && exceptions >= least && exceptions <= share * chances) {
           found.push({ pair: [a, b], chances: chances - exceptions });
         }
       }
@@ -65,7 +68,10 @@ export function exceptionalPairs(
       .map(({ pair }) => pair);
   };
   return {
-    orders: rarest((a, b) => [casesWith[b] - before[a * PAIRED + b], casesWith[b]]),
-    duties: rarest((a, b) => [shared[a * PAIRED + b], before[a * PAIRED + b] + before[b * PAIRED + a]]),
+    orders: rarest(EXCEPTION_SHARE.order, (a, b) => [casesWith[b] - before[a * PAIRED + b], casesWith[b]]),
+    duties: rarest(EXCEPTION_SHARE.duties, (a, b) => [
+      shared[a * PAIRED + b],
+      before[a * PAIRED + b] + before[b * PAIRED + a],
+    ]),
   };
 }
