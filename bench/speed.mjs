@@ -36,7 +36,7 @@ const timed = (command) => () => secondsOf(() => output(command));
 const peerTimed = (args) => options.peer && timed(`${options.peer} ${args}`);
 /** The first time that the peer's timing script prints. */
 const peerTiming = (work) =>
-  options["peer-timings"] && (() => Number(/([\d.]+) s/.exec(output(`${options["peer-timings"]} ${work}`))[1]));
+  options["peer-timings"] && (() => Number(/: ([\d.]+) s/.exec(output(`${options["peer-timings"]} ${work}`))[1]));
 const taskFile = (name) => join(options.data, "tasks", name);
 const trainArgs = (log, labels) =>
   `train "${taskFile(`${log}.csv.gz`)}" --labels "${taskFile(`${labels}.labels.csv`)}"`;
@@ -121,7 +121,7 @@ const GROUPS = {
     const labels = hospitalLabels();
     const args = `train "${taskFile("hospital.csv.gz")}" --labels "${labels}" --learner soup --out`;
     const peerEpochs =
-      options.peer && (() => Number(/([\d.]+) s/.exec(output(`${options.peer} ${args} ${peerModel}`))[1]));
+      options.peer && (() => Number(/: ([\d.]+) s/.exec(output(`${options.peer} ${args} ${peerModel}`))[1]));
     const ownEpochs = () =>
       Number(output(`node dist/bench/soup-epochs.js "${taskFile("hospital.csv.gz")}" "${labels}"`));
     const times = await inTurns(

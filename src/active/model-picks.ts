@@ -20,7 +20,7 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
   const { log, pool, count, goal, stakes, random } = request;
   const lengths = pool.map((caseIndex) => Math.min(model.prefixes ?? Infinity, caseLength(log, caseIndex)));
   const encoder = encoderFor(log, model);
-  const { scores, doubts } = assess(encoder, model, pool, lengths, strategy === "disagreement" ? "epistemic" : "total");
+  const { scores, doubts } = assess(encoder, model, pool, lengths, strategy);
   const worth = (at: number): string =>
     stakes ? `about ${thousands(scores[at] * stakes[at])} at risk` : "likely deviant";
   const lead = (at: number): string =>
@@ -55,7 +55,7 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
   const explainer = new Explainer(log, model);
   const weighed = places.map((at) => explainer.weigh(pool[at], lengths[at]));
   const raising = (own: Weighed): number[] =>
-    explainer.strongest(own, 40).filter((feature) => own.contributions[feature] > 0);
+    explainer.strongest(own, 20).filter((feature) => own.contributions[feature] > 0);
   const directions = weighed.map((own) => {
     const features = raising(own);
     return direction(
@@ -70,28 +70,21 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
   });
 }
 
-/** Each case's latest score, and its mean entropy of one kind. */
-function assess(
-  encoder: LogEncoder,
-  model: Model,
-  cases: Int32Array,
-  lengths: Int32Array,
-  kind: "total" | "epistemic",
-) {
+/** Each case's latest score, and its mean entropy of the kind that the strategy goes by. */
+function assess(encoder: LogEncoder, model: Model, cases: Int32Array, lengths: Int32Array, strategy: Strategy) {
+  const { link, threshold, prefixes } = model;
+  // The verdict is most in doubt at the threshold, so `varied` shifts the odds until that is one half.
+  const shift = strategy === "varied" ? Math.log((1 - threshold) / threshold) : 0;
+  const shifted = { slope: link.slope, intercept: link.intercept + shift };
+  const kind = strategy === "disagreement" ? "epistemic" : "total";
   const [scores, doubts] = [new Float64Array(cases.length), new Float64Array(cases.length)];
-  for (const { from, caseStart, margins, members } of predictInBatches(
-    encoder,
-    model,
-    cases,
-    lengths,
-    model.prefixes !== undefined,
-  )) {
+  for (const { from, caseStart, margins, members } of predictInBatches(encoder, model, cases, lengths, !!prefixes)) {
     for (let at = 0; at + 1 < caseStart.length; at++) {
       for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-        const score = probability(model.link, margins[row]);
-        const memberScores = members?.map((own) => probability(model.link, own[row])) ?? [score];
-        scores[from + at] = score;
-        doubts[from + at] += uncertainty(score, memberScores)[kind] / (caseStart[at + 1] - caseStart[at]);
+        const memberScores = (members ?? [margins]).map((own) => probability(shifted, own[row]));
+        scores[from + at] = probability(link, margins[row]);
+        doubts[from + at] +=
+          uncertainty(probability(shifted, margins[row]), memberScores)[kind] / (caseStart[at + 1] - caseStart[at]);
       }
     }
   }

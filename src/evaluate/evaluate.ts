@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
+import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
 import { defaultThreads, inSharedMemory, type JobKind, threadRunner } from "../jobs/threads.ts";
 import { caseLabels, countOf, type LogLabels, labelsOf, Status } from "../labels/labels.ts";
@@ -77,16 +78,13 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   let [effort, spent] = [0, 0];
   const outcomeOf = (arm: Arm, own: number): Promise<Outcome> => {
     const setup = { options: arm.options, hidden: arm.hidden, expert: arm.expert, seed: own };
-    const key = JSON.stringify(setup);
-    if (!started.has(key)) effort += effortOf(arm);
-    const outcome =
-      started.get(key) ??
-      run({ ...setup, ground }).finally(() => {
+    return once(started, JSON.stringify(setup), () => {
+      effort += effortOf(arm);
+      return run({ ...setup, ground }).finally(() => {
         spent += effortOf(arm);
         onProgress?.({ task: "Evaluating", done: spent / effort });
       });
-    started.set(key, outcome);
-    return outcome;
+    });
   };
   // Seed by seed, so that early progress has seen every kind of run and foretells the time left.
   const bySeed = await Promise.all(

@@ -42,7 +42,8 @@ export function exactAttribution({ parts, link, profile }: Model): (row: Float32
   for (const { value, ranges } of leaves) baseline += ranges.reduce((share, { normal }) => share * normal, value);
 
   return (row) => {
-    const contributions = weights.map((weight, feature) => weight * squashed(row[feature]) - usual[feature]);
+    const contributions = new Float64Array(features);
+    for (let at = 0; at < features; at++) contributions[at] = weights[at] * squashed(row[at]) - usual[at];
     for (const leaf of leaves) shareOut(leaf, row, contributions);
     return { baseline, contributions };
   };
@@ -81,25 +82,30 @@ function collectLeaves(
   for (let base = 0; base < leaf.length; base += size) descend(base, 1, []);
 }
 
-// Gauss-Legendre points on [0, 1], exact up to degree 5 and so for paths of up to 6 features.
-const POINTS = [0.5 - Math.sqrt(0.15), 0.5, 0.5 + Math.sqrt(0.15)];
-const POINT_WEIGHTS = [5 / 18, 8 / 18, 5 / 18];
+// With one half, the three Gauss-Legendre points on [0, 1]. They are exact for paths of up to 6 features.
+const EARLY = 0.5 - Math.sqrt(0.15);
+const LATE = 0.5 + Math.sqrt(0.15);
+const changes = new Float64Array(6);
 
 /**
  * A leaf is a product of one factor for each feature. The Shapley value of a product is the integral of its partial
  * derivative along the straight line from the normal shares to the row's own 0 or 1 (Owen 1972).
  */
 function shareOut({ value, ranges }: Leaf, row: Float32Array, contributions: Float64Array): void {
-  for (let point = 0; point < POINTS.length; point++) {
-    const along = POINTS[point];
-    let product = value * POINT_WEIGHTS[point];
-    for (const { feature, above, upTo, normal } of ranges) {
-      product *= normal + along * (Number(row[feature] > above && row[feature] <= upTo) - normal);
-    }
-    if (product === 0) return;
-    for (const { feature, above, upTo, normal } of ranges) {
-      const change = Number(row[feature] > above && row[feature] <= upTo) - normal;
-      contributions[feature] += (product * change) / (normal + along * change);
-    }
+  let [early, middle, late] = [(5 / 18) * value, (8 / 18) * value, (5 / 18) * value];
+  for (let at = 0; at < ranges.length; at++) {
+    const { feature, above, upTo, normal } = ranges[at];
+    const change = (row[feature] > above && row[feature] <= upTo ? 1 : 0) - normal;
+    early *= normal + EARLY * change;
+    middle *= normal + 0.5 * change;
+    late *= normal + LATE * change;
+    changes[at] = change;
+  }
+  if (middle === 0) return;
+  for (let at = 0; at < ranges.length; at++) {
+    const { feature, normal } = ranges[at];
+    const change = changes[at];
+    contributions[feature] +=
+      change * (early / (normal + EARLY * change) + middle / (normal + 0.5 * change) + late / (normal + LATE * change));
   }
 }

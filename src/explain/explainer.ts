@@ -1,4 +1,3 @@
-import { range } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
@@ -66,9 +65,17 @@ export class Explainer {
 
   /** The features that contribute most, in either direction. */
   strongest({ contributions }: Weighed, most: number): number[] {
-    return [...range(contributions.length).filter((feature) => Math.abs(contributions[feature]) > 1e-6)]
-      .sort((a, b) => Math.abs(contributions[b]) - Math.abs(contributions[a]))
-      .slice(0, most);
+    const kept: number[] = [];
+    let least = 1e-6;
+    for (let feature = 0; feature < contributions.length; feature++) {
+      const size = Math.abs(contributions[feature]);
+      if (size <= least) continue;
+      let at = Math.min(kept.length, most - 1);
+      for (; at > 0 && Math.abs(contributions[kept[at - 1]]) < size; at--) kept[at] = kept[at - 1];
+      kept[at] = feature;
+      if (kept.length === most) least = Math.abs(contributions[kept[most - 1]]);
+    }
+    return kept;
   }
 
   reason({ values, contributions }: Weighed, feature: number): Reason {

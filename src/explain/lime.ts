@@ -16,6 +16,8 @@ const WORTH_VARYING = 0.05;
 /** Long cases get fewer neighbours from a model that reads every event. */
 const MOST_ROWS = 200_000;
 const LEAST_SAMPLES = 100;
+/** How many evenly spread normal values a swap chooses from. */
+const DRAWS = 32;
 
 /**
  * LIME (Ribeiro et al. 2016) for the one case in `own`. Its neighbours have some features swapped for values of
@@ -51,7 +53,11 @@ export function limeAttribution(
   const strongest = [...range(varied.length)]
     .sort((a, b) => Math.abs(pulls[b]) - Math.abs(pulls[a]))
     .slice(0, FITTED_FEATURES);
-  const columns = strongest.map((at) => shares.map((_, sample) => swapped[sample * varied.length + at]));
+  const columns = strongest.map((at) => {
+    const column = new Float32Array(samples);
+    for (let sample = 0; sample < samples; sample++) column[sample] = swapped[sample * varied.length + at];
+    return column;
+  });
   const { coefficients, fit } = weightedRidge([...columns, shares], odds, weights);
   const contributions = new Float64Array(own.features);
   for (const [column, at] of strongest.entries()) contributions[varied[at]] = -coefficients[column];
@@ -68,26 +74,30 @@ function drawNeighbours(
 ) {
   const random = new Random(model.seed);
   const rows = rowCount(own);
-  const drawn = varied.map((feature) => Number(isDrawn(feature)));
+  const draws = Float32Array.from({ length: varied.length * DRAWS }, (_, at) => {
+    const feature = varied[Math.floor(at / DRAWS)];
+    return isDrawn(feature) ? normalValue(model.profile, feature, ((at % DRAWS) + 0.5) / DRAWS) : 0;
+  });
   const placeOf = own.feature.map((feature) => varied.indexOf(feature));
   const swapped = new Uint8Array(samples * varied.length);
   const shares = Float32Array.from({ length: samples }, (_, sample) => (MOST_SWAPPED * sample) / samples);
   const rowStart = new Int32Array(samples * rows + 1);
-  let feature: Int32Array = new Int32Array(samples * own.feature.length);
+  let feature: Int32Array = new Int32Array(samples * (own.feature.length + 16));
   let value: Float32Array = new Float32Array(feature.length);
   let count = 0;
   for (let sample = 0; sample < samples; sample++) {
     feature = withRoom(feature, count + varied.length + own.feature.length);
     value = withRoom(value, feature.length);
     const first = sample * varied.length;
+    const limit = shares[sample] * 0x10000;
+    // Without branches, which a processor cannot foresee on random bits. The low half decides, and the high half draws.
     for (let at = 0; at < varied.length; at++) {
-      const roll = random.uniform();
-      if (roll >= shares[sample]) continue;
-      swapped[first + at] = 1;
+      const bits = random.seed();
+      const swap = Number((bits & 0xffff) < limit);
+      swapped[first + at] = swap;
       feature[count] = varied[at];
-      // A roll below the share is evenly spread below it, so it also picks the value.
-      value[count] = drawn[at] ? normalValue(model.profile, varied[at], roll / shares[sample]) : 0;
-      if (value[count] !== 0) count++;
+      value[count] = draws[at * DRAWS + ((bits >>> 16) & (DRAWS - 1))];
+      count += swap & Number(value[count] !== 0);
     }
     for (let row = 0; row < rows; row++) {
       for (let at = own.rowStart[row]; at < own.rowStart[row + 1]; at++) {

@@ -32,12 +32,15 @@ export class Encoder {
       const steps = SET_UP[family]({
         plan,
         features: (added, attribute) => {
-          for (const own of added)
-            this.features.push({
-              ...(typeof own === "string" ? { name: own, form: "amount" } : own),
-              family,
-              attribute,
-            });
+          for (const own of added) {
+            const {
+              name,
+              form = "amount",
+              denial,
+              involves,
+            }: Partial<Feature> & { name: string } = typeof own === "string" ? { name: own } : own;
+            this.features.push({ name, form, denial, involves, family, attribute });
+          }
           return this.features.length - added.length;
         },
         slots: (count) => {

@@ -4,9 +4,11 @@ import { eachExecution, leastSupport, type TrainingSpan } from "./support.ts";
 
 // Pairs grow with the square of the activities, so only the commonest activities are paired.
 const PAIRED = 64;
-const MOST_OF_A_KIND = 200;
-/** A pair is kept when its exception arises in at most this share of the cases in which it could. */
-const EXCEPTION_SHARE = { order: 0.3, duties: 0.5 };
+/**
+ * A pair is kept when its exception arises in at most `share` of the cases in which it could. Orders largely repeat
+ * what the activity counts say, so many of them would only add noise.
+ */
+const KEPT = { orders: { share: 0.3, most: 50 }, duties: { share: 0.5, most: 200 } };
 
 /** Finds the pairs of activities that mostly keep an order, or are mostly done by different people. */
 export function exceptionalPairs(
@@ -50,7 +52,7 @@ export function exceptionalPairs(
 
   const least = leastSupport(span);
   const rarest = (
-    share: number,
+    { share, most }: typeof KEPT.orders,
     counts: (a: number, b: number) => [exceptions: number, chances: number],
   ): ActivityPair[] => {
     const found: { pair: ActivityPair; chances: number }[] = [];
@@ -64,14 +66,11 @@ export function exceptionalPairs(
     }
     return found
       .sort((x, y) => y.chances - x.chances)
-      .slice(0, MOST_OF_A_KIND)
+      .slice(0, most)
       .map(({ pair }) => pair);
   };
   return {
-    orders: rarest(EXCEPTION_SHARE.order, (a, b) => [casesWith[b] - before[a * PAIRED + b], casesWith[b]]),
-    duties: rarest(EXCEPTION_SHARE.duties, (a, b) => [
-      shared[a * PAIRED + b],
-      before[a * PAIRED + b] + before[b * PAIRED + a],
-    ]),
+    orders: rarest(KEPT.orders, (a, b) => [casesWith[b] - before[a * PAIRED + b], casesWith[b]]),
+    duties: rarest(KEPT.duties, (a, b) => [shared[a * PAIRED + b], before[a * PAIRED + b] + before[b * PAIRED + a]]),
   };
 }

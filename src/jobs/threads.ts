@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
 import type { NumberArray } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
+import { once } from "../core/once.ts";
 import { compiledKernels } from "../learners/kernels.ts";
 
 /** A kind of job that threads can run. */
@@ -89,16 +90,12 @@ function poolOf(
       recordTiming: false,
       execArgv: [],
     });
-  const key = `${workerFile} ${threads}`;
-  const pool = pools.get(key) ?? start();
-  pools.set(key, pool);
-  return pool;
+  return once(pools, `${workerFile} ${threads}`, start);
 }
 
 /** A copy of plain data whose typed arrays threads can read without each being sent its own. It is made once. */
 export function inSharedMemory(data: object): unknown {
-  if (!sharedCopies.has(data)) sharedCopies.set(data, sharedCopy(data));
-  return sharedCopies.get(data);
+  return once(sharedCopies, data, () => sharedCopy(data));
 }
 
 function sharedCopy(value: unknown): unknown {

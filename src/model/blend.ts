@@ -1,7 +1,8 @@
+import { once } from "../core/once.ts";
 import type { FeatureMatrix } from "../features/matrix.ts";
 import type { PreparedLearner } from "../learners/fit-job.ts";
-import { squashMatrix } from "../learners/linear/regression.ts";
-import { binMatrix } from "../learners/trees/binning.ts";
+import { type SquashedMatrix, squashMatrix } from "../learners/linear/regression.ts";
+import { type BinnedMatrix, binMatrix } from "../learners/trees/binning.ts";
 import type { BoostingSettings } from "../learners/trees/boosting.ts";
 
 export type PartKind = "trees" | "linear";
@@ -24,10 +25,14 @@ const SETTINGS = {
   teacher: { trees: { ...TREES, mostTrees: 40, depth: 3, rate: 0.1, featureShare: 0.5 }, linear: { l2: 80 } },
 };
 
+// A model for finished cases has the same rows as its teacher.
+const binned = new WeakMap<FeatureMatrix, BinnedMatrix>();
+const squashed = new WeakMap<FeatureMatrix, SquashedMatrix>();
+
 export function prepare(kind: PartKind, role: keyof typeof SETTINGS, matrix: FeatureMatrix): PreparedLearner {
   return kind === "trees"
-    ? { kind, data: binMatrix(matrix, BINS), settings: SETTINGS[role].trees }
-    : { kind, data: squashMatrix(matrix), settings: SETTINGS[role].linear };
+    ? { kind, data: once(binned, matrix, () => binMatrix(matrix, BINS)), settings: SETTINGS[role].trees }
+    : { kind, data: once(squashed, matrix, () => squashMatrix(matrix)), settings: SETTINGS[role].linear };
 }
 
 export function blended(margins: readonly Float32Array[], weights: readonly number[]): Float32Array {

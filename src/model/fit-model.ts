@@ -79,6 +79,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   );
   const profile = profileOf(matrix, deviance, new Random(seed));
   const trained = await fitting;
+  options.onProgress?.({ task: "Training", done: 1 });
 
   const caseStart = prefixes ? matrix.caseStart : range(known.length + 1);
   const judged = trained.map((part) => {

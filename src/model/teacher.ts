@@ -1,7 +1,7 @@
 import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
 import type { FeatureMatrix } from "../features/matrix.ts";
-import { Status } from "../labels/labels.ts";
+import { countOf, Status } from "../labels/labels.ts";
 import type { JobRunner, PreparedLearner } from "../learners/fit-job.ts";
 import { CROSS_ENTROPY } from "../learners/loss.ts";
 import { blended, blendWeights, prepare } from "./blend.ts";
@@ -29,6 +29,7 @@ export interface Lesson extends LabelModel {
 }
 
 const POOL_PARTS = 2;
+const NEGLIGIBLE = 0.1;
 /** Picked labels say most about the boundary, which a heavy pool would blur. A large pool still counts at this weight. */
 const LEAST_POOL_WEIGHT = 0.005;
 
@@ -109,8 +110,11 @@ async function unseenMargins(
   poolWeight: number,
   { sample: { status }, folds, random, run }: Teaching,
 ): Promise<Float32Array[]> {
-  const partOf = status.map(() => random.below(POOL_PARTS));
-  const weights = Array.from({ length: POOL_PARTS }, (_, part) =>
+  const pool = countOf(status, Status.unlabelled);
+  // A pool that weighs next to nothing is left out whole, so that one fit can score all of it.
+  const partCount = pool * poolWeight < NEGLIGIBLE * (status.length - pool) ? 1 : POOL_PARTS;
+  const partOf = status.map(() => random.below(partCount));
+  const weights = Array.from({ length: partCount }, (_, part) =>
     target.map((_, at) => {
       if (folds.of[at] === fold) return 0;
       return status[at] !== Status.unlabelled ? 1 : partOf[at] === part ? 0 : poolWeight;
@@ -126,7 +130,7 @@ async function unseenMargins(
   return (await Promise.all(fits)).map((parts) =>
     target.map((_, at) =>
       folds.of[at] === fold
-        ? parts.reduce((total, { margins }) => total + margins[at], 0) / POOL_PARTS
+        ? parts.reduce((total, { margins }) => total + margins[at], 0) / partCount
         : parts[partOf[at]].margins[at],
     ),
   );
