@@ -38,6 +38,12 @@ test("a split by time tests the latest cases, and cuts the others where those be
   expect([[...training], [...lengths], [...tested]]).toEqual([[0, 1, 3, 4], [1, 2, 2, 1], [2]]);
 });
 
+test("outcomes that were decided after the cut are not trained on", async () => {
+  const slow = await logOf(...Array.from({ length: 60 }, (_, at) => `A@${at} ${at % 2 ? "B" : "C"}@${1000 + at}`));
+  const late = slow.caseIds.map((id, at) => ({ case: id, label: at % 2 ? "deviant" : "normal", decidedEvent: 2 }));
+  await expect(evaluate(slow, { labels: late, prefixes: 2 })).rejects.toThrow(/labelled deviant, and has 0/);
+});
+
 test("a random split shares out the deviants, and follows the seed", () => {
   const status = new Int8Array(400).fill(1, 0, 10);
   const [first, second] = [1, 2].map((seed) => splitCases(log, status, "random", seed));

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadModel, saveModel, train } from "../src/index.ts";
+import { loadModel, readLog, saveModel, score, train } from "../src/index.ts";
 import { file, scratch } from "./support/files.ts";
 import { plantedLog } from "./support/logs.ts";
 
@@ -54,4 +55,11 @@ test("a failed write leaves nothing behind", async () => {
   mkdirSync(join(folder, "taken"), { recursive: true });
   await expect(saveModel(model, join(folder, "taken"))).rejects.toThrow(/this is a folder/);
   expect(readdirSync(folder)).toEqual(["taken"]);
+});
+
+test("a stored file of version 1, trained on the synthetic sample, still gives its scores", async () => {
+  const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+  const stored = await loadModel(fixture("version-1.model"));
+  const scores = [...score(await readLog(fixture("version-1.csv"), { like: stored.layout }), { model: stored })];
+  expect(scores.map((row) => row.score)).toEqual([0.44775, 0.68862, 0.52208].map((own) => expect.closeTo(own, 4)));
 });

@@ -95,7 +95,31 @@ test.each([
   expect(idsOf(cases)).toEqual(idsOf(ranked.slice(0, 20)));
 });
 
+test("the scores are those of score, also beyond an early model's prefixes", async () => {
+  const { cases, model } = await suggest(log, { labels: labels.slice(0, 80), prefixes: 2, goal: "find" });
+  const scores = new Map([...score(log, { model })].map((row) => [row.case, row.score]));
+  expect(cases.map((own) => own.score)).toEqual(cases.map((own) => scores.get(own.case)));
+});
+
+test("the first normal answer does not cost a named learner its model", async () => {
+  const given = [...deviants.slice(0, 20), labels.find(({ label }) => label === "normal")];
+  expect((await suggest(log, { labels: given, learner: "trees" })).model.loss).toBe("nnpu");
+});
+
 describe("the loop", () => {
+  test("asks no passed case again, and refuses answers that are no labels", async () => {
+    const pass = async (cases) => cases.map(() => "unlabelled");
+    const steps = await stepsOf(log, { labels: labels.slice(30), oracle: pass, rounds: Infinity });
+    expect(steps.map((step) => [step.asked.length, step.labels.length])).toEqual([
+      [0, 370],
+      [20, 370],
+      [10, 370],
+    ]);
+    await expect(stepsOf(log, { oracle: async (cases) => cases.map(() => true) })).rejects.toThrow(
+      /Write deviant or normal/,
+    );
+  });
+
   test("keeps a network only when its F1 on the same validation cases is better", async () => {
     const steps = await stepsOf(log, {
       labels: labels.slice(0, 150),

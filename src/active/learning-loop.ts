@@ -1,16 +1,16 @@
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
 import { train } from "../jobs/train.ts";
-import { type CaseLabel, caseLabels, type Label, matchLabels, Status } from "../labels/labels.ts";
+import { type CaseLabel, caseLabels, countOf, type Label, matchLabels, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 import { drawValidation } from "../model/folds.ts";
 import { methodFor } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
-import { TooFewLabels } from "../model/training-set.ts";
+import { LEAST_LABELS, unlessTooFewLabels } from "../model/training-set.ts";
 import { type Suggestion, type SuggestOptions, suggest } from "./suggest.ts";
 
 export interface LoopOptions extends Omit<SuggestOptions, "labelColumn" | "model" | "validationCases"> {
-  /** Answers one batch, in its order. "unlabelled" passes a case over, and it may be asked again. */
+  /** Answers one batch, in its order. "unlabelled" passes a case over, and it is not asked again. */
   readonly oracle: (cases: readonly Suggestion[]) => Promise<readonly (Label | CaseLabel)[]>;
   /** 8 by default. With Infinity the loop goes on for as long as there are cases. */
   readonly rounds?: number;
@@ -31,52 +31,58 @@ export interface LoopStep {
 
 /**
  * Active learning: train, ask, add the answers, and train again. For Folino's learners this is their Algorithm 1: the
- * validation cases are drawn once from the first labels, and a new model is kept only if its F1 on them is better.
- * The other learners have no validation cases to compare on, so they always keep the model with the most labels.
+ * validation cases are drawn once, as soon as both classes have labels, and a new model is kept only if its F1 on
+ * them is better. The other learners always keep the model with the most labels.
  */
 export async function* activeLearning(firstLog: EventLog, options: LoopOptions): AsyncGenerator<LoopStep> {
   const { oracle, rounds = 8, count = 20, moreCases } = options;
-  const method = methodFor(options);
-  const isGated = method.kind === "network" && method.settings.architecture === "residual";
+  if (typeof oracle !== "function")
+    throw new InputError("Give activeLearning an oracle: a function that answers a batch.");
   let log = firstLog;
   let labels = caseLabels(options.labels ?? []);
+  const skip = new Set(options.skip);
   let model: Model | undefined;
   let validationCases: string[] | undefined;
   let asked: readonly Suggestion[] = [];
+  const poolSize = (): number =>
+    matchLabels(log, labels).status.filter((own, at) => own === Status.unlabelled && !skip.has(log.caseIds[at])).length;
+
   for (let round = 0; ; round++) {
-    const { status } = matchLabels(log, labels);
-    if (isGated && !model) {
-      const cases = log.caseIds.filter((_, at) => status[at] !== Status.unlabelled);
-      const reserved = drawValidation(
-        status.filter((own) => own !== Status.unlabelled),
-        method.validation,
-        new Random(options.seed ?? 1),
-      );
-      validationCases = status.includes(Status.normal) ? cases.filter((_, at) => reserved[at]) : undefined;
-    }
-    const candidate = await train(log, { ...options, labels, validationCases }).catch((error) => {
-      if (!(error instanceof TooFewLabels)) throw error;
-    });
-    const f1Of = ({ report }: Model): number => report.quality.f1 ?? 0;
-    const replaced = !!candidate && (!model || !validationCases || f1Of(candidate) > f1Of(model));
+    const rival = validationCases && model;
+    validationCases ??= validationFor(log, labels, options);
+    const candidate = await train(log, { ...options, labels, validationCases }).catch(unlessTooFewLabels);
+    const replaced = !!candidate && (!rival || (candidate.report.quality.f1 ?? 0) > (rival.report.quality.f1 ?? 0));
     if (replaced) model = candidate;
     yield { round, model, replaced, asked, labels };
     if (round >= rounds) return;
 
-    const poolSize = (): number => matchLabels(log, labels).status.filter((own) => own === Status.unlabelled).length;
     while (poolSize() < count) {
       const grown = await moreCases?.();
       if (!grown) break;
       log = grown;
     }
-    asked = (await suggest(log, { ...options, labels, count, model })).cases;
+    asked = (await suggest(log, { ...options, labels, count, model, skip: [...skip] })).cases;
     if (!asked.length) return;
-    const answers = await oracle(asked);
-    if (answers.length !== asked.length)
-      throw new InputError(`The oracle gave ${answers.length} answers to ${asked.length} cases.`);
-    labels = [
-      ...labels,
-      ...answers.map((answer, at) => (typeof answer === "string" ? { case: asked[at].case, label: answer } : answer)),
-    ];
+    const answers = checkedAnswers(asked, await oracle(asked));
+    for (const own of asked) skip.add(own.case);
+    labels = [...labels, ...answers.filter(({ label }) => label !== "unlabelled")];
   }
+}
+
+function validationFor(log: EventLog, labels: readonly CaseLabel[], options: LoopOptions): string[] | undefined {
+  const method = methodFor(options);
+  if (method.kind !== "network" || method.settings.architecture !== "residual") return undefined;
+  const { status } = matchLabels(log, labels);
+  if (Math.min(countOf(status, Status.deviant), countOf(status, Status.normal)) < LEAST_LABELS) return undefined;
+  const labelled = status.filter((own) => own !== Status.unlabelled);
+  const reserved = drawValidation(labelled, method.validation, new Random(options.seed ?? 1));
+  return log.caseIds.filter((_, at) => status[at] !== Status.unlabelled).filter((_, at) => reserved[at]);
+}
+
+function checkedAnswers(asked: readonly Suggestion[], answers: readonly (Label | CaseLabel)[]): CaseLabel[] {
+  if (answers?.length !== asked.length)
+    throw new InputError(`The oracle must give ${asked.length} answers, one for each case.`);
+  return caseLabels(
+    answers.map((answer, at) => (typeof answer === "object" ? answer : { case: asked[at].case, label: answer })),
+  );
 }

@@ -6,8 +6,8 @@ import type { LogEncoder } from "../features/matrix.ts";
 import { caseLength } from "../log/log.ts";
 import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
-import { encoderFor, predictInBatches } from "../model/score.ts";
-import { uncertainty } from "../model/uncertainty.ts";
+import { encoderFor, predictInBatches, scoreCases } from "../model/score.ts";
+import { uncertaintyAt } from "../model/uncertainty.ts";
 import { caseDirection, direction, surprises, variedPicks } from "./likeness.ts";
 import { type Pick, type Request, type Strategy, shortlist } from "./picks.ts";
 
@@ -18,11 +18,15 @@ const DAMPING = { learn: 0.2, find: 0.12 };
 /** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
 export function modelPicks(request: Request, model: Model, strategy: Strategy): Pick[] {
   const { log, pool, count, goal, stakes, random } = request;
-  const lengths = pool.map((caseIndex) => Math.min(model.prefixes ?? Infinity, caseLength(log, caseIndex)));
+  const lengths = pool.map((caseIndex) => caseLength(log, caseIndex));
   const encoder = encoderFor(log, model);
   const { scores, doubts } = assess(encoder, model, pool, lengths, strategy);
   const worth = (at: number): string =>
-    stakes ? `about ${thousands(scores[at] * stakes[at])} at risk` : "likely deviant";
+    stakes
+      ? `about ${thousands(scores[at] * stakes[at])} at risk`
+      : scores[at] >= model.threshold
+        ? "likely deviant"
+        : "below the threshold, but among the highest";
   const lead = (at: number): string =>
     goal === "find" ? worth(at) : strategy === "disagreement" ? "the models disagree" : "the model is unsure";
   const pick = (at: number, why: string): Pick => ({ at, score: scores[at], uncertainty: doubts[at], why });
@@ -70,21 +74,22 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
   });
 }
 
-/** Each case's latest score, and its mean entropy of the kind that the strategy goes by. */
+/** Each case's score, and its mean entropy of the kind that the strategy goes by. */
 function assess(encoder: LogEncoder, model: Model, cases: Int32Array, lengths: Int32Array, strategy: Strategy) {
   const { link, threshold, prefixes } = model;
   // The verdict is most in doubt at the threshold, so `varied` shifts the odds until that is one half.
   const shift = strategy === "varied" ? Math.log((1 - threshold) / threshold) : 0;
   const shifted = { slope: link.slope, intercept: link.intercept + shift };
   const kind = strategy === "disagreement" ? "epistemic" : "total";
-  const [scores, doubts] = [new Float64Array(cases.length), new Float64Array(cases.length)];
-  for (const { from, caseStart, margins, members } of predictInBatches(encoder, model, cases, lengths, !!prefixes)) {
+  const scores = prefixes ? scoreCases(encoder, model, cases, lengths) : new Float64Array(cases.length);
+  const doubts = new Float64Array(cases.length);
+  const trainedOn = lengths.map((length) => Math.min(prefixes ?? length, length));
+  for (const batch of predictInBatches(encoder, model, cases, trainedOn, !!prefixes)) {
+    const { from, caseStart, margins } = batch;
     for (let at = 0; at + 1 < caseStart.length; at++) {
+      if (!prefixes) scores[from + at] = probability(link, margins[at]);
       for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-        const memberScores = (members ?? [margins]).map((own) => probability(shifted, own[row]));
-        scores[from + at] = probability(link, margins[row]);
-        doubts[from + at] +=
-          uncertainty(probability(shifted, margins[row]), memberScores)[kind] / (caseStart[at + 1] - caseStart[at]);
+        doubts[from + at] += uncertaintyAt(batch, row, shifted)[kind] / (caseStart[at + 1] - caseStart[at]);
       }
     }
   }

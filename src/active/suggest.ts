@@ -1,7 +1,7 @@
 import { range } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
-import { counted, quoted } from "../core/words.ts";
+import { counted, quoted, thousands } from "../core/words.ts";
 import { checkedCount } from "../explain/explain.ts";
 import { train } from "../jobs/train.ts";
 import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
@@ -11,7 +11,8 @@ import { numbersOf } from "../log/values.ts";
 import { checkAmong, checkOptions } from "../model/check-options.ts";
 import type { Model } from "../model/model.ts";
 import type { LearnerName, TrainOptions } from "../model/options.ts";
-import { TooFewLabels } from "../model/training-set.ts";
+import { cautions } from "../model/score.ts";
+import { unlessTooFewLabels } from "../model/training-set.ts";
 import { coldPicks } from "./cold-start.ts";
 import { modelPicks } from "./model-picks.ts";
 import { GOALS, type Goal, type Pick, type Request, STRATEGIES, type Strategy } from "./picks.ts";
@@ -26,6 +27,8 @@ export interface SuggestOptions extends TrainOptions {
   readonly strategy?: Strategy;
   /** Picks with this model, instead of training one on the labels. */
   readonly model?: Model;
+  /** Unlabelled cases not to ask about. */
+  readonly skip?: readonly string[];
 }
 
 export interface Suggestion {
@@ -57,21 +60,23 @@ export async function suggest(log: EventLog, given: SuggestOptions = {}): Promis
   const learner = options.model?.learner ?? options.learner ?? "auto";
   const { strategy = usualStrategy(learner) } = options;
   const wanted = checkedCount(options.count ?? 20);
-  checkSuggestOptions({ ...options, count: wanted, goal, strategy, learner });
+  checkSuggestOptions({ ...options, count: wanted, goal, strategy });
   const labels = labelsOf(log, options);
   const { status } = labels;
-  const pool = range(status.length).filter((caseIndex) => status[caseIndex] === Status.unlabelled);
+  const skipped = new Set(options.skip);
+  const pool = range(status.length).filter((at) => status[at] === Status.unlabelled && !skipped.has(log.caseIds[at]));
   const notices = [...labels.notices];
+  if (!pool.length) return { cases: [], notices: [...notices, "No case is left to ask about."] };
   if (pool.length < wanted) notices.push(`Only ${counted(pool.length, "case is", "cases are")} still unlabelled.`);
-  if (!pool.length) return { cases: [], notices };
 
-  const stakes = valueColumn === undefined ? undefined : stakesOf(log, valueColumn, pool);
+  const stakes = valueColumn === undefined ? undefined : stakesOf(log, valueColumn, pool, notices);
   // The number of labels varies the draw from round to round under one seed.
   const random = new Random(seed + countOf(status, Status.unlabelled));
   const request: Request = { log, status, pool, count: Math.min(wanted, pool.length), goal, stakes, random };
   const model = options.model ?? (await train(log, options).catch(unlessTooFewLabels));
   if (!model) notices.push("There are too few labels for a model yet, so these cases are picked without scores.");
   if (model && !options.model) notices.push(...model.report.notices.filter((notice) => !notices.includes(notice)));
+  if (model) notices.push(...cautions(log, model));
   const picks = model ? modelPicks(request, model, strategy) : picksWithoutModel(request, strategy, labels.column);
   return { cases: picks.map(({ at, ...rest }) => ({ case: log.caseIds[pool[at]], ...rest })), model, notices };
 }
@@ -82,11 +87,11 @@ function picksWithoutModel(request: Request, strategy: Strategy, labelColumn?: s
   return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => ({ at, why: "drawn at random" }));
 }
 
-function unlessTooFewLabels(error: unknown): undefined {
-  if (!(error instanceof TooFewLabels)) throw error;
-}
-
-function checkSuggestOptions(options: SuggestOptions & { count: number; learner: LearnerName }): void {
+function checkSuggestOptions(options: SuggestOptions & { count: number }): void {
+  const { model, learner = model?.learner ?? "auto", prefixes = model?.prefixes } = options;
+  if (model && (learner !== model.learner || prefixes !== model.prefixes)) {
+    throw new InputError("--model is trained already. Drop it, or drop --learner and --prefixes.");
+  }
   checkOptions(options);
   checkAmong("--goal", options.goal, GOALS);
   checkAmong("--strategy", options.strategy, STRATEGIES);
@@ -94,21 +99,30 @@ function checkSuggestOptions(options: SuggestOptions & { count: number; learner:
     throw new InputError(`--count is at most ${MOST_SUGGESTED}. To rank all cases, use score.`);
   if (options.valueColumn !== undefined && options.goal !== "find")
     throw new InputError("--value-column needs --goal find.");
-  if (options.strategy === "disagreement" && usualStrategy(options.learner) !== "disagreement") {
+  if (options.strategy === "disagreement" && usualStrategy(learner) !== "disagreement") {
     throw new InputError("--strategy disagreement needs an ensemble. Choose --learner avg, median or max.");
   }
 }
 
-function stakesOf(log: EventLog, wanted: string, cases: Int32Array): Float64Array {
+function stakesOf(log: EventLog, wanted: string, cases: Int32Array, notices: string[]): Float64Array {
   const names = log.attributes.map(({ name }) => name);
   const attribute = log.attributes[chosenColumn(log.name, names, wanted, "--value-column")];
   const amounts = numbersOf(attribute).map((amount) => Math.abs(amount) || 0);
   if (!amounts.some(Boolean))
     throw new InputError(`${quoted(attribute.name)} holds no amounts. Give --value-column a column of numbers.`);
-  return Float64Array.from(cases, (caseIndex) => {
+  const stakes = Float64Array.from(cases, (caseIndex) => {
     const [from, to] = attribute.perCase
       ? [caseIndex, caseIndex + 1]
       : [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
     return attribute.codes.subarray(from, to).reduce((largest, code) => Math.max(largest, amounts[code]), 0);
   });
+  const given = stakes.filter(Boolean).sort();
+  const median = given[given.length >> 1] ?? 1;
+  if (given.length < stakes.length) {
+    const lacking = counted(stakes.length - given.length, "case");
+    notices.push(
+      `${quoted(attribute.name)} gives no amount for ${lacking}, so the median of ${thousands(median)} stands in.`,
+    );
+  }
+  return stakes.map((stake) => stake || median);
 }

@@ -46,7 +46,8 @@ export interface Evaluation {
 const WITH_NORMALS: readonly Metric[] = ["auc", "averagePrecision", "f1", "gMean", "topPrecision", "brier"];
 /** All that can be known without treating an unlabelled case as normal. */
 const DEVIANTS_ONLY: readonly Metric[] = ["topRecall", "recall", "flagged"];
-const LEAST_DEVIANTS = 5;
+/** So that training keeps three after the test and the hiding have taken theirs. */
+const LEAST_DEVIANTS: Record<Experiment, number> = { compare: 5, expert: 5, hidden: 15, frequency: 8 };
 
 const TRIALS: JobKind<Trial, Outcome> = {
   workerFile: "trial-worker.js",
@@ -67,6 +68,8 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   const tested = TEST_SHARE * (labels.status.length - (withPool ? 0 : countOf(labels.status, Status.unlabelled)));
   const rowsPerCase = Math.round(Math.min(prefixes ?? 1, Math.max(1, log.time.length / log.caseIds.length)));
   const { top = rowsPerCase * Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
+  if (top > Math.max(10, tested) * rowsPerCase)
+    throw new InputError(`--top ${top} is more than the test holds. Lower it.`);
   const { localClock: _, ...plain } = log;
   const attributes = log.attributes.filter(({ name }) => name !== labels.column);
   const ground: Ground = { log: { ...plain, attributes }, labels, split, withPool, top };
@@ -131,6 +134,12 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
   checkWhole("--top", options.top, 1, 1e9);
   checkWhole("--rounds", options.rounds, 0, 1000);
   checkWhole("--start", options.start, 0, 1e9);
+  const forExpert = [options.rounds, options.start, options.counts].some((value) => value !== undefined);
+  if (forExpert && experiment !== "expert")
+    throw new InputError("--rounds, --start and --counts need --experiment expert.");
+  if (options.losses && (experiment === "compare" || experiment === "expert")) {
+    throw new InputError("--losses needs --experiment hidden or frequency. For one loss, use --loss.");
+  }
   for (const count of options.counts ?? []) checkWhole("--counts", count, 1, 2000);
   const {
     learner,
@@ -169,8 +178,10 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
 
 function checkLabels({ status }: LogLabels, experiment: Experiment, withPool: boolean): void {
   const deviants = countOf(status, Status.deviant);
-  if (deviants < LEAST_DEVIANTS) {
-    throw new InputError(`Evaluating needs at least ${LEAST_DEVIANTS} cases labelled deviant, and has ${deviants}.`);
+  if (deviants < LEAST_DEVIANTS[experiment]) {
+    throw new InputError(
+      `--experiment ${experiment} needs at least ${LEAST_DEVIANTS[experiment]} cases labelled deviant, and has ${deviants}.`,
+    );
   }
   const unlabelled = countOf(status, Status.unlabelled);
   if (experiment !== "compare" && (withPool || unlabelled > status.length / 10)) {
@@ -189,7 +200,7 @@ function methodInWords(
   );
   const test =
     split === "time"
-      ? `the ${percent(TEST_SHARE)} that began last, with training cut off where they begin`
+      ? `the ${percent(TEST_SHARE)} that began last, with training cut off where they begin (a label without a decided_event counts as known by then)`
       : `a random ${percent(TEST_SHARE)}`;
   return [
     `Of ${thousands(deviant)} deviant, ${thousands(normal)} normal and ${thousands(unlabelled)} unlabelled cases, each run tests on ${test}.`,
@@ -208,6 +219,7 @@ function adviceFor(results: readonly Result[], trivial: Estimates, metric: Metri
   const of = (metrics: Estimates) => metrics[metric] ?? { mean: 0, low: 0, high: 0 };
   const best = results.reduce((top, result) => (of(result.metrics).mean > of(top.metrics).mean ? result : top));
   if (of(best.metrics).low <= of(trivial).mean) return "No learner is clearly better than chance on these labels.";
+  if (results.length === 1) return `${best.series} is clearly better than chance.`;
   const usual = results.find(({ series }) => series === "auto");
   if (!usual) return `Of these, ${best.series} ranks the cases best.`;
   if (of(best.metrics).low > of(usual.metrics).mean)

@@ -59,7 +59,12 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
   const past = subsetOf(log, training, lengths);
   const truth = new Random(seed).shuffle(
     Array.from(
-      training.filter((caseIndex) => status[caseIndex] !== Status.unlabelled),
+      // An outcome that was decided after the cut was not known at the time.
+      training.filter(
+        (caseIndex, at) =>
+          status[caseIndex] !== Status.unlabelled &&
+          Math.min(decidedEvent[caseIndex], caseLength(log, caseIndex)) <= lengths[at],
+      ),
       (caseIndex): CaseLabel => ({
         case: log.caseIds[caseIndex],
         label: status[caseIndex] === Status.deviant ? "deviant" : "normal",

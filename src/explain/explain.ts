@@ -5,6 +5,7 @@ import type { FeatureMatrix } from "../features/matrix.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { sigmoid } from "../model/link.ts";
 import { type Model, readsInOrder } from "../model/model.ts";
+import { cautions, lengthCautions } from "../model/score.ts";
 import { Explainer, type Method, type Reason } from "./explainer.ts";
 
 export interface ExplainOptions {
@@ -95,7 +96,11 @@ export function explain(
     baselineScore: sigmoid(baseline),
     reasons,
     rest: reasons.reduce((rest, { contribution }) => rest - contribution, total - baseline),
-    notices: explainer.encoder.notices,
+    notices: [
+      ...explainer.encoder.notices,
+      ...cautions(log, model),
+      ...lengthCautions(model, Int32Array.of(prefix), prefix < length),
+    ],
   };
 }
 

@@ -3,12 +3,13 @@ import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { RowReader } from "../features/row-reader.ts";
 import type { EventLog } from "../log/log.ts";
+import { checkAmong, checkWhole } from "../model/check-options.ts";
 import { probability } from "../model/link.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
 import { encoderFor } from "../model/score.ts";
 import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
 import { limeAttribution } from "./lime.ts";
-import { statement, usually } from "./wording.ts";
+import { atSomePoint, statement, usually } from "./wording.ts";
 
 export const METHODS = ["exact", "lime"] as const;
 export type Method = (typeof METHODS)[number];
@@ -38,12 +39,11 @@ export class Explainer {
   readonly #samples: number;
 
   constructor(log: EventLog, model: Model, method: Method = isAdditive(model) ? "exact" : "lime", samples = 5000) {
-    if (!METHODS.includes(method) || (method === "exact" && !isAdditive(model))) {
+    checkAmong("--method", method, METHODS);
+    if (method === "exact" && !isAdditive(model)) {
       throw new InputError(`--method ${method} does not work for --learner ${model.learner}. Use --method lime.`);
     }
-    if (!Number.isInteger(samples) || samples < 100 || samples > 100_000) {
-      throw new InputError(`--samples must be a whole number from 100 to 100000, not ${samples}.`);
-    }
+    checkWhole("--samples", samples, 100, 100_000);
     this.method = method;
     this.encoder = encoderFor(log, model);
     this.features = this.encoder.encoder.features;
@@ -82,7 +82,7 @@ export class Explainer {
     const [described, value] = [this.features[feature], values[feature]];
     const ofSomeEvent = readsInOrder(this.#model) && described.family !== "case";
     const text = ofSomeEvent
-      ? `at some point ${statement(described, value)}`
+      ? atSomePoint(described, value)
       : `${statement(described, value)}; normal cases: ${usually(described, this.#model.profile, feature, value)}`;
     return { text, feature: described.name, value, contribution: contributions[feature] };
   }

@@ -2,7 +2,7 @@ import { range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
-import { scoreCases } from "../model/score.ts";
+import { cautions, scoreCases } from "../model/score.ts";
 import { checkedCount, type ExplainOptions } from "./explain.ts";
 import { Explainer, type Method, type Reason, type Weighed } from "./explainer.ts";
 
@@ -64,7 +64,7 @@ export function overview(log: EventLog, options: ExplainOptions & Reporter): Ove
       },
     ];
   });
-  return { method: explainer.method, stages, notices: explainer.encoder.notices };
+  return { method: explainer.method, stages, notices: [...explainer.encoder.notices, ...cautions(log, model)] };
 }
 
 /** The features that push most in one direction, each worded by the middle one of the cases in which it is strong. */

@@ -21,3 +21,10 @@ export function usually({ form }: Feature, profile: Profile, feature: number, va
   if (median !== value) return amount(median);
   return median ? `mostly ${amount(median)} too` : `${percent(present)} have more`;
 }
+
+/** For a model that reads in order, to which every event is the latest one once. */
+export function atSomePoint(feature: Feature, value: number): string {
+  const said = statement(feature, value);
+  if (feature.family !== "last" || feature.form !== "flag") return `at some point, ${said}`;
+  return said.replace(/^the latest activity is (.*)$/s, "$1 occurs").replace(/^the latest /, "an event's ");
+}

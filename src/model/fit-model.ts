@@ -7,6 +7,7 @@ import type { JobRunner } from "../learners/fit-job.ts";
 import type { Targets } from "../learners/targets.ts";
 import { matcherOf } from "../log/column-names.ts";
 import type { EventLog } from "../log/log.ts";
+import type { Trained } from "./bagging.ts";
 import { calibrate } from "./calibrate.ts";
 import { fitParts } from "./fit-parts.ts";
 import { dealFolds, drawValidation } from "./folds.ts";
@@ -35,10 +36,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const counts = labelCounts(set);
   const given = options.labelFrequency === undefined ? undefined : givenFrequency(counts, options.labelFrequency);
   const folds = dealFolds(set.status, random);
-  const fixed = options.validationCases && new Set(options.validationCases);
-  const reserved = fixed
-    ? Uint8Array.from(set.cases, (caseIndex) => Number(fixed.has(log.caseIds[caseIndex])))
-    : drawValidation(set.status, method.validation, random);
+  const reserved = reservedCases(set, options.validationCases, method.validation, random);
 
   const needsTeacher = counts.unlabelled > 0 && (strategy.learnsFromTeacher || !given);
   // A model for finished cases reads whole traces itself, so it is its teacher's second round.
@@ -81,14 +79,13 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const trained = await fitting;
   options.onProgress?.({ task: "Training", done: 1 });
 
-  const caseStart = prefixes ? matrix.caseStart : range(known.length + 1);
-  const judged = trained.map((part) => {
-    const heldOut = prefixes ? part.heldOut : atLastRows(part.heldOut, matrix);
-    // The labels that chose the patterns cannot also test them.
-    if (plan.patterns.length)
-      for (const at of known.keys()) if (!reserved[at]) heldOut.fill(Number.NaN, caseStart[at], caseStart[at + 1]);
-    return { ...part, heldOut };
-  });
+  // The labels that chose the patterns cannot also test them.
+  const { judged, caseStart } = testedRows(
+    trained,
+    matrix,
+    prefixes !== undefined,
+    plan.patterns.length ? reserved : undefined,
+  );
   // Folino et al. take their network's output as it is, and their loss has the threshold built in.
   const asItIs = method.kind === "network" && loss.name === "mae";
   const selection = lesson ?? { rates: ratesFor(counts, frequency), picked: 0 };
@@ -105,6 +102,29 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     notices,
   };
   return { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, profile, report };
+}
+
+function reservedCases(
+  set: TrainingSet,
+  ids: readonly string[] | undefined,
+  share: number,
+  random: Random,
+): Uint8Array {
+  if (!ids) return drawValidation(set.status, share, random);
+  const fixed = new Set(ids);
+  return Uint8Array.from(set.cases, (caseIndex) => Number(fixed.has(set.log.caseIds[caseIndex])));
+}
+
+/** The held-out margins that the model is judged by: every prefix or each case's last row, of all cases or `only` some. */
+function testedRows(trained: readonly Trained[], matrix: FeatureMatrix, everyPrefix: boolean, only?: Uint8Array) {
+  const caseStart = everyPrefix ? matrix.caseStart : range(matrix.caseStart.length);
+  const judged = trained.map((part) => {
+    const heldOut = everyPrefix ? part.heldOut : atLastRows(part.heldOut, matrix);
+    for (const [at, isTested] of only?.entries() ?? [])
+      if (!isTested) heldOut.fill(Number.NaN, caseStart[at], caseStart[at + 1]);
+    return { ...part, heldOut };
+  });
+  return { judged, caseStart };
 }
 
 function columnsLeftOut(

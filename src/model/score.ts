@@ -7,7 +7,7 @@ import type { Prediction } from "../learners/predictor.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { probability } from "./link.ts";
 import { type Model, predictRows, readsInOrder } from "./model.ts";
-import { type Uncertainty, uncertainty } from "./uncertainty.ts";
+import { type Uncertainty, uncertaintyAt } from "./uncertainty.ts";
 
 export interface ScoreOptions extends Reporter {
   readonly model: Model;
@@ -90,7 +90,8 @@ export function score(log: EventLog, options: ScoreOptions): Scores {
   const cases = range(log.caseIds.length);
   const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
   function* rows(): Generator<CaseScore> {
-    for (const { from, caseStart, margins, members } of predictInBatches(encoder, model, cases, lengths, everyPrefix)) {
+    for (const batch of predictInBatches(encoder, model, cases, lengths, everyPrefix)) {
+      const { from, caseStart, margins } = batch;
       onProgress?.({ task: "Scoring", done: from / cases.length });
       for (let at = 0; at + 1 < caseStart.length; at++) {
         for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
@@ -101,28 +102,41 @@ export function score(log: EventLog, options: ScoreOptions): Scores {
             score: value,
             verdict: value >= model.threshold ? "deviant" : "normal",
           };
-          const memberScores = (): number[] => members?.map((own) => probability(model.link, own[row])) ?? [value];
-          yield options.uncertainty ? { ...scored, uncertainty: uncertainty(value, memberScores()) } : scored;
+          yield options.uncertainty ? { ...scored, uncertainty: uncertaintyAt(batch, row, model.link) } : scored;
         }
       }
     }
   }
-  return { notices: [...encoder.notices, ...cautions(log, model, lengths, everyPrefix)], [Symbol.iterator]: rows };
+  return {
+    notices: [...encoder.notices, ...cautions(log, model), ...lengthCautions(model, lengths, everyPrefix)],
+    [Symbol.iterator]: rows,
+  };
 }
 
-function cautions(log: EventLog, model: Model, lengths: Int32Array, everyPrefix: boolean): string[] {
-  const { prefixes = Infinity, plan, report } = model;
-  const longer = lengths.filter((length) => length > prefixes).length;
+/** Reasons to distrust what the model says about this log. */
+export function cautions(log: EventLog, { prefixes = Infinity, plan, report }: Model): string[] {
   const known = new Set(plan.activities);
-  const isUnseen = log.activity.texts.map((activity) => !known.has(activity));
-  const unseen = log.activity.codes.reduce((count, code) => count + Number(isUnseen[code]), 0);
+  const isKnown = log.activity.texts.map((activity) => known.has(activity));
+  let surplusOfKnown = 0;
+  for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) {
+    const end = Math.min(log.caseStart[caseIndex] + prefixes, log.caseStart[caseIndex + 1]);
+    for (let event = log.caseStart[caseIndex]; event < end; event++)
+      surplusOfKnown += isKnown[log.activity.codes[event]] ? 1 : -1;
+  }
   return [
     !report.quality.betterThanChance &&
       "In training this model was no better than chance could be. Do not rely on its scores.",
-    everyPrefix && !model.prefixes && "This model knows finished cases only. For running ones, train with --prefixes.",
-    longer > 0 &&
-      `The model was trained on up to ${counted(prefixes, "event")}; ${counted(longer, "case has", "cases have")} more.`,
-    unseen > log.time.length / 2 &&
-      "Most events have activities that the model does not know. Check --activity-column.",
+    surplusOfKnown < 0 && "Most events have activities that the model does not know. Check --activity-column.",
   ].filter((caution) => typeof caution === "string");
+}
+
+export function lengthCautions({ prefixes }: Model, lengths: Int32Array, unfinished: boolean): string[] {
+  if (!prefixes)
+    return unfinished ? ["This model knows finished cases only. For running ones, train with --prefixes."] : [];
+  const longer = lengths.filter((length) => length > prefixes).length;
+  return longer
+    ? [
+        `The model was trained on up to ${counted(prefixes, "event")}; ${counted(longer, "case has", "cases have")} more.`,
+      ]
+    : [];
 }

@@ -1,7 +1,7 @@
 import { counted } from "../core/words.ts";
 import { isPuLoss, type LossName } from "../learners/loss.ts";
 import type { TrainOptions } from "./options.ts";
-import type { LabelCounts, PoolUse } from "./training-set.ts";
+import { type LabelCounts, LEAST_LABELS, type PoolUse } from "./training-set.ts";
 
 /** How the options and the labels at hand combine. */
 export interface Strategy {
@@ -20,7 +20,9 @@ export function chooseStrategy(
 ): Strategy {
   const pool = counted(counts.unlabelled, "unlabelled case");
   if (learner === "auto" && !loss) return { loss: "ce", poolUse: "keep", learnsFromTeacher: true, notices: [] };
-  const chosen = loss ?? (counts.normal && labelFrequency === undefined ? usualLoss : "nnpu");
+  const chosen =
+    loss ??
+    ((counts.normal >= LEAST_LABELS || !counts.unlabelled) && labelFrequency === undefined ? usualLoss : "nnpu");
   const plain = { loss: chosen, learnsFromTeacher: false };
   if (isPuLoss(chosen)) return { ...plain, poolUse: "keep", notices: [] };
   if (!counts.unlabelled) return { ...plain, poolUse: "drop", notices: [] };

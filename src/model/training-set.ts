@@ -5,7 +5,12 @@ import { counted } from "../core/words.ts";
 import { countOf, type LogLabels, Status } from "../labels/labels.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 
-export class TooFewLabels extends InputError {}
+class TooFewLabels extends InputError {}
+
+/** For callers that can go on without a model. */
+export function unlessTooFewLabels(error: unknown): undefined {
+  if (!(error instanceof TooFewLabels)) throw error;
+}
 
 /** The labels of the cases that training sees. */
 export interface CaseSample {
@@ -31,8 +36,8 @@ export interface LabelCounts {
   readonly unlabelled: number;
 }
 
-const LEAST_DEVIANTS = 3;
-const LEAST_OTHERS = 3;
+/** Of the deviants, and of the other cases. */
+export const LEAST_LABELS = 3;
 /** What the pool can teach is limited by the labels long before it is this large, or this many times their number. */
 const POOL = { cases: 30_000, perLabel: 20 };
 
@@ -102,8 +107,8 @@ function checkEnough(status: Int8Array, poolUse: PoolUse, notices: readonly stri
     const problem = `Training needs at least ${needed} ${what}, and has ${found}.`;
     return new TooFewLabels([problem, ...notices, `${verb} ${needed - found} more.`].join(" "));
   };
-  if (deviants < LEAST_DEVIANTS) throw refusal(LEAST_DEVIANTS, "cases labelled deviant", deviants, "Label");
-  if (others >= LEAST_OTHERS) return;
-  if (poolUse === "drop") throw refusal(LEAST_OTHERS, "cases labelled normal for this learner", others, "Label");
-  throw refusal(LEAST_OTHERS, "normal or unlabelled cases", others, "Add");
+  if (deviants < LEAST_LABELS) throw refusal(LEAST_LABELS, "cases labelled deviant", deviants, "Label");
+  if (others >= LEAST_LABELS) return;
+  if (poolUse === "drop") throw refusal(LEAST_LABELS, "cases labelled normal for this learner", others, "Label");
+  throw refusal(LEAST_LABELS, "normal or unlabelled cases", others, "Add");
 }

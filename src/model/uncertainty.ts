@@ -1,3 +1,6 @@
+import type { Prediction } from "../learners/predictor.ts";
+import { type Link, probability, sigmoid } from "./link.ts";
+
 /** Entropies in nats, after Folino et al. */
 export interface Uncertainty {
   /** The entropy of the score. */
@@ -16,4 +19,15 @@ export function uncertainty(score: number, memberScores: readonly number[]): Unc
   const total = entropy(score);
   const aleatoric = memberScores.reduce((sum, own) => sum + entropy(own), 0) / memberScores.length;
   return { total, aleatoric, epistemic: total - aleatoric };
+}
+
+/** An ensemble's entropies are those of its own outputs, since calibrating them would break their sum. */
+export function uncertaintyAt({ margins, members }: Prediction, row: number, link: Link): Uncertainty {
+  if (members)
+    return uncertainty(
+      sigmoid(margins[row]),
+      members.map((own) => sigmoid(own[row])),
+    );
+  const score = probability(link, margins[row]);
+  return uncertainty(score, [score]);
 }

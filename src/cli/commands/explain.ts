@@ -27,10 +27,11 @@ export async function run(path: string, id: string | undefined, flags: Flags): P
 
 /** A signed figure and a bar for each reason, with a note after its text. */
 function reasonLines<Own extends Reason>(reasons: readonly Own[], noteOn: (reason: Own) => string): string[] {
+  if (!reasons.length) return ["  nothing stands out"];
   const largest = Math.max(...reasons.map(({ contribution }) => Math.abs(contribution)));
   return reasons.map((reason) => {
     const bar = (reason.contribution > 0 ? "█" : "░").repeat(
-      Math.ceil((BAR_WIDTH * Math.abs(reason.contribution)) / largest),
+      Math.ceil(BAR_WIDTH * (Math.abs(reason.contribution) / largest)),
     );
     return `  ${signed(reason.contribution)} ${bar.padEnd(BAR_WIDTH)} ${reason.text}${noteOn(reason)}`;
   });
