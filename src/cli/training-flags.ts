@@ -13,16 +13,20 @@ import type { TrainOptions } from "../model/options.ts";
 export type TrainingFlags<Options = TrainOptions> = ReadLogOptions &
   Omit<Options, "labels" | "model"> & { labels?: string; json?: boolean };
 
-const BYTES_WORTH_THREADS = 200_000;
+const BYTES_WORTH_THREADS = { running: 200_000, finished: 3_000_000 };
 
 export async function labelsIn(flags: TrainingFlags): Promise<CaseLabel[] | undefined> {
   return flags.labels === undefined ? undefined : readLabels(flags.labels, flags);
 }
 
 /** Lets the threads start while a large log is read. Training reports it if they cannot. */
-export async function warmUpFor(path: string, { threads = defaultThreads(), learner }: TrainingFlags): Promise<void> {
+export async function warmUpFor(
+  path: string,
+  { threads = defaultThreads(), learner, prefixes }: TrainingFlags,
+): Promise<void> {
   const { size = 0 } = (await stat(path).catch(() => undefined)) ?? {};
-  if (size > BYTES_WORTH_THREADS && !isNetwork(learner)) warmThreads(FITS, threads).catch(() => {});
+  if (size > BYTES_WORTH_THREADS[prefixes ? "running" : "finished"] && !isNetwork(learner))
+    warmThreads(FITS, threads).catch(() => {});
 }
 
 /** Fails before the long work starts, and never lets an output replace one of the inputs. */

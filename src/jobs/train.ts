@@ -14,14 +14,16 @@ export const FITS: JobKind<FitJob, Fit> = {
   jobsInHand: 2,
 };
 
-/** Below this many events, training is over before a thread has started. */
-const EVENTS_WORTH_THREADS = 20_000;
+/** Below this many prefixes or whole cases, training is over before a thread has paid for its start. */
+const WORTH_THREADS = { prefixes: 20_000, cases: 3000 };
 
 /** Trains a model on a log and some labels. The same seed gives the same model on any number of threads. */
 export async function train(log: EventLog, options: TrainOptions): Promise<Model> {
   checkOptions(options);
+  const isSmall = options.prefixes
+    ? log.time.length < WORTH_THREADS.prefixes
+    : log.caseIds.length < WORTH_THREADS.cases;
   // A network is one long job, which other threads cannot help with.
-  const threads =
-    options.threads ?? (isNetwork(options.learner) || log.time.length < EVENTS_WORTH_THREADS ? 1 : defaultThreads());
+  const threads = options.threads ?? (isSmall || isNetwork(options.learner) ? 1 : defaultThreads());
   return fitModel(log, options, await threadRunner(FITS, threads));
 }
