@@ -81,7 +81,10 @@ function lines(
     color: { domain },
     symbol: { domain },
   };
-  return { options: { ...scales, height: 310, marginTop: 32, marginBottom: 40, marks }, hasLegend: true };
+  return {
+    options: { ...scales, height: 310, marginTop: 32, marginLeft: 52, marginBottom: 40, marks },
+    hasLegend: true,
+  };
 }
 
 function intervals({ results, trivial, top }: Evaluation, metric: Metric): Chart {

@@ -18,8 +18,10 @@ figcaption { font-size: 0.85rem; }
 figure { margin: 0; }
 svg { --plot-background: Canvas; }
 .results { overflow-x: auto; }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.3rem 0.6rem; text-align: right; border-bottom: 1px solid var(--rule); white-space: nowrap; }
+table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
+th, td { padding: 0.3rem 0.6rem; text-align: right; border-bottom: 1px solid var(--rule); }
+td { white-space: nowrap; }
+th { vertical-align: bottom; }
 tr > :first-child { text-align: left; }
 tr:last-child { color: var(--faint); }`;
 
