@@ -9,7 +9,7 @@ import type { Model } from "../model/model.ts";
 import { encoderFor, predictInBatches, scoreCases } from "../model/score.ts";
 import { uncertaintyAt } from "../model/uncertainty.ts";
 import { caseDirection, direction, surprises, variedPicks } from "./likeness.ts";
-import { type Pick, type Request, type Strategy, shortlist } from "./picks.ts";
+import { type Pick, type Request, randomPicks, type Strategy, shortlist } from "./picks.ts";
 
 /** For each place in a varied batch: the candidates from the very top, and as many again from those near it. */
 const CANDIDATES_PER_PICK = 5;
@@ -30,8 +30,7 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
   const lead = (at: number): string =>
     goal === "find" ? worth(at) : strategy === "disagreement" ? "the models disagree" : "the model is unsure";
   const pick = (at: number, why: string): Pick => ({ at, score: scores[at], uncertainty: doubts[at], why });
-  if (strategy === "random")
-    return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => pick(at, "drawn at random"));
+  if (strategy === "random") return randomPicks(request).map(({ at, why }) => pick(at, why));
 
   const merits = goal === "find" ? scores.map((score, at) => score * (stakes?.[at] ?? 1)) : doubts;
   if (strategy !== "varied") return shortlist(merits, count, random).map((at) => pick(at, lead(at)));

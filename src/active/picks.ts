@@ -1,3 +1,4 @@
+import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
 import type { EventLog } from "../log/log.ts";
 
@@ -26,6 +27,10 @@ export interface Pick {
   readonly score?: number;
   readonly uncertainty?: number;
   readonly why: string;
+}
+
+export function randomPicks({ pool, count, random }: Request): Pick[] {
+  return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => ({ at, why: "drawn at random" }));
 }
 
 /** The places of the `most` highest merits, highest first. Ties fall at random, not by the order of the log. */

@@ -5,8 +5,8 @@ import { counted, quoted, thousands } from "../core/words.ts";
 import { checkedCount } from "../explain/explain.ts";
 import { train } from "../jobs/train.ts";
 import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
-import { chosenColumn } from "../log/column-names.ts";
-import type { EventLog } from "../log/log.ts";
+import { chosenAttribute } from "../log/column-names.ts";
+import { codesInCase, type EventLog } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
 import { checkAmong, checkOptions } from "../model/check-options.ts";
 import type { Model } from "../model/model.ts";
@@ -15,7 +15,7 @@ import { cautions } from "../model/score.ts";
 import { unlessTooFewLabels } from "../model/training-set.ts";
 import { coldPicks } from "./cold-start.ts";
 import { modelPicks } from "./model-picks.ts";
-import { GOALS, type Goal, type Pick, type Request, STRATEGIES, type Strategy } from "./picks.ts";
+import { GOALS, type Goal, type Pick, type Request, randomPicks, STRATEGIES, type Strategy } from "./picks.ts";
 
 export interface SuggestOptions extends TrainOptions {
   readonly count?: number;
@@ -83,8 +83,7 @@ export async function suggest(log: EventLog, given: SuggestOptions = {}): Promis
 
 function picksWithoutModel(request: Request, strategy: Strategy, labelColumn?: string): Pick[] {
   if (strategy !== "random") return coldPicks(request, labelColumn === undefined ? [] : [labelColumn]);
-  const { random, pool, count } = request;
-  return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => ({ at, why: "drawn at random" }));
+  return randomPicks(request);
 }
 
 function checkSuggestOptions(options: SuggestOptions & { count: number }): void {
@@ -105,17 +104,13 @@ function checkSuggestOptions(options: SuggestOptions & { count: number }): void 
 }
 
 function stakesOf(log: EventLog, wanted: string, cases: Int32Array, notices: string[]): Float64Array {
-  const names = log.attributes.map(({ name }) => name);
-  const attribute = log.attributes[chosenColumn(log.name, names, wanted, "--value-column")];
+  const attribute = chosenAttribute(log, wanted, "--value-column");
   const amounts = numbersOf(attribute).map((amount) => Math.abs(amount) || 0);
   if (!amounts.some(Boolean))
     throw new InputError(`${quoted(attribute.name)} holds no amounts. Give --value-column a column of numbers.`);
-  const stakes = Float64Array.from(cases, (caseIndex) => {
-    const [from, to] = attribute.perCase
-      ? [caseIndex, caseIndex + 1]
-      : [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
-    return attribute.codes.subarray(from, to).reduce((largest, code) => Math.max(largest, amounts[code]), 0);
-  });
+  const stakes = Float64Array.from(cases, (caseIndex) =>
+    codesInCase(log, attribute, caseIndex).reduce((largest, code) => Math.max(largest, amounts[code]), 0),
+  );
   const given = stakes.filter(Boolean).sort();
   const median = given[given.length >> 1] ?? 1;
   if (given.length < stakes.length) {

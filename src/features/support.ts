@@ -45,10 +45,6 @@ export class Support {
     if (this.#cases[key]++ === 0) this.keys.push(key);
   }
 
-  of(key: number): number {
-    return this.#cases[key] ?? 0;
-  }
-
   /** Up to `most` keys with enough support, the commonest first. */
   commonest(most: number, span: TrainingSpan): number[] {
     const least = leastSupport(span);

@@ -1,8 +1,8 @@
 import { withoutFormulaGuard } from "../core/csv-cell.ts";
 import { InputError } from "../core/errors.ts";
 import { counted, folded, listed, quoted } from "../core/words.ts";
-import { chosenColumn } from "../log/column-names.ts";
-import type { EventLog } from "../log/log.ts";
+import { chosenAttribute } from "../log/column-names.ts";
+import { codesInCase, type EventLog } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
 
 export type Label = "deviant" | "normal" | "unlabelled";
@@ -96,8 +96,8 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
 
 /** Reads labels from an attribute of the log. */
 export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
-  const names = log.attributes.map(({ name }) => name);
-  const { name, texts, codes, perCase } = log.attributes[chosenColumn(log.name, names, wanted, "--label-column")];
+  const attribute = chosenAttribute(log, wanted, "--label-column");
+  const { name, texts } = attribute;
   const labels = texts.map((text) => {
     const label = parseLabel(text);
     if (label) return label;
@@ -106,9 +106,8 @@ export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
   });
   const status = new Int8Array(log.caseIds.length).fill(Status.unlabelled);
   for (const [caseIndex, id] of log.caseIds.entries()) {
-    const [from, to] = perCase ? [caseIndex, caseIndex + 1] : [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
-    for (let at = from; at < to; at++) {
-      if (labels[codes[at]] !== "unlabelled") record(status, caseIndex, labels[codes[at]], id);
+    for (const code of codesInCase(log, attribute, caseIndex)) {
+      if (labels[code] !== "unlabelled") record(status, caseIndex, labels[code], id);
     }
   }
   return { status, decidedEvent: new Int32Array(status.length), notices: [], column: name };

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { folded, listed, quoted } from "../core/words.ts";
-import { bareName, findName } from "./log.ts";
+import { type Attribute, bareName, type EventLog, findName } from "./log.ts";
 
 /** What tools and people call each column, without case or punctuation, likeliest first. */
 const NAMES = {
@@ -33,6 +33,11 @@ export function chosenColumn(file: string, names: readonly string[], wanted: str
   const column = findName(names, wanted);
   if (column >= 0) return column;
   throw new InputError(`${file} has no column ${quoted(wanted)}. Give ${flag} one of ${listed(names, 30)}.`);
+}
+
+export function chosenAttribute(log: EventLog, wanted: string, flag: string): Attribute {
+  const names = log.attributes.map(({ name }) => name);
+  return log.attributes[chosenColumn(log.name, names, wanted, flag)];
 }
 
 /** A test for the column names that match any of `globs`, in any letter case. */

@@ -108,13 +108,16 @@ export function caseLength(log: EventLog, caseIndex: number): number {
   return log.caseStart[caseIndex + 1] - log.caseStart[caseIndex];
 }
 
+/** The codes that one case has for an attribute: one, or one for each of its events. */
+export function codesInCase(log: EventLog, { codes, perCase }: Attribute, caseIndex: number): Int32Array {
+  return perCase
+    ? codes.subarray(caseIndex, caseIndex + 1)
+    : codes.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]);
+}
+
 /** The code of the last value that a case gives for an attribute; 0 if it gives none. */
 export function lastCode(log: EventLog, attribute: Attribute, caseIndex: number): number {
-  if (attribute.perCase) return attribute.codes[caseIndex];
-  for (let event = log.caseStart[caseIndex + 1] - 1; event >= log.caseStart[caseIndex]; event--) {
-    if (attribute.codes[event]) return attribute.codes[event];
-  }
-  return 0;
+  return codesInCase(log, attribute, caseIndex).findLast(Boolean) ?? 0;
 }
 
 /** The earliest and latest time in the log, if it has any. */

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import type { Trained } from "./bagging.ts";
 import { blended, blendWeights } from "./blend.ts";
-import { fitLink, type Link, probability, type SlopePrior, type Tally, tally } from "./link.ts";
+import { type FittedLink, fitLink, type Link, probability, type SlopePrior, type Tally, tally } from "./link.ts";
 import type { Model } from "./model.ts";
 import { assess, type Quality } from "./quality.ts";
 import { SIGNAL, signalOf } from "./ranking.ts";
@@ -44,7 +44,7 @@ export function calibrate(
   };
 }
 
-function linkFor(bins: Tally, { rates, picked }: Selection, prior: SlopePrior): Link & { logLikelihood: number } {
+function linkFor(bins: Tally, { rates, picked }: Selection, prior: SlopePrior): FittedLink {
   return mixedLink(fitLink(bins, rates, prior), bins, picked, prior);
 }
 

@@ -1,4 +1,5 @@
 import { counted, percent, quoted, thousands } from "../core/words.ts";
+import { hiddenDeviants } from "./label-frequency.ts";
 import type { Model } from "./model.ts";
 
 /** A model's training report in plain words, one paragraph an item. */
@@ -60,7 +61,7 @@ function frequencyInWords({ report: { labelFrequency, labels, quality } }: Model
   if (!quality.betterThanChance) return ["How many unlabelled cases are deviant cannot be told from this model."];
   const { estimate, low, high } = labelFrequency;
   const hidden = (frequency: number): string =>
-    thousands(Number((labels.deviant / frequency - labels.deviant).toPrecision(2)));
+    thousands(Number(hiddenDeviants(labels.deviant, frequency).toPrecision(2)));
   return [
     `About ${hidden(estimate)} unlabelled cases are deviant (likely ${hidden(high)} to ${hidden(low)}), so the labels ` +
       `hold about ${percent(estimate)} of all deviants (${percent(low)} to ${percent(high)}). ` +

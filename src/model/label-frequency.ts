@@ -1,9 +1,17 @@
 import { InputError } from "../core/errors.ts";
 import { thousands } from "../core/words.ts";
 import { softmax } from "./blend.ts";
-import { fitLink, type LabelRates, type Link, probability, type SlopePrior, type Tally } from "./link.ts";
+import {
+  type FittedLink,
+  fitLink,
+  type LabelRates,
+  probability,
+  type SlopePrior,
+  type Tally,
+  totalOf,
+} from "./link.ts";
 import { SIGNAL } from "./ranking.ts";
-import { deviantIfUnlabelled, mixedLink, type Selection } from "./selection.ts";
+import { deviantIfUnlabelled, mixedLink, ramp, type Selection } from "./selection.ts";
 import type { LabelCounts } from "./training-set.ts";
 
 /** The share of all deviants that are labelled, with a 90% interval. */
@@ -16,8 +24,7 @@ export interface LabelFrequency {
 
 export interface LabelModel extends Selection {
   readonly frequency: LabelFrequency;
-  readonly link: Link;
-  readonly logLikelihood: number;
+  readonly link: FittedLink;
 }
 
 // A teacher's margin stands for "known deviant", which levels off at c. The margin for "deviant" rises faster.
@@ -27,9 +34,14 @@ const CANDIDATES = 48;
 /** Some unlabelled cases are taken to be normal, or there would be nothing to learn from. */
 const MOST_HIDDEN_SHARE = 0.98;
 
+/** How many deviants lack a label, if `known` of them have one at this frequency. */
+export function hiddenDeviants(known: number, frequency: number): number {
+  return known / frequency - known;
+}
+
 /** The share of normal cases that are labelled follows from that of the deviants by counting. */
 export function ratesFor({ deviant, normal, unlabelled }: LabelCounts, frequency: number): LabelRates {
-  const hidden = deviant / frequency - deviant;
+  const hidden = hiddenDeviants(deviant, frequency);
   return { deviant: frequency, normal: normal && normal / (normal + unlabelled - hidden) };
 }
 
@@ -67,13 +79,13 @@ export function fitLabelModel(
     for (let below = belief[0]; below < share && at + 1 < belief.length; below += belief[at]) at++;
     return at;
   };
-  const trust = Math.max(0, Math.min(1, (overChance - SIGNAL.faint) / (SIGNAL.strong - SIGNAL.faint)));
+  const trust = ramp(overChance, SIGNAL.faint, SIGNAL.strong);
   // The labels cannot tell sure deviants at a low c from likely ones at a higher c. The clearer the signal, the more
   // it is assumed that the top cases are sure ones.
   const likely = quantile(0.35 + 0.45 * trust);
   // It takes a clear signal to conclude that most of the pool is deviant.
   const mostHidden = (0.2 + 0.8 * trust) * counts.unlabelled;
-  const allowed = frequencies.findLastIndex((frequency) => counts.deviant / frequency - counts.deviant <= mostHidden);
+  const allowed = frequencies.findLastIndex((frequency) => hiddenDeviants(counts.deviant, frequency) <= mostHidden);
   const chosen = Math.max(0, Math.min(likely, allowed));
   // One step outwards, since the true value lies anywhere between two candidates.
   const [high, low] = [
@@ -85,7 +97,6 @@ export function fitLabelModel(
     rates: ratesFor(counts, frequencies[chosen]),
     picked: 0,
     link: links[chosen],
-    logLikelihood: links[chosen].logLikelihood,
   };
 }
 
@@ -95,20 +106,12 @@ export function fitLabelModel(
  */
 export function withPicking(atRandom: LabelModel, bins: Tally, counts: LabelCounts, picked: number): LabelModel {
   if (!picked) return atRandom;
-  const { logLikelihood, ...link } = mixedLink(
-    { ...atRandom.link, logLikelihood: atRandom.logLikelihood },
-    bins,
-    picked,
-    PICKED_SLOPE,
-  );
+  const link = mixedLink(atRandom.link, bins, picked, PICKED_SLOPE);
   const selection = { rates: atRandom.rates, picked };
-  const hidden = bins.reduce(
-    (total, bin) => total + bin.unlabelled * deviantIfUnlabelled(probability(link, bin.margin), selection),
-    0,
-  );
+  const hidden = totalOf(bins, (bin) => bin.unlabelled * deviantIfUnlabelled(probability(link, bin.margin), selection));
   const reach = Math.exp(1.645 * Math.sqrt(2 / counts.deviant + 2 / counts.normal));
   const frequencyAt = (factor: number): number =>
     counts.deviant / (counts.deviant + Math.min(counts.unlabelled, factor * hidden));
   const frequency = { estimate: frequencyAt(1), low: frequencyAt(reach), high: frequencyAt(1 / reach), given: false };
-  return { ...selection, link, logLikelihood, frequency };
+  return { ...selection, link, frequency };
 }

@@ -7,6 +7,10 @@ export interface Link {
   readonly intercept: number;
 }
 
+export interface FittedLink extends Link {
+  readonly logLikelihood: number;
+}
+
 /** The chance that a deviant case has its label, and that a normal one has. 1 and 1 when every case is labelled. */
 export interface LabelRates {
   readonly deviant: number;
@@ -24,6 +28,10 @@ export interface SlopePrior {
 
 const BINS = 128;
 const TINY = 1e-12;
+
+export function totalOf(bins: Tally, of: (bin: Tally[number]) => number): number {
+  return bins.reduce((total, bin) => total + of(bin), 0);
+}
 
 export function sigmoid(margin: number): number {
   return 1 / (1 + Math.exp(-margin));
@@ -66,11 +74,10 @@ export function tally(margins: Float32Array, caseStart: Int32Array, { status, po
  * `rates.deviant * p`, labelled normal with chance `rates.normal * (1 - p)`, and otherwise unlabelled. This one
  * likelihood covers known deviants alone, full labels, and all between.
  */
-export function fitLink(bins: Tally, rates: LabelRates, prior: SlopePrior): Link & { readonly logLikelihood: number } {
-  const total = (of: (bin: Tally[number]) => number): number => bins.reduce((sum, bin) => sum + of(bin), 0);
-  const cases = total((bin) => bin.deviant + bin.normal + bin.unlabelled);
-  const centre = total((bin) => bin.margin * (bin.deviant + bin.normal + bin.unlabelled)) / cases;
-  const share = Math.min(0.99, Math.max(1e-6, total((bin) => bin.deviant) / rates.deviant / cases));
+export function fitLink(bins: Tally, rates: LabelRates, prior: SlopePrior): FittedLink {
+  const cases = totalOf(bins, (bin) => bin.deviant + bin.normal + bin.unlabelled);
+  const centre = totalOf(bins, (bin) => bin.margin * (bin.deviant + bin.normal + bin.unlabelled)) / cases;
+  const share = Math.min(0.99, Math.max(1e-6, totalOf(bins, (bin) => bin.deviant) / rates.deviant / cases));
   const gap = rates.deviant - rates.normal;
 
   /** The penalised log-likelihood, and the Fisher scoring step from there. */

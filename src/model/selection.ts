@@ -1,4 +1,4 @@
-import { fitLink, type LabelRates, type Link, type SlopePrior, type Tally } from "./link.ts";
+import { type FittedLink, fitLink, type LabelRates, type SlopePrior, type Tally, totalOf } from "./link.ts";
 
 /**
  * How cases came by their labels. The plain account is that each class is labelled at random, at its own rate. That
@@ -14,11 +14,8 @@ export interface Selection {
 /** Picked cases say nothing about the low end of the scores, so the pool holds it down, at this share of their weight. */
 const POOL_ANCHOR = 0.1;
 
-function totalOf(bins: Tally, of: (bin: Tally[number]) => number): number {
-  return bins.reduce((total, bin) => total + of(bin), 0);
-}
-
-function ramp(value: number, from: number, to: number): number {
+/** Rises from 0 at `from` to 1 at `to`. */
+export function ramp(value: number, from: number, to: number): number {
   return Math.max(0, Math.min(1, (value - from) / (to - from)));
 }
 
@@ -43,7 +40,7 @@ export function pickedShare(bins: Tally, hiddenShare: number): number {
 }
 
 /** The link that the labelled cases give by themselves. */
-export function labelledLink(bins: Tally, prior: SlopePrior): Link & { logLikelihood: number } {
+function labelledLink(bins: Tally, prior: SlopePrior): FittedLink {
   const anchor =
     (POOL_ANCHOR * totalOf(bins, (bin) => bin.deviant + bin.normal)) / totalOf(bins, (bin) => bin.unlabelled);
   const anchored = bins.map((bin) => ({
@@ -55,15 +52,10 @@ export function labelledLink(bins: Tally, prior: SlopePrior): Link & { logLikeli
 }
 
 /** A link between `atRandom` and the one from labelled cases alone. */
-export function mixedLink(
-  atRandom: Link & { logLikelihood: number },
-  bins: Tally,
-  picked: number,
-  prior: SlopePrior,
-): typeof atRandom {
+export function mixedLink(atRandom: FittedLink, bins: Tally, picked: number, prior: SlopePrior): FittedLink {
   if (!picked) return atRandom;
   const alone = labelledLink(bins, prior);
-  const mixed = (key: keyof typeof alone): number => (1 - picked) * atRandom[key] + picked * alone[key];
+  const mixed = (key: keyof FittedLink): number => (1 - picked) * atRandom[key] + picked * alone[key];
   return { slope: mixed("slope"), intercept: mixed("intercept"), logLikelihood: mixed("logLikelihood") };
 }
 

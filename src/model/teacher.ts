@@ -6,7 +6,7 @@ import type { JobRunner, PreparedLearner } from "../learners/fit-job.ts";
 import { CROSS_ENTROPY } from "../learners/loss.ts";
 import { blended, blendWeights, prepare } from "./blend.ts";
 import type { Folds } from "./folds.ts";
-import { fitLabelModel, type LabelFrequency, type LabelModel, withPicking } from "./label-frequency.ts";
+import { fitLabelModel, hiddenDeviants, type LabelFrequency, type LabelModel, withPicking } from "./label-frequency.ts";
 import { probability, tally } from "./link.ts";
 import { signalOf } from "./ranking.ts";
 import { deviantIfUnlabelled, pickedShare } from "./selection.ts";
@@ -73,15 +73,14 @@ async function teachOnce(
   );
   const overChance = signalOf(usual, oneRowEach, status);
   const usualBins = tally(usual, oneRowEach, sample);
-  const hiddenShare =
-    (counts.deviant / fitLabelModel(usualBins, counts, given, overChance).frequency.estimate - counts.deviant) /
-    counts.unlabelled;
+  const { estimate } = fitLabelModel(usualBins, counts, given, overChance).frequency;
+  const hiddenShare = hiddenDeviants(counts.deviant, estimate) / counts.unlabelled;
   const picked = given ? 0 : pickedShare(usualBins, hiddenShare);
   const labelModelOf = (margins: Float32Array): LabelModel => {
     const bins = tally(margins, oneRowEach, sample);
     return withPicking(fitLabelModel(bins, counts, given, overChance), bins, counts, picked);
   };
-  const weights = blendWeights(heldOut, (margins) => labelModelOf(margins).logLikelihood);
+  const weights = blendWeights(heldOut, (margins) => labelModelOf(margins).link.logLikelihood);
   const labelModel = labelModelOf(blended(heldOut, weights));
 
   const targets = byFold.map((parts) =>
