@@ -17,7 +17,7 @@ let slotRun: usize;
 let slotRuns: usize;
 let marks: usize;
 
-export function useBlocks(rowStarts: usize, runStarts: usize, allRuns: usize, rowPairs: usize, scratch: usize): void {
+export function setUpBlocks(rowStarts: usize, runStarts: usize, allRuns: usize, rowPairs: usize, scratch: usize): void {
   blockRow = rowStarts;
   blockRun = runStarts;
   runs = allRuns;
@@ -26,7 +26,7 @@ export function useBlocks(rowStarts: usize, runStarts: usize, allRuns: usize, ro
 }
 
 /** `blockMarks` is a zeroed mask for each block. */
-export function useSlots(runStarts: usize, runsBySlot: usize, blockMarks: usize): void {
+export function setUpSlots(runStarts: usize, runsBySlot: usize, blockMarks: usize): void {
   slotRun = runStarts;
   slotRuns = runsBySlot;
   marks = blockMarks;

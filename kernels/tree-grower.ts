@@ -9,8 +9,8 @@ import {
   ITEM_BYTES,
   markedRows,
   markRows,
-  useBlocks,
-  useSlots,
+  setUpBlocks,
+  setUpSlots,
   writeItem,
 } from "./tree-blocks";
 import {
@@ -20,9 +20,9 @@ import {
   canSplit,
   findSplit,
   leafValue,
+  setUpFeatures,
+  setUpRegularisation,
   startTree,
-  useFeatures,
-  useRegularisation,
 } from "./tree-splits";
 
 let rowCount: i32;
@@ -74,10 +74,10 @@ export function setUpTrees(
   histograms = sums + 65 * 8;
   treeDepth = depth;
   learningRate = rate;
-  useBlocks(blockRow, blockRun, runs, rowPairs, sums);
-  useSlots(slotRun, slotRuns, blockMarks);
-  useFeatures(features, featuresTried, slotStarts, zeroSlots, featureOrder);
-  useRegularisation(l2, leastCurvature);
+  setUpBlocks(blockRow, blockRun, runs, rowPairs, sums);
+  setUpSlots(slotRun, slotRuns, blockMarks);
+  setUpFeatures(features, featuresTried, slotStarts, zeroSlots, featureOrder);
+  setUpRegularisation(l2, leastCurvature);
 }
 
 /**

@@ -17,7 +17,7 @@ export let bestFeature: i32;
 export let bestSlot: i32;
 export let bestLeft: i64;
 
-export function useFeatures(count: i32, tried: i32, starts: usize, zeros: usize, order: usize): void {
+export function setUpFeatures(count: i32, tried: i32, starts: usize, zeros: usize, order: usize): void {
   featureCount = count;
   featuresTried = tried;
   slotStart = starts;
@@ -25,7 +25,7 @@ export function useFeatures(count: i32, tried: i32, starts: usize, zeros: usize,
   featureOrder = order;
 }
 
-export function useRegularisation(l2: f32, leastCurvature: f32): void {
+export function setUpRegularisation(l2: f32, leastCurvature: f32): void {
   ridge = l2;
   leastWeight = leastCurvature;
 }

@@ -1,4 +1,4 @@
-// Builds dist/: the WebAssembly kernels, the bundled JavaScript and the type declarations.
+// Builds dist/: the WebAssembly kernels, the bundled JavaScript, the pages and the type declarations.
 import { execSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
@@ -13,6 +13,7 @@ await build({
     report: "src/evaluate/html-report.ts",
     "fit-worker": "src/jobs/worker.ts",
     "trial-worker": "src/evaluate/worker.ts",
+    "study-worker": "src/review/worker.ts",
   },
   outdir: "dist/js",
   bundle: true,
@@ -21,5 +22,15 @@ await build({
   format: "esm",
   platform: "node",
   target: "node20",
+});
+await build({
+  entryPoints: { review: "web/review/main.tsx", index: "web/index.html" },
+  outdir: "dist/web",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  jsx: "automatic",
+  loader: { ".html": "copy" },
+  target: ["chrome123", "firefox120", "safari17.5"],
 });
 execSync("npx tsc", { stdio: "inherit" });

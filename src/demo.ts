@@ -2,39 +2,21 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Reporter } from "./core/reporter.ts";
-import { train } from "./jobs/train.ts";
-import { readLog } from "./log/read-log.ts";
-import type { Model } from "./model/model.ts";
-import { type CaseScore, score } from "./model/score.ts";
-import type { Scheme } from "./sample/purchase.ts";
+import { type Review, type ReviewOptions, review } from "./review/review.ts";
+import { DEMO_STORE } from "./review/store-folder.ts";
 import { sample } from "./sample/sample.ts";
+import type { ServeOptions } from "./serve/listen.ts";
 
-export interface Demo {
-  readonly cases: number;
-  readonly events: number;
-  /** How many frauds the simulator planted, and how many of them the model was told of. */
-  readonly frauds: number;
-  readonly known: number;
-  readonly model: Model;
-  /** The other cases, the most suspect first, each with the scheme that was really planted in it, if any. */
-  readonly suspects: readonly (CaseScore & { readonly scheme?: Scheme })[];
-}
+export type DemoOptions = ServeOptions & Reporter & Pick<ReviewOptions, "store" | "reviewer">;
 
-/** The main job on the synthetic sample: from 40 known frauds to a ranking of all other cases. */
-export async function demo(
-  options: Reporter & { readonly cases?: number; readonly seed?: number } = {},
-): Promise<Demo> {
-  const { seed, onProgress } = options;
+/** The review app on the synthetic sample, with its 40 known frauds and a model ready. */
+export async function demo(options: DemoOptions = {}): Promise<Review> {
   const out = await mkdtemp(join(tmpdir(), "offpath-demo-"));
   try {
-    const { log: path, cases, events, frauds, known } = await sample({ ...options, out });
-    const log = await readLog(path, { onProgress });
-    const model = await train(log, { labels: known, seed, onProgress });
-    const suspects = [...score(log, { model, onProgress })]
-      .filter((row) => !known.includes(row.case))
-      .sort((a, b) => b.score - a.score)
-      .map((row) => ({ ...row, scheme: frauds.get(row.case) }));
-    return { cases, events, frauds: frauds.size, known: known.length, model, suspects };
+    const { log, known } = await sample({ out, onProgress: options.onProgress });
+    const served = await review(log, { ...options, store: options.store ?? DEMO_STORE, labels: known });
+    await served.ready;
+    return served;
   } finally {
     await rm(out, { recursive: true, force: true });
   }

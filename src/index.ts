@@ -2,7 +2,7 @@ export { activeLearning, type LoopOptions, type LoopStep } from "./active/learni
 export { type Suggestion, type Suggestions, type SuggestOptions, suggest } from "./active/suggest.ts";
 export { InputError } from "./core/errors.ts";
 export type { Progress, Reporter } from "./core/reporter.ts";
-export { type Demo, demo } from "./demo.ts";
+export { type DemoOptions, demo } from "./demo.ts";
 export { type EvaluateOptions, type Evaluation, evaluate } from "./evaluate/evaluate.ts";
 export { type ExplainOptions, type Explanation, explain } from "./explain/explain.ts";
 export type { Reason } from "./explain/explainer.ts";
@@ -23,4 +23,5 @@ export { loadModel, saveModel } from "./model/model-file.ts";
 export type { LearnerName, TrainOptions } from "./model/options.ts";
 export { type CaseScore, type ScoreOptions, type Scores, score } from "./model/score.ts";
 export type { Uncertainty } from "./model/uncertainty.ts";
+export { type Review, type ReviewOptions, review } from "./review/review.ts";
 export { type Sample, type SampleOptions, sample } from "./sample/sample.ts";

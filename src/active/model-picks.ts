@@ -1,9 +1,9 @@
 import { range } from "../core/arrays.ts";
 import { thousands } from "../core/words.ts";
 import { isAdditive } from "../explain/exact.ts";
-import { Explainer, type Weighed } from "../explain/explainer.ts";
+import { Explainer } from "../explain/explainer.ts";
 import type { LogEncoder } from "../features/matrix.ts";
-import { caseLength } from "../log/log.ts";
+import { caseLength, type EventLog } from "../log/log.ts";
 import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
 import { encoderFor, predictInBatches, scoreCases } from "../model/score.ts";
@@ -16,11 +16,8 @@ const CANDIDATES_PER_PICK = 5;
 const DAMPING = { learn: 0.2, find: 0.12 };
 
 /** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
-export function modelPicks(request: Request, model: Model, strategy: Strategy): Pick[] {
+export function modelPicks(request: Request, { model, strategy, encoder, scores, doubts }: Assessment): Pick[] {
   const { log, pool, count, goal, stakes, random } = request;
-  const lengths = pool.map((caseIndex) => caseLength(log, caseIndex));
-  const encoder = encoderFor(log, model);
-  const { scores, doubts } = assess(encoder, model, pool, lengths, strategy);
   const worth = (at: number): string =>
     stakes
       ? `about ${thousands(scores[at] * stakes[at])} at risk`
@@ -55,12 +52,10 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
     );
   }
   // Cases are alike when they are suspect for the same reasons, whoever the vendor or the clerk.
-  const explainer = new Explainer(log, model);
-  const weighed = places.map((at) => explainer.weigh(pool[at], lengths[at]));
-  const raising = (own: Weighed): number[] =>
-    explainer.strongest(own, 20).filter((feature) => own.contributions[feature] > 0);
+  const explainer = new Explainer(model, encoder.encoder.features);
+  const weighed = places.map((at) => explainer.weighCase(encoder, pool[at], caseLength(log, pool[at])));
   const directions = weighed.map((own) => {
-    const features = raising(own);
+    const features = explainer.raising(own);
     return direction(
       features,
       features.map((feature) => own.contributions[feature]),
@@ -73,8 +68,19 @@ export function modelPicks(request: Request, model: Model, strategy: Strategy): 
   });
 }
 
-/** Each case's score, and its mean entropy of the kind that the strategy goes by. */
-function assess(encoder: LogEncoder, model: Model, cases: Int32Array, lengths: Int32Array, strategy: Strategy) {
+/** What a model makes of a pool. */
+export interface Assessment {
+  readonly model: Model;
+  readonly strategy: Strategy;
+  readonly encoder: LogEncoder;
+  readonly scores: Float64Array;
+  /** Each case's mean entropy, of the kind that the strategy goes by. */
+  readonly doubts: Float64Array;
+}
+
+export function assessPool(log: EventLog, cases: Int32Array, model: Model, strategy: Strategy): Assessment {
+  const encoder = encoderFor(log, model);
+  const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
   const { link, threshold, prefixes } = model;
   // The verdict is most in doubt at the threshold, so `varied` shifts the odds until that is one half.
   const shift = strategy === "varied" ? Math.log((1 - threshold) / threshold) : 0;
@@ -92,5 +98,5 @@ function assess(encoder: LogEncoder, model: Model, cases: Int32Array, lengths: I
       }
     }
   }
-  return { scores, doubts };
+  return { model, strategy, encoder, scores, doubts };
 }

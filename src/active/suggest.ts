@@ -14,7 +14,7 @@ import type { LearnerName, TrainOptions } from "../model/options.ts";
 import { cautions } from "../model/score.ts";
 import { unlessTooFewLabels } from "../model/training-set.ts";
 import { coldPicks } from "./cold-start.ts";
-import { modelPicks } from "./model-picks.ts";
+import { assessPool, modelPicks } from "./model-picks.ts";
 import { GOALS, type Goal, type Pick, type Request, randomPicks, STRATEGIES, type Strategy } from "./picks.ts";
 
 export interface SuggestOptions extends TrainOptions {
@@ -77,7 +77,9 @@ export async function suggest(log: EventLog, given: SuggestOptions = {}): Promis
   if (!model) notices.push("There are too few labels for a model yet, so these cases are picked without scores.");
   if (model && !options.model) notices.push(...model.report.notices.filter((notice) => !notices.includes(notice)));
   if (model) notices.push(...cautions(log, model));
-  const picks = model ? modelPicks(request, model, strategy) : picksWithoutModel(request, strategy, labels.column);
+  const picks = model
+    ? modelPicks(request, assessPool(log, pool, model, strategy))
+    : picksWithoutModel(request, strategy, labels.column);
   return { cases: picks.map(({ at, ...rest }) => ({ case: log.caseIds[pool[at]], ...rest })), model, notices };
 }
 

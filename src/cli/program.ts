@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { packageFacts } from "../core/built-file.ts";
 import { FAMILIES } from "../features/plan.ts";
 import { LOSSES } from "../learners/loss.ts";
 import { LEARNERS } from "../model/options.ts";
@@ -63,8 +63,23 @@ function withTrainingOptions(command: Command): Command {
     .option("--validation <share>", "the share of cases that pick the best epoch (0.1; 0.15)", number);
 }
 
+function withServerOptions(command: Command, port: string): Command {
+  return command
+    .optionsGroup("Serving:")
+    .option("--port <n>", port, number)
+    .option("--host <address>", "any but loopback needs a token (default: 127.0.0.1)")
+    .addOption(new Option("--token <text>", "(default: a random one where one is needed)").env("OFFPATH_TOKEN"));
+}
+
+function withReviewOptions(command: Command): Command {
+  command
+    .option("--store <dir>", "the folder that keeps the review (default: here, named after the log)")
+    .option("--reviewer <name>", "who the history names (default: your login)");
+  return withServerOptions(command, "(default: 4680, or any free one)").option("--no-open", "do not start a browser");
+}
+
 export function program(): Command {
-  const { version, description } = JSON.parse(readFileSync(new URL("../../package.json", import.meta.url), "utf8"));
+  const { version, description } = packageFacts();
   const offpath = new Command("offpath")
     .description(description)
     .version(version)
@@ -73,9 +88,19 @@ export function program(): Command {
   const logCommand = (name: string, summary: string): Command =>
     command(name, summary).argument("<log>", "an XES, CSV or TSV file, gzipped or not");
 
-  command("demo", "find frauds in a synthetic purchase log, from 40 known ones")
-    .option("--seed <n>", "another seed gives another log (default: 1)", number)
-    .action(lazily(() => import("./commands/demo.ts")));
+  withReviewOptions(command("demo", "open the review app on a synthetic purchase log with 40 known frauds")).action(
+    lazily(() => import("./commands/demo.ts")),
+  );
+
+  withLogOptions(
+    withReviewOptions(
+      command("review", "review cases in the browser, while a model learns from each answer")
+        .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
+        .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
+        .option("--label-column <name>", "read the labels from this column of the log")
+        .option("--extend", "add the log to the one in the store, instead of replacing that"),
+    ),
+  ).action(lazily(() => import("./commands/review.ts")));
 
   command("sample", "write a synthetic purchase log with planted frauds")
     .requiredOption("--out <dir>", "the folder for log.csv, labels.csv and known-frauds.txt")

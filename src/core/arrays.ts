@@ -32,3 +32,17 @@ export function accumulate(starts: Int32Array): Int32Array {
   for (let at = 1; at < starts.length; at++) starts[at] += starts[at - 1];
   return starts;
 }
+
+/** The places of the `most` highest values, highest first, and equal ones in their order. */
+export function highest(values: Float64Array, most: number): Int32Array {
+  const least = values.toSorted()[Math.max(0, values.length - most)];
+  return range(values.length)
+    .filter((at) => values[at] >= least)
+    .sort((a, b) => values[b] - values[a] || a - b)
+    .subarray(0, most);
+}
+
+/** Up to `most` places below `count`, evenly spread. */
+export function spread(count: number, most: number): Int32Array {
+  return range(Math.min(count, most)).map((at) => (count <= most ? at : Math.floor((at * count) / most)));
+}

@@ -3,6 +3,16 @@ export class InputError extends Error {
   override name = "InputError";
 }
 
+/** What was asked for is not there. */
+export class NotFound extends InputError {}
+
+/** A store could not write, and is as it was before. */
+export class NotSaved extends InputError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export function errorAt(file: string, line: number, problem: string): InputError {
   return new InputError(`${file}, line ${line}: ${problem}`);
 }

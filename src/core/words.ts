@@ -3,6 +3,25 @@ export function thousands(value: number): string {
   return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** A number to three digits, or to the unit if it has more. */
+export function amount(value: number): string {
+  return Math.abs(value) >= 1000 ? thousands(value) : String(Number(value.toPrecision(3)));
+}
+
+const TIME_UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1000],
+] as const;
+
+/** A span of milliseconds in its largest unit, such as "3.5 d". */
+export function lasting(milliseconds: number): string {
+  const [unit, size] = TIME_UNITS.find(([, own]) => Math.abs(milliseconds) >= own) ?? TIME_UNITS[3];
+  const count = milliseconds / size;
+  return `${Math.abs(count) < 10 ? Number(count.toFixed(1)) : thousands(count)} ${unit}`;
+}
+
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${thousands(count)} ${count === 1 ? noun : plural}`;
 }

@@ -2,11 +2,11 @@ import { open, rename, rm, writeFile } from "node:fs/promises";
 import { fileError } from "./errors.ts";
 
 /** Joins many small pieces of text into few large ones, since each write has a fixed cost. */
-export function* inBatches(pieces: Iterable<string>): Generator<string> {
+export function* inBatches(pieces: Iterable<string>, length: number = 1 << 16): Generator<string> {
   let batch = "";
   for (const piece of pieces) {
     batch += piece;
-    if (batch.length < 1 << 16) continue;
+    if (batch.length < length) continue;
     yield batch;
     batch = "";
   }

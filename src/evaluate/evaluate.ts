@@ -5,6 +5,7 @@ import { counted, percent, thousands } from "../core/words.ts";
 import { defaultThreads, inSharedMemory, type JobKind, threadRunner } from "../jobs/threads.ts";
 import { caseLabels, countOf, type LogLabels, labelsOf, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
+import { plainLog } from "../log/plain-log.ts";
 import { checkAmong, checkOptions, checkWhole } from "../model/check-options.ts";
 import { isNetwork } from "../model/methods.ts";
 import type { TrainOptions } from "../model/options.ts";
@@ -70,9 +71,8 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   const { top = rowsPerCase * Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
   if (top > Math.max(10, tested) * rowsPerCase)
     throw new InputError(`--top ${top} is more than the test holds. Lower it.`);
-  const { localClock: _, ...plain } = log;
   const attributes = log.attributes.filter(({ name }) => name !== labels.column);
-  const ground: Ground = { log: { ...plain, attributes }, labels, split, withPool, top };
+  const ground: Ground = { log: { ...plainLog(log), attributes }, labels, split, withPool, top };
 
   const run = await threadRunner(TRIALS, options.threads ?? defaultThreads());
   const effortOf = ({ options: { learner }, expert }: Arm): number =>

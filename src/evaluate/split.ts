@@ -1,7 +1,7 @@
 import { range } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
-import { caseLength, type EventLog } from "../log/log.ts";
+import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
 import { dealFolds } from "../model/folds.ts";
 
 export const SPLITS = ["random", "time"] as const;
@@ -28,8 +28,7 @@ export function splitCases(log: EventLog, status: Int8Array, kind: SplitKind, se
       test: everyCase.filter((caseIndex) => of[caseIndex] === 0),
     };
   }
-  const began = (caseIndex: number): number =>
-    caseLength(log, caseIndex) ? log.time[log.caseStart[caseIndex]] : Number.NaN;
+  const began = (caseIndex: number): number => caseTimes(log, caseIndex).start;
   const byStart = everyCase
     .filter((caseIndex) => !Number.isNaN(began(caseIndex)))
     .sort((a, b) => began(a) - began(b) || a - b);

@@ -5,8 +5,8 @@ import { Random } from "../core/random.ts";
 import { train } from "../jobs/train.ts";
 import { type CaseLabel, type LogLabels, Status } from "../labels/labels.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
+import { type PlainLog, revived } from "../log/plain-log.ts";
 import { subsetOf } from "../log/subset.ts";
-import { localClock } from "../log/time-zone.ts";
 import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
 import type { TrainOptions } from "../model/options.ts";
@@ -17,7 +17,7 @@ import { type SplitKind, splitCases } from "./split.ts";
 
 /** What all the trials of an evaluation share. It is plain data, so that it can go to other threads. */
 export interface Ground {
-  readonly log: Omit<EventLog, "localClock">;
+  readonly log: PlainLog;
   readonly labels: Pick<LogLabels, "status" | "decidedEvent">;
   readonly split: SplitKind;
   /** Whether unlabelled test cases are ranked too, for lack of normal ones. */
@@ -53,7 +53,7 @@ export interface Outcome {
 
 /** Splits the log, trains on one side, and measures on the other. The result follows from the trial alone. */
 export async function runTrial({ ground, seed, options: given, hidden, expert }: Trial): Promise<Outcome> {
-  const log = { ...ground.log, localClock: await localClock(ground.log.layout.timeZone) };
+  const log = await revived(ground.log);
   const { status, decidedEvent } = ground.labels;
   const { training, lengths, test } = splitCases(log, status, ground.split, seed);
   const past = subsetOf(log, training, lengths);

@@ -1,11 +1,11 @@
 import { InputError } from "../core/errors.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
 import type { Feature } from "../features/family.ts";
-import type { FeatureMatrix } from "../features/matrix.ts";
+import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { sigmoid } from "../model/link.ts";
-import { type Model, readsInOrder } from "../model/model.ts";
-import { cautions, lengthCautions } from "../model/score.ts";
+import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
+import { cautions, encoderFor, lengthCautions } from "../model/score.ts";
 import { Explainer, type Method, type Reason } from "./explainer.ts";
 
 export interface ExplainOptions {
@@ -66,9 +66,34 @@ export function explain(
       `Case ${quoted(options.case)} has ${counted(length, "event")}. Give --prefix a number from 1 to that.`,
     );
   }
-  const explainer = new Explainer(log, model, method, samples);
-  const weighed = explainer.weigh(caseIndex, prefix);
-  const steps = explainer.encoder.prefixes(Int32Array.of(caseIndex), Int32Array.of(prefix));
+  const encoder = encoderFor(log, model);
+  const explainer = new Explainer(model, encoder.encoder.features, method, samples);
+  return {
+    ...explainCase({ log, encoder, explainer }, caseIndex, prefix, checkedCount(options.count)),
+    notices: [
+      ...encoder.notices,
+      ...cautions(log, model),
+      ...lengthCautions(model, Int32Array.of(prefix), prefix < length),
+    ],
+  };
+}
+
+/** A log and a model, ready to explain many cases. */
+export interface Explaining {
+  readonly log: EventLog;
+  readonly encoder: LogEncoder;
+  readonly explainer: Explainer;
+}
+
+export function explainCase(
+  { log, encoder, explainer }: Explaining,
+  caseIndex: number,
+  prefix: number,
+  count: number,
+): Omit<Explanation, "notices"> {
+  const { model } = explainer;
+  const weighed = explainer.weighCase(encoder, caseIndex, prefix);
+  const steps = encoder.prefixes(Int32Array.of(caseIndex), Int32Array.of(prefix));
   const events = Array.from({ length: prefix }, (_, at): ExplainedEvent => {
     const event = log.caseStart[caseIndex] + at;
     return {
@@ -77,7 +102,7 @@ export function explain(
       time: new Date(log.time[event]).toJSON(),
     };
   });
-  const reasons = explainer.strongest(weighed, checkedCount(options.count)).map((feature) => ({
+  const reasons = explainer.strongest(weighed, count).map((feature) => ({
     ...explainer.reason(weighed, feature),
     events: weighed.values[feature]
       ? eventsBehind(steps, feature, explainer.features[feature], events, readsInOrder(model))
@@ -86,21 +111,16 @@ export function explain(
   const { score, baseline, fit } = weighed;
   const total = fit === undefined ? weighed.contributions.reduce((sum, own) => sum + own, baseline) : logOdds(score);
   return {
-    case: options.case,
+    case: log.caseIds[caseIndex],
     prefix,
     score,
-    verdict: score >= model.threshold ? "deviant" : "normal",
+    verdict: verdictOf(model, score),
     method: explainer.method,
     fit,
     baseline,
     baselineScore: sigmoid(baseline),
     reasons,
     rest: reasons.reduce((rest, { contribution }) => rest - contribution, total - baseline),
-    notices: [
-      ...explainer.encoder.notices,
-      ...cautions(log, model),
-      ...lengthCautions(model, Int32Array.of(prefix), prefix < length),
-    ],
   };
 }
 
@@ -124,11 +144,14 @@ function eventsBehind(
   });
   const isReplaced = family === "last" || (family === "time" && form === "amount");
   const behind = new Set(isReplaced && !everyTime ? setting.slice(-1) : setting);
-  for (const { position, activity } of [...behind]) {
-    for (const other of involves.filter((name) => name !== activity || involves.every((own) => own === activity))) {
-      const earlier = events.findLast((event) => event.position < position && event.activity === other);
+  const latest = new Map<string, ExplainedEvent>();
+  const isLoop = involves.every((own) => own === involves[0]);
+  for (const event of involves.length ? events : []) {
+    for (const other of behind.has(event) ? involves : []) {
+      const earlier = other !== event.activity || isLoop ? latest.get(other) : undefined;
       if (earlier) behind.add(earlier);
     }
+    latest.set(event.activity, event);
   }
   return [...behind].sort((a, b) => a.position - b.position);
 }

@@ -2,11 +2,9 @@ import { InputError } from "../core/errors.ts";
 import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { RowReader } from "../features/row-reader.ts";
-import type { EventLog } from "../log/log.ts";
 import { checkAmong, checkWhole } from "../model/check-options.ts";
 import { probability } from "../model/link.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
-import { encoderFor } from "../model/score.ts";
 import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
 import { limeAttribution } from "./lime.ts";
 import { atSomePoint, statement, usually } from "./wording.ts";
@@ -29,36 +27,43 @@ export interface Weighed extends Attribution {
   readonly values: Float32Array;
 }
 
-/** Weighs the features of the cases of one log under one model. Making it is the costly part. */
+/** Weighs the features of cases under one model. Making it is the costly part. */
 export class Explainer {
   readonly method: Method;
   readonly features: readonly Feature[];
-  readonly encoder: LogEncoder;
-  readonly #model: Model;
+  readonly model: Model;
   readonly #exact?: (row: Float32Array) => Attribution;
   readonly #samples: number;
 
-  constructor(log: EventLog, model: Model, method: Method = isAdditive(model) ? "exact" : "lime", samples = 5000) {
+  constructor(
+    model: Model,
+    features: readonly Feature[],
+    method: Method = isAdditive(model) ? "exact" : "lime",
+    samples = 5000,
+  ) {
     checkAmong("--method", method, METHODS);
     if (method === "exact" && !isAdditive(model)) {
       throw new InputError(`--method ${method} does not work for --learner ${model.learner}. Use --method lime.`);
     }
     checkWhole("--samples", samples, 100, 100_000);
     this.method = method;
-    this.encoder = encoderFor(log, model);
-    this.features = this.encoder.encoder.features;
-    this.#model = model;
+    this.features = features;
+    this.model = model;
     this.#samples = samples;
     if (method === "exact") this.#exact = exactAttribution(model);
   }
 
-  /** For a case after its first `prefix` events. */
-  weigh(caseIndex: number, prefix: number): Weighed {
-    const model = this.#model;
+  /** For a case of a log after its first `prefix` events. */
+  weighCase(encoder: LogEncoder, caseIndex: number, prefix: number): Weighed {
     const [cases, lengths] = [Int32Array.of(caseIndex), Int32Array.of(prefix)];
-    const inOrder = readsInOrder(model) && prefix > 0;
-    const own = inOrder ? this.encoder.prefixes(cases, lengths) : this.encoder.wholeCases(cases, lengths);
-    const values = inOrder ? latestNonZero(own) : new RowReader(own).dense(0);
+    const inOrder = readsInOrder(this.model) && prefix > 0;
+    return this.weigh(inOrder ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases, lengths));
+  }
+
+  /** For a matrix of one case: one row or, if the model reads in order, a row for each event. */
+  weigh(own: FeatureMatrix): Weighed {
+    const { model } = this;
+    const values = readsInOrder(model) ? latestNonZero(own) : new RowReader(own).dense(0);
     const attribution = this.#exact?.(values) ?? limeAttribution(model, this.features, own, this.#samples);
     return { ...attribution, values, score: probability(model.link, predictRows(model, own).margins.at(-1) ?? 0) };
   }
@@ -78,12 +83,17 @@ export class Explainer {
     return kept;
   }
 
+  /** Of the strongest features, those that raise the score. */
+  raising(weighed: Weighed): number[] {
+    return this.strongest(weighed, 20).filter((feature) => weighed.contributions[feature] > 0);
+  }
+
   reason({ values, contributions }: Weighed, feature: number): Reason {
     const [described, value] = [this.features[feature], values[feature]];
-    const ofSomeEvent = readsInOrder(this.#model) && described.family !== "case";
+    const ofSomeEvent = readsInOrder(this.model) && described.family !== "case";
     const text = ofSomeEvent
       ? atSomePoint(described, value)
-      : `${statement(described, value)}; normal cases: ${usually(described, this.#model.profile, feature, value)}`;
+      : `${statement(described, value)}; normal cases: ${usually(described, this.model.profile, feature, value)}`;
     return { text, feature: described.name, value, contribution: contributions[feature] };
   }
 }

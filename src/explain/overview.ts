@@ -1,9 +1,9 @@
-import { range } from "../core/arrays.ts";
+import { highest, range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
-import { cautions, scoreCases } from "../model/score.ts";
-import { checkedCount, type ExplainOptions } from "./explain.ts";
+import { cautions, encoderFor, scoreCases } from "../model/score.ts";
+import { checkedCount, type Explaining, type ExplainOptions } from "./explain.ts";
 import { Explainer, type Method, type Reason, type Weighed } from "./explainer.ts";
 
 export interface GlobalReason extends Reason {
@@ -35,7 +35,8 @@ const STRONG = 5;
 /** What a model goes by on a log as a whole. */
 export function overview(log: EventLog, options: ExplainOptions & Reporter): Overview {
   const { model, method, samples = LIME_SAMPLES, onProgress } = options;
-  const explainer = new Explainer(log, model, method, samples);
+  const encoder = encoderFor(log, model);
+  const explainer = new Explainer(model, encoder.encoder.features, method, samples);
   const count = checkedCount(options.count);
   const { prefixes } = model;
   const lengths = prefixes
@@ -46,25 +47,30 @@ export function overview(log: EventLog, options: ExplainOptions & Reporter): Ove
     const cases = range(log.caseIds.length).filter((caseIndex) => caseLength(log, caseIndex) >= (prefix ?? 1));
     if (!cases.length) return [];
     const seen = cases.map((caseIndex) => prefix ?? caseLength(log, caseIndex));
-    const scores = scoreCases(explainer.encoder, model, cases, seen);
-    const most = EXPLAINED[explainer.method];
-    const flagged = scores.filter((score) => score >= model.threshold).length;
-    const random = new Random(model.seed);
-    // A draw from all that is flagged, since the very top often shows only one kind of deviance.
-    const suspects = range(cases.length)
-      .sort((a, b) => scores[b] - scores[a])
-      .subarray(0, Math.max(flagged, Math.min(most, Math.ceil(cases.length / 50))));
-    const weighed = (group: Int32Array): Weighed[] =>
-      Array.from(random.shuffle(group).subarray(0, most), (at) => explainer.weigh(cases[at], seen[at]));
-    return [
-      {
-        prefix,
-        towards: summarise(explainer, weighed(suspects), 1, count),
-        away: summarise(explainer, weighed(range(cases.length)), -1, count),
-      },
-    ];
+    const scores = scoreCases(encoder, model, cases, seen);
+    return [{ prefix, ...stageOf({ log, encoder, explainer }, { cases, seen, scores }, count) }];
   });
-  return { method: explainer.method, stages, notices: [...explainer.encoder.notices, ...cautions(log, model)] };
+  return { method: explainer.method, stages, notices: [...encoder.notices, ...cautions(log, model)] };
+}
+
+/** For cases that have these `scores` after `seen` events. */
+export function stageOf(
+  { encoder, explainer }: Explaining,
+  { cases, seen, scores }: { cases: Int32Array; seen: Int32Array; scores: Float64Array },
+  count: number,
+): Stage {
+  const { threshold, seed } = explainer.model;
+  const most = EXPLAINED[explainer.method];
+  const flagged = scores.filter((score) => score >= threshold).length;
+  const random = new Random(seed);
+  // A draw from all that is flagged, since the very top often shows only one kind of deviance.
+  const suspects = highest(scores, Math.max(flagged, Math.min(most, Math.ceil(cases.length / 50))));
+  const weighed = (group: Int32Array): Weighed[] =>
+    Array.from(random.shuffle(group).subarray(0, most), (at) => explainer.weighCase(encoder, cases[at], seen[at]));
+  return {
+    towards: summarise(explainer, weighed(suspects), 1, count),
+    away: summarise(explainer, weighed(range(cases.length)), -1, count),
+  };
 }
 
 /** The features that push most in one direction, each worded by the middle one of the cases in which it is strong. */

@@ -1,10 +1,6 @@
-import { percent, thousands } from "../core/words.ts";
+import { amount, percent } from "../core/words.ts";
 import type { Feature } from "../features/family.ts";
-import { normalValue, type Profile } from "../model/profile.ts";
-
-function amount(value: number): string {
-  return Math.abs(value) >= 1000 ? thousands(value) : String(Number(value.toPrecision(3)));
-}
+import { normalMean, normalValue, type Profile } from "../model/profile.ts";
 
 /** What a feature's value says about a case, such as "Change Price occurs 3 times". */
 export function statement({ name, form, denial }: Feature, value: number): string {
@@ -19,7 +15,12 @@ export function usually({ form }: Feature, profile: Profile, feature: number, va
   if (form === "flag") return percent(value ? present : 1 - present);
   const median = normalValue(profile, feature, 0.5);
   if (median !== value) return amount(median);
-  return median ? `mostly ${amount(median)} too` : `${percent(present)} have more`;
+  if (!median) return `${percent(present)} have more`;
+  const [fewer, more] = [(own: number) => own < value, (own: number) => own > value].map((differs) =>
+    normalMean(profile, feature, (own) => Number(differs(own))),
+  );
+  if (!fewer && !more) return "the same";
+  return fewer > more ? `${percent(fewer)} have less` : `${percent(more)} have more`;
 }
 
 /** For a model that reads in order, to which every event is the latest one once. */

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
 import type { NumberArray } from "../core/arrays.ts";
+import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { compiledKernels } from "../learners/kernels.ts";
@@ -79,8 +80,7 @@ function poolOf(
 ): Promise<Piscina> {
   const start = async (): Promise<Piscina> =>
     new (await import("piscina")).Piscina({
-      // The same path serves the source, under test, and the build.
-      filename: new URL(`../../dist/js/${workerFile}`, import.meta.url).href,
+      filename: builtFile(`js/${workerFile}`).href,
       // Threads that share a compiled module also share the optimised code that any of them brings about.
       workerData: compiledKernels(),
       minThreads: 0,
@@ -111,6 +111,6 @@ function sharedCopy(value: unknown): unknown {
 }
 
 /** An error loses its class on the way from a thread, but its stack still starts with the name. */
-function restoreInputError(error: Error): never {
+export function restoreInputError(error: Error): never {
   throw error.stack?.startsWith("InputError") ? new InputError(error.message) : error;
 }

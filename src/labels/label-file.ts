@@ -22,18 +22,18 @@ type Rows = readonly (readonly string[])[];
 export function readLabels(path: string, options: TextOptions = {}): Promise<CaseLabel[]> {
   return withText(path, options, async (source) => {
     const head = tableHead(source, isHeader);
-    const columns = findColumns(path, head.rows);
+    const columns = findColumns(source.name, head.rows);
     const labels: CaseLabel[] = [];
     const earlier = new Map<string, { label: string; line: number }>();
     let skip = columns.skip;
     await readRows(source, head, (untrimmed, line) => {
       if (skip-- > 0) return;
       const cells = untrimmed.map((cell) => cell.trim());
-      for (const entry of entriesOf(cells, columns, (problem) => errorAt(path, line, problem))) {
+      for (const entry of entriesOf(cells, columns, (problem) => errorAt(source.name, line, problem))) {
         const other = entry.label === "unlabelled" ? undefined : earlier.get(entry.case);
         if (other && other.label !== entry.label) {
           const problem = `case ${quoted(entry.case)} is ${entry.label} here and ${other.label} on line ${other.line}`;
-          throw errorAt(path, line, `${problem}. Keep one of the two.`);
+          throw errorAt(source.name, line, `${problem}. Keep one of the two.`);
         }
         if (entry.label !== "unlabelled") earlier.set(entry.case, { label: entry.label, line });
         labels.push(entry);

@@ -2,7 +2,7 @@ import { withoutFormulaGuard } from "../core/csv-cell.ts";
 import { InputError } from "../core/errors.ts";
 import { counted, folded, listed, quoted } from "../core/words.ts";
 import { chosenAttribute } from "../log/column-names.ts";
-import { codesInCase, type EventLog } from "../log/log.ts";
+import { casePlaces, codesInCase, type EventLog } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
 
 export type Label = "deviant" | "normal" | "unlabelled";
@@ -72,8 +72,7 @@ export function labelsOf(
 }
 
 export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
-  const indexOf = new Map<string, number>();
-  for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) indexOf.set(log.caseIds[caseIndex], caseIndex);
+  const indexOf = casePlaces(log);
   const status = new Int8Array(indexOf.size).fill(Status.unlabelled);
   const decidedEvent = new Int32Array(indexOf.size);
   const unmatched = new Set<string>();

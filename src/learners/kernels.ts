@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { NumberArray } from "../core/arrays.ts";
+import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 
 type KernelName =
@@ -25,8 +26,7 @@ let compiled: WebAssembly.Module | undefined;
 
 /** Compiles the kernels on first use, unless that call hands over those that another thread has compiled. */
 export function compiledKernels(handedOver?: WebAssembly.Module): WebAssembly.Module {
-  // The same path serves the source, under test, and the build.
-  compiled ??= handedOver ?? new WebAssembly.Module(readFileSync(new URL("../../dist/kernels.wasm", import.meta.url)));
+  compiled ??= handedOver ?? new WebAssembly.Module(readFileSync(builtFile("kernels.wasm")));
   return compiled;
 }
 

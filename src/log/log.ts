@@ -1,3 +1,4 @@
+import { once } from "../core/once.ts";
 import { folded } from "../core/words.ts";
 import type { LocalClock } from "./time-zone.ts";
 import type { DateOrder } from "./timestamps.ts";
@@ -104,6 +105,24 @@ export function givenCount({ codes }: TextColumn): number {
   return given;
 }
 
+const places = new WeakMap<readonly string[], Map<string, number>>();
+
+/** The place of each case by its id. */
+export function casePlaces({ caseIds }: EventLog): ReadonlyMap<string, number> {
+  return once(places, caseIds, () => {
+    const placeOf = new Map<string, number>();
+    for (let caseIndex = 0; caseIndex < caseIds.length; caseIndex++) placeOf.set(caseIds[caseIndex], caseIndex);
+    return placeOf;
+  });
+}
+
+/** When a case began, and how long it lasted in milliseconds. NaN without times. */
+export function caseTimes({ caseStart, time }: EventLog, caseIndex: number): { start: number; duration: number } {
+  const [first, end] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
+  const start = first < end ? time[first] : Number.NaN;
+  return { start, duration: time[end - 1] - start };
+}
+
 export function caseLength(log: EventLog, caseIndex: number): number {
   return log.caseStart[caseIndex + 1] - log.caseStart[caseIndex];
 }
@@ -116,8 +135,11 @@ export function codesInCase(log: EventLog, { codes, perCase }: Attribute, caseIn
 }
 
 /** The code of the last value that a case gives for an attribute; 0 if it gives none. */
-export function lastCode(log: EventLog, attribute: Attribute, caseIndex: number): number {
-  return codesInCase(log, attribute, caseIndex).findLast(Boolean) ?? 0;
+export function lastCode({ caseStart }: EventLog, { codes, perCase }: Attribute, caseIndex: number): number {
+  if (perCase) return codes[caseIndex];
+  let event = caseStart[caseIndex + 1] - 1;
+  while (event >= caseStart[caseIndex] && !codes[event]) event--;
+  return event < caseStart[caseIndex] ? 0 : codes[event];
 }
 
 /** The earliest and latest time in the log, if it has any. */

@@ -7,13 +7,13 @@ export interface ReadLogOptions extends LogOptions, TextOptions {}
 
 /** Reads an XES, CSV or TSV log, gzipped or not. The contents decide the format, whatever the file is called. */
 export async function readLog(path: string, options: ReadLogOptions = {}): Promise<EventLog> {
-  const settings = await readSettings(path, options);
+  const settings = await readSettings(options.name ?? path, options);
   return withText(path, options, async (source) => {
     if (/^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b/is.test(source.head.slice(0, 2000))) {
-      throw new InputError(`${path} is a web page (HTML), not an event log. Download the log itself.`);
+      throw new InputError(`${source.name} is a web page (HTML), not an event log. Download the log itself.`);
     }
     if (/^\s*(\{\s*"|\[\s*\{)/.test(source.head)) {
-      throw new InputError(`${path} is JSON, not an event log. Export the log as XES or CSV.`);
+      throw new InputError(`${source.name} is JSON, not an event log. Export the log as XES or CSV.`);
     }
     if (/^\s*<([?!]|(\w+:)?log\b|\w+[^,;\t\n]*>\s*<)/.test(source.head)) {
       return (await import("./xes.ts")).readXesLog(source, settings);

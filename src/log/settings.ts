@@ -6,11 +6,13 @@ import { localClock } from "./time-zone.ts";
 export interface LogOptions extends LogChoices {
   /** How an earlier log was read, such as a model's `layout`. It is followed wherever it fits this log. */
   readonly like?: Layout;
+  /** Hears the names of the columns and sheets, also when the reading then fails. */
+  readonly onNames?: (names: { columns: readonly string[] } | { sheets: readonly string[] }) => void;
 }
 
 /** The user's choices, checked once and ready for the readers. */
 export interface ReadSettings extends TimeSettings {
-  readonly choices: LogChoices;
+  readonly choices: LogOptions;
   readonly remembered?: Layout;
   readonly ignore: readonly string[];
   readonly isIgnored: (column: string) => boolean;

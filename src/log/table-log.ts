@@ -47,6 +47,7 @@ export class TableLog {
       throw new InputError(`${settings.file} has over ${MOST_ATTRIBUTES} columns. Export fewer.`);
     }
     const names = columnNames(header);
+    settings.choices.onNames?.({ columns: names });
     const columns = findColumns(names, firstRows, settings);
     this.#settings = settings;
     this.#names = names;

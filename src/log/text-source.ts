@@ -11,6 +11,8 @@ import { quoted } from "../core/words.ts";
 export interface TextOptions extends Reporter {
   /** The encoding of a file that is not UTF-8 and does not say what it is, such as windows-1252. */
   readonly charset?: string;
+  /** What messages call the file, if not by its path. */
+  readonly name?: string;
 }
 
 export interface TextSource {
@@ -32,7 +34,8 @@ export async function withText<T>(
   options: TextOptions,
   read: (source: TextSource) => Promise<T>,
 ): Promise<T> {
-  const text = decoded(path, options);
+  const { name = path } = options;
+  const text = decoded(path, { ...options, name });
   try {
     let head = "";
     for (let next = await text.next(); !next.done; next = await text.next()) {
@@ -43,26 +46,26 @@ export async function withText<T>(
       yield head;
       yield* text;
     }
-    return await read({ name: path, head, chunks: chunks() });
+    return await read({ name, head, chunks: chunks() });
   } catch (error) {
-    throw fileError(path, error);
+    throw fileError(name, error);
   } finally {
     await text.return(undefined);
   }
 }
 
-async function* bytesOf(path: string, { onProgress }: Reporter): AsyncGenerator<Buffer> {
+async function* bytesOf(path: string, { name = path, onProgress }: TextOptions): AsyncGenerator<Buffer> {
   const file = await open(path);
   try {
     const { size } = await file.stat();
     const { buffer, bytesRead } = await file.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES);
-    refuseOtherFormats(path, buffer.toString("latin1", 0, 4));
+    refuseOtherFormats(name, buffer.toString("latin1", 0, 4));
     const raw = file.createReadStream({ highWaterMark: CHUNK_BYTES, autoClose: false });
     raw.unshift(buffer.subarray(0, bytesRead));
     // Room for several chunks lets zlib's thread work ahead of the parser.
     const unzip = { chunkSize: 4 * CHUNK_BYTES, readableHighWaterMark: 16 * CHUNK_BYTES };
     const bytes: Readable = buffer.readUInt16BE() === GZIP_MAGIC ? pipeline(raw, createGunzip(unzip), () => {}) : raw;
-    const task = `Reading ${basename(path)}`;
+    const task = `Reading ${basename(name)}`;
     for await (const chunk of bytes) {
       if (size) onProgress?.({ task, done: raw.bytesRead / size });
       yield chunk;
@@ -84,7 +87,7 @@ function refuseOtherFormats(path: string, magic: string): void {
 async function* decoded(path: string, options: TextOptions): AsyncGenerator<string> {
   let decode: ((bytes?: Uint8Array) => string) | undefined;
   for await (const chunk of bytesOf(path, options)) {
-    decode ??= decoderFor(path, options.charset ?? getEncoding(chunk, { defaultEncoding: "utf-8" }));
+    decode ??= decoderFor(options.name ?? path, options.charset ?? getEncoding(chunk, { defaultEncoding: "utf-8" }));
     for (let at = 0; at < chunk.length; at += CHUNK_BYTES) yield decode(chunk.subarray(at, at + CHUNK_BYTES));
   }
   yield decode?.() ?? "";

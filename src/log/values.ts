@@ -1,3 +1,4 @@
+import { once } from "../core/once.ts";
 import type { Attribute } from "./log.ts";
 
 export type DecimalMark = "." | ",";
@@ -34,11 +35,15 @@ export function parseNumber(text: string, mark: DecimalMark): number {
   return Number.isFinite(value) ? value : Number.NaN;
 }
 
-/** The number that each code of an attribute stands for; NaN where it is missing or text. */
+const parsed = { ".": new WeakMap<object, Float64Array>(), ",": new WeakMap<object, Float64Array>() };
+
+/** The number that each code of an attribute stands for; NaN where it is missing or text. Callers share the array. */
 export function numbersOf({ texts, decimalMark }: Pick<Attribute, "texts" | "decimalMark">): Float64Array {
-  const numbers = new Float64Array(texts.length);
-  for (let code = 0; code < texts.length; code++) numbers[code] = parseNumber(texts[code], decimalMark);
-  return numbers;
+  return once(parsed[decimalMark], texts, () => {
+    const numbers = new Float64Array(texts.length);
+    for (let code = 0; code < texts.length; code++) numbers[code] = parseNumber(texts[code], decimalMark);
+    return numbers;
+  });
 }
 
 /** One spelling for a category that tools save in several: TRUE and true, 537 and 537.0. */

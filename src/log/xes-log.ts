@@ -77,8 +77,10 @@ export class XesLog {
     const [caseColumns, eventColumns] = [this.traces, this.events].map(({ columns }) =>
       columns.filter((column) => column instanceof TextColumnBuilder),
     );
+    const namesIn = ({ prefix, keys }: Scope): string[] => keys.texts.slice(1).map((key) => prefix + key);
+    choices.onNames?.({ columns: [...namesIn(this.traces), ...namesIn(this.events), ...this.#classifiers.keys()] });
     if (choices.timeColumn !== undefined && !this.#time) {
-      chosenColumn(file, this.events.keys.texts.slice(1), choices.timeColumn, "--time-column");
+      chosenColumn(file, namesIn(this.events), choices.timeColumn, "--time-column");
     }
     const [ids] = this.#take(caseColumns, "case", CASE_PREFIX + NAME);
     const activityColumn = this.#wanted("activity") ?? NAME;

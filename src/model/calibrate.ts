@@ -23,7 +23,7 @@ export function calibrate(
   caseStart: Int32Array,
   sample: CaseSample,
   selection: Selection | undefined,
-): Pick<Model, "parts" | "link" | "threshold"> & { quality: Quality } {
+): Pick<Model, "parts" | "link" | "threshold"> & { quality: Quality; margins: Float32Array } {
   const heldOut = trained.map((part) => part.heldOut);
   const weights = selection
     ? blendWeights(heldOut, (margins) => linkFor(tally(margins, caseStart, sample), selection, SLOPE).logLikelihood)
@@ -35,6 +35,7 @@ export function calibrate(
   const threshold = selection ? bestThreshold(bins, link, overChance) : 0.5;
   return {
     parts: trained.map(({ predictor }, part) => ({ weight: weights[part], predictor })),
+    margins,
     link,
     threshold,
     quality: {

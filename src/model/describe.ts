@@ -4,14 +4,21 @@ import type { Model } from "./model.ts";
 
 /** A model's training report in plain words, one paragraph an item. */
 export function describeModel(model: Model): string[] {
-  const { labels, features, leftOut, suspects } = model.report;
+  const { labels, features } = model.report;
   const counts = Object.entries(labels).flatMap(([label, count]) => (count ? `${thousands(count)} ${label}` : []));
   const purpose = model.prefixes ? `running cases of up to ${counted(model.prefixes, "event")}` : "finished cases";
-  const named = suspects.map(({ feature, accuracy }) => `${quoted(feature)} (${percent(accuracy)} right)`);
   return [
     `Trained for ${purpose}, on ${counts.join(", ").replace(/, (?=[^ ]+ \w+$)/, " and ")} cases and ${counted(features, "feature")}.`,
     ...qualityInWords(model),
     ...frequencyInWords(model),
+    ...trainingCaveats(model),
+  ];
+}
+
+/** The columns that were left out, and the features that may only record the outcome. */
+export function trainingCaveats({ report: { leftOut, suspects } }: Model): string[] {
+  const named = suspects.map(({ feature, accuracy }) => `${quoted(feature)} (${percent(accuracy)} right)`);
+  return [
     ...leftOut.map(({ column, reason }) => {
       const remedy = reason === "holds the labels" ? "" : " To use it all the same, name it with --keep.";
       return `Left out the column ${quoted(column)}, which ${reason}.${remedy}`;
@@ -25,7 +32,7 @@ export function describeModel(model: Model): string[] {
   ];
 }
 
-function qualityInWords({ report: { quality, labelsPicked }, threshold, prefixes, loss }: Model): string[] {
+export function qualityInWords({ report: { quality, labelsPicked }, threshold, prefixes, loss }: Model): string[] {
   const { auc, low, high, against, recall, precision = 0, f1 = 0, trivialF1 = 0 } = quality;
   const area = `AUC ${auc.toFixed(2)}, likely between ${low.toFixed(2)} and ${high.toFixed(2)}`;
   if (!quality.betterThanChance) {

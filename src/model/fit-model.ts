@@ -13,6 +13,7 @@ import { fitParts } from "./fit-parts.ts";
 import { dealFolds, drawValidation } from "./folds.ts";
 import { givenFrequency, ratesFor } from "./label-frequency.ts";
 import { findLeaks, type LeftOut } from "./leaks.ts";
+import { probability } from "./link.ts";
 import { methodFor, USUAL_FAMILIES } from "./methods.ts";
 import type { Model } from "./model.ts";
 import type { TrainOptions } from "./options.ts";
@@ -89,7 +90,11 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   // Folino et al. take their network's output as it is, and their loss has the threshold built in.
   const asItIs = method.kind === "network" && loss.name === "mae";
   const selection = lesson ?? { rates: ratesFor(counts, frequency), picked: 0 };
-  const { quality, ...scoring } = calibrate(judged, caseStart, set, asItIs ? undefined : selection);
+  const { quality, margins, ...scoring } = calibrate(judged, caseStart, set, asItIs ? undefined : selection);
+  for (const [at, caseIndex] of options.onHeldOut ? set.cases.entries() : []) {
+    const margin = labels.status[caseIndex] === Status.unlabelled ? Number.NaN : margins[caseStart[at + 1] - 1];
+    if (!Number.isNaN(margin)) options.onHeldOut?.(log.caseIds[caseIndex], probability(scoring.link, margin));
+  }
   const notices = [labels, strategy, set, ...trained].flatMap((source) => source.notices);
   const report = {
     labels: counts,

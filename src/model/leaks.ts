@@ -1,5 +1,5 @@
 import { isLabelName, parseLabel, Status } from "../labels/labels.ts";
-import { type Attribute, caseLength, lastCode } from "../log/log.ts";
+import { type Attribute, caseLength, caseTimes, lastCode } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
 import type { TrainingSet } from "./training-set.ts";
 
@@ -70,7 +70,7 @@ function tellsLength({ log, cases }: TrainingSet, attribute: Attribute, codes: I
   const numbers = numbersOf(attribute);
   const measures = [
     (caseIndex: number) => caseLength(log, caseIndex),
-    (caseIndex: number) => log.time[log.caseStart[caseIndex + 1] - 1] - log.time[log.caseStart[caseIndex]],
+    (caseIndex: number) => caseTimes(log, caseIndex).duration,
   ];
   return measures.some((measure) => correlation(codes.length, (at) => [numbers[codes[at]], measure(cases[at])]) > 0.99);
 }

@@ -7,7 +7,7 @@ import type { Model } from "./model.ts";
 const FORMAT = "offpath model";
 const VERSION = 1;
 const OPENING = `{"format":"${FORMAT}"`;
-const MOST_BYTES = 400e6;
+export const MOST_MODEL_BYTES = 400e6;
 
 /** JSON has no typed arrays, so they are stored as the base64 of their little-endian bytes. */
 function packArrays(_key: string, value: unknown): unknown {
@@ -15,23 +15,32 @@ function packArrays(_key: string, value: unknown): unknown {
   return Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString("base64");
 }
 
-function checksum(json: string): string {
-  return createHash("sha256").update(json).digest("hex");
+export function checksum(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
+}
+
+/** The contents of a model's file. */
+export function modelText(model: Model): string {
+  const json = JSON.stringify(model, packArrays);
+  return `${OPENING},"version":${VERSION},"sha256":"${checksum(json)}",\n"model":${json}}\n`;
 }
 
 /** Writes a model as one JSON file. A crash leaves the earlier file, if there was one, untouched. */
 export async function saveModel(model: Model, path: string): Promise<void> {
-  const json = JSON.stringify(model, packArrays);
-  await writeAtomically(path, [`${OPENING},"version":${VERSION},"sha256":"${checksum(json)}",\n"model":`, json, "}\n"]);
+  await writeAtomically(path, [modelText(model)]);
 }
 
 export async function loadModel(path: string): Promise<Model> {
+  return parseModel(await readModelText(path).catch((error) => Promise.reject(fileError(path, error))), path);
+}
+
+/** `path` says in messages where the text came from. */
+export async function parseModel(text: string, path: string): Promise<Model> {
   const damaged = (why: string): InputError =>
     new InputError(`${path}: the model file is damaged (${why}). Restore it from a copy, or train again.`);
-  const text = await readModelText(path).catch((error) => Promise.reject(fileError(path, error)));
   let file: { format?: unknown; version?: unknown; sha256?: unknown; model?: unknown };
   try {
-    file = JSON.parse(text);
+    file = JSON.parse(text) ?? {};
   } catch {
     throw damaged("it is cut short or garbled");
   }
@@ -52,7 +61,7 @@ async function readModelText(path: string): Promise<string> {
   const file = await open(path);
   try {
     const { buffer } = await file.read({ buffer: Buffer.alloc(64), position: 0 });
-    if (!buffer.includes(`"${FORMAT}"`) || (await file.stat()).size > MOST_BYTES) {
+    if (!buffer.includes(`"${FORMAT}"`) || (await file.stat()).size > MOST_MODEL_BYTES) {
       throw new InputError(`${path} is not an offpath model, or is damaged. Give --model a file that train wrote.`);
     }
     return await file.readFile("utf8");

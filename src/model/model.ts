@@ -46,6 +46,10 @@ export interface Model {
   readonly report: TrainingReport;
 }
 
+export function verdictOf({ threshold }: Model, score: number): "deviant" | "normal" {
+  return score >= threshold ? "deviant" : "normal";
+}
+
 /** Whether the model must be given every prefix of a case in order to score the last. */
 export function readsInOrder({ learner }: Model): boolean {
   return learner === "lstm";

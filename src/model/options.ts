@@ -31,4 +31,6 @@ export interface TrainOptions extends Reporter {
   readonly seed?: number;
   /** The model is the same for any number. */
   readonly threads?: number;
+  /** Hears the score that each labelled case got from a fit that never saw it. A label far from it may be wrong. */
+  readonly onHeldOut?: (id: string, score: number) => void;
 }

@@ -6,7 +6,7 @@ import { atLastRows, LogEncoder } from "../features/matrix.ts";
 import type { Prediction } from "../learners/predictor.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { probability } from "./link.ts";
-import { type Model, predictRows, readsInOrder } from "./model.ts";
+import { type Model, predictRows, readsInOrder, verdictOf } from "./model.ts";
 import { type Uncertainty, uncertaintyAt } from "./uncertainty.ts";
 
 export interface ScoreOptions extends Reporter {
@@ -100,7 +100,7 @@ export function score(log: EventLog, options: ScoreOptions): Scores {
             case: log.caseIds[from + at],
             prefix: everyPrefix ? row - caseStart[at] + 1 : lengths[from + at],
             score: value,
-            verdict: value >= model.threshold ? "deviant" : "normal",
+            verdict: verdictOf(model, value),
           };
           yield options.uncertainty ? { ...scored, uncertainty: uncertaintyAt(batch, row, model.link) } : scored;
         }

@@ -5,6 +5,7 @@ import type { Reason } from "../../explain/explainer.ts";
 import { type Overview, overview } from "../../explain/overview.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
 import { loadModel } from "../../model/model-file.ts";
+import { signed } from "../../view/formats.ts";
 import { openLog } from "../open-log.ts";
 import { inert, onProgress, printJson, printLines, say } from "../terminal.ts";
 
@@ -33,12 +34,8 @@ function reasonLines<Own extends Reason>(reasons: readonly Own[], noteOn: (reaso
     const bar = (reason.contribution > 0 ? "█" : "░").repeat(
       Math.ceil(BAR_WIDTH * (Math.abs(reason.contribution) / largest)),
     );
-    return `  ${signed(reason.contribution)} ${bar.padEnd(BAR_WIDTH)} ${reason.text}${noteOn(reason)}`;
+    return `  ${signed(reason.contribution).padStart(6)} ${bar.padEnd(BAR_WIDTH)} ${reason.text}${noteOn(reason)}`;
   });
-}
-
-function signed(contribution: number): string {
-  return `${contribution < 0 ? "-" : "+"}${Math.abs(contribution).toFixed(2)}`.padStart(6);
 }
 
 function caseLines({ case: id, prefix, score, verdict, baselineScore, reasons, rest, fit }: Explanation): string[] {
@@ -55,7 +52,7 @@ function caseLines({ case: id, prefix, score, verdict, baselineScore, reasons, r
     `Case ${id} scores ${score.toFixed(3)} after ${counted(prefix, "event")}: ${verdict}. A normal case scores about ${baselineScore.toFixed(3)}.`,
     "",
     ...reasonLines(reasons, pointer),
-    `  ${signed(rest)} ${" ".repeat(BAR_WIDTH)} all other features`,
+    `  ${signed(rest).padStart(6)} ${" ".repeat(BAR_WIDTH)} all other features`,
     "",
     `The figures are log-odds; + is towards deviant. ${method}`,
   ];

@@ -1,0 +1,36 @@
+import { counted, thousands } from "../core/words.ts";
+import type { Range } from "./deviants-left.ts";
+import type { Insights } from "./schemas.ts";
+
+export const WINDOW = 20;
+
+export interface Outlook {
+  readonly pool: number;
+  /** Whether each of the latest `WINDOW` cases picked for finding was deviant. */
+  readonly recent: readonly boolean[];
+  /** The deviants that the model expects among the next `WINDOW` picks; left out without a model to rely on. */
+  readonly expected?: number;
+  readonly left?: Range;
+}
+
+/** Stopping takes a dry run of real answers. The model's word alone is never enough. */
+export function adviceFor({ pool, recent, expected, left }: Outlook): Insights["advice"] {
+  if (!pool) return { headline: "Done", text: "Every case in the log has a label." };
+  if (expected === undefined) {
+    const text = "No model is clearly better than chance yet, so nothing says when to stop. Label more cases.";
+    return { headline: "Too early to say", text };
+  }
+  const hits = recent.filter(Boolean).length;
+  const past = recent.length
+    ? `The last ${counted(recent.length, "pick")} in Find mode held ${counted(hits, "deviant")}. `
+    : "";
+  const next = `The model expects ${expected < 0.5 ? "none" : `about ${thousands(expected)}`} in the next ${Math.min(WINDOW, pool)}.`;
+  if (recent.length < WINDOW || hits >= 3 || expected >= 4) return { headline: "Keep going", text: past + next };
+  if (hits)
+    return {
+      headline: "Finds are getting rare",
+      text: `${past}${next} Go on if one more find is worth 10 to 20 reviews.`,
+    };
+  const rest = `Up to ${thousands(left?.high ?? pool)} may be left, but they do not resemble those found, and only more random checks can narrow that.`;
+  return { headline: "A good place to stop", text: `${past}${next} ${rest}` };
+}

@@ -1,0 +1,97 @@
+import { messageOf } from "../core/errors.ts";
+import type { Explaining } from "../explain/explain.ts";
+import { Explainer } from "../explain/explainer.ts";
+import { casePlaces, type EventLog } from "../log/log.ts";
+import { encoderFor } from "../model/score.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Round } from "./schemas.ts";
+import type { ReviewStore } from "./store.ts";
+import type { Assignment, Study } from "./study.ts";
+import type { Student } from "./study-thread.ts";
+
+/** The model in use. */
+export type Current = NonNullable<Study["trained"]> & { readonly round: Round; readonly explaining: Explaining };
+
+/** Keeps a model of one log up to date with the labels, one training at a time. A failure leaves the model before. */
+export class Analyst {
+  picks: Study["picks"] = { find: [], learn: [] };
+  current?: Current;
+  trouble?: string;
+  /** Settles when the first study has ended, well or not. */
+  readonly ready: Promise<void>;
+  readonly #log: EventLog;
+  readonly #store: ReviewStore;
+  readonly #ledger: Ledger;
+  readonly #student: Student;
+  #running = true;
+  #outdated = false;
+  #closed = false;
+
+  constructor(log: EventLog, store: ReviewStore, ledger: Ledger, student: Student, storedModel?: string) {
+    this.#log = log;
+    this.#store = store;
+    this.#ledger = ledger;
+    this.#student = student;
+    // A stored model is quicker to start from, but may be behind the labels.
+    this.#outdated = storedModel !== undefined;
+    this.ready = this.#study(storedModel);
+    this.ready.then(() => this.#catchUp());
+  }
+
+  get training(): boolean {
+    return this.#running;
+  }
+
+  /** Starts a training now, or as soon as the one under way has ended. */
+  refresh(): void {
+    this.#outdated = true;
+    if (!this.#running) this.#catchUp();
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.#student.close();
+  }
+
+  async #catchUp(): Promise<void> {
+    this.#running = true;
+    while (this.#outdated && !this.#closed) {
+      this.#outdated = false;
+      await this.#study();
+    }
+    this.#running = false;
+  }
+
+  async #study(file?: string): Promise<void> {
+    const places = casePlaces(this.#log);
+    const reviews = this.#ledger.reviews().length;
+    const assignment: Assignment = {
+      labels: this.#ledger.labels().filter((label) => places.has(label.case)),
+      postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
+      file,
+    };
+    try {
+      const { picks, trained } = await this.#student.study(assignment);
+      if (this.#closed) return;
+      const current = trained && this.#adopted(trained, reviews);
+      [this.current, this.picks, this.trouble] = [current, picks, undefined];
+    } catch (error) {
+      const fallback = this.current ? `Model ${this.current.round.version} stays in use` : "Cases come without scores";
+      this.trouble = `Training failed: ${messageOf(error).replace(/\.$/, "")}. ${fallback}, and the next answer tries again.`;
+    }
+  }
+
+  #adopted(trained: NonNullable<Study["trained"]>, reviews: number): Current {
+    const { model, sha256, file } = trained;
+    const encoder = encoderFor(this.#log, model);
+    const explaining = { log: this.#log, encoder, explainer: new Explainer(model, encoder.encoder.features) };
+    const { deviant, normal } = model.report.labels;
+    const { auc, low, high, against } = model.report.quality;
+    const latest = this.#store.rounds.at(-1);
+    const round =
+      latest?.sha256 === sha256
+        ? latest
+        : this.#store.addRound({ sha256, reviews, deviant, normal, auc, low, high, against }, file);
+    return { ...trained, round, explaining };
+  }
+}

@@ -1,0 +1,128 @@
+import { range } from "../core/arrays.ts";
+import { once } from "../core/once.ts";
+import { caseLength, caseTimes, type EventLog, type TextColumn } from "../log/log.ts";
+import type { Casebook } from "./casebook.ts";
+import type { Ledger, Standing } from "./ledger.ts";
+import type { Table, TableRequest } from "./schemas.ts";
+
+type Sort = Exclude<TableRequest["sort"], "score">;
+
+/** An answer gets a second look when a fit that never saw it gives the other label at least this chance. */
+const DOUBT = 0.5;
+
+const orders = new WeakMap<EventLog, Map<Sort, Int32Array>>();
+const lowerCased = new WeakMap<readonly string[], string[]>();
+
+/** One page of the cases that pass a search and a filter. */
+export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest): Table {
+  const { filter, sort, order, offset, limit } = request;
+  const { log, places } = book;
+  const { current } = book.analyst;
+  const search = request.search.trim().toLowerCase();
+  const doubtAbout = (id: string): number => {
+    const [{ label }, heldOut] = [ledger.standingOf(id), current?.heldOut.get(id)];
+    return !label || heldOut === undefined ? 0 : label === "normal" ? heldOut : 1 - heldOut;
+  };
+  const idsWhere = (passes: (standing: Standing, id: string) => unknown): string[] =>
+    [...ledger.standings].flatMap(([id, standing]) => (passes(standing, id) ? id : []));
+  const page = (total: number, ids: Iterable<string>): Table => ({
+    total,
+    rows: Array.from(ids, (id) => rowOf(book, id, ledger.standingOf(id))),
+  });
+
+  const found = search ? casesWith(log, search) : new Uint8Array(log.caseIds.length).fill(1);
+  const inNotes = new Set(search ? idsWhere(({ note }) => note?.toLowerCase().includes(search)) : []);
+  const isFound = (id: string): boolean =>
+    inNotes.has(id) || (places.has(id) ? found[places.get(id) ?? 0] === 1 : id.toLowerCase().includes(search));
+  const chosen = {
+    all: () => [],
+    flagged: () => idsWhere(({ label }) => label),
+    unlabelled: () => idsWhere(({ label }) => label),
+    deviant: () => idsWhere(({ label }) => label === "deviant"),
+    normal: () => idsWhere(({ label }) => label === "normal"),
+    postponed: () => idsWhere(({ postponed }) => postponed),
+    disputed: () => idsWhere(({ disputed }) => disputed),
+    gone: () => idsWhere((_, id) => !places.has(id)),
+    doubted: () => idsWhere((_, id) => doubtAbout(id) >= DOUBT).sort((a, b) => doubtAbout(b) - doubtAbout(a)),
+  }[filter]();
+  if (filter === "doubted") {
+    const ids = chosen.filter(isFound);
+    return page(ids.length, ids.slice(offset, offset + limit));
+  }
+
+  // For the first three filters, the chosen cases are those that are left out.
+  const leavesOut = filter === "all" || filter === "flagged" || filter === "unlabelled";
+  const isChosen = new Uint8Array(found.length);
+  const elsewhere = leavesOut ? [] : chosen.filter((id) => !places.has(id) && isFound(id));
+  for (const id of chosen) isChosen[places.get(id) ?? -1] = 1;
+  for (const id of inNotes) found[places.get(id) ?? -1] = 1;
+  const rising = sort === "score" ? (current?.ranking ?? range(found.length)).toReversed() : sortedBy(log, sort);
+  const kept = (order === "up" ? rising : rising.toReversed()).filter(
+    (at) =>
+      found[at] &&
+      isChosen[at] !== Number(leavesOut) &&
+      (filter !== "flagged" || (current && current.scores[at] >= current.model.threshold)),
+  );
+  const [from, to] = [offset, offset + limit].map((place) => Math.max(0, place - kept.length));
+  const ids = Array.from(kept.subarray(offset, offset + limit), (at) => log.caseIds[at]);
+  return page(kept.length + elsewhere.length, [...ids, ...elsewhere.slice(from, to)]);
+}
+
+function rowOf({ log, places, analyst: { current } }: Casebook, id: string, standing: Standing): Table["rows"][number] {
+  const { label, postponed, disputed, decision, note } = standing;
+  const reviewer = decision?.source === "import" ? "imported" : decision?.reviewer;
+  const row = { case: id, flagged: false, label, postponed, disputed, reviewer, note };
+  const caseIndex = places.get(id);
+  if (caseIndex === undefined) return row;
+  const { start, duration } = caseTimes(log, caseIndex);
+  return {
+    ...row,
+    score: current?.scores[caseIndex],
+    flagged: !!current && current.scores[caseIndex] >= current.model.threshold,
+    heldOut: current?.heldOut.get(id),
+    events: caseLength(log, caseIndex),
+    ...(Number.isNaN(duration) ? {} : { start, duration }),
+  };
+}
+
+function sortedBy(log: EventLog, sort: Sort): Int32Array {
+  const { caseIds } = log;
+  const sorted = (): number[] => {
+    const cases = Array.from(caseIds.keys());
+    // Shorter ids first, so that 9 comes before 10.
+    if (sort === "case")
+      return cases.sort((a, b) => caseIds[a].length - caseIds[b].length || (caseIds[a] < caseIds[b] ? -1 : 1));
+    const keys = Float64Array.from(cases, (at) =>
+      sort === "events" ? caseLength(log, at) : caseTimes(log, at)[sort] || 0,
+    );
+    return cases.sort((a, b) => keys[a] - keys[b]);
+  };
+  return once(
+    once(orders, log, () => new Map()),
+    sort,
+    () => new Int32Array(sorted()),
+  );
+}
+
+/** Marks the cases whose id, activities or values other than numbers and dates hold `search`. */
+function casesWith(log: EventLog, search: string): Uint8Array {
+  const matchesIn = (texts: readonly string[]): Uint8Array => {
+    const lower = once(lowerCased, texts, () => texts.map((text) => text.toLowerCase()));
+    return new Uint8Array(texts.length).map((_, at) => Number(lower[at].includes(search)));
+  };
+  const found = matchesIn(log.caseIds);
+  const columns: (TextColumn & { perCase?: boolean })[] = [
+    log.activity,
+    ...log.attributes.filter(({ type }) => type === "category" || type === "id"),
+  ];
+  for (const { codes, texts, perCase } of columns) {
+    const matches = matchesIn(texts);
+    if (!matches.includes(1)) continue;
+    for (let at = 0; at < found.length; at++) {
+      const end = perCase ? at + 1 : log.caseStart[at + 1];
+      for (let index = perCase ? at : log.caseStart[at]; index < end && !found[at]; index++)
+        found[at] = matches[codes[index]];
+    }
+  }
+  return found;
+}

@@ -1,0 +1,161 @@
+import { InputError, NotFound } from "../core/errors.ts";
+import { quoted } from "../core/words.ts";
+import type { EventLog } from "../log/log.ts";
+import { verdictOf } from "../model/model.ts";
+import { Analyst } from "./analyst.ts";
+import { Casebook } from "./casebook.ts";
+import { Ledger } from "./ledger.ts";
+import { Queue } from "./queue.ts";
+import type { Decision, Dossier, Entry, Next, NextRequest, Referral, State, UndoRequest } from "./schemas.ts";
+import type { ReviewStore } from "./store.ts";
+import { type Student, studyThread } from "./study-thread.ts";
+
+/** One review: what reviewers can ask for and do. */
+export class Desk {
+  readonly store: ReviewStore;
+  readonly ledger: Ledger;
+  /** The name of whoever gives none. */
+  readonly reviewer: string;
+  book?: Casebook;
+  readonly #queue: Queue;
+  readonly #studentFor: (log: EventLog) => Student;
+
+  constructor(store: ReviewStore, reviewer: string, studentFor: (log: EventLog) => Student = studyThread) {
+    this.store = store;
+    this.reviewer = reviewer;
+    this.ledger = new Ledger(store);
+    this.#queue = new Queue(this.ledger);
+    this.#studentFor = studentFor;
+  }
+
+  /** Puts a log under review, in the place of the one before. */
+  open(log: EventLog, storedModel?: string): void {
+    this.book?.analyst.close();
+    this.book = new Casebook(log, new Analyst(log, this.store, this.ledger, this.#studentFor(log), storedModel));
+    this.#queue.release();
+  }
+
+  neededBook(): Casebook {
+    if (!this.book) throw new NotFound("There is no log yet. Load one first.");
+    return this.book;
+  }
+
+  async next({ goal, reviewer = this.reviewer, holder }: NextRequest): Promise<Next> {
+    for (let book: Casebook | undefined; book !== this.book; await book?.analyst.ready) book = this.book;
+    const turn = this.#queue.next(`${holder} ${reviewer}`, goal, this.book);
+    return turn ? { dossier: this.dossierOf(turn.case), source: turn.source, why: turn.why } : {};
+  }
+
+  dossierOf(id: string): Dossier {
+    const { book, ledger } = this;
+    const caseIndex = this.#placeOf(id);
+    const { label, postponed, disputed, referral } = ledger.standingOf(id);
+    const history = ledger.historyOf(id).map((entry) => ({ ...entry, undone: ledger.isUndone(entry) }));
+    const inLog = book !== undefined && caseIndex !== undefined;
+    const own = inLog ? book.viewOf(caseIndex) : undefined;
+    // An alarm's evidence stands until the log has more of the case.
+    const sent = referral && this.store.evidenceOf(referral);
+    const view = sent && !(own && own.length >= sent.length) ? sent : own;
+    return {
+      view: view ?? { case: id, zone: "UTC", length: 0, columns: [], events: [], facts: [] },
+      inLog,
+      model: view === own ? book?.analyst.current?.round.version : undefined,
+      ...{ label, postponed, disputed, history },
+      similar: inLog ? book.similarTo(caseIndex, ledger) : [],
+    };
+  }
+
+  decide({ case: id, action, note, seen, reviewer = this.reviewer, holder, key }: Decision): Entry {
+    const repeated = this.#repeated(key, (entry) => entry.case === id && entry.action === action);
+    if (repeated) return repeated;
+    if (action === "note" && !note?.trim()) throw new InputError("The note is empty. Write something in it.");
+    const caseIndex = this.#placeOf(id);
+    const opinion = seen ?? this.#opinionOn(caseIndex);
+    const turn = this.#queue.heldBy(`${holder} ${reviewer}`);
+    const source = turn?.case === id ? turn.source : "table";
+    return this.#record({ reviewer, case: id, action, source, note: note?.trim() || undefined, ...opinion, key });
+  }
+
+  /** Takes back the reviewer's latest entry, and hands them its case again. */
+  undo({ reviewer = this.reviewer, holder, key }: UndoRequest): Entry {
+    const repeated = this.#repeated(key, ({ action }) => action === "undo");
+    if (repeated) return repeated;
+    const latest = this.ledger.latestOf(reviewer);
+    if (!latest) throw new NotFound(`There is nothing of ${reviewer}'s to undo.`);
+    const { case: id, source } = latest;
+    const opinion = this.#opinionOn(this.#placeOf(id));
+    const entry = this.#record({ reviewer, case: id, action: "undo", source, undoes: latest.id, ...opinion, key });
+    if (source !== "table") this.#queue.hold(`${holder} ${reviewer}`, { case: id, source, why: "back after an undo" });
+    return entry;
+  }
+
+  /** Puts a running case at the front of the queue, with the evidence that a monitor had. */
+  refer({ view, note, reviewer = this.reviewer, key }: Referral): Entry {
+    const { score, verdict } = view.assessment ?? {};
+    const draft = { reviewer, case: view.case, action: "refer", source: "alarm", note, score, verdict, key } as const;
+    return this.#repeated(key, (entry) => entry.case === view.case) ?? this.ledger.append([draft], view)[0];
+  }
+
+  state(): Omit<State, "mostUploadBytes"> {
+    const { log, analyst, places } = this.book ?? {};
+    const counts = { reviews: 0, found: 0, deviant: 0, normal: 0, postponed: 0, disputed: 0, alarms: 0, gone: 0 };
+    for (const [id, { label, firstAnswer, postponed, disputed, referral }] of this.ledger.standings) {
+      if (label) counts[label]++;
+      if (firstAnswer) counts.reviews++;
+      if (firstAnswer && label === "deviant") counts.found++;
+      if (postponed) counts.postponed++;
+      if (disputed) counts.disputed++;
+      if (referral && !label && !postponed) counts.alarms++;
+      if (!places?.has(id)) counts.gone++;
+    }
+    return {
+      store: this.store.folder,
+      reviewer: this.reviewer,
+      log: log && {
+        name: log.name,
+        cases: log.caseIds.length,
+        events: log.time.length,
+        zone: log.layout.timeZone ?? "UTC",
+        parts: this.store.partsOf(),
+      },
+      model: analyst?.current?.round,
+      training: analyst?.training ?? false,
+      trouble: analyst?.trouble,
+      cautions: [...(analyst?.current?.cautions ?? [])],
+      counts,
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.book?.analyst.close();
+    this.store.close();
+  }
+
+  /** The place of a case in the log; none for one that is only in the history. */
+  #placeOf(id: string): number | undefined {
+    const caseIndex = this.book?.places.get(id);
+    if (caseIndex !== undefined || this.ledger.standings.has(id)) return caseIndex;
+    throw new NotFound(`There is no case ${quoted(id)}. Ids are exact text.`);
+  }
+
+  #repeated(key: string | undefined, isSame: (entry: Entry) => boolean): Entry | undefined {
+    const entry = this.ledger.withKey(key);
+    if (entry && !isSame(entry))
+      throw new InputError(`The key ${quoted(key ?? "")} was used for another request. Use a new one.`);
+    return entry;
+  }
+
+  #opinionOn(caseIndex: number | undefined): Pick<Entry, "model" | "score" | "verdict"> {
+    const current = this.book?.analyst.current;
+    if (!current || caseIndex === undefined) return {};
+    const score = current.scores[caseIndex];
+    return { model: current.round.version, score, verdict: verdictOf(current.model, score) };
+  }
+
+  #record(draft: Omit<Entry, "id" | "at">): Entry {
+    const before = this.ledger.standingOf(draft.case).label;
+    const [entry] = this.ledger.append([{ ...draft, edition: this.store.editions.length || undefined }]);
+    if (this.ledger.standingOf(draft.case).label !== before) this.book?.analyst.refresh();
+    return entry;
+  }
+}

@@ -1,0 +1,100 @@
+import { gathered, range, spread, sum } from "../core/arrays.ts";
+import { once } from "../core/once.ts";
+import { stageOf } from "../explain/overview.ts";
+import { matchLabels, Status } from "../labels/labels.ts";
+import { caseLength } from "../log/log.ts";
+import { qualityInWords, trainingCaveats } from "../model/describe.ts";
+import { adviceFor, WINDOW } from "./advice.ts";
+import type { Current } from "./analyst.ts";
+import type { Desk } from "./desk.ts";
+import { type Draw, deviantsLeft } from "./deviants-left.ts";
+import { processMap } from "./process-map.ts";
+import type { Insights } from "./schemas.ts";
+
+const MOST_MAPPED = 2000;
+const MOST_POINTS = 400;
+const REASONS = 8;
+/** Without a model, fewer random answers than this say next to nothing. */
+const LEAST_DRAWS = 10;
+
+const stages = new WeakMap<Current, ReturnType<typeof stageOf>>();
+
+export function insightsOf(desk: Desk): Insights {
+  const { log, places, analyst } = desk.neededBook();
+  const { current } = analyst;
+  const { status } = matchLabels(
+    log,
+    desk.ledger.labels().filter((own) => places.has(own.case)),
+  );
+  const everyCase = range(status.length);
+  const pool = everyCase.filter((at) => status[at] === Status.unlabelled);
+  const reviews = desk.ledger.reviews();
+  const ofThisLog = reviews.filter(({ entry }) => places.has(entry.case));
+
+  // A draw from an earlier log says nothing about the cases that came later.
+  const isDraw = ({ entry }: (typeof reviews)[number]): boolean =>
+    entry.source === "random" && entry.edition === desk.store.editions.length;
+  const draws: Draw[] = [];
+  let foundSince = 0;
+  for (const [since, review] of ofThisLog.toReversed().entries()) {
+    foundSince += Number(review.deviant);
+    if (isDraw(review)) draws.push({ deviant: review.deviant, pool: pool.length + since + 1, foundSince });
+  }
+  const trusted = current?.model.report.quality.betterThanChance ? current : undefined;
+  const expected = trusted && sum(gathered(trusted.scores, pool));
+  const left =
+    trusted || draws.length >= LEAST_DRAWS || !pool.length ? deviantsLeft(pool.length, expected, draws) : undefined;
+  const best = trusted?.ranking.filter((at) => status[at] === Status.unlabelled).subarray(0, WINDOW);
+  const recent = ofThisLog
+    .filter(({ entry }) => entry.source === "find" && entry.edition === desk.store.editions.length)
+    .slice(-WINDOW);
+  const flagged = ofThisLog.filter((review) => isDraw(review) && review.entry.verdict === "deviant");
+
+  let found = 0;
+  const progress = [{ deviant: false }, ...reviews].map(({ deviant }, at) => {
+    found += Number(deviant);
+    return { reviews: at, found };
+  });
+  const group = (deviant: boolean): Int32Array => {
+    const isDeviant = (at: number): boolean =>
+      status[at] === Status.unlabelled
+        ? !!trusted && trusted.scores[at] >= trusted.model.threshold
+        : status[at] === Status.deviant;
+    const cases = everyCase.filter((at) => isDeviant(at) === deviant);
+    return gathered(cases, spread(cases.length, MOST_MAPPED));
+  };
+  const seen = everyCase.map((at) => caseLength(log, at));
+  const stage =
+    current &&
+    once(stages, current, () =>
+      stageOf(current.explaining, { cases: everyCase, seen, scores: current.scores }, REASONS),
+    );
+  return {
+    progress: thinned(progress),
+    randomRate: left && (foundSince + left.estimate) / (pool.length + ofThisLog.length || 1),
+    slice: {
+      cases: draws.length,
+      deviant: draws.filter(({ deviant }) => deviant).length,
+      caught: flagged.filter(({ deviant }) => deviant).length,
+      falseAlarms: flagged.filter(({ deviant }) => !deviant).length,
+    },
+    left,
+    advice: adviceFor({
+      pool: pool.length,
+      recent: recent.map(({ deviant }) => deviant),
+      expected: trusted && best && sum(gathered(trusted.scores, best)),
+      left,
+    }),
+    rounds: thinned(desk.store.rounds),
+    report: current ? [...qualityInWords(current.model), ...trainingCaveats(current.model)] : [],
+    towards: [...(stage?.towards ?? [])],
+    away: [...(stage?.away ?? [])],
+    map: processMap(log, { deviant: group(true), normal: group(false) }),
+  };
+}
+
+/** Evenly spread items, with the first and the last. */
+function thinned<Item>(items: readonly Item[]): Item[] {
+  const step = Math.ceil(items.length / MOST_POINTS);
+  return items.filter((_, at) => at % step === 0 || at === items.length - 1);
+}

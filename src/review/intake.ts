@@ -1,0 +1,162 @@
+import { withoutFormulaGuard } from "../core/csv-cell.ts";
+import { InputError } from "../core/errors.ts";
+import type { Reporter } from "../core/reporter.ts";
+import { readLabels } from "../labels/label-file.ts";
+import { type CaseLabel, labelsInColumn, matchLabels, Status } from "../labels/labels.ts";
+import { inspect } from "../log/inspect.ts";
+import { joinLogs, overlapOf } from "../log/join.ts";
+import type { EventLog } from "../log/log.ts";
+import { readLog } from "../log/read-log.ts";
+import type { LogOptions } from "../log/settings.ts";
+import type { Desk } from "./desk.ts";
+import { StoredFiles } from "./files.ts";
+import type { Imported, LabelsRequest, LogFile, LogRequest, Preview } from "./schemas.ts";
+
+const FIRST_EVENTS = 8;
+
+interface Reading {
+  /** Without the column of labels, if one was named. */
+  readonly log: EventLog;
+  readonly labels: readonly CaseLabel[];
+}
+
+/** Takes logs and label files into a review. */
+export class Intake {
+  readonly files: StoredFiles;
+  readonly #desk: Desk;
+  /** The latest preview, which is usually what gets loaded next. */
+  #latest?: { readonly key: string; readonly reading: Reading };
+  #loading: Promise<unknown> = Promise.resolve();
+
+  constructor(desk: Desk) {
+    this.#desk = desk;
+    this.files = new StoredFiles(desk.store.folder);
+  }
+
+  /** The log as the store last had it. */
+  async storedLog(reporter: Reporter): Promise<EventLog | undefined> {
+    let joined: EventLog | undefined;
+    for (const part of this.#desk.store.partsOf()) {
+      const { log } = await this.read(part, reporter);
+      joined = joined ? await joinLogs(joined, log) : log;
+    }
+    this.#latest = undefined;
+    return joined;
+  }
+
+  async read({ sha256, name, choices }: LogFile, hooks: Reporter & Pick<LogOptions, "onNames"> = {}): Promise<Reading> {
+    const key = JSON.stringify([sha256, name, choices]);
+    if (this.#latest?.key === key && !hooks.onNames) return this.#latest.reading;
+    this.#latest = undefined;
+    const log = await readLog(this.files.pathOf({ sha256, name }), { ...choices, ...hooks, name });
+    if (!log.time.length) throw new InputError(`${name} holds no events. Export the log again.`);
+    const reading = choices.labelColumn === undefined ? { log, labels: [] } : withLabelsApart(log, choices.labelColumn);
+    this.#latest = { key, reading };
+    return reading;
+  }
+
+  async preview(file: LogFile): Promise<Preview> {
+    const names = { columns: [], sheets: [] };
+    const onNames: LogOptions["onNames"] = (found) => void Object.assign(names, found);
+    try {
+      const { log } = await this.read(file, { onNames });
+      const { cases, events, activities, first, last, attributes, notices } = inspect(log);
+      const { caseColumn, activityColumn, timeColumn, dateOrder, timeZone: zone = "UTC" } = log.layout;
+      const firstEvents = Array.from(log.time.subarray(0, FIRST_EVENTS), (time, event) => ({
+        case: log.caseIds[log.caseStart.findIndex((start) => start > event) - 1],
+        activity: log.activity.texts[log.activity.codes[event]],
+        time: Number.isNaN(time) ? null : time,
+      }));
+      const current = this.#desk.book?.log;
+      const reading = {
+        ...{
+          cases,
+          events,
+          activities,
+          first,
+          last,
+          caseColumn,
+          activityColumn,
+          timeColumn,
+          dateOrder,
+          zone,
+          firstEvents,
+        },
+        attributes: attributes.map(({ name, type, level, examples }) => ({
+          name,
+          type,
+          level,
+          examples: [...examples],
+        })),
+        notices: [...notices],
+        ...(current ? overlapOf(current, log) : { shared: 0, strangers: 0 }),
+      };
+      return { ...names, reading };
+    } catch (error) {
+      if (error instanceof InputError) return { ...names, problem: error.message };
+      throw error;
+    }
+  }
+
+  /** Records a new log in the store, and returns all that is now under review. */
+  async add(request: LogRequest, current: EventLog | undefined): Promise<EventLog> {
+    const { log, labels } = await this.read(request);
+    this.#latest = undefined;
+    const { reviewer = this.#desk.reviewer } = request;
+    const mode = current ? request.mode : "replace";
+    const whole = current && mode === "extend" ? await joinLogs(current, log) : log;
+    this.#desk.store.addEdition({ ...request, mode, reviewer });
+    this.import(whole, labels, request.name, reviewer);
+    return whole;
+  }
+
+  /** One at a time, so that two extensions cannot lose each other. */
+  load(request: LogRequest): Promise<void> {
+    const loaded = this.#loading.then(async () => this.#desk.open(await this.add(request, this.#desk.book?.log)));
+    this.#loading = loaded.catch(() => {});
+    return loaded;
+  }
+
+  async loadLabels({ reviewer, charset, ...upload }: LabelsRequest): Promise<Imported> {
+    const labels = await readLabels(this.files.pathOf(upload), { name: upload.name, charset });
+    const { log, analyst } = this.#desk.neededBook();
+    const imported = this.import(log, labels, upload.name, reviewer);
+    if (imported.added) analyst.refresh();
+    return imported;
+  }
+
+  /** Adds the labels that differ from earlier imports. Those without a case are kept for a later log. */
+  import(log: EventLog, given: readonly CaseLabel[], from: string, reviewer: string = this.#desk.reviewer): Imported {
+    const { ledger, store } = this.#desk;
+    const { notices } = matchLabels(log, given);
+    const ids = new Set(given.some((own) => own.case.startsWith("'")) ? log.caseIds : []);
+    const labels = new Map(
+      given.flatMap(({ case: id, label, decidedEvent }) =>
+        label === "unlabelled"
+          ? []
+          : [[ids.has(id) ? id : withoutFormulaGuard(id), { action: label, decidedEvent }] as const],
+      ),
+    );
+    const common = { reviewer, source: "import", note: from, edition: store.editions.length } as const;
+    const drafts = [...labels]
+      .filter(
+        ([id, { action }]) => ledger.historyOf(id).findLast(({ source }) => source === "import")?.action !== action,
+      )
+      .map(([id, own]) => ({ case: id, ...own, ...common }));
+    if (drafts.length) ledger.append(drafts);
+    const deviant = [...labels.values()].filter(({ action }) => action === "deviant").length;
+    return { deviant, normal: labels.size - deviant, added: drafts.length, notices: [...notices] };
+  }
+}
+
+function withLabelsApart(log: EventLog, wanted: string): Reading {
+  const { status, column } = labelsInColumn(log, wanted);
+  return {
+    log: { ...log, attributes: log.attributes.filter(({ name }) => name !== column) },
+    labels: log.caseIds.flatMap((id, at): CaseLabel[] =>
+      status[at] === Status.unlabelled
+        ? []
+        : [{ case: id, label: status[at] === Status.deviant ? "deviant" : "normal" }],
+    ),
+  };
+}

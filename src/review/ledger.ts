@@ -1,0 +1,123 @@
+import { once } from "../core/once.ts";
+import type { CaseLabel } from "../labels/labels.ts";
+import type { CaseView } from "../view/schema.ts";
+import type { Entry } from "./schemas.ts";
+import type { ReviewStore } from "./store.ts";
+
+type Verdict = "deviant" | "normal";
+
+/** Where a case stands after all entries that were not undone. */
+export interface Standing {
+  readonly label?: Verdict;
+  /** The entry that gave the label: the latest by a reviewer, or else the latest import. */
+  readonly decision?: Entry;
+  /** The first answer to an unlabelled case, which is what a review was spent on. */
+  readonly firstAnswer?: Entry;
+  readonly postponed: boolean;
+  /** Whether the latest answers of two reviewers differ. */
+  readonly disputed: boolean;
+  readonly referral?: Entry;
+  readonly note?: string;
+}
+
+const UNTOUCHED: Standing = { postponed: false, disputed: false };
+
+function isVerdict(action: Entry["action"]): action is Verdict {
+  return action === "deviant" || action === "normal";
+}
+
+function standingAfter(entries: readonly Entry[]): Standing {
+  const answers = new Map<string, Verdict>();
+  const standing: { -readonly [Key in keyof Standing]: Standing[Key] } = { ...UNTOUCHED };
+  let answered = false;
+  for (const entry of entries) {
+    const { action, source, reviewer, note } = entry;
+    if (note && source !== "import") standing.note = note;
+    if (action === "refer") standing.referral = entry;
+    if (action === "postpone") standing.postponed = true;
+    if (!(isVerdict(action) || action === "clear") || (answered && source === "import")) continue;
+    const label = isVerdict(action) ? action : undefined;
+    if (source !== "import") {
+      answered = true;
+      if (!label) answers.clear();
+      else answers.set(reviewer, label);
+      standing.firstAnswer = label && (standing.label ? standing.firstAnswer : entry);
+    }
+    Object.assign(standing, { label, decision: entry, postponed: false });
+  }
+  standing.disputed = new Set(answers.values()).size > 1;
+  return standing;
+}
+
+/** What the entries of a store add up to. */
+export class Ledger {
+  readonly standings = new Map<string, Standing>();
+  readonly #store: ReviewStore;
+  readonly #byCase = new Map<string, Entry[]>();
+  readonly #byKey = new Map<string, Entry>();
+  readonly #undone = new Set<number>();
+
+  constructor(store: ReviewStore) {
+    this.#store = store;
+    this.#takeIn(store.entries);
+  }
+
+  /** Returns once the entries are on disk. */
+  append(drafts: readonly Omit<Entry, "id" | "at">[], evidence?: CaseView): Entry[] {
+    const added = this.#store.addEntries(drafts, evidence);
+    this.#takeIn(added);
+    return added;
+  }
+
+  standingOf(id: string): Standing {
+    return this.standings.get(id) ?? UNTOUCHED;
+  }
+
+  historyOf(id: string): readonly Entry[] {
+    return this.#byCase.get(id) ?? [];
+  }
+
+  isUndone({ id }: Entry): boolean {
+    return this.#undone.has(id);
+  }
+
+  withKey(key: string | undefined): Entry | undefined {
+    return key === undefined ? undefined : this.#byKey.get(key);
+  }
+
+  /** What a reviewer's undo would take back. */
+  latestOf(reviewer: string): Entry | undefined {
+    return this.#store.entries.findLast(
+      (entry) =>
+        entry.reviewer === reviewer &&
+        entry.source !== "import" &&
+        entry.action !== "undo" &&
+        entry.action !== "refer" &&
+        !this.isUndone(entry),
+    );
+  }
+
+  labels(): (CaseLabel & { label: Verdict })[] {
+    return [...this.standings].flatMap(([id, { label, decision }]) =>
+      label ? { case: id, label, decidedEvent: decision?.decidedEvent } : [],
+    );
+  }
+
+  /** The reviews that were spent, in their order, each with the label that its case has now. */
+  reviews(): { entry: Entry; deviant: boolean }[] {
+    const reviews: { entry: Entry; deviant: boolean }[] = [];
+    for (const { firstAnswer, label } of this.standings.values())
+      if (firstAnswer) reviews.push({ entry: firstAnswer, deviant: label === "deviant" });
+    return reviews.sort((a, b) => a.entry.id - b.entry.id);
+  }
+
+  #takeIn(entries: readonly Entry[]): void {
+    for (const entry of entries) {
+      once(this.#byCase, entry.case, (): Entry[] => []).push(entry);
+      if (entry.key !== undefined) this.#byKey.set(entry.key, entry);
+      if (entry.undoes !== undefined) this.#undone.add(entry.undoes);
+    }
+    for (const id of new Set(entries.map((entry) => entry.case)))
+      this.standings.set(id, standingAfter(this.historyOf(id).filter((entry) => !this.isUndone(entry))));
+  }
+}

@@ -1,0 +1,100 @@
+import type { Goal } from "../active/picks.ts";
+import { Random } from "../core/random.ts";
+import type { Casebook } from "./casebook.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Source } from "./schemas.ts";
+
+export interface Turn {
+  readonly case: string;
+  readonly source: Source;
+  readonly why: string;
+}
+
+/** One review in this many is of a case drawn at random. */
+export const RANDOM_EVERY = 10;
+/** A case is offered to others once its reviewer has not been heard from for this long. */
+const HOLD_MS = 10 * 60_000;
+
+/** Hands each reviewer a case that no other holds, and the same one until it is answered. */
+export class Queue {
+  readonly #ledger: Ledger;
+  readonly #held = new Map<string, Turn & { readonly until: number }>();
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
+  }
+
+  next(holder: string, goal: Goal, book: Casebook | undefined): Turn | undefined {
+    for (const [other, { case: id, until }] of this.#held)
+      if (!this.#isOpen(id) || (other !== holder && until < Date.now())) this.#held.delete(other);
+    const own = this.#held.get(holder);
+    this.#held.delete(holder);
+    // A switch of goals gives another case, but must not be a way around a random one.
+    const keeps = own && own.source !== (goal === "find" ? "learn" : "find");
+    const turn = keeps ? own : this.#choose(goal, book);
+    if (turn) this.hold(holder, turn);
+    return turn;
+  }
+
+  hold(holder: string, turn: Turn): void {
+    this.#held.set(holder, { ...turn, until: Date.now() + HOLD_MS });
+  }
+
+  heldBy(holder: string): Turn | undefined {
+    return this.#held.get(holder);
+  }
+
+  release(): void {
+    this.#held.clear();
+  }
+
+  #isOpen(id: string): boolean {
+    const { label, postponed } = this.#ledger.standingOf(id);
+    return !label && !postponed;
+  }
+
+  #choose(goal: Goal, book: Casebook | undefined): Turn | undefined {
+    const held = [...this.#held.values()];
+    const isFree = (id: string): boolean => this.#isOpen(id) && !held.some((turn) => turn.case === id);
+    for (const [id, { referral }] of this.#ledger.standings)
+      if (referral && isFree(id))
+        return { case: id, source: "alarm", why: `sent by ${referral.reviewer} after an alarm` };
+    if (!book) return undefined;
+    const { caseIds } = book.log;
+    const reviews = this.#ledger.reviews();
+    const sources = [...reviews.map(({ entry }) => entry), ...held].map(({ source }) => source);
+    const dealt = sources.filter((source) => source === "find" || source === "learn" || source === "random");
+    const randomIsDue =
+      dealt.filter((source) => source === "random").length < Math.floor((dealt.length + 1) / RANDOM_EVERY);
+    const pick = randomIsDue ? undefined : modelsChoice(book, goal, (caseIndex) => isFree(caseIds[caseIndex]));
+    if (pick) return { case: caseIds[pick.caseIndex], source: goal, why: pick.why };
+    const drawn = drawnFrom(caseIds, isFree, new Random(reviews.length));
+    return drawn === undefined
+      ? undefined
+      : { case: drawn, source: "random", why: "drawn at random, to keep the estimates honest" };
+  }
+}
+
+/** The study's own picks and, once a quick reviewer has used them up, the best of the rest by score alone. */
+function modelsChoice(
+  { analyst: { picks, current } }: Casebook,
+  goal: Goal,
+  isFree: (caseIndex: number) => boolean,
+): { caseIndex: number; why: string } | undefined {
+  const pick = picks[goal].find(({ caseIndex }) => isFree(caseIndex));
+  if (pick || !current) return pick;
+  const { ranking, scores, model } = current;
+  const belowThreshold = ranking.findIndex((caseIndex) => scores[caseIndex] < model.threshold);
+  const nearThreshold = goal === "learn" ? ranking.subarray(Math.max(0, belowThreshold)).find(isFree) : undefined;
+  const caseIndex = nearThreshold ?? ranking.find(isFree);
+  if (caseIndex === undefined) return undefined;
+  return { caseIndex, why: nearThreshold === undefined ? "the highest score that is left" : "the model is unsure" };
+}
+
+function drawnFrom(ids: readonly string[], isFree: (id: string) => boolean, random: Random): string | undefined {
+  for (let attempt = 0; attempt < 50 && ids.length; attempt++) {
+    const id = random.pick(ids);
+    if (isFree(id)) return id;
+  }
+  return random.pick(ids.filter(isFree));
+}

@@ -1,0 +1,235 @@
+import * as z from "zod";
+import { GOALS } from "../active/picks.ts";
+import { caseView, verdict } from "../view/schema.ts";
+
+const name = z.string().trim().min(1).max(100);
+const caseId = z.string().min(1).max(10_000);
+const note = z.string().max(10_000);
+const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+const texts = z.array(z.string());
+const key = z.string().min(1).max(100).optional().describe("A request that repeats a key is applied only once");
+const reviewer = name.optional().describe("By default the name that the server was started with");
+const holder = z.string().max(100).default("").describe("Tells apart the windows of one reviewer");
+
+export const ACTIONS = ["deviant", "normal", "postpone", "note", "clear"] as const;
+const source = z.enum([...GOALS, "random", "alarm", "table", "import"]);
+
+/** One line of the history. */
+export const entry = z.object({
+  id: z.int(),
+  at: z.string(),
+  reviewer: z.string(),
+  case: z.string(),
+  action: z.enum([...ACTIONS, "undo", "refer"]),
+  source: source.describe("How the case came up"),
+  note: z.string().optional(),
+  undoes: z.int().optional(),
+  model: z.int().optional().describe("The version of the model, and its score and verdict at the time"),
+  score: z.number().optional(),
+  verdict: verdict.optional(),
+  edition: z.int().optional().describe("The number of the log"),
+  decidedEvent: z.int().optional(),
+  key: z.string().optional(),
+});
+
+export const readChoices = z.object({
+  caseColumn: z.string().optional(),
+  activityColumn: z.string().optional(),
+  timeColumn: z.string().optional(),
+  dateFormat: z.string().optional(),
+  timeZone: z.string().optional(),
+  decimalMark: z.enum([".", ","]).optional(),
+  charset: z.string().optional(),
+  sheet: z.string().optional(),
+  labelColumn: z.string().optional(),
+  ignore: z.array(z.string().max(1000)).max(2000).optional(),
+});
+
+export const upload = z.object({ sha256, name: z.string().min(1).max(300) });
+export const logFile = upload.extend({ choices: readChoices.default({}) });
+export const logRequest = logFile.extend({ mode: z.enum(["replace", "extend"]).default("replace"), reviewer });
+export const labelsRequest = upload.extend({ charset: z.string().optional(), reviewer });
+
+/** A log that was loaded. It replaces those before it, or extends them. */
+export const edition = logRequest.extend({ id: z.int(), at: z.string(), reviewer: z.string() });
+
+export const preview = z.object({
+  columns: texts,
+  sheets: texts,
+  problem: z.string().optional().describe("Why the log cannot be read with these choices"),
+  reading: z
+    .object({
+      cases: z.int(),
+      events: z.int(),
+      activities: z.int(),
+      first: z.string().nullable(),
+      last: z.string().nullable(),
+      caseColumn: z.string(),
+      activityColumn: z.string(),
+      timeColumn: z.string().optional(),
+      dateOrder: z.string().optional(),
+      zone: z.string(),
+      attributes: z.array(z.object({ name: z.string(), type: z.string(), level: z.string(), examples: texts })),
+      firstEvents: z.array(z.object({ case: z.string(), activity: z.string(), time: z.number().nullable() })),
+      notices: texts,
+      shared: z.int().describe("Ids that the current log has too"),
+      strangers: z.int().describe("Those of them that seem to stand for another case here"),
+    })
+    .optional(),
+});
+
+export const imported = z.object({ deviant: z.int(), normal: z.int(), added: z.int(), notices: texts });
+
+export const round = z.object({
+  version: z.int(),
+  at: z.string(),
+  sha256,
+  reviews: z.int(),
+  deviant: z.int(),
+  normal: z.int(),
+  auc: z.number(),
+  low: z.number(),
+  high: z.number(),
+  against: z.enum(["normal", "unlabelled"]),
+});
+
+export const state = z.object({
+  store: z.string(),
+  reviewer: z.string(),
+  mostUploadBytes: z.int(),
+  log: z
+    .object({ name: z.string(), cases: z.int(), events: z.int(), zone: z.string(), parts: z.array(edition) })
+    .optional(),
+  model: round.optional(),
+  training: z.boolean(),
+  trouble: z.string().optional().describe("Why the latest training failed"),
+  cautions: texts,
+  counts: z.object({
+    reviews: z.int(),
+    found: z.int(),
+    deviant: z.int(),
+    normal: z.int(),
+    postponed: z.int(),
+    disputed: z.int(),
+    alarms: z.int(),
+    gone: z.int(),
+  }),
+});
+
+/** A case with all that the review knows about it. */
+export const dossier = z.object({
+  view: caseView,
+  inLog: z.boolean(),
+  model: z.int().optional(),
+  label: verdict.optional(),
+  postponed: z.boolean(),
+  disputed: z.boolean(),
+  history: z.array(entry.extend({ undone: z.boolean() })),
+  similar: z.array(z.object({ case: z.string(), label: verdict, likeness: z.number(), note: z.string().optional() })),
+});
+
+export const caseRequest = z.object({ case: caseId });
+export const nextRequest = z.object({ goal: z.enum(GOALS).default("find"), reviewer, holder });
+export const next = z.object({
+  dossier: dossier.optional().describe("Left out when no case is left"),
+  source: source.optional(),
+  why: z.string().optional(),
+});
+
+export const decision = z.object({
+  case: caseId,
+  action: z.enum(ACTIONS),
+  note: note.optional(),
+  seen: z
+    .object({ model: z.int().min(1).optional(), score: z.number().min(0).max(1), verdict })
+    .optional()
+    .describe("What the reviewer was shown. By default, what the current model says"),
+  reviewer,
+  holder,
+  key,
+});
+export const undoRequest = z.object({ reviewer, holder, key });
+export const referral = z.object({ view: caseView, note: note.optional(), reviewer, key });
+
+export const FILTERS = [
+  "all",
+  "flagged",
+  "unlabelled",
+  "deviant",
+  "normal",
+  "postponed",
+  "doubted",
+  "disputed",
+  "gone",
+] as const;
+export const SORTS = ["score", "case", "start", "duration", "events"] as const;
+
+export const tableRequest = z.object({
+  search: z.string().max(200).default("").describe("Part of an id, an activity or a value"),
+  filter: z.enum(FILTERS).default("all"),
+  sort: z.enum(SORTS).default("score"),
+  order: z.enum(["up", "down"]).default("down"),
+  offset: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(1000).default(50),
+});
+export const table = z.object({
+  total: z.int(),
+  rows: z.array(
+    z.object({
+      case: z.string(),
+      score: z.number().optional(),
+      flagged: z.boolean(),
+      heldOut: z.number().optional().describe("The score from a fit that never saw this label"),
+      label: verdict.optional(),
+      postponed: z.boolean(),
+      disputed: z.boolean(),
+      reviewer: z.string().optional(),
+      note: z.string().optional(),
+      start: z.number().optional(),
+      duration: z.number().optional(),
+      events: z.int().optional(),
+    }),
+  ),
+});
+
+const shares = { deviant: z.number(), normal: z.number() };
+const globalReasons = z.array(z.object({ text: z.string(), contribution: z.number(), share: z.number() }));
+export const insights = z.object({
+  progress: z.array(z.object({ reviews: z.int(), found: z.int() })),
+  randomRate: z.number().optional().describe("The deviants that one review of a random case would find"),
+  slice: z.object({ cases: z.int(), deviant: z.int(), caught: z.int(), falseAlarms: z.int() }),
+  left: z.object({ estimate: z.number(), low: z.number(), high: z.number() }).optional(),
+  advice: z.object({ headline: z.string(), text: z.string() }),
+  rounds: z.array(round),
+  report: texts,
+  towards: globalReasons,
+  away: globalReasons,
+  map: z.object({
+    ...shares,
+    hidden: z.int().describe("Activities that are left out"),
+    nodes: z.array(z.object({ activity: z.string(), ...shares })),
+    edges: z.array(z.object({ from: z.int(), to: z.int(), ...shares })).describe("-1 is the start, and -2 the end"),
+  }),
+});
+
+export type Entry = z.infer<typeof entry>;
+export type Source = Entry["source"];
+export type ReadChoices = z.infer<typeof readChoices>;
+export type Upload = z.infer<typeof upload>;
+export type LogFile = z.infer<typeof logFile>;
+export type LogRequest = z.infer<typeof logRequest>;
+export type LabelsRequest = z.infer<typeof labelsRequest>;
+export type Edition = z.infer<typeof edition>;
+export type Preview = z.infer<typeof preview>;
+export type Imported = z.infer<typeof imported>;
+export type Round = z.infer<typeof round>;
+export type State = z.infer<typeof state>;
+export type Dossier = z.infer<typeof dossier>;
+export type NextRequest = z.infer<typeof nextRequest>;
+export type Next = z.infer<typeof next>;
+export type Decision = z.infer<typeof decision>;
+export type UndoRequest = z.infer<typeof undoRequest>;
+export type Referral = z.infer<typeof referral>;
+export type TableRequest = z.infer<typeof tableRequest>;
+export type Table = z.infer<typeof table>;
+export type Insights = z.infer<typeof insights>;

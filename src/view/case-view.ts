@@ -1,0 +1,85 @@
+import { lasting, thousands } from "../core/words.ts";
+import { type Explaining, explainCase } from "../explain/explain.ts";
+import { type Attribute, bareName, caseLength, caseTimes, type EventLog, lastCode } from "../log/log.ts";
+import type { Assessment, CaseView, Fact, ViewedEvent } from "./schema.ts";
+
+/** How a value stands among those of other cases. */
+export type Comparison = Pick<Fact, "typical" | "unusual">;
+
+/** What is typical, as far as it is known. */
+export interface Norms {
+  attribute(attribute: Attribute, code: number): Comparison | undefined;
+  length?(events: number): Comparison | undefined;
+  duration?(milliseconds: number): Comparison | undefined;
+  waitBefore?(activityCode: number): number | undefined;
+}
+
+const MOST_EVENTS = 20_000;
+const MOST_CELLS = 400_000;
+const REASONS = 6;
+
+export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explaining?: Explaining): CaseView {
+  const length = caseLength(log, caseIndex);
+  const first = log.caseStart[caseIndex];
+  const given = log.attributes.filter((attribute) => lastCode(log, attribute, caseIndex));
+  const isResource = ({ name }: Attribute): number => Number(name === log.layout.resourceColumn);
+  const varies = ({ codes }: Attribute): boolean =>
+    codes.subarray(first, first + length).some((own) => own !== codes[first]);
+  const columns = given
+    .filter((attribute) => !attribute.perCase && (isResource(attribute) || varies(attribute)))
+    .sort((a, b) => isResource(b) - isResource(a));
+  const shown = Math.min(length, MOST_EVENTS, Math.floor(MOST_CELLS / columns.length));
+  const events = Array.from({ length: shown }, (_, at): ViewedEvent => {
+    const event = first + at;
+    return {
+      activity: log.activity.texts[log.activity.codes[event]],
+      time: Number.isNaN(log.time[event]) ? null : log.time[event],
+      usualWait: norms.waitBefore?.(log.activity.codes[event]),
+      took: log.time[event] - (log.began?.[event] ?? Number.NaN) || undefined,
+      values: columns.map(({ texts, codes }) => texts[codes[event]]),
+    };
+  });
+
+  const fact = (name: string, value: string, comparison?: Comparison): Fact => ({
+    name,
+    value,
+    ...(comparison ?? { typical: "", unusual: false }),
+  });
+  const { duration } = caseTimes(log, caseIndex);
+  const facts = [
+    ...given
+      .filter((attribute) => !columns.includes(attribute) || attribute.type === "number" || attribute.level === "case")
+      .map((attribute) => {
+        const code = lastCode(log, attribute, caseIndex);
+        const name =
+          attribute.level === "event" && columns.includes(attribute) ? `last ${attribute.name}` : attribute.name;
+        return fact(bareName(name), attribute.texts[code], norms.attribute(attribute, code));
+      }),
+    fact("events", thousands(length), norms.length?.(length)),
+    ...(Number.isNaN(duration) ? [] : [fact("duration", lasting(duration), norms.duration?.(duration))]),
+  ];
+  return {
+    case: log.caseIds[caseIndex],
+    zone: log.layout.timeZone ?? "UTC",
+    length,
+    columns: columns.map(({ name }) => name),
+    events,
+    facts,
+    assessment: explaining && assessmentOf(explaining, caseIndex, length),
+  };
+}
+
+function assessmentOf(explaining: Explaining, caseIndex: number, length: number): Assessment {
+  const { score, verdict, baselineScore, reasons } = explainCase(explaining, caseIndex, length, REASONS);
+  return {
+    score,
+    threshold: explaining.explainer.model.threshold,
+    verdict,
+    baselineScore,
+    reasons: reasons.map(({ text, contribution, events }) => ({
+      text,
+      contribution,
+      events: events.map(({ position }) => position),
+    })),
+  };
+}

@@ -1,0 +1,51 @@
+import * as z from "zod";
+
+export const verdict = z.enum(["deviant", "normal"]);
+const instant = z.number().min(-8.64e15).max(8.64e15).describe("Milliseconds since 1970");
+const span = z.number().describe("Milliseconds");
+
+const event = z.object({
+  activity: z.string(),
+  time: instant.nullable(),
+  /** The median wait before this activity in the log, and the work on this event in a log with start times. */
+  usualWait: span.optional(),
+  took: span.optional(),
+  values: z.array(z.string()).describe("One for each of the columns"),
+});
+
+const fact = z.object({
+  name: z.string(),
+  value: z.string(),
+  typical: z.string(),
+  unusual: z.boolean(),
+});
+
+const assessment = z.object({
+  score: z.number(),
+  threshold: z.number(),
+  verdict,
+  baselineScore: z.number().describe("The score of a normal case"),
+  reasons: z.array(
+    z.object({
+      text: z.string(),
+      contribution: z.number().describe("In log-odds; above 0 is towards deviant"),
+      events: z.array(z.int()).describe("Positions, from 1"),
+    }),
+  ),
+});
+
+/** One case as the pages show it. */
+export const caseView = z.object({
+  case: z.string().min(1),
+  zone: z.string().describe("The time zone to show times in"),
+  length: z.int().describe("The number of events, of which a very long case lists only the first"),
+  columns: z.array(z.string()),
+  events: z.array(event),
+  facts: z.array(fact),
+  assessment: assessment.optional(),
+});
+
+export type CaseView = z.infer<typeof caseView>;
+export type ViewedEvent = z.infer<typeof event>;
+export type Fact = z.infer<typeof fact>;
+export type Assessment = z.infer<typeof assessment>;

@@ -1,0 +1,133 @@
+import { type ReactElement, type ReactNode, useState } from "react";
+import { counted, lasting } from "../../src/core/words.ts";
+import type { CaseView } from "../../src/view/schema.ts";
+import { type Fold, foldsOf } from "./folding.ts";
+import { Mark } from "./reasons.tsx";
+
+/** What all rows of one timeline share. */
+export interface Sheet {
+  readonly view: CaseView;
+  readonly clock: (instant: number | null) => string;
+  /** For each event, the places of the reasons that rest on it. */
+  readonly marks: readonly (readonly number[])[];
+  readonly chosen: number;
+  readonly longestWait: number;
+  readonly allOpen: boolean;
+}
+
+/** A wait counts as long from this many times the usual one, if it is over an hour. */
+const LONG = { factor: 4, least: 3_600_000 };
+/** So many of the chosen reason's events show below a closed fold. */
+const PEEK = 2;
+
+export function waitBefore({ events }: CaseView, at: number): number | undefined {
+  const [before, own] = [events[at - 1]?.time ?? null, events[at].time];
+  return before === null || own === null ? undefined : own - before;
+}
+
+export function FoldRows({ sheet, folds, depth }: { sheet: Sheet; folds: readonly Fold[]; depth: number }): ReactNode {
+  return folds.map((fold) =>
+    fold.kind === "event" ? (
+      <EventRow key={fold.from} sheet={sheet} at={fold.from} depth={depth} />
+    ) : (
+      <FoldedRows key={`${fold.from} ${sheet.allOpen}`} sheet={sheet} fold={fold} depth={depth} />
+    ),
+  );
+}
+
+function Lead({ sheet, from, to }: { sheet: Sheet; from: number; to: number }): ReactElement {
+  const { view, marks, clock, longestWait } = sheet;
+  const reasons = [...new Set(marks.slice(from, to).flat())].sort();
+  const wait = waitBefore(view, from);
+  const { usualWait = Infinity, time } = view.events[from];
+  const isLong = wait !== undefined && wait > Math.max(LONG.least, LONG.factor * usualWait);
+  return (
+    <>
+      <td className="marks">
+        {reasons.map((at) => (
+          <Mark key={at} at={at} contribution={view.assessment?.reasons[at].contribution ?? 0} />
+        ))}
+      </td>
+      <td className="number faint">{from + 1}</td>
+      <td className="tight faint">{clock(time)}</td>
+      <td
+        className={`wait ${isLong ? "long" : ""}`}
+        title={usualWait < Infinity ? `Usually ${lasting(usualWait)}` : undefined}
+      >
+        {!!wait && (
+          <>
+            <span className="span">
+              {isLong && <small>long </small>}+{lasting(wait)}
+            </span>
+            <span className="length" style={{ width: `${3.5 * Math.sqrt(Math.max(0, wait) / longestWait)}rem` }} />
+          </>
+        )}
+      </td>
+    </>
+  );
+}
+
+function EventRow({ sheet, at, depth }: { sheet: Sheet; at: number; depth: number }): ReactElement {
+  const { activity, values, took } = sheet.view.events[at];
+  return (
+    <tr className={sheet.marks[at].includes(sheet.chosen) ? "chosen" : undefined}>
+      <Lead sheet={sheet} from={at} to={at + 1} />
+      <th scope="row" className="step" style={{ paddingLeft: `${1.3 + depth}rem` }}>
+        {activity} {took !== undefined && <span className="faint">took {lasting(took)}</span>}
+      </th>
+      {sheet.view.columns.map((column, place) => (
+        <td key={column} className="clipped" title={values[place]}>
+          {values[place]}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+function FoldedRows({ sheet, fold, depth }: { sheet: Sheet; fold: Fold; depth: number }): ReactElement {
+  const [open, setOpen] = useState(sheet.allOpen);
+  const { from, to } = fold;
+  const { events, columns } = sheet.view;
+  const [first, last] = [events[from].time, events[to - 1].time];
+  const chosen = Array.from({ length: to - from }, (_, at) => from + at).filter((at) =>
+    sheet.marks[at].includes(sheet.chosen),
+  );
+  const peeked = chosen.slice(0, PEEK).map((at): Fold => ({ kind: "event", from: at, to: at + 1 }));
+  return (
+    <>
+      <tr className="folded">
+        <Lead sheet={sheet} from={from} to={to} />
+        <th scope="row" className="step" colSpan={1 + columns.length} style={{ paddingLeft: `${1.3 + depth}rem` }}>
+          <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
+            <b>{fold.kind === "repeat" ? `${(to - from) / fold.period} ×` : counted(to - from, "event")}</b>
+            {first !== null && last !== null && last > first && (
+              <span className="faint">in {lasting(last - first)}</span>
+            )}
+            <span className="summary">{summaryOf(events.slice(from, to), fold)}</span>
+            {!open && chosen.length > PEEK && <span className="faint">{chosen.length} marked</span>}
+          </button>
+        </th>
+      </tr>
+      <FoldRows
+        sheet={sheet}
+        folds={open ? foldsOf(events, from, to, fold.kind === "repeat") : peeked}
+        depth={depth + 1}
+      />
+    </>
+  );
+}
+
+function summaryOf(events: CaseView["events"], fold: Fold): string {
+  if (fold.kind === "repeat")
+    return events
+      .slice(0, fold.period)
+      .map(({ activity }) => activity)
+      .join(" → ");
+  const counts = new Map<string, number>();
+  for (const { activity } of events) counts.set(activity, (counts.get(activity) ?? 0) + 1);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, 8)
+    .map(([activity, count]) => (count > 1 ? `${activity} ×${count}` : activity))
+    .join(", ");
+}

@@ -1,0 +1,46 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import { messageOf } from "../../src/core/errors.ts";
+import { call } from "./api.ts";
+
+export interface Answer<Result> {
+  /** The latest that came, which stays on screen while the next is on its way. */
+  readonly data?: Result;
+  readonly error?: string;
+  /** Whether `data` answers another request than the present one. */
+  readonly stale: boolean;
+  readonly reload: () => Promise<void>;
+}
+
+interface Asking {
+  readonly body?: object;
+  /** Asks again whenever this changes, and every so many milliseconds. */
+  readonly version?: unknown;
+  readonly every?: number;
+}
+
+const RETRY_MS = 2000;
+
+/** The server's answer to a request. After a failure it keeps asking. */
+export function useAnswer<Result>(path: string, { body, version, every }: Asking = {}): Answer<Result> {
+  const request = JSON.stringify([path, body]);
+  const [state, setState] = useState<{ data?: Result; error?: string; request?: string }>({});
+  const latest = useRef(0);
+  const reload = useCallback(async (): Promise<void> => {
+    const turn = ++latest.current;
+    const [ownPath, ownBody] = JSON.parse(request);
+    try {
+      const data = await call<Result>(ownPath, ownBody ?? undefined);
+      if (turn === latest.current) setState({ data, request });
+    } catch (error) {
+      if (turn === latest.current) setState((before) => ({ ...before, error: messageOf(error) }));
+    }
+  }, [request]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new version is the reason to ask again
+  useEffect(() => void reload(), [reload, version]);
+  useEffect(() => {
+    const wait = state.error ? RETRY_MS : every;
+    const timer = wait ? setTimeout(reload, wait) : undefined;
+    return () => clearTimeout(timer);
+  }, [reload, state, every]);
+  return { data: state.data, error: state.error, stale: state.request !== request, reload };
+}

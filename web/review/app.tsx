@@ -1,0 +1,113 @@
+import { type ReactElement, useEffect, useRef } from "react";
+import { counted, thousands } from "../../src/core/words.ts";
+import type { State } from "../../src/review/schemas.ts";
+import { randomKey } from "../common/api.ts";
+import { Notice, Waiting } from "../common/parts.tsx";
+import { go, linkTo, useRoute } from "../common/route.ts";
+import { TopBar } from "../common/top-bar.tsx";
+import { useAnswer } from "../common/use-answer.ts";
+import { useKeys } from "../common/use-keys.ts";
+import { useStored } from "../common/use-stored.ts";
+import { CasePage } from "./case-page.tsx";
+import { CasesPage } from "./cases-page.tsx";
+import { DataPage } from "./data-page.tsx";
+import { ExportPage } from "./export-page.tsx";
+import { Help } from "./help.tsx";
+import { InsightsPage } from "./insights-page.tsx";
+import { ReviewPage } from "./review-page.tsx";
+import { SessionContext } from "./session.ts";
+
+const PAGES = {
+  review: ReviewPage,
+  cases: CasesPage,
+  insights: InsightsPage,
+  export: ExportPage,
+  data: DataPage,
+  case: CasePage,
+};
+const TABS = ["Review", "Cases", "Insights", "Export", "Data"];
+const POLL_MS = 1000;
+
+// A reload keeps its case. A duplicated tab inherits the storage, but must not get the same one.
+const navigation = performance.getEntriesByType("navigation")[0] as PerformanceNavigationTiming | undefined;
+const holder = (navigation?.type === "reload" && sessionStorage.getItem("offpath window")) || randomKey();
+sessionStorage.setItem("offpath window", holder);
+
+export function App(): ReactElement {
+  const answer = useAnswer<State>("/api/state", { every: POLL_MS });
+  const { data: state } = answer;
+  const [name, setName] = useStored<string>(localStorage, "reviewer", "");
+  const route = useRoute();
+  const help = useRef<HTMLDialogElement>(null);
+  const wanted = Object.hasOwn(PAGES, route.page) ? (route.page as keyof typeof PAGES) : "review";
+  const page = state && !state.log && !state.counts.gone ? "data" : wanted;
+  useEffect(() => {
+    document.title = [state?.log?.name, "offpath"].filter(Boolean).join(" · ");
+  }, [state?.log?.name]);
+  useKeys({
+    ...Object.fromEntries(TABS.map((tab, at) => [at + 1, () => go(tab.toLowerCase())])),
+    "?": () => help.current?.showModal(),
+  });
+  if (!state) return <Waiting answer={answer}>Opening the review</Waiting>;
+
+  const Page = PAGES[page];
+  const who = { reviewer: name.trim() || state.reviewer, holder };
+  return (
+    <SessionContext value={{ state, refresh: answer.reload, who }}>
+      <TopBar>
+        <nav>
+          {(state.log ? TABS : []).map((tab, at) => (
+            <a
+              key={tab}
+              href={linkTo(tab.toLowerCase())}
+              title={`${tab} (${at + 1})`}
+              aria-current={tab.toLowerCase() === page ? "page" : undefined}
+            >
+              {tab}
+            </a>
+          ))}
+        </nav>
+        <span className="row push faint status">{state.log && <Status state={state} />}</span>
+        <label className="faint">
+          Reviewer{" "}
+          <input
+            className="name"
+            value={name}
+            placeholder={state.reviewer}
+            maxLength={100}
+            onChange={(event) => setName(event.target.value)}
+          />
+        </label>
+        <button type="button" className="quiet" onClick={() => help.current?.showModal()}>
+          Keys <kbd>?</kbd>
+        </button>
+      </TopBar>
+      {answer.error && <Notice kind="error">{answer.error}</Notice>}
+      {state.trouble && <Notice kind="error">{state.trouble}</Notice>}
+      <Page />
+      <Help dialog={help} />
+    </SessionContext>
+  );
+}
+
+function Status({ state: { counts, model, training } }: { state: State }): ReactElement {
+  return (
+    <>
+      {(["postponed", "disputed"] as const).map(
+        (filter) =>
+          counts[filter] > 0 && (
+            <a key={filter} href={linkTo("cases", { filter })}>
+              {thousands(counts[filter])} {filter}
+            </a>
+          ),
+      )}
+      <span>
+        <b>{thousands(counts.found)}</b> found in {counted(counts.reviews, "review")}
+      </span>
+      <span className="model">
+        {model ? `Model ${model.version}` : "No model yet"}{" "}
+        {training && <span className="spinner" role="img" aria-label="training" title="Training" />}
+      </span>
+    </>
+  );
+}

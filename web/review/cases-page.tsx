@@ -1,0 +1,115 @@
+import { type ReactElement, useRef } from "react";
+import { counted, thousands } from "../../src/core/words.ts";
+import type { Table, TableRequest } from "../../src/review/schemas.ts";
+import { type Query, withQuery } from "../common/api.ts";
+import { Empty, Notice, Page, Switch, Waiting } from "../common/parts.tsx";
+import { adjust, go, useRoute } from "../common/route.ts";
+import { useAnswer } from "../common/use-answer.ts";
+import { useKeys } from "../common/use-keys.ts";
+import { CasesTable } from "./cases-table.tsx";
+import { useSession } from "./session.ts";
+
+const ROWS = 50;
+const FILTERS: Record<TableRequest["filter"], readonly [name: string, meaning: string]> = {
+  all: ["All", "Every case in the log."],
+  flagged: ["Flagged", "Cases without a label that the model takes for deviant."],
+  unlabelled: ["Unlabelled", "Cases without a label."],
+  deviant: ["Deviant", "Cases labelled deviant."],
+  normal: ["Normal", "Cases labelled normal."],
+  postponed: ["Postponed", "Cases that were put aside. They stay out of the queue until they get a label."],
+  doubted: [
+    "Second look",
+    "Labels that a model trained without them disagrees with, the strongest first. The label stands unless you change it.",
+  ],
+  disputed: ["Disputed", "Cases on which reviewers differ. The latest answer counts."],
+  gone: ["Not in the log", "Cases with a history that the log lacks. Their labels are kept."],
+};
+
+export function CasesPage(): ReactElement {
+  const { state } = useSession();
+  const { query } = useRoute();
+  const { search = "", sort = "score", order = "down" } = query;
+  const filter = Object.hasOwn(FILTERS, query.filter ?? "") ? (query.filter as TableRequest["filter"]) : "all";
+  const cursor = Math.max(0, Math.floor(Number(query.row)) || 0);
+  const offset = cursor - (cursor % ROWS);
+  const answer = useAnswer<Table>(withQuery("/api/cases", { search, filter, sort, order, offset, limit: ROWS }), {
+    version: `${state.model?.version} ${JSON.stringify(state.counts)}`,
+  });
+  const { total = 0, rows = [] } = answer.data ?? {};
+  const field = useRef<HTMLInputElement>(null);
+  const change = (changes: Query): void => adjust("cases", { ...query, row: undefined, ...changes });
+  const moveTo = (row: number): void => change({ row: Math.max(0, Math.min(total - 1, row)) });
+  const openAt = (at: number): void => {
+    if (answer.stale || !rows[at]) return;
+    moveTo(offset + at);
+    go("case", { id: rows[at].case });
+  };
+  const [down, up] = [1, -1].map((step) => () => moveTo(cursor + step));
+  useKeys({
+    "/": () => field.current?.focus(),
+    j: down,
+    arrowdown: down,
+    k: up,
+    arrowup: up,
+    enter: () => openAt(cursor - offset),
+  });
+  const onSort = (own: string): void =>
+    change({ sort: own, order: own === sort ? (order === "up" ? "down" : "up") : own === "case" ? "up" : "down" });
+  return (
+    <Page>
+      <div className="stack">
+        <div className="row">
+          <h1 className="unseen">Cases</h1>
+          <input
+            ref={field}
+            type="search"
+            className="search"
+            aria-label="Search"
+            placeholder="Id, activity, value or note ( / )"
+            maxLength={200}
+            value={search}
+            onChange={(event) => change({ search: event.target.value })}
+            onKeyDown={(event) => event.key === "Enter" && field.current?.blur()}
+          />
+          <Switch
+            label="Filter"
+            options={Object.entries(FILTERS).map(([own, [name]]) => [own, name] as const)}
+            value={filter}
+            onChange={(own) => change({ filter: own })}
+          />
+        </div>
+        {answer.data && answer.error && <Notice kind="error">{answer.error}</Notice>}
+        <div className="card">
+          <header>
+            <span className="faint">{FILTERS[filter][1]}</span>
+            <span className="row">
+              <span role="status">
+                {total > ROWS && `${thousands(offset + 1)} to ${thousands(offset + rows.length)} of `}
+                {counted(total, "case")}
+              </span>
+              <button type="button" disabled={!offset} onClick={() => moveTo(offset - ROWS)}>
+                Previous
+              </button>
+              <button type="button" disabled={offset + ROWS >= total} onClick={() => moveTo(offset + ROWS)}>
+                Next
+              </button>
+            </span>
+          </header>
+          {!answer.data ? (
+            <Waiting answer={answer}>Listing the cases</Waiting>
+          ) : rows.length ? (
+            <CasesTable
+              rows={rows}
+              cursor={cursor - offset}
+              sort={filter === "doubted" ? undefined : { sort, order }}
+              onSort={onSort}
+              onOpen={openAt}
+            />
+          ) : (
+            <Empty title="No such cases">{search && <p>Nothing here holds “{search}”.</p>}</Empty>
+          )}
+        </div>
+      </div>
+    </Page>
+  );
+}

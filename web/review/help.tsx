@@ -1,0 +1,45 @@
+import type { ReactElement, RefObject } from "react";
+
+const KEYS = [
+  ["D", "Deviant"],
+  ["N", "Normal"],
+  ["P", "Postpone"],
+  ["M", "Write a note. Enter saves it, or it goes with the next answer"],
+  ["U", "Undo your latest entry, as often as you like"],
+  ["G", "Switch between finding deviants and teaching the model"],
+  ["J K", "Next and previous reason, or row of the table"],
+  ["E", "Unfold or fold all events"],
+  ["S", "Open the most similar labelled case"],
+  ["R", "Printable report of this case"],
+  ["/", "Search the cases"],
+  ["Esc", "Leave a field, or go back from a case"],
+  ["1 2 3 4 5", "Review, Cases, Insights, Export, Data"],
+  ["T", "Light or dark"],
+];
+
+export function Help({ dialog }: { dialog: RefObject<HTMLDialogElement | null> }): ReactElement {
+  return (
+    <dialog ref={dialog} aria-label="Keys">
+      <form method="dialog" className="stack">
+        <h2>Keys</h2>
+        <table className="ruled">
+          <tbody>
+            {KEYS.map(([keys, meaning]) => (
+              <tr key={keys}>
+                <th scope="row" className="keys">
+                  {keys.split(" ").map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </th>
+                <td>{meaning}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <button type="submit" className="push">
+          Close
+        </button>
+      </form>
+    </dialog>
+  );
+}

@@ -1,0 +1,117 @@
+import type { ReactElement } from "react";
+import { counted, percent, thousands } from "../../src/core/words.ts";
+import type { Insights } from "../../src/review/schemas.ts";
+import { ReasonText } from "../case/reasons.tsx";
+import { Bar, Card, Figure, Notice, Page, Waiting } from "../common/parts.tsx";
+import { useAnswer } from "../common/use-answer.ts";
+import { FindsChart, QualityChart } from "./charts.tsx";
+import { ProcessMapView } from "./process-map.tsx";
+import { useSession } from "./session.ts";
+
+export function InsightsPage(): ReactElement {
+  const { model, counts } = useSession().state;
+  const answer = useAnswer<Insights>("/api/insights", { version: `${model?.version} ${JSON.stringify(counts)}` });
+  return (
+    <Page>
+      {answer.data ? <Findings insights={answer.data} /> : <Waiting answer={answer}>Working out the insights</Waiting>}
+    </Page>
+  );
+}
+
+function Findings({ insights }: { insights: Insights }): ReactElement {
+  const { counts, cautions } = useSession().state;
+  const { left, slice, advice, rounds, report, map } = insights;
+  return (
+    <div className="stack">
+      <h1 className="unseen">Insights</h1>
+      {cautions.map((caution) => (
+        <Notice key={caution} kind="warning">
+          {caution}
+        </Notice>
+      ))}
+      <div className="figures">
+        <Figure value={thousands(counts.found)}>
+          found in {counted(counts.reviews, "review")}; {thousands(counts.deviant)} known in all
+        </Figure>
+        <Figure value={left ? `about ${thousands(left.estimate)}` : "unknown"}>
+          deviants left{left && `, likely ${thousands(left.low)} to ${thousands(left.high)}`}
+        </Figure>
+        <Figure value={`${slice.deviant} of ${thousands(slice.cases)}`}>
+          random checks were deviant
+          {slice.cases > 0 &&
+            `; the model had flagged ${slice.caught} of those, and ${slice.falseAlarms} of the others`}
+        </Figure>
+        <div className="figure advice">
+          <strong>{advice.headline}</strong>
+          <span className="faint">{advice.text}</span>
+        </div>
+      </div>
+      <div className="pair">
+        <Card title="Deviants found" aside="against reviews spent">
+          {counts.reviews ? <FindsChart {...insights} /> : <p className="empty">This fills in as you review.</p>}
+          <p className="faint">
+            The estimate of what is left starts from the model, which only sees deviants like the known ones. One review
+            in ten is of a random case, and those correct it as they add up.
+          </p>
+        </Card>
+        <Card title="Model quality" aside="by round, with its 95% interval; 0.5 is chance">
+          {rounds.length ? (
+            <QualityChart rounds={rounds} />
+          ) : (
+            <p className="empty">A model takes three cases labelled deviant.</p>
+          )}
+          <p className="faint">
+            {report.join(" ")}{" "}
+            {new Set(rounds.map(({ against }) => against)).size > 1 &&
+              "The line breaks where the test moved from unlabelled cases to the harder ones that you called normal."}
+          </p>
+        </Card>
+        <GlobalReasons title="What raises scores" among="suspect cases" kind="deviant" reasons={insights.towards} />
+        <GlobalReasons title="What lowers scores" among="all cases" kind="normal" reasons={insights.away} />
+      </div>
+      <Card
+        title="Where deviant and normal cases part ways"
+        aside={`shares of ${thousands(map.deviant)} ▲ deviant and ${thousands(map.normal)} ● normal cases, by label or else by the model`}
+      >
+        {map.deviant && map.normal ? (
+          <ProcessMapView map={map} />
+        ) : (
+          <p className="empty">The map needs cases of both kinds.</p>
+        )}
+        <p className="faint">
+          Solid coloured arrows are more common among deviants, and dashed ones among normal cases.
+          {map.hidden > 0 && ` Steps pass over ${counted(map.hidden, "other activity", "other activities")}.`}
+        </p>
+      </Card>
+    </div>
+  );
+}
+
+function GlobalReasons({
+  title,
+  among,
+  kind,
+  reasons,
+}: {
+  title: string;
+  among: string;
+  kind: string;
+  reasons: Insights["towards"];
+}): ReactElement {
+  return (
+    <Card title={title} aside={`a main reason in this share of ${among}`}>
+      {!reasons.length && <p className="faint">Nothing yet.</p>}
+      <ol className="reasons">
+        {reasons.map(({ text, share }) => (
+          <li key={text}>
+            <div>
+              <ReasonText text={text} />
+              <Bar share={share} kind={kind} />
+              <span className="number">{percent(share)}</span>
+            </div>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}

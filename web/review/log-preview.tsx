@@ -1,0 +1,82 @@
+import type { ReactElement } from "react";
+import { counted } from "../../src/core/words.ts";
+import type { Preview } from "../../src/review/schemas.ts";
+
+interface LogPreviewProps {
+  readonly reading: NonNullable<Preview["reading"]>;
+  readonly ignored: readonly string[];
+  readonly onIgnore: (ignored: string[]) => void;
+}
+
+export function LogPreview({ reading, ignored, onIgnore }: LogPreviewProps): ReactElement {
+  const { cases, events, activities, first, last, zone, firstEvents, attributes } = reading;
+  // The month is spelled out, so that a swapped day and month is plain to see.
+  const spelled = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: zone });
+  const rows = [
+    ...attributes.filter(({ name }) => !ignored.includes(name)),
+    ...ignored.map((name) => ({ name, type: "left out", level: "", examples: [] })),
+  ];
+  return (
+    <>
+      <p>
+        <b>{counted(cases, "case")}</b>, {counted(events, "event")} and {counted(activities, "activity", "activities")}
+        {first && last
+          ? `, from ${spelled.format(new Date(first))} to ${spelled.format(new Date(last))}.`
+          : ", without times."}
+      </p>
+      <div className="pair previews">
+        <table className="ruled">
+          <thead>
+            <tr>
+              <th>Case</th>
+              <th>Activity</th>
+              <th>Time ({zone})</th>
+            </tr>
+          </thead>
+          <tbody>
+            {Array.from(firstEvents.entries(), ([position, event]) => (
+              <tr key={position}>
+                <td className="clipped">{event.case}</td>
+                <td className="clipped">{event.activity}</td>
+                <td className="tight">{event.time !== null && spelled.format(event.time)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <div className="attributes">
+          <table className="ruled">
+            <thead>
+              <tr>
+                <th>Use the column</th>
+                <th>As</th>
+                <th>Examples</th>
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map(({ name, type, level, examples }) => (
+                <tr key={name}>
+                  <td className="clipped">
+                    <label>
+                      <input
+                        type="checkbox"
+                        checked={!ignored.includes(name)}
+                        onChange={({ target }) =>
+                          onIgnore(target.checked ? ignored.filter((own) => own !== name) : [...ignored, name])
+                        }
+                      />{" "}
+                      {name}
+                    </label>
+                  </td>
+                  <td className="tight faint">
+                    {level} {type}
+                  </td>
+                  <td className="clipped faint">{examples.join(", ")}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      </div>
+    </>
+  );
+}

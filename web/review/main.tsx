@@ -1,0 +1,6 @@
+import { createRoot } from "react-dom/client";
+import "../common/base.css";
+import { App } from "./app.tsx";
+import "./review.css";
+
+createRoot(document.getElementById("app") as HTMLElement).render(<App />);

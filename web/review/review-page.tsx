@@ -1,0 +1,67 @@
+import type { ReactElement } from "react";
+import type { Goal } from "../../src/active/picks.ts";
+import { counted } from "../../src/core/words.ts";
+import type { Next } from "../../src/review/schemas.ts";
+import { Empty, Page, Switch, Waiting } from "../common/parts.tsx";
+import { linkTo } from "../common/route.ts";
+import { useAnswer } from "../common/use-answer.ts";
+import { useKeys } from "../common/use-keys.ts";
+import { useStored } from "../common/use-stored.ts";
+import { AnswerBar } from "./answer-bar.tsx";
+import { DossierPanel } from "./dossier-panel.tsx";
+import { useSession } from "./session.ts";
+import { useDecisions } from "./use-decisions.ts";
+
+const GOALS = [
+  ["find", "Find deviants"],
+  ["learn", "Teach the model"],
+] as const;
+
+export function ReviewPage(): ReactElement {
+  const { state, who } = useSession();
+  const [goal, setGoal] = useStored<Goal>(localStorage, "goal", "find");
+  // The case on screen never changes by itself, or a key could answer one that the reviewer has not seen.
+  const answer = useAnswer<Next>("/api/next", { body: { goal, ...who } });
+  const decisions = useDecisions(answer.reload);
+  useKeys({ g: () => setGoal(goal === "find" ? "learn" : "find") });
+  const { dossier, why, source } = answer.data ?? {};
+  const tools = (
+    <>
+      <Switch label="Goal" options={GOALS} value={goal} onChange={setGoal} />
+      <kbd>G</kbd>
+    </>
+  );
+  // With a model, the reason after the colon is the first of those below.
+  const picked = (
+    <span className={source === "random" || source === "alarm" ? "badge" : "faint"}>
+      {dossier?.model ? why?.split(":")[0] : why}
+    </span>
+  );
+  return (
+    <>
+      <Page key={dossier?.view.case}>
+        {!answer.data || answer.error ? (
+          <Waiting answer={answer}>Picking the first case</Waiting>
+        ) : dossier ? (
+          <DossierPanel dossier={dossier} why={picked} tools={tools} />
+        ) : (
+          <Empty title="No case is left to review">
+            <p>Every case has a label, is postponed, or is with another reviewer.</p>
+            <p className="row">
+              {state.counts.postponed > 0 && (
+                <a href={linkTo("cases", { filter: "postponed" })}>
+                  Open {counted(state.counts.postponed, "postponed case")}
+                </a>
+              )}
+              <a href={linkTo("data")}>Load another log</a>
+              <button type="button" onClick={answer.reload}>
+                Look again
+              </button>
+            </p>
+          </Empty>
+        )}
+      </Page>
+      <AnswerBar dossier={answer.error ? undefined : dossier} decisions={decisions} />
+    </>
+  );
+}
