@@ -98,6 +98,7 @@ export function program(): Command {
         .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
         .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
         .option("--label-column <name>", "read the labels from this column of the log")
+        .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated)
         .option("--extend", "add the log to the one in the store, instead of replacing that"),
     ),
   ).action(lazily(() => import("./commands/review.ts")));

@@ -3,7 +3,7 @@ import { counted, listed, nearest, quoted } from "../core/words.ts";
 import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
-import { sigmoid } from "../model/link.ts";
+import { logOdds, sigmoid } from "../model/link.ts";
 import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
 import { cautions, encoderFor, lengthCautions } from "../model/score.ts";
 import { Explainer, type Method, type Reason } from "./explainer.ts";
@@ -122,10 +122,6 @@ export function explainCase(
     reasons,
     rest: reasons.reduce((rest, { contribution }) => rest - contribution, total - baseline),
   };
-}
-
-function logOdds(score: number): number {
-  return Math.log(Math.max(score, 1e-300)) - Math.log(Math.max(1 - score, 1e-16));
 }
 
 /** The events that changed a feature, and for each the latest earlier events of the other activities that it involves. */

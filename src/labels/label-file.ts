@@ -14,6 +14,7 @@ interface LabelColumns {
   readonly id?: number;
   readonly label?: number;
   readonly decided?: number;
+  readonly picked?: number;
 }
 
 type Rows = readonly (readonly string[])[];
@@ -44,9 +45,11 @@ export function readLabels(path: string, options: TextOptions = {}): Promise<Cas
 }
 
 /** The lines of a labels file. */
-export function* labelLines(labels: Iterable<CaseLabel>): Generator<string> {
-  yield "case,label,decided_event\n";
-  for (const entry of labels) yield `${csvCell(entry.case)},${entry.label},${entry.decidedEvent ?? ""}\n`;
+export function* labelLines(labels: readonly CaseLabel[]): Generator<string> {
+  const anyPicked = labels.some(({ picked }) => picked);
+  yield `case,label,decided_event${anyPicked ? ",picked" : ""}\n`;
+  for (const { case: id, label, decidedEvent = "", picked } of labels)
+    yield `${csvCell(id)},${label},${decidedEvent}${anyPicked ? `,${picked ? "yes" : "no"}` : ""}\n`;
 }
 
 function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: string) => InputError): CaseLabel[] {
@@ -56,12 +59,17 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
   const label = columns.label === undefined ? "deviant" : parseLabel(cell(columns.label));
   if (!label) throw fault(`${quoted(cell(columns.label))} is not a label. ${LABEL_REMEDY}`);
   const decided = cell(columns.decided);
-  if (standsForNoNumber(decided)) return [{ case: cell(columns.id), label }];
+  const entry = {
+    case: cell(columns.id),
+    label,
+    ...(/^(yes|y|true|1|x)$/i.test(cell(columns.picked)) && { picked: true }),
+  };
+  if (standsForNoNumber(decided)) return [entry];
   const decidedEvent = parseNumber(decided.replace(/,0$/, ""), ".");
   if (!(Number.isInteger(decidedEvent) && decidedEvent >= 1 && decidedEvent < 2 ** 31)) {
     throw fault(`${quoted(decided)} is not the position of an event. Count from 1, or leave decided_event empty.`);
   }
-  return [{ case: cell(columns.id), label, decidedEvent }];
+  return [{ ...entry, decidedEvent }];
 }
 
 function idColumn(row: readonly string[]): number {
@@ -78,7 +86,8 @@ function findColumns(path: string, rows: Rows): LabelColumns {
   const header = rows[headerAt];
   const body = rows.slice(headerAt + 1);
   const decided = header.findIndex((cell) => folded(cell) === "decidedevent");
-  const others = [...header.keys()].filter((column) => header[column] && column !== decided);
+  const picked = header.findIndex((cell) => folded(cell) === "picked");
+  const others = [...header.keys()].filter((column) => header[column] && column !== decided && column !== picked);
   const label =
     others.find((column) => /^labels?$/i.test(header[column])) ??
     others.find((column) => isLabelName(header[column])) ??
@@ -88,7 +97,7 @@ function findColumns(path: string, rows: Rows): LabelColumns {
     const remedy = 'Name it "label", or keep only the ids of the known deviants.';
     throw new InputError(`${path}: found no label column among ${listed(header, 20)}. ${remedy}`);
   }
-  return { skip: headerAt + 1, id, label, decided };
+  return { skip: headerAt + 1, id, label, decided, picked };
 }
 
 function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {

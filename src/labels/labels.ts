@@ -12,6 +12,8 @@ export interface CaseLabel {
   readonly label: Label;
   /** The position, from 1, of the event that settled the outcome. Early models train on the events before it. */
   readonly decidedEvent?: number;
+  /** Whether the case was chosen for review before its label was known. The other labels count as a random sample. */
+  readonly picked?: boolean;
 }
 
 /** A bare id stands for a known deviant. */
@@ -24,6 +26,8 @@ export interface LogLabels {
   readonly status: Int8Array;
   /** 0 where none is given. */
   readonly decidedEvent: Int32Array;
+  /** 1 where the label is marked as picked. */
+  readonly picked: Uint8Array;
   readonly notices: readonly string[];
   /** The exact name of the attribute that they were read from, if any. */
   readonly column?: string;
@@ -75,6 +79,7 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const indexOf = casePlaces(log);
   const status = new Int8Array(indexOf.size).fill(Status.unlabelled);
   const decidedEvent = new Int32Array(indexOf.size);
+  const picked = new Uint8Array(indexOf.size);
   const unmatched = new Set<string>();
   let matched = 0;
   for (const given of caseLabels(labels)) {
@@ -83,14 +88,15 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
     else matched++;
     if (caseIndex === undefined || given.label === "unlabelled") continue;
     record(status, caseIndex, given.label, given.case);
+    if (given.picked) picked[caseIndex] = 1;
     decidedEvent[caseIndex] = Math.min(decidedEvent[caseIndex] || Infinity, given.decidedEvent || Infinity);
   }
-  if (!unmatched.size) return { status, decidedEvent, notices: [] };
+  if (!unmatched.size) return { status, decidedEvent, picked, notices: [] };
   const ids = [...unmatched];
   const problem = `${log.name} has no case for ${counted(ids.length, "labelled id")}: ${listed(ids)}.`;
   const remedy = zerosHint(ids, log) ?? `Its ids look like ${quoted(log.caseIds[0] ?? "")}.`;
   if (!matched) throw new InputError(`${problem} ${remedy} Check the labels and --case-column.`);
-  return { status, decidedEvent, notices: [`${problem} ${remedy}`] };
+  return { status, decidedEvent, picked, notices: [`${problem} ${remedy}`] };
 }
 
 /** Reads labels from an attribute of the log. */
@@ -109,7 +115,13 @@ export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
       if (labels[code] !== "unlabelled") record(status, caseIndex, labels[code], id);
     }
   }
-  return { status, decidedEvent: new Int32Array(status.length), notices: [], column: name };
+  return {
+    status,
+    decidedEvent: new Int32Array(status.length),
+    picked: new Uint8Array(status.length),
+    notices: [],
+    column: name,
+  };
 }
 
 function record(status: Int8Array, caseIndex: number, label: Label, id: string): void {

@@ -101,7 +101,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     features: features.length,
     quality,
     labelFrequency,
-    labelsPicked: selection.picked > 0.5,
+    labelsPicked: selection.picked > 0.5 || (set.picks?.normal ?? 0) > counts.normal / 2,
     leftOut,
     suspects,
     notices,

@@ -31,6 +31,9 @@ export interface LabelModel extends Selection {
 const TEACHER_SLOPE: SlopePrior = { mean: 3, deviation: 2 };
 const PICKED_SLOPE: SlopePrior = { mean: 1.5, deviation: 0.7 };
 const CANDIDATES = 48;
+const LEAST_RATE = 1e-4;
+/** How far a candidate's number of deviants may lie from the one that its link implies, as a log ratio. */
+const IMPLIED_ERROR = 0.25;
 /** Some unlabelled cases are taken to be normal, or there would be nothing to learn from. */
 const MOST_HIDDEN_SHARE = 0.98;
 
@@ -40,9 +43,19 @@ export function hiddenDeviants(known: number, frequency: number): number {
 }
 
 /** The share of normal cases that are labelled follows from that of the deviants by counting. */
-export function ratesFor({ deviant, normal, unlabelled }: LabelCounts, frequency: number): LabelRates {
+export function ratesFor(
+  { deviant, normal, unlabelled }: LabelCounts,
+  frequency: number,
+  picks?: LabelRates["picks"],
+): LabelRates {
   const hidden = hiddenDeviants(deviant, frequency);
-  return { deviant: frequency, normal: normal && normal / (normal + unlabelled - hidden) };
+  const ofNormals = normal && normal / (normal + unlabelled - hidden);
+  if (!picks) return { deviant: frequency, normal: ofNormals };
+  return {
+    deviant: Math.max(LEAST_RATE, frequency * (1 - picks.deviant / deviant)),
+    normal: Math.max(LEAST_RATE, ofNormals * (1 - picks.normal / normal) || 0),
+    picks,
+  };
 }
 
 export function givenFrequency({ deviant, unlabelled }: LabelCounts, frequency: number): LabelFrequency {
@@ -67,13 +80,19 @@ export function fitLabelModel(
   counts: LabelCounts,
   given?: LabelFrequency,
   overChance = Infinity,
+  picks?: LabelRates["picks"],
 ): LabelModel {
   const lowest = counts.deviant / (counts.deviant + MOST_HIDDEN_SHARE * counts.unlabelled);
   const frequencies = given
     ? [given.estimate]
     : Array.from({ length: CANDIDATES }, (_, at) => lowest ** (at / (CANDIDATES - 1)));
-  const links = frequencies.map((frequency) => fitLink(bins, ratesFor(counts, frequency), TEACHER_SLOPE));
-  const belief = softmax(links.map(({ logLikelihood }) => logLikelihood));
+  const links = frequencies.map((frequency) => fitLink(bins, ratesFor(counts, frequency, picks), TEACHER_SLOPE));
+  // Where all deviants were picked, no share levels off, and the link alone says how many are hidden.
+  const implied = (at: number): number =>
+    1 /
+    (1 + hiddenUnder(links[at], bins, { rates: ratesFor(counts, frequencies[at], picks), picked: 0 }) / counts.deviant);
+  const mismatch = (at: number): number => (Math.log(frequencies[at] / implied(at)) / IMPLIED_ERROR) ** 2 / 2;
+  const belief = softmax(links.map(({ logLikelihood }, at) => logLikelihood - (picks ? mismatch(at) : 0)));
   const quantile = (share: number): number => {
     let at = 0;
     for (let below = belief[0]; below < share && at + 1 < belief.length; below += belief[at]) at++;
@@ -92,12 +111,17 @@ export function fitLabelModel(
     frequencies[Math.min(chosen, quantile(0.05)) - 1] ?? 1,
     frequencies[quantile(0.95) + 1] ?? lowest,
   ];
+  const estimate = picks ? Math.max(low, Math.min(high, implied(chosen))) : frequencies[chosen];
   return {
-    frequency: given ?? { estimate: frequencies[chosen], low, high, given: false },
-    rates: ratesFor(counts, frequencies[chosen]),
+    frequency: given ?? { estimate, low, high, given: false },
+    rates: ratesFor(counts, frequencies[chosen], picks),
     picked: 0,
     link: links[chosen],
   };
+}
+
+function hiddenUnder(link: FittedLink, bins: Tally, selection: Selection): number {
+  return totalOf(bins, (bin) => bin.unlabelled * deviantIfUnlabelled(probability(link, bin.margin), selection));
 }
 
 /**
@@ -108,7 +132,7 @@ export function withPicking(atRandom: LabelModel, bins: Tally, counts: LabelCoun
   if (!picked) return atRandom;
   const link = mixedLink(atRandom.link, bins, picked, PICKED_SLOPE);
   const selection = { rates: atRandom.rates, picked };
-  const hidden = totalOf(bins, (bin) => bin.unlabelled * deviantIfUnlabelled(probability(link, bin.margin), selection));
+  const hidden = hiddenUnder(link, bins, selection);
   const reach = Math.exp(1.645 * Math.sqrt(2 / counts.deviant + 2 / counts.normal));
   const frequencyAt = (factor: number): number =>
     counts.deviant / (counts.deviant + Math.min(counts.unlabelled, factor * hidden));

@@ -15,6 +15,8 @@ export interface FittedLink extends Link {
 export interface LabelRates {
   readonly deviant: number;
   readonly normal: number;
+  /** Labels beyond those rates, on cases that were picked for review. */
+  readonly picks?: CaseSample["picks"];
 }
 
 /** Held-out margins in narrow bins, with the weight of each status in each. It makes a fit cheap at any size. */
@@ -35,6 +37,10 @@ export function totalOf(bins: Tally, of: (bin: Tally[number]) => number): number
 
 export function sigmoid(margin: number): number {
   return 1 / (1 + Math.exp(-margin));
+}
+
+export function logOdds(score: number): number {
+  return Math.log(Math.max(score, 1e-300)) - Math.log(Math.max(1 - score, 1e-16));
 }
 
 export function probability({ slope, intercept }: Link, margin: number): number {
@@ -77,13 +83,19 @@ export function tally(margins: Float32Array, caseStart: Int32Array, { status, po
 export function fitLink(bins: Tally, rates: LabelRates, prior: SlopePrior): FittedLink {
   const cases = totalOf(bins, (bin) => bin.deviant + bin.normal + bin.unlabelled);
   const centre = totalOf(bins, (bin) => bin.margin * (bin.deviant + bin.normal + bin.unlabelled)) / cases;
-  const share = Math.min(0.99, Math.max(1e-6, totalOf(bins, (bin) => bin.deviant) / rates.deviant / cases));
+  const { picks } = rates;
+  const deviants = totalOf(bins, (bin) => bin.deviant);
+  const share = Math.min(0.99, Math.max(1e-6, (picks ? deviants : deviants / rates.deviant) / cases));
+  // A picked case was passed over at random first. That changes the likelihood, but not where its top is.
+  const ofPicks = picks
+    ? picks.deviant * Math.log(1 / rates.deviant - 1 + TINY) + picks.normal * Math.log(1 / rates.normal - 1 + TINY)
+    : 0;
   const gap = rates.deviant - rates.normal;
 
   /** The penalised log-likelihood, and the Fisher scoring step from there. */
   const assess = (slope: number, level: number) => {
     const precision = prior.deviation ** -2;
-    let logLikelihood = (-precision * (slope - prior.mean) ** 2) / 2;
+    let logLikelihood = ofPicks - (precision * (slope - prior.mean) ** 2) / 2;
     let [bySlope, byLevel, slopeSlope, slopeLevel, levelLevel] = [
       precision * (prior.mean - slope),
       0,
@@ -100,7 +112,7 @@ export function fitLink(bins: Tally, rates: LabelRates, prior: SlopePrior): Fitt
       logLikelihood += normal * Math.log(rates.normal * (1 - p) + TINY);
       const pull = deviant * (1 - p) - normal * p - (unlabelled * gap * spread) / noLabel;
       const perCase = spread * (rates.deviant * (1 - p) + rates.normal * p + (gap * gap * spread) / noLabel);
-      const information = (deviant + normal + unlabelled) * perCase;
+      const information = (deviant + normal + unlabelled) * perCase + (picks ? (deviant + normal) * spread : 0);
       bySlope += pull * x;
       byLevel += pull;
       slopeSlope += information * x * x;

@@ -73,12 +73,17 @@ async function teachOnce(
   );
   const overChance = signalOf(usual, oneRowEach, status);
   const usualBins = tally(usual, oneRowEach, sample);
-  const { estimate } = fitLabelModel(usualBins, counts, given, overChance).frequency;
+  const { estimate } = fitLabelModel(usualBins, counts, given, overChance, sample.picks).frequency;
   const hiddenShare = hiddenDeviants(counts.deviant, estimate) / counts.unlabelled;
   const picked = given ? 0 : pickedShare(usualBins, hiddenShare);
   const labelModelOf = (margins: Float32Array): LabelModel => {
     const bins = tally(margins, oneRowEach, sample);
-    return withPicking(fitLabelModel(bins, counts, given, overChance), bins, counts, picked);
+    return withPicking(
+      fitLabelModel(bins, counts, given, overChance, sample.picks),
+      bins,
+      counts,
+      sample.picks ? 0 : picked,
+    );
   };
   const weights = blendWeights(heldOut, (margins) => labelModelOf(margins).link.logLikelihood);
   const labelModel = labelModelOf(blended(heldOut, weights));

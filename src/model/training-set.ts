@@ -17,6 +17,8 @@ export interface CaseSample {
   readonly status: Int8Array;
   /** How many of the log's unlabelled cases each unlabelled case here stands for. */
   readonly poolWeight: number;
+  /** How many labels of each class are marked as picked; left out if none is. */
+  readonly picks?: { readonly deviant: number; readonly normal: number };
 }
 
 export interface TrainingSet extends CaseSample {
@@ -97,7 +99,19 @@ export function trainingSet(
   const skipped = `Left out ${counted(tooEarly, "labelled case")} with no event to learn from${prefixes ? " before the outcome was decided" : ""}.`;
   const notices = tooEarly ? [skipped] : [];
   checkEnough(status, poolUse, notices);
-  return { log, cases, status, lengths: cases.map(usable), poolWeight: pool.length / drawn.length || 1, notices };
+  const picked = status.filter((_, at) => labels.picked[cases[at]]);
+  const picks = picked.length
+    ? { deviant: countOf(picked, Status.deviant), normal: countOf(picked, Status.normal) }
+    : undefined;
+  return {
+    log,
+    cases,
+    status,
+    picks,
+    lengths: cases.map(usable),
+    poolWeight: pool.length / drawn.length || 1,
+    notices,
+  };
 }
 
 function checkEnough(status: Int8Array, poolUse: PoolUse, notices: readonly string[]): void {

@@ -68,6 +68,7 @@ export class Analyst {
     const assignment: Assignment = {
       labels: this.#ledger.labels().filter((label) => places.has(label.case)),
       postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
+      keep: this.#store.editions.at(-1)?.choices.keep,
       file,
     };
     try {

@@ -15,10 +15,10 @@ export interface Range {
 }
 
 const STEPS = 400;
-/** How far the truth lies from the model's own figure when all deviants resemble the known ones, as a log ratio. */
-const MODEL_ERROR = 0.5;
-/** The chance, before any random draw, that the model's figure says nothing, since it misses whole kinds of deviance. */
-const BLIND = 0.2;
+/** Where the truth lies beside the sum of the scores, as a log ratio. Unlabelled cases were trained on, and score low. */
+const MODEL = { bias: 0.3, error: 0.6 };
+/** The chance, before any random draw, that the model misses whole kinds of deviance, so that any higher number may be true. */
+const BLIND = 0.25;
 
 /**
  * How many of the `pool` unlabelled cases are deviant, with a 90% range. The model's `expected` number is the prior,
@@ -28,9 +28,10 @@ export function deviantsLeft(pool: number, expected: number | undefined, draws: 
   // Evenly spaced in log(1 + count), in which the blind prior is flat.
   const width = Math.log1p(pool);
   const counts = Array.from({ length: STEPS + 1 }, (_, step) => Math.expm1((width * step) / STEPS));
-  const centre = Math.log1p(expected ?? 0);
-  const error = Math.sqrt(MODEL_ERROR ** 2 + 1 / (1 + (expected ?? 0)));
+  const centre = Math.log1p(expected ?? 0) + MODEL.bias;
+  const error = Math.sqrt(MODEL.error ** 2 + 1 / (1 + (expected ?? 0)));
   const near = softmax(counts.map((count) => -(((Math.log1p(count) - centre) / error) ** 2) / 2));
+  const higher = softmax(counts.map((count) => (count >= Math.min(pool - 1, expected ?? 0) ? 0 : -Infinity)));
   const trust = expected === undefined ? 0 : 1 - BLIND;
   const belief = softmax(
     counts.map((count, step) =>
@@ -39,7 +40,7 @@ export function deviantsLeft(pool: number, expected: number | undefined, draws: 
           const chance = Math.min(1 - 1e-9, (count + draw.foundSince) / draw.pool);
           return total + Math.log(draw.deviant ? chance : 1 - chance);
         },
-        Math.log(trust * near[step] + (1 - trust) / counts.length),
+        Math.log(trust * near[step] + (1 - trust) * higher[step]),
       ),
     ),
   );

@@ -76,7 +76,6 @@ export function insightsOf(desk: Desk): Insights {
       cases: draws.length,
       deviant: draws.filter(({ deviant }) => deviant).length,
       caught: flagged.filter(({ deviant }) => deviant).length,
-      falseAlarms: flagged.filter(({ deviant }) => !deviant).length,
     },
     left,
     advice: adviceFor({

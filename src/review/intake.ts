@@ -131,10 +131,10 @@ export class Intake {
     const { notices } = matchLabels(log, given);
     const ids = new Set(given.some((own) => own.case.startsWith("'")) ? log.caseIds : []);
     const labels = new Map(
-      given.flatMap(({ case: id, label, decidedEvent }) =>
+      given.flatMap(({ case: id, label, decidedEvent, picked }) =>
         label === "unlabelled"
           ? []
-          : [[ids.has(id) ? id : withoutFormulaGuard(id), { action: label, decidedEvent }] as const],
+          : [[ids.has(id) ? id : withoutFormulaGuard(id), { action: label, decidedEvent, picked }] as const],
       ),
     );
     const common = { reviewer, source: "import", note: from, edition: store.editions.length } as const;

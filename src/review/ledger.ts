@@ -98,8 +98,8 @@ export class Ledger {
   }
 
   labels(): (CaseLabel & { label: Verdict })[] {
-    return [...this.standings].flatMap(([id, { label, decision }]) =>
-      label ? { case: id, label, decidedEvent: decision?.decidedEvent } : [],
+    return [...this.standings].flatMap(([id, { label, decision, firstAnswer }]) =>
+      label ? { case: id, label, decidedEvent: decision?.decidedEvent, picked: !!firstAnswer || decision?.picked } : [],
     );
   }
 

@@ -7,6 +7,7 @@ const caseId = z.string().min(1).max(10_000);
 const note = z.string().max(10_000);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
 const texts = z.array(z.string());
+const globs = z.array(z.string().max(1000)).max(2000).optional();
 const key = z.string().min(1).max(100).optional().describe("A request that repeats a key is applied only once");
 const reviewer = name.optional().describe("By default the name that the server was started with");
 const holder = z.string().max(100).default("").describe("Tells apart the windows of one reviewer");
@@ -29,6 +30,7 @@ export const entry = z.object({
   verdict: verdict.optional(),
   edition: z.int().optional().describe("The number of the log"),
   decidedEvent: z.int().optional(),
+  picked: z.boolean().optional(),
   key: z.string().optional(),
 });
 
@@ -42,7 +44,8 @@ export const readChoices = z.object({
   charset: z.string().optional(),
   sheet: z.string().optional(),
   labelColumn: z.string().optional(),
-  ignore: z.array(z.string().max(1000)).max(2000).optional(),
+  ignore: globs,
+  keep: globs,
 });
 
 export const upload = z.object({ sha256, name: z.string().min(1).max(300) });
@@ -197,7 +200,7 @@ const globalReasons = z.array(z.object({ text: z.string(), contribution: z.numbe
 export const insights = z.object({
   progress: z.array(z.object({ reviews: z.int(), found: z.int() })),
   randomRate: z.number().optional().describe("The deviants that one review of a random case would find"),
-  slice: z.object({ cases: z.int(), deviant: z.int(), caught: z.int(), falseAlarms: z.int() }),
+  slice: z.object({ cases: z.int(), deviant: z.int(), caught: z.int() }),
   left: z.object({ estimate: z.number(), low: z.number(), high: z.number() }).optional(),
   advice: z.object({ headline: z.string(), text: z.string() }),
   rounds: z.array(round),

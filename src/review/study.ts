@@ -15,6 +15,7 @@ export interface Assignment {
   /** Of cases in the log. */
   readonly labels: readonly CaseLabel[];
   readonly postponed: readonly string[];
+  readonly keep?: readonly string[];
   /** A model file to go by, instead of training. */
   readonly file?: string;
 }
@@ -37,7 +38,7 @@ export interface Study {
 /** Enough for a quick reviewer until the next study is done. */
 const PICKS = 12;
 
-export async function study(log: EventLog, { labels, postponed, file }: Assignment): Promise<Study> {
+export async function study(log: EventLog, { labels, postponed, keep, file }: Assignment): Promise<Study> {
   const { status } = matchLabels(log, labels);
   const skipped = new Set(postponed.map((id) => casePlaces(log).get(id)));
   const everyCase = range(status.length);
@@ -53,7 +54,7 @@ export async function study(log: EventLog, { labels, postponed, file }: Assignme
   const heldOut = new Map<string, number>();
   const model = file
     ? await parseModel(file, "the stored model")
-    : await train(log, { labels, onHeldOut: (id, score) => heldOut.set(id, score) }).catch(unlessTooFewLabels);
+    : await train(log, { labels, keep, onHeldOut: (id, score) => heldOut.set(id, score) }).catch(unlessTooFewLabels);
   if (!model) return { picks: picksBy((request) => coldPicks(request, [])) };
   const { scores, doubts, ...assessed } = assessPool(log, everyCase, model, "varied");
   const ofPool = { ...assessed, scores: gathered(scores, pool), doubts: gathered(doubts, pool) };

@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { CaseView } from "../../src/view/schema.ts";
+import type { CaseView, Fact } from "../../src/view/schema.ts";
 import { Card } from "../common/parts.tsx";
 import { useKeys } from "../common/use-keys.ts";
 import { Reasons, Score } from "./reasons.tsx";
@@ -51,39 +51,39 @@ export function CasePanel({ view, heading, tools, children }: CasePanelProps): R
         )}
       </div>
       <div className="stack">
-        {view.facts.length > 0 && <Facts facts={view.facts} />}
+        {view.facts.length > 0 && <Facts {...view} />}
         {children}
       </div>
     </div>
   );
 }
 
-const MOST_FACTS = 12;
+const MOST_FACTS = 10;
 
-function Facts({ facts }: Pick<CaseView, "facts">): ReactElement {
+function Facts({ facts, assessment }: CaseView): ReactElement {
   const [all, setAll] = useState(false);
-  const first = new Set(facts.toSorted((a, b) => Number(b.unusual) - Number(a.unusual)).slice(0, MOST_FACTS));
+  const isReason = (name: string): boolean =>
+    !!assessment?.reasons.some(({ text }) => text.startsWith(`${name} is `) || text.startsWith(`${name}: `));
+  const interest = ({ name, unusual, typical }: Fact): number =>
+    4 * Number(isReason(name)) + 2 * Number(unusual) + Number(!!typical);
+  const first = new Set(facts.toSorted((a, b) => interest(b) - interest(a)).slice(0, MOST_FACTS));
   return (
     <Card title="Attributes" aside="beside what is typical">
-      <table className="facts ruled">
-        <tbody>
-          {facts.map(
-            (fact) =>
-              (all || first.has(fact)) && (
-                <tr key={`${fact.name} ${fact.value}`} className={fact.unusual ? "unusual" : undefined}>
-                  <th scope="row" className="faint">
-                    {fact.name}
-                  </th>
-                  <td>{fact.value}</td>
-                  <td className="faint">
-                    {fact.unusual && <b>unusual: </b>}
-                    {fact.typical}
-                  </td>
-                </tr>
-              ),
-          )}
-        </tbody>
-      </table>
+      <ul className="facts">
+        {facts.map(
+          (fact) =>
+            (all || first.has(fact)) && (
+              <li key={`${fact.name} ${fact.value}`}>
+                <span className="faint name">{fact.name}</span>
+                {fact.unusual ? <b>{fact.value}</b> : <span>{fact.value}</span>}
+                <span className="faint typical">
+                  {fact.unusual && <b>unusual: </b>}
+                  {fact.typical}
+                </span>
+              </li>
+            ),
+        )}
+      </ul>
       {!all && facts.length > MOST_FACTS && (
         <button type="button" className="quiet" onClick={() => setAll(true)}>
           Show all {facts.length}

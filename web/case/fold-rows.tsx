@@ -59,7 +59,7 @@ function Lead({ sheet, from, to }: { sheet: Sheet; from: number; to: number }): 
             <span className="span">
               {isLong && <small>long </small>}+{lasting(wait)}
             </span>
-            <span className="length" style={{ width: `${3.5 * Math.sqrt(Math.max(0, wait) / longestWait)}rem` }} />
+            <span className="length" style={{ width: `${2.5 * Math.sqrt(Math.max(0, wait) / longestWait)}rem` }} />
           </>
         )}
       </td>
@@ -72,7 +72,7 @@ function EventRow({ sheet, at, depth }: { sheet: Sheet; at: number; depth: numbe
   return (
     <tr className={sheet.marks[at].includes(sheet.chosen) ? "chosen" : undefined}>
       <Lead sheet={sheet} from={at} to={at + 1} />
-      <th scope="row" className="step" style={{ paddingLeft: `${1.3 + depth}rem` }}>
+      <th scope="row" className="step" title={activity} style={{ paddingLeft: `${1.3 + depth}rem` }}>
         {activity} {took !== undefined && <span className="faint">took {lasting(took)}</span>}
       </th>
       {sheet.view.columns.map((column, place) => (

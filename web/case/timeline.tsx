@@ -46,7 +46,9 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
         <table className="timeline">
           <thead>
             <tr>
-              <th className="marks">Reason</th>
+              <th className="marks">
+                <span className="unseen">Reasons</span>
+              </th>
               <th className="number">No.</th>
               <th>Time ({view.zone})</th>
               <th>Wait</th>

@@ -38,8 +38,7 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
         </Figure>
         <Figure value={`${slice.deviant} of ${thousands(slice.cases)}`}>
           random checks were deviant
-          {slice.cases > 0 &&
-            `; the model had flagged ${slice.caught} of those, and ${slice.falseAlarms} of the others`}
+          {slice.deviant > 0 && `; the model had flagged ${slice.caught} of those`}
         </Figure>
         <div className="figure advice">
           <strong>{advice.headline}</strong>
@@ -50,8 +49,9 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
         <Card title="Deviants found" aside="against reviews spent">
           {counts.reviews ? <FindsChart {...insights} /> : <p className="empty">This fills in as you review.</p>}
           <p className="faint">
-            The estimate of what is left starts from the model, which only sees deviants like the known ones. One review
-            in ten is of a random case, and those correct it as they add up.
+            The estimate of what is left starts from the model, which only sees deviants like the known ones, and takes
+            those that you imported to be a random sample. One review in ten is of a random case, and those correct it
+            as they add up.
           </p>
         </Card>
         <Card title="Model quality" aside="by round, with its 95% interval; 0.5 is chance">

@@ -8,7 +8,8 @@ type Shares = { readonly deviant: number; readonly normal: number };
 type Point = { readonly x: number; readonly y: number };
 
 const NODE = { width: 168, height: 38 };
-const MOST_LETTERS = 25;
+const MOST_LETTERS = 24;
+const MOST_ROWS = 14;
 const LEAST_GAP = 0.05;
 const LEAST_RATIO = 1.15;
 const ENDS = [
@@ -37,11 +38,26 @@ function curveThrough(points: readonly Point[]): string {
   return `M${points[0].x},${points[0].y}${bends.join("")}`;
 }
 
+/** Dagre draws a step from a node to itself badly, so that is a small loop on the node's right. */
+function loopAt(node: Point): Point & { points: Point[] } {
+  const [x, y] = [node.x + NODE.width / 2, node.y];
+  return {
+    x: x + 74,
+    y,
+    points: [
+      { x, y: y - 10 },
+      { x: x + 26, y: y - 14 },
+      { x: x + 26, y: y + 14 },
+      { x, y: y + 10 },
+    ],
+  };
+}
+
 function laidOut({ nodes, edges }: ProcessMap) {
-  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 22, ranksep: 22, edgesep: 14, marginx: 8, marginy: 8 });
+  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 22, ranksep: 22, edgesep: 14, marginx: 60, marginy: 8 });
   for (const [id] of ENDS) graph.setNode(id, { width: 48, height: 20 });
   for (const at of nodes.keys()) graph.setNode(String(at), { ...NODE });
-  for (const edge of edges) {
+  for (const edge of edges.filter(({ from, to }) => from !== to)) {
     const label = leaning(edge) === "both" ? {} : { width: 92, height: 14, labelpos: "c" };
     graph.setEdge(String(edge.from), String(edge.to), { ...label, weight: 1 + Math.round(10 * edge.normal) });
   }
@@ -56,7 +72,8 @@ export function ProcessMapView({ map }: { map: ProcessMap }): ReactElement {
   const edges = map.edges.map((edge) => ({
     ...edge,
     kind: leaning(edge),
-    laid: graph.edge(String(edge.from), String(edge.to)),
+    laid:
+      edge.from === edge.to ? loopAt(graph.node(String(edge.from))) : graph.edge(String(edge.from), String(edge.to)),
   }));
   const partings = edges
     .filter(({ kind }) => kind !== "both")
@@ -130,7 +147,7 @@ export function ProcessMapView({ map }: { map: ProcessMap }): ReactElement {
           </tr>
         </thead>
         <tbody>
-          {partings.map(({ from, to, deviant, normal }) => (
+          {partings.slice(0, MOST_ROWS).map(({ from, to, deviant, normal }) => (
             <tr key={`${from} ${to}`}>
               <th scope="row">
                 {nameOf(from)} → {nameOf(to)}

@@ -31,12 +31,9 @@ export function ReviewPage(): ReactElement {
       <kbd>G</kbd>
     </>
   );
-  // With a model, the reason after the colon is the first of those below.
-  const picked = (
-    <span className={source === "random" || source === "alarm" ? "badge" : "faint"}>
-      {dossier?.model ? why?.split(":")[0] : why}
-    </span>
-  );
+  // With a model, the score and the reasons already say why an ordinary pick is here.
+  const isSpecial = source === "random" || source === "alarm";
+  const picked = (isSpecial || !dossier?.model) && <span className={isSpecial ? "badge" : "faint"}>{why}</span>;
   return (
     <>
       <Page key={dossier?.view.case}>
