@@ -20,6 +20,7 @@ import { binMatrix } from "../src/learners/trees/binning.ts";
 import { boost } from "../src/learners/trees/boosting.ts";
 import { caseLength } from "../src/log/log.ts";
 import { readLog } from "../src/log/read-log.ts";
+import { timeReview } from "./review.mjs";
 import { inTurns, median, output, report, secondsOf } from "./timing.mjs";
 
 const text = { type: "string" };
@@ -160,6 +161,16 @@ const GROUPS = {
       secondsOf(() => explain(log, { model, case: log.caseIds[0], method: "lime" })),
     );
     report("one LIME explanation of 5,000 samples, hospital", lime, "lime", peerTiming("lime")?.());
+  },
+
+  async review() {
+    output(`${OFFPATH} sample --cases 200000 --out "${scratch}"`);
+    await timeReview(
+      "200,000 cases",
+      ...["log.csv", "known-frauds.txt", "labels.csv"].map((name) => join(scratch, name)),
+    );
+    if (options.data)
+      await timeReview("hospital", taskFile("hospital.csv.gz"), hospitalLabels(), taskFile("hospital_m13.labels.csv"));
   },
 
   async sample() {

@@ -27,3 +27,15 @@ export function report(work, ours, peer, theirs, note = "") {
   const beside = theirs ? `${peer} ${theirs.toFixed(3)} s, ${(theirs / ours).toFixed(2)} times as fast` : "";
   console.log(`${work.padEnd(58)} ${ours.toFixed(3).padStart(7)} s  ${[beside, note].filter(Boolean).join("; ")}`);
 }
+
+export async function millisecondsOf(work) {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+export function reportSpread(work, milliseconds) {
+  const sorted = milliseconds.toSorted((a, b) => a - b);
+  const at = (share) => sorted[Math.ceil(share * sorted.length) - 1].toFixed(1);
+  console.log(`${work.padEnd(58)} median ${at(0.5)}, 95% ${at(0.95)}, 99% ${at(0.99)}, most ${at(1)} ms`);
+}

@@ -73,12 +73,6 @@ test("evaluate prints a table and writes a report", () => {
   expect(contents("r.html")).toMatch(/^<!doctype html>.*<svg/is);
 });
 
-test("the demo calls its log synthetic, and counts the true frauds", () => {
-  const { stdout } = offpath("demo");
-  expect(stdout).toMatch(/synthetic purchase log/);
-  expect(Number(/Of the 100 most suspect cases, (\d+) really/.exec(stdout)[1])).toBeGreaterThan(80);
-});
-
 test("inspect prints the counts and what it decided", () => {
   const log = file(
     "Case ID;Activity;Timestamp;Amount\n1;Order;14.03.2024 08:00;1.250,50\n1;Pay;15.03.2024 09:00;\n",

@@ -70,3 +70,12 @@ export function naiveAuc(rows, deviants) {
   for (const a of high) for (const b of low) wins += a.score > b.score ? 1 : a.score === b.score ? 0.5 : 0;
   return wins / (high.length * low.length);
 }
+
+export function csvOf(events) {
+  const columns = [...new Set(events.flatMap(Object.keys))];
+  const cell = (value = "") =>
+    `"${(value instanceof Date ? value.toISOString() : String(value)).replaceAll('"', '""')}"`;
+  return [columns, ...events.map((event) => columns.map((column) => event[column]))]
+    .map((row) => `${row.map((value) => cell(value)).join(",")}\n`)
+    .join("");
+}

@@ -21,7 +21,9 @@ export function CasePanel({ view, heading, tools, children }: CasePanelProps): R
   const [chosen, setChosen] = useState(
     Math.max(
       0,
-      reasons.findIndex(({ events }) => events.length),
+      reasons.findIndex(
+        ({ events, contribution }) => events.length && Math.abs(contribution / reasons[0].contribution) > 0.25,
+      ),
     ),
   );
   const panel = useRef<HTMLDivElement>(null);

@@ -17,8 +17,8 @@ export interface Sheet {
 
 /** A wait counts as long from this many times the usual one, if it is over an hour. */
 const LONG = { factor: 4, least: 3_600_000 };
-/** So many of the chosen reason's events show below a closed fold. */
-const PEEK = 2;
+/** The events of the chosen reason show below their closed folds, unless it has more than this. */
+const MOST_PEEKED = 8;
 
 export function waitBefore({ events }: CaseView, at: number): number | undefined {
   const [before, own] = [events[at - 1]?.time ?? null, events[at].time];
@@ -40,7 +40,7 @@ function Lead({ sheet, from, to }: { sheet: Sheet; from: number; to: number }): 
   const reasons = [...new Set(marks.slice(from, to).flat())].sort();
   const wait = waitBefore(view, from);
   const { usualWait = Infinity, time } = view.events[from];
-  const isLong = wait !== undefined && wait > Math.max(LONG.least, LONG.factor * usualWait);
+  const isLong = wait !== undefined && usualWait > 0 && wait > Math.max(LONG.least, LONG.factor * usualWait);
   return (
     <>
       <td className="marks">
@@ -92,10 +92,12 @@ function FoldedRows({ sheet, fold, depth }: { sheet: Sheet; fold: Fold; depth: n
   const chosen = Array.from({ length: to - from }, (_, at) => from + at).filter((at) =>
     sheet.marks[at].includes(sheet.chosen),
   );
-  const peeked = chosen.slice(0, PEEK).map((at): Fold => ({ kind: "event", from: at, to: at + 1 }));
+  const peeks = (sheet.view.assessment?.reasons[sheet.chosen]?.events.length ?? 0) <= MOST_PEEKED;
+  const hidden = open || peeks ? 0 : chosen.length;
+  const peeked = (peeks ? chosen : []).map((at): Fold => ({ kind: "event", from: at, to: at + 1 }));
   return (
     <>
-      <tr className="folded">
+      <tr className={hidden ? "folded chosen" : "folded"}>
         <Lead sheet={sheet} from={from} to={to} />
         <th scope="row" className="step" colSpan={1 + columns.length} style={{ paddingLeft: `${1.3 + depth}rem` }}>
           <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
@@ -103,8 +105,8 @@ function FoldedRows({ sheet, fold, depth }: { sheet: Sheet; fold: Fold; depth: n
             {first !== null && last !== null && last > first && (
               <span className="faint">in {lasting(last - first)}</span>
             )}
+            {hidden > 0 && <span>({hidden} marked)</span>}
             <span className="summary">{summaryOf(events.slice(from, to), fold)}</span>
-            {!open && chosen.length > PEEK && <span className="faint">{chosen.length} marked</span>}
           </button>
         </th>
       </tr>

@@ -1,0 +1,26 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+
+/** Starts a command that serves. `api(path, body)` POSTs if there is a body, and gives the parsed answer or the text. */
+export async function served(...args) {
+  const child = spawn(process.execPath, ["dist/js/main.js", ...args, "--port", "0"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  const url = String(await once(child.stdout, "data")).trim();
+  return { url, api: client(url), pid: child.pid, stop: () => child.kill() && once(child, "close") };
+}
+
+export function client(url) {
+  return async (path, body) => {
+    const response = await fetch(
+      url + path,
+      body && { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) },
+    );
+    if (!response.ok) throw new Error(await response.text());
+    return response.headers.get("content-type") === "application/json" ? response.json() : response.text();
+  };
+}
+
+export async function untilTrained(api) {
+  while ((await api("api/state")).training) await new Promise((resolve) => setTimeout(resolve, 20));
+}

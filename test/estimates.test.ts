@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import { Random } from "../src/core/random.ts";
+import { score, train } from "../src/index.ts";
+import { adviceFor } from "../src/review/advice.ts";
+import { deviantsLeft } from "../src/review/deviants-left.ts";
+import { processMap } from "../src/review/process-map.ts";
+import { logOf, plantedLog } from "./support/logs.ts";
+
+const drawsFrom = (random, pool, deviants, count) =>
+  Array.from({ length: count }, () => ({ deviant: random.chance(deviants / pool), pool, foundSince: 0 }));
+
+test("from random draws alone, the range holds the truth about nine times in ten", () => {
+  const random = new Random(1);
+  const held = Array.from({ length: 200 }, () => {
+    const truth = 500 + random.below(2500);
+    const { low, high } = deviantsLeft(10_000, undefined, drawsFrom(random, 10_000, truth, 100));
+    return low <= truth && truth <= high;
+  }).filter(Boolean);
+  expect(held.length).toBeGreaterThan(168);
+  expect(held.length).toBeLessThan(196);
+});
+
+test("random draws overrule a model that sees nothing", () => {
+  expect(deviantsLeft(10_000, 2, []).estimate).toBeLessThan(10);
+  // Wilson's 90% interval for 10 of 50 runs from 12% to 31%.
+  const draws = Array.from({ length: 50 }, (_, at) => ({ deviant: at < 10, pool: 10_000, foundSince: 0 }));
+  const { low, high } = deviantsLeft(10_000, 2, draws);
+  expect([low / 10_000, high / 10_000]).toEqual([expect.closeTo(0.12, 1), expect.closeTo(0.31, 1)]);
+  expect(deviantsLeft(0, 0, [])).toEqual({ estimate: 0, low: 0, high: 0 });
+});
+
+test("only a dry run of real answers can advise stopping", () => {
+  const advice = (recent, expected) => adviceFor({ pool: 1000, recent, expected }).headline;
+  const dry = new Array(20).fill(false);
+  expect(advice(dry, 0.2)).toBe("A good place to stop");
+  expect([advice(dry.slice(1), 0), advice(dry, 9), advice(dry, undefined)]).toEqual([
+    "Keep going",
+    "Keep going",
+    "Too early to say",
+  ]);
+  expect(advice(dry.with(3, true), 0.2)).toBe("Finds are getting rare");
+});
+
+test("deviants that a hunt has not reached yet stay flagged when its labels are marked as picked", async () => {
+  const { log, deviants } = await plantedLog({ cases: 3000, share: 0.05 });
+  const labels = deviants.slice(0, 110).map((id, at) => ({ case: id, label: "deviant", picked: at >= 15 }));
+  const model = await train(log, { labels });
+  const rest = [...score(log, { model })].filter((row) => !labels.some((own) => own.case === row.case));
+  expect(rest.filter(({ verdict }) => verdict === "deviant").map((row) => row.case)).toEqual(deviants.slice(110));
+});
+
+test("the process map counts each step once a case", async () => {
+  const log = await logOf("A B B B C", "A C", "A C", "A B C");
+  const { nodes, edges } = processMap(log, { deviant: Int32Array.of(0, 3), normal: Int32Array.of(1, 2) });
+  const name = (node) => nodes[node]?.activity ?? "*";
+  expect(edges.map(({ from, to, deviant, normal }) => `${name(from)}${name(to)} ${deviant} ${normal}`).sort()).toEqual([
+    "*A 1 1",
+    "AB 1 0",
+    "AC 0 1",
+    "BB 0.5 0",
+    "BC 1 0",
+    "C* 1 1",
+  ]);
+});

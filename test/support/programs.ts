@@ -1,0 +1,24 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+function onPath(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  return names
+    .flatMap((name) => folders.flatMap((folder) => [join(folder, name), join(folder, `${name}.exe`)]))
+    .find(existsSync);
+}
+
+export const CHROMIUM = onPath("chromium", "chromium-browser", "google-chrome", "chrome");
+export const REDIS = onPath("redis-server", "valkey-server");
+
+/** Vitest's global setup: says which tests cannot run here, and in CI refuses to go on without them. */
+export default function setup() {
+  const lacking = [
+    !CHROMIUM && "The browser tests are SKIPPED: no chromium is on PATH. Install it (Debian: apt install chromium).",
+    !REDIS && "The Redis tests are SKIPPED: no redis-server is on PATH. Install it (Debian: apt install redis-server).",
+  ].filter(Boolean);
+  if (lacking.length && process.env.OFFPATH_SKIP_NOTHING) throw new Error(lacking.join("\n"));
+  return () => {
+    for (const line of lacking) console.warn(line);
+  };
+}
