@@ -94,6 +94,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await page.locator("tr[aria-current=true]", { hasText: second }).waitFor();
     await page.keyboard.press("3");
     await page.locator(".map table", { hasText: markup }).waitFor();
-    expect([await page.locator(".chart svg").count(), await page.locator("img").count()]).toEqual([1, 0]);
+    await page.getByLabel("AUC of each model").waitFor();
+    expect(await page.locator("img").count()).toBe(0);
   });
 });

@@ -133,7 +133,7 @@ test("unlabelled means normal only when asked for, and then it is said", async (
 test("a very large pool is sampled, and weighed up again", async () => {
   const log = await logOf(...Array.from({ length: 60_003 }, () => "A"));
   const status = new Int8Array(60_003).fill(-1).fill(1, 0, 3);
-  const set = trainingSet(log, { status }, { poolUse: "keep", random: new Random(1) });
+  const set = trainingSet(log, { status, picked: [] }, { poolUse: "keep", random: new Random(1) });
   expect([set.cases.length, set.poolWeight, [...set.status.subarray(0, 4)]]).toEqual([30_003, 2, [1, 1, 1, -1]]);
 });
 

@@ -33,13 +33,22 @@ export function accumulate(starts: Int32Array): Int32Array {
   return starts;
 }
 
-/** The places of the `most` highest values, highest first, and equal ones in their order. */
-export function highest(values: Float64Array, most: number): Int32Array {
-  const least = values.toSorted()[Math.max(0, values.length - most)];
-  return range(values.length)
-    .filter((at) => values[at] >= least)
-    .sort((a, b) => values[b] - values[a] || a - b)
-    .subarray(0, most);
+/** The places of the values, the highest first, and equal ones in their order. None may be NaN. */
+export function ranked(values: Float64Array): Int32Array {
+  // Sorting numbers and then searching each is several times quicker than sorting places with a comparison.
+  const rising = values.toSorted();
+  const [places, taken] = [new Int32Array(values.length), new Int32Array(values.length)];
+  for (let at = 0; at < values.length; at++) {
+    let [low, high] = [0, values.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (rising[middle] <= values[at]) low = middle + 1;
+      else high = middle;
+    }
+    const higher = values.length - low;
+    places[higher + taken[higher]++] = at;
+  }
+  return places;
 }
 
 /** Up to `most` places below `count`, evenly spread. */

@@ -1,4 +1,4 @@
-import { highest, range } from "../core/arrays.ts";
+import { range, ranked } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
@@ -64,7 +64,7 @@ export function stageOf(
   const flagged = scores.filter((score) => score >= threshold).length;
   const random = new Random(seed);
   // A draw from all that is flagged, since the very top often shows only one kind of deviance.
-  const suspects = highest(scores, Math.max(flagged, Math.min(most, Math.ceil(cases.length / 50))));
+  const suspects = ranked(scores).subarray(0, Math.max(flagged, Math.min(most, Math.ceil(cases.length / 50))));
   const weighed = (group: Int32Array): Weighed[] =>
     Array.from(random.shuffle(group).subarray(0, most), (at) => explainer.weighCase(encoder, cases[at], seen[at]));
   return {

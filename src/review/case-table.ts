@@ -1,4 +1,4 @@
-import { range } from "../core/arrays.ts";
+import { range, ranked } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { caseLength, caseTimes, type EventLog, type TextColumn } from "../log/log.ts";
 import type { Casebook } from "./casebook.ts";
@@ -56,8 +56,8 @@ export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest)
   const elsewhere = leavesOut ? [] : chosen.filter((id) => !places.has(id) && isFound(id));
   for (const id of chosen) isChosen[places.get(id) ?? -1] = 1;
   for (const id of inNotes) found[places.get(id) ?? -1] = 1;
-  const rising = sort === "score" ? (current?.ranking ?? range(found.length)).toReversed() : sortedBy(log, sort);
-  const kept = (order === "up" ? rising : rising.toReversed()).filter(
+  const falling = sort === "score" ? (current?.ranking ?? range(found.length)) : fallingBy(log, sort);
+  const kept = (order === "up" ? falling.toReversed() : falling).filter(
     (at) =>
       found[at] &&
       isChosen[at] !== Number(leavesOut) &&
@@ -85,22 +85,23 @@ function rowOf({ log, places, analyst: { current } }: Casebook, id: string, stan
   };
 }
 
-function sortedBy(log: EventLog, sort: Sort): Int32Array {
+function fallingBy(log: EventLog, sort: Sort): Int32Array {
   const { caseIds } = log;
-  const sorted = (): number[] => {
-    const cases = Array.from(caseIds.keys());
-    // Shorter ids first, so that 9 comes before 10.
-    if (sort === "case")
-      return cases.sort((a, b) => caseIds[a].length - caseIds[b].length || (caseIds[a] < caseIds[b] ? -1 : 1));
-    const keys = Float64Array.from(cases, (at) =>
-      sort === "events" ? caseLength(log, at) : caseTimes(log, at)[sort] || 0,
-    );
-    return cases.sort((a, b) => keys[a] - keys[b]);
-  };
+  // Shorter ids count as lower, so that 9 comes before 10.
+  const byId = (a: number, b: number): number =>
+    caseIds[b].length - caseIds[a].length || (caseIds[b] < caseIds[a] ? -1 : 1);
+  const sorted = (): Int32Array =>
+    sort === "case"
+      ? new Int32Array([...caseIds.keys()].sort(byId))
+      : ranked(
+          new Float64Array(caseIds.length).map((_, at) =>
+            sort === "events" ? caseLength(log, at) : caseTimes(log, at)[sort] || 0,
+          ),
+        );
   return once(
     once(orders, log, () => new Map()),
     sort,
-    () => new Int32Array(sorted()),
+    sorted,
   );
 }
 

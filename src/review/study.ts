@@ -1,7 +1,7 @@
 import { coldPicks } from "../active/cold-start.ts";
 import { assessPool, modelPicks } from "../active/model-picks.ts";
 import { GOALS, type Goal, type Pick, type Request } from "../active/picks.ts";
-import { gathered, highest, range } from "../core/arrays.ts";
+import { gathered, range, ranked } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import { train } from "../jobs/train.ts";
 import { type CaseLabel, countOf, matchLabels, Status } from "../labels/labels.ts";
@@ -66,7 +66,7 @@ export async function study(log: EventLog, { labels, postponed, keep, file }: As
       file: text,
       sha256: checksum(text),
       scores,
-      ranking: highest(scores, scores.length),
+      ranking: ranked(scores),
       heldOut,
       cautions: cautions(log, model),
     },
