@@ -13,6 +13,7 @@ await build({
     report: "src/evaluate/html-report.ts",
     "fit-worker": "src/jobs/worker.ts",
     "trial-worker": "src/evaluate/worker.ts",
+    "score-worker": "src/jobs/score-worker.ts",
     "study-worker": "src/review/worker.ts",
   },
   outdir: "dist/js",
@@ -24,7 +25,7 @@ await build({
   target: "node20",
 });
 await build({
-  entryPoints: { review: "web/review/main.tsx", index: "web/index.html" },
+  entryPoints: { review: "web/review/main.tsx", monitor: "web/monitor/main.tsx", index: "web/index.html" },
   outdir: "dist/web",
   bundle: true,
   minify: true,

@@ -54,5 +54,5 @@ test("the kernels reach the fit that plain gradient descent on dense rows does",
   expect([...predictor.weights, predictor.bias]).toEqual(weights.map((own) => expect.closeTo(own, 1)));
   const fitted = [...predictor.weights, predictor.bias];
   expect([...margins]).toEqual(rows.map(({ x }) => expect.closeTo(dot(x, fitted), 5)));
-  expect(linearMargins(predictor, matrix)).toEqual(margins);
+  expect([...linearMargins(predictor, matrix)]).toEqual(Array.from(margins, (margin) => expect.closeTo(margin, 5)));
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { range } from "../src/core/arrays.ts";
 import { LogEncoder } from "../src/features/matrix.ts";
 import { score, train } from "../src/index.ts";
-import { advanceLstm, combined, freshLstmState, memberMargins, weightCount } from "../src/learners/neural/ensemble.ts";
+import { advanceLstm, combined, freshLstmMemory, memberMargins, weightCount } from "../src/learners/neural/ensemble.ts";
 import { cosineRate } from "../src/learners/neural/schedules.ts";
 import { uncertainty } from "../src/model/uncertainty.ts";
 import { plantedLog } from "./support/logs.ts";
@@ -89,8 +89,8 @@ test("an LSTM advanced one event at a time gives the margins of one pass over a 
   const model = await train(log, { labels, learner: "lstm", prefixes: 8, epochs: 3 });
   const matrix = new LogEncoder(log, model.plan).prefixes(range(9), new Int32Array(9).fill(4));
   const stepwise = denseCases(matrix).flatMap((rows) => {
-    const state = freshLstmState();
-    return rows.map((row) => advanceLstm(predictorOf(model), state, matrixOf([[row]]))[0]);
+    const state = freshLstmMemory();
+    return rows.map((row) => advanceLstm(predictorOf(model), [state], matrixOf([[row]]))[0]);
   });
   expect(stepwise).toEqual(
     [...memberMargins(predictorOf(model), matrix)[0]].map((margin) => expect.closeTo(margin, 5)),

@@ -44,6 +44,7 @@ function withLogOptions(command: Command): Command {
 
 function withTrainingOptions(command: Command): Command {
   return command
+    .optionsGroup("Training:")
     .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
     .option("--label-column <name>", "read the labels from this column of the log")
     .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
@@ -61,6 +62,15 @@ function withTrainingOptions(command: Command): Command {
     .option("--learning-rate <rate>", "(0.001; 0.003)", number)
     .option("--batch-size <n>", "(32 rows; 16 cases)", number)
     .option("--validation <share>", "the share of cases that pick the best epoch (0.1; 0.15)", number);
+}
+
+function withPolicyOptions(command: Command): Command {
+  return command
+    .optionsGroup("When to raise an alarm (default: from the model's threshold):")
+    .option("--miss-cost <amount>", "what a missed deviant costs", number)
+    .option("--action-cost <amount>", "what acting on an alarm costs", number)
+    .option("--alarms-per-day <n>", "at most so many, spent on the highest scores", number)
+    .option("--delay <events>", "for how many more events a score must stay high", number);
 }
 
 function withServerOptions(command: Command, port: string): Command {
@@ -135,6 +145,8 @@ export function program(): Command {
     logCommand("score", "score every case, as CSV: case,prefix,score,verdict")
       .requiredOption("--model <model>", "a file that train wrote")
       .option("--every-prefix", "score each case after each of its events")
+      .option("--threads <n>", "(default: one for each core, up to 5)", number)
+      .option("--redis <url>", "spread the work over the workers of this Redis")
       .option("--uncertainty", "add the total, aleatoric and epistemic entropy")
       .option("--json", "print JSON"),
   ).action(lazily(() => import("./commands/score.ts")));
@@ -164,21 +176,48 @@ export function program(): Command {
 
   withLogOptions(
     withTrainingOptions(
-      logCommand("evaluate", "measure learners on your own labels")
-        .option("--out <report>", "also write an HTML report with charts")
-        .option("--experiment <name>", "compare (default), expert, hidden or frequency")
-        .option("--learners <names>", "separated by commas (default: by the experiment)", list)
-        .option("--losses <names>", "for hidden and frequency", list)
-        .option("--split <kind>", "random, or time (default with --prefixes)")
-        .option("--seeds <n>", "runs for each result (default: 5)", number)
-        .option("--top <k>", "the k of the top-k figures", number)
-        .option("--rounds <n>", "for expert (default: 8)", number)
-        .option("--counts <n,...>", "for expert: answers in each round (default: 20)", (text) => list(text).map(number))
-        .option("--start <n>", "for expert: labels at the start (default: half)", number)
-        .option("--no-baseline", "for expert: skip the runs with random questions")
-        .option("--json", "print JSON"),
+      withPolicyOptions(
+        logCommand("evaluate", "measure learners on your own labels")
+          .option("--out <report>", "also write an HTML report with charts")
+          .option("--experiment <name>", "compare (default), expert, hidden or frequency")
+          .option("--learners <names>", "separated by commas (default: by the experiment)", list)
+          .option("--losses <names>", "for hidden and frequency", list)
+          .option("--split <kind>", "random, or time (default with --prefixes)")
+          .option("--seeds <n>", "runs for each result (default: 5)", number)
+          .option("--top <k>", "the k of the top-k figures", number)
+          .option("--rounds <n>", "for expert (default: 8)", number)
+          .option("--counts <n,...>", "for expert: answers in each round (default: 20)", (text) =>
+            list(text).map(number),
+          )
+          .option("--start <n>", "for expert: labels at the start (default: half)", number)
+          .option("--no-baseline", "for expert: skip the runs with random questions")
+          .option("--redis <url>", "spread the runs over the workers of this Redis")
+          .option("--json", "print JSON"),
+      ),
     ),
   ).action(lazily(() => import("./commands/evaluate.ts")));
+
+  const monitor = command("monitor", "score running cases event by event, as JSON Lines, and raise alarms")
+    .requiredOption("--model <model>", "a file that train --prefixes wrote")
+    .option("--replay <log>", "play a past log in time order, instead of standard input")
+    .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
+    .option("--idle <time>", 'a case without events for so long leaves memory, such as "90 days" (default: never)')
+    .option("--remember <time>", "how long an ended case and its alarm are remembered (default: 30 days)")
+    .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number);
+  withServerOptions(withPolicyOptions(monitor), "take events over HTTP, and serve the live page")
+    .option("--store <dir>", "the folder that keeps its state (default: offpath.monitor)")
+    .option("--review <url>", "the address of a review app to send cases to")
+    .optionsGroup("Many machines:")
+    .option("--redis <url>", "take events from Redis Streams, shared with other monitors")
+    .option("--stream <name>", "what the stream's keys start with (default: offpath)")
+    .option("--partitions <n>", "for a new stream (default: 16)", number)
+    .option("--send", "only add the input's events to the stream");
+  withLogOptions(monitor).action(lazily(() => import("./commands/monitor.ts")));
+
+  command("worker", "run the jobs of evaluate --redis and score --redis")
+    .requiredOption("--redis <url>", "a Redis or Valkey server, such as redis://localhost:6379")
+    .option("--threads <n>", "jobs at once (default: one for each core)", number)
+    .action(lazily(() => import("./commands/worker.ts")));
 
   return offpath;
 }

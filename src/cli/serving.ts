@@ -1,29 +1,32 @@
-import type { Served } from "../serve/listen.ts";
+import { once } from "node:events";
 import { printLines, say } from "./terminal.ts";
 
-/** Resolves at the first Ctrl-C or request to stop. A second one ends the process at once. */
-export function stopRequested(): Promise<void> {
-  return new Promise((resolve) => {
-    const stop = (): void => {
-      process.off("SIGINT", stop).off("SIGTERM", stop);
-      resolve();
-    };
-    process.on("SIGINT", stop).on("SIGTERM", stop);
-  });
-}
-
-/** Prints a server's address, and keeps it up until it is told to stop. */
-export async function serveUntilStopped(served: Served, inBrowser: boolean): Promise<void> {
-  const stopped = stopRequested();
+/**
+ * Prints a service's address, does `meanwhile`, and keeps the service up until Ctrl-C or a request to stop. A second
+ * one ends the process at once.
+ */
+export async function serveUntilStopped(
+  service: { readonly url?: string; close(): Promise<void> },
+  meanwhile?: (signal: AbortSignal) => Promise<unknown>,
+): Promise<void> {
+  const stopping = new AbortController();
+  const stopped = once(stopping.signal, "abort");
+  const stop = (): void => {
+    process.off("SIGINT", stop).off("SIGTERM", stop);
+    stopping.abort();
+  };
+  process.on("SIGINT", stop).on("SIGTERM", stop);
   try {
-    await printLines([served.url]);
+    if (service.url) await printLines([service.url]);
     say("Press Ctrl-C to stop.");
-    if (inBrowser) {
-      const { default: open } = await import("open");
-      await open(served.url).catch(() => say("No browser could be started. Open the address yourself."));
-    }
+    await meanwhile?.(stopping.signal);
     await stopped;
   } finally {
-    await served.close();
+    await service.close();
   }
+}
+
+export async function openInBrowser(url: string): Promise<void> {
+  const { default: open } = await import("open");
+  await open(url).catch(() => say("No browser could be started. Open the address yourself."));
 }

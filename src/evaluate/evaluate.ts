@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
-import { defaultThreads, inSharedMemory, type JobKind, threadRunner } from "../jobs/threads.ts";
+import { type CrewOptions, crewFor } from "../jobs/crew.ts";
 import { caseLabels, countOf, type LogLabels, labelsOf, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 import { plainLog } from "../log/plain-log.ts";
@@ -10,13 +10,18 @@ import { checkAmong, checkOptions, checkWhole } from "../model/check-options.ts"
 import { isNetwork } from "../model/methods.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { againstPool } from "../model/quality.ts";
+import { checkPolicy, type PolicyOptions, policyInWords } from "../monitor/policy.ts";
 import { type Arm, type Design, EXPERIMENTS, type Experiment, PLANS } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
 import { SPLITS, type SplitKind, TEST_SHARE } from "./split.ts";
 import { type Estimates, estimates, type Result, resultsOf } from "./summary.ts";
-import { type Ground, type Outcome, runTrial, type Trial } from "./trial.ts";
+import { type Ground, type Outcome, TRIALS } from "./trial.ts";
 
-export interface EvaluateOptions extends Design, Omit<TrainOptions, "validationCases"> {
+export interface EvaluateOptions
+  extends Design,
+    PolicyOptions,
+    CrewOptions,
+    Omit<TrainOptions, "validationCases" | "onHeldOut"> {
   readonly experiment?: Experiment;
   /** By default `time` with prefixes, and `random` without. */
   readonly split?: SplitKind;
@@ -50,19 +55,13 @@ const DEVIANTS_ONLY: readonly Metric[] = ["topRecall", "recall", "flagged"];
 /** So that training keeps three after the test and the hiding have taken theirs. */
 const LEAST_DEVIANTS: Record<Experiment, number> = { compare: 5, expert: 5, hidden: 15, frequency: 8 };
 
-const TRIALS: JobKind<Trial, Outcome> = {
-  workerFile: "trial-worker.js",
-  runHere: runTrial,
-  packed: (trial) => ({ ...trial, ground: inSharedMemory(trial.ground) }),
-  jobsInHand: 1,
-};
-
 /** Measures learners on a log's own labels, on cases that they did not train on. */
 export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<Evaluation> {
   const options = given.labels ? { ...given, labels: caseLabels(given.labels) } : given;
   const { experiment = "compare", prefixes, seeds = 5, seed = 1, onProgress } = options;
   const { split = prefixes && log.layout.timeColumn ? "time" : "random" } = options;
   const arms = armsFor(experiment, { ...options, split, seeds });
+  const policy = policyFor(log, experiment, options);
   const labels = labelsOf(log, options);
   const withPool = againstPool(labels.status);
   checkLabels(labels, experiment, withPool);
@@ -72,9 +71,9 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   if (top > Math.max(10, tested) * rowsPerCase)
     throw new InputError(`--top ${top} is more than the test holds. Lower it.`);
   const attributes = log.attributes.filter(({ name }) => name !== labels.column);
-  const ground: Ground = { log: { ...plainLog(log), attributes }, labels, split, withPool, top };
+  const ground: Ground = { log: { ...plainLog(log), attributes }, labels, split, withPool, top, policy };
 
-  const run = await threadRunner(TRIALS, options.threads ?? defaultThreads());
+  const crew = await crewFor(TRIALS, options);
   const effortOf = ({ options: { learner }, expert }: Arm): number =>
     (isNetwork(learner) ? 3 : 1) * (1 + (expert?.rounds ?? 0));
   const started = new Map<string, Promise<Outcome>>();
@@ -83,7 +82,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
     const setup = { options: arm.options, hidden: arm.hidden, expert: arm.expert, seed: own };
     return once(started, JSON.stringify(setup), () => {
       effort += effortOf(arm);
-      return run({ ...setup, ground }).finally(() => {
+      return crew.run({ ...setup, ground }).finally(() => {
         spent += effortOf(arm);
         onProgress?.({ task: "Evaluating", done: spent / effort });
       });
@@ -92,7 +91,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   // Seed by seed, so that early progress has seen every kind of run and foretells the time left.
   const bySeed = await Promise.all(
     Array.from({ length: seeds }, (_, at) => Promise.all(arms.map((arm) => outcomeOf(arm, seed + at)))),
-  );
+  ).finally(crew.close);
 
   const metrics = withPool ? DEVIANTS_ONLY : WITH_NORMALS;
   const results = arms.flatMap((arm, at) =>
@@ -176,6 +175,18 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
   return arms;
 }
 
+/** Early models are also tried on the monitor's policy, when learners are compared. */
+function policyFor(log: EventLog, experiment: Experiment, options: EvaluateOptions): PolicyOptions | undefined {
+  const { missCost, actionCost, alarmsPerDay, delay } = options;
+  const policy = { missCost, actionCost, alarmsPerDay, delay };
+  checkPolicy(policy);
+  if (alarmsPerDay !== undefined && !log.layout.timeColumn)
+    throw new InputError(`${log.name} has no times, so --alarms-per-day cannot work.`);
+  if (options.prefixes && experiment === "compare") return policy;
+  if (Object.values(policy).every((value) => value === undefined)) return undefined;
+  throw new InputError("Alarms are replayed only with --prefixes, in the experiment compare.");
+}
+
 function checkLabels({ status }: LogLabels, experiment: Experiment, withPool: boolean): void {
   const deviants = countOf(status, Status.deviant);
   if (deviants < LEAST_DEVIANTS[experiment]) {
@@ -191,7 +202,7 @@ function checkLabels({ status }: LogLabels, experiment: Experiment, withPool: bo
 }
 
 function methodInWords(
-  { labels: { status }, split, withPool, top }: Ground,
+  { labels: { status }, split, withPool, top, policy }: Ground,
   prefixes: number | undefined,
   seeds: number,
 ): string[] {
@@ -206,6 +217,8 @@ function methodInWords(
     `Of ${thousands(deviant)} deviant, ${thousands(normal)} normal and ${thousands(unlabelled)} unlabelled cases, each run tests on ${test}.`,
     prefixes ? `Every prefix of up to ${counted(prefixes, "event")} is scored.` : "Finished cases are scored.",
     `Figures are means of ${counted(seeds, "run")}, with 95% intervals. The top k is the ${top} highest scores.`,
+    policy &&
+      `Alarms come from playing each whole test case through the monitor's policy: ${policyInWords(policy)}. A deviant is caught if its alarm comes before its deciding event, or else before its last.`,
     withPool &&
       "Too few cases are labelled normal to know precision or AUC. Recall is that of the held-out known deviants, ranked among all test cases; unknown deviants rightly take some of the top places.",
     !withPool &&

@@ -2,7 +2,7 @@ import { plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { chartsFor } from "./charts.ts";
 import type { Evaluation } from "./evaluate.ts";
-import { resultTable } from "./tables.ts";
+import { alarmTable, resultTable } from "./tables.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; --rule: #8884; --faint: #777; }
@@ -17,13 +17,13 @@ figcaption { font-size: 0.85rem; }
 .charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(28rem, 100%), 1fr)); gap: 2rem; margin: 2rem 0; }
 figure { margin: 0; }
 svg { --plot-background: Canvas; }
-.results { overflow-x: auto; }
+.results { overflow-x: auto; margin-bottom: 2rem; }
 table { border-collapse: collapse; width: 100%; font-size: 0.9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.3rem 0.6rem; text-align: right; border-bottom: 1px solid var(--rule); }
 td { white-space: nowrap; }
 th { vertical-align: bottom; }
 tr > :first-child { text-align: left; }
-tr:last-child { color: var(--faint); }`;
+.metrics tr:last-child { color: var(--faint); }`;
 
 const SHELL = `<!doctype html><html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -45,15 +45,17 @@ export function htmlReport(evaluation: Evaluation): string {
     const drawing = plot({ ...options, symbol, width: 520, style: { fontSize: "12px" }, ariaLabel: title, document });
     return element("figure", element("h2", title), drawing, element("figcaption", caption));
   });
-  const rows = resultTable(evaluation).map((cells, at) =>
-    element("tr", ...cells.map((cell) => element(at ? "td" : "th", cell))),
-  );
+  const tableOf = (selector: string, rows: string[][]): HTMLElement[] => {
+    const lines = rows.map((cells, at) => element("tr", ...cells.map((cell) => element(at ? "td" : "th", cell))));
+    return rows.length ? [element("div.results", element(selector, ...lines))] : [];
+  };
   const { question, log, advice, method, notices } = evaluation;
   document.body.append(
     element("header", element("h1", question), element("p", `offpath evaluate, on ${log}`)),
     ...(advice ? [element("p.advice", advice)] : []),
     element("div.charts", ...figures),
-    element("div.results", element("table", ...rows)),
+    ...tableOf("table.metrics", resultTable(evaluation)),
+    ...tableOf("table", alarmTable(evaluation)),
     element("footer", ...[method.join(" "), ...notices].map((text) => element("p", text))),
   );
   return document.toString();

@@ -1,3 +1,4 @@
+import type { AlarmFigures } from "./alarms.ts";
 import type { Arm } from "./experiments.ts";
 import { type Measurement, type Metric, mean, variance } from "./metrics.ts";
 import { type SplitKind, TEST_SHARE } from "./split.ts";
@@ -22,6 +23,8 @@ export interface Result {
   /** For each tenth of the scores that has rows: their mean score, and the share of them that is deviant. */
   readonly calibration: readonly { readonly score: number; readonly deviant: number; readonly rows: number }[];
   readonly aucByPrefix: readonly { readonly prefix: number; readonly auc: number }[];
+  /** Means over the seeds, when early models are compared. */
+  readonly alarms?: AlarmFigures;
 }
 
 /**
@@ -65,6 +68,24 @@ export function resultsOf(
       auc: mean(runs.flatMap((run) => run.aucByPrefix.filter((own) => own.prefix === prefix)).map(({ auc }) => auc)),
     }));
     const x = arm.x ?? Math.round(mean(runs.map(({ labels }) => labels)));
-    return [{ series: arm.series, x, round, metrics: estimates(runs, shown, split), calibration, aucByPrefix }];
+    return [
+      {
+        series: arm.series,
+        x,
+        round,
+        metrics: estimates(runs, shown, split),
+        calibration,
+        aucByPrefix,
+        alarms: meanAlarms(runs.flatMap(({ alarms }) => alarms ?? [])),
+      },
+    ];
   });
+}
+
+/** A run without a figure, such as one that caught nobody and so has no lead, is passed over for that figure. */
+function meanAlarms(runs: readonly AlarmFigures[]): AlarmFigures | undefined {
+  if (!runs.length) return undefined;
+  const names = Object.keys(runs[0]) as (keyof AlarmFigures)[];
+  const means = names.map((name) => [name, mean(runs.map((run) => run[name]).filter(Number.isFinite))]);
+  return Object.fromEntries(means);
 }

@@ -1,3 +1,5 @@
+import { amount, lasting, percent } from "../core/words.ts";
+import { DAY } from "../log/timestamps.ts";
 import type { Evaluation } from "./evaluate.ts";
 import { METRIC_NAMES } from "./metrics.ts";
 import type { Estimate, Estimates } from "./summary.ts";
@@ -20,4 +22,28 @@ export function resultTable({ axis, metrics, results, trivial, top }: Evaluation
     ...results.map(({ series, x, metrics: own }) => row(series, String(x), own)),
     row("flag everything", "", trivial),
   ];
+}
+
+/** The replayed alarms in the same form; no rows if there was no replay. */
+export function alarmTable({ results }: Evaluation): string[][] {
+  const cell = (value: number, worded: (value: number) => string): string =>
+    Number.isFinite(value) ? worded(value) : "-";
+  const rows = results.flatMap(({ series, alarms }) =>
+    alarms
+      ? [
+          [
+            series,
+            cell(alarms.alarms, amount),
+            cell(alarms.perDay, amount),
+            cell(alarms.right, percent),
+            cell(alarms.caught, percent),
+            cell(alarms.leadDays * DAY, lasting),
+            cell(alarms.leadEvents, amount),
+          ],
+        ]
+      : [],
+  );
+  return rows.length
+    ? [["method", "alarms", "a day", "right", "deviants caught", "time ahead", "events ahead"], ...rows]
+    : [];
 }

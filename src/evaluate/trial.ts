@@ -2,6 +2,7 @@ import { activeLearning } from "../active/learning-loop.ts";
 import type { Strategy } from "../active/picks.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
+import type { JobKind } from "../jobs/job-kind.ts";
 import { train } from "../jobs/train.ts";
 import { type CaseLabel, type LogLabels, Status } from "../labels/labels.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
@@ -12,8 +13,10 @@ import type { Model } from "../model/model.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { encoderFor, predictInBatches } from "../model/score.ts";
 import { usableEvents } from "../model/training-set.ts";
+import type { PolicyOptions } from "../monitor/policy.ts";
+import { type AlarmFigures, replayAlarms } from "./alarms.ts";
 import { type Measurement, measure, type TestRows } from "./metrics.ts";
-import { type SplitKind, splitCases } from "./split.ts";
+import { type SplitKind, splitCases, TEST_SHARE } from "./split.ts";
 
 /** What all the trials of an evaluation share. It is plain data, so that it can go to other threads. */
 export interface Ground {
@@ -23,6 +26,8 @@ export interface Ground {
   /** Whether unlabelled test cases are ranked too, for lack of normal ones. */
   readonly withPool: boolean;
   readonly top: number;
+  /** Given when alarms are to be replayed. */
+  readonly policy?: PolicyOptions;
 }
 
 /** One way to train. */
@@ -46,14 +51,20 @@ export interface Trial extends Setup {
 
 export interface Outcome {
   /** One for each round of an expert, and otherwise one. Rounds without a model are left out. */
-  readonly steps: readonly (Measurement & { readonly round: number; readonly labels: number })[];
+  readonly steps: readonly (Measurement & {
+    readonly round: number;
+    readonly labels: number;
+    readonly alarms?: AlarmFigures;
+  })[];
   /** For giving every row the deviant share of the test as its score, and flagging them all. */
   readonly trivial: Measurement;
 }
 
+export const TRIALS: JobKind<Trial, Outcome> = { name: "trial", runHere: runTrial, shared: "ground", jobsInHand: 1 };
+
 /** Splits the log, trains on one side, and measures on the other. The result follows from the trial alone. */
 export async function runTrial({ ground, seed, options: given, hidden, expert }: Trial): Promise<Outcome> {
-  const log = await revived(ground.log);
+  const log = revived(ground.log);
   const { status, decidedEvent } = ground.labels;
   const { training, lengths, test } = splitCases(log, status, ground.split, seed);
   const past = subsetOf(log, training, lengths);
@@ -78,7 +89,10 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
   let rows: TestRows | undefined;
   const record = (model: Model, round: number, labels: number): void => {
     rows = rowsOf(model);
-    steps.push({ ...measure(rows, ground.top), round, labels });
+    const { policy, split } = ground;
+    const alarms =
+      policy && replayAlarms(log, test, model, { ...ground, policy, share: split === "time" ? 1 : TEST_SHARE });
+    steps.push({ ...measure(rows, ground.top), round, labels, alarms });
   };
 
   if (expert) {

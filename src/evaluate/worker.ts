@@ -1,6 +1,3 @@
-import { workerData } from "piscina";
-import { compiledKernels } from "../learners/kernels.ts";
-
-compiledKernels(workerData);
+import "../jobs/worker.ts";
 
 export { runTrial as default } from "./trial.ts";

@@ -22,7 +22,7 @@ export function times(what: string, involves?: readonly string[]): NewFeature {
   return { name: `times ${what}`, form: "times", involves };
 }
 
-export function isFlag(subject: string, value: string): NewFeature {
+export function isFlag(subject: string, value: string): Exclude<NewFeature, string> {
   return { name: `${subject} is ${value}`, form: "flag", denial: `${subject} is not ${value}` };
 }
 

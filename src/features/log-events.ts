@@ -5,10 +5,7 @@ import { matcherOf } from "../log/column-names.ts";
 import { type Attribute, type EventLog, findAttribute } from "../log/log.ts";
 import { categoryOf, numbersOf } from "../log/values.ts";
 import type { FeaturePlan, PlannedAttribute } from "./plan.ts";
-import { EncodedEvent } from "./state.ts";
-
-// Features are stored as 32-bit floats, in which sums of larger numbers would overflow.
-const MOST_MAGNITUDE = 1e18;
+import { bounded, EncodedEvent } from "./state.ts";
 
 /** An attribute of the log, and the number that each of its codes has in the plan. */
 interface Source {
@@ -102,7 +99,7 @@ function placesIn(known: readonly string[], texts: readonly string[]): number[] 
 }
 
 function valuesOf({ values }: PlannedAttribute, attribute: Attribute): Float64Array {
-  if (!values) return numbersOf(attribute).map((value) => Math.max(-MOST_MAGNITUDE, Math.min(MOST_MAGNITUDE, value)));
+  if (!values) return numbersOf(attribute).map(bounded);
   const places = Float64Array.from(placesIn(values, attribute.texts.map(categoryOf)));
   places[0] = Number.NaN;
   return places;

@@ -1,8 +1,8 @@
-import { withRoom } from "../core/arrays.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { Encoder } from "./encoder.ts";
 import { LogEvents } from "./log-events.ts";
 import type { FeaturePlan } from "./plan.ts";
+import { RowWriter } from "./row-writer.ts";
 import type { CaseState } from "./state.ts";
 
 /**
@@ -79,45 +79,10 @@ export class LogEncoder {
         events.read(index);
         if (events.describesLate) encoder.describe(state, events.event);
         encoder.push(state, events.event);
-        if (everyPrefix) rows.write(state);
+        if (everyPrefix) rows.writeChanges(state);
       }
-      if (!everyPrefix) rows.write(state, true);
+      if (!everyPrefix) rows.writeWhole(state);
     }
     return { features: encoder.features.length, caseStart, ...rows.finish() };
-  }
-}
-
-class RowWriter {
-  readonly #rowStart: Int32Array;
-  #feature: Int32Array;
-  #value: Float32Array;
-  #rows = 0;
-
-  constructor(rows: number) {
-    this.#rowStart = new Int32Array(rows + 1);
-    this.#feature = new Int32Array(16 * rows);
-    this.#value = new Float32Array(16 * rows);
-  }
-
-  write(state: CaseState, skipZeros = false): void {
-    let end = this.#rowStart[this.#rows];
-    if (end + state.changedCount > this.#value.length) {
-      this.#feature = withRoom(this.#feature, end + state.changedCount);
-      this.#value = withRoom(this.#value, end + state.changedCount);
-    }
-    const feature = this.#feature;
-    const value = this.#value;
-    for (let at = 0; at < state.changedCount; at++) {
-      feature[end] = state.changed[at];
-      value[end] = state.values[state.changed[at]];
-      if (!skipZeros || value[end] !== 0) end++;
-    }
-    this.#rowStart[++this.#rows] = end;
-    state.clearChanges();
-  }
-
-  finish(): Pick<FeatureMatrix, "rowStart" | "feature" | "value"> {
-    const end = this.#rowStart[this.#rows];
-    return { rowStart: this.#rowStart, feature: this.#feature.subarray(0, end), value: this.#value.subarray(0, end) };
   }
 }

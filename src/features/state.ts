@@ -1,5 +1,10 @@
 import { Executions } from "../log/lifecycle.ts";
 
+/** Features are stored as 32-bit floats, in which sums of larger numbers would overflow. */
+export function bounded(value: number): number {
+  return Math.max(-1e18, Math.min(1e18, value));
+}
+
 /** One event, in the numbers of a `FeaturePlan`. Readers fill the same object again for each event. */
 export class EncodedEvent {
   /** The place in the plan's activities; -1 for an unseen activity. */
@@ -25,8 +30,8 @@ export class EncodedEvent {
 export class CaseState {
   /** Features first, and then the slots in which families keep their running totals. All start at 0. */
   readonly values: Float64Array;
-  readonly #features: number;
-  readonly executions = new Executions();
+  readonly features: number;
+  executions = new Executions();
   /** The planned activities that each person has done. */
   readonly doneBy = new Map<number, number[]>();
   events = 0;
@@ -36,16 +41,17 @@ export class CaseState {
   /** The features that changed since `clearChanges`, in `changed[0..changedCount)`. */
   readonly changed: Int32Array;
   changedCount = 0;
-  readonly #touched: Int32Array;
-  #touchedCount = 0;
+  /** The features that this case has ever set, in `touched[0..touchedCount)`. */
+  readonly touched: Int32Array;
+  touchedCount = 0;
   /** For each feature: 0 untouched in this case, 1 touched, 2 in `changed`. */
   readonly #marks: Uint8Array;
 
   constructor(features: number, slots: number) {
-    this.#features = features;
+    this.features = features;
     this.values = new Float64Array(features + slots);
     this.changed = new Int32Array(features);
-    this.#touched = new Int32Array(features);
+    this.touched = new Int32Array(features);
     this.#marks = new Uint8Array(features);
   }
 
@@ -54,7 +60,7 @@ export class CaseState {
     this.values[feature] = value;
     const mark = this.#marks[feature];
     if (mark === 2) return;
-    if (mark === 0) this.#touched[this.#touchedCount++] = feature;
+    if (mark === 0) this.touched[this.touchedCount++] = feature;
     this.#marks[feature] = 2;
     this.changed[this.changedCount++] = feature;
   }
@@ -79,12 +85,12 @@ export class CaseState {
 
   /** Forgets the case, at a cost that follows what it touched rather than the number of features. */
   reset(): void {
-    for (let at = 0; at < this.#touchedCount; at++) {
-      this.values[this.#touched[at]] = 0;
-      this.#marks[this.#touched[at]] = 0;
+    for (let at = 0; at < this.touchedCount; at++) {
+      this.values[this.touched[at]] = 0;
+      this.#marks[this.touched[at]] = 0;
     }
-    this.values.fill(0, this.#features);
-    this.#touchedCount = this.changedCount = this.events = 0;
+    this.values.fill(0, this.features);
+    this.touchedCount = this.changedCount = this.events = 0;
     this.executions.reset();
     if (this.doneBy.size) this.doneBy.clear();
   }

@@ -6,20 +6,7 @@ import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { compiledKernels } from "../learners/kernels.ts";
-
-/** A kind of job that threads can run. */
-export interface JobKind<Job, Result> {
-  /** The built file whose default export runs a job on another thread. */
-  readonly workerFile: string;
-  /** The same work on this thread. `onDone` hears how far it has come. */
-  readonly runHere: Runner<Job, Result>;
-  /** The job as it is sent, with its large parts `inSharedMemory`. */
-  readonly packed: (job: Job) => unknown;
-  /** With short jobs, a second one in hand keeps a thread busy while the caller's is too busy to send another. */
-  readonly jobsInHand: number;
-}
-
-export type Runner<Job, Result> = (job: Job, onDone?: (share: number) => void) => Promise<Result>;
+import type { JobKind, Runner } from "./job-kind.ts";
 
 // Each thread holds a copy of the rows, and no stage of training has more jobs worth a thread of their own.
 const MOST_THREADS = 5;
@@ -38,7 +25,7 @@ export async function threadRunner<Job, Result>(
   kind: JobKind<Job, Result>,
   threads: number,
 ): Promise<Runner<Job, Result>> {
-  const pool = threads > 1 ? await poolOf(kind, threads - 1) : undefined;
+  if (threads > 1) await poolOf(kind, threads - 1);
   const waiting: ((run: Runner<Job, Result>) => Promise<unknown>)[] = [];
   const lane = (run: Runner<Job, Result>, pause: () => unknown) => {
     let busy = false;
@@ -49,9 +36,8 @@ export async function threadRunner<Job, Result>(
       busy = false;
     };
   };
-  const runThere: Runner<Job, Result> = async (job) => pool?.run(kind.packed(job)).catch(restoreInputError);
   const lanes = [
-    ...Array.from({ length: kind.jobsInHand * (threads - 1) }, () => lane(runThere, () => {})),
+    ...Array.from({ length: kind.jobsInHand * (threads - 1) }, () => lane(otherThreads(kind, threads - 1), () => {})),
     // Waiting a turn between jobs lets this thread feed the others, and show progress.
     lane(kind.runHere, setImmediate),
   ];
@@ -67,6 +53,14 @@ export async function threadRunner<Job, Result>(
     });
 }
 
+/** A runner that leaves the caller's thread free. */
+export function otherThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Runner<Job, Result> {
+  return async (job) => {
+    const shared = inSharedMemory((job as Record<string, object>)[kind.shared]);
+    return (await poolOf(kind, threads)).run({ ...job, [kind.shared]: shared }).catch(restoreInputError);
+  };
+}
+
 /** Starts the other threads ahead of their first job, such as while a log is still being read. */
 export async function warmThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Promise<void> {
   if (threads <= 1) return;
@@ -75,12 +69,12 @@ export async function warmThreads<Job, Result>(kind: JobKind<Job, Result>, threa
 }
 
 function poolOf(
-  { workerFile, jobsInHand }: Pick<JobKind<never, never>, "workerFile" | "jobsInHand">,
+  { name, jobsInHand }: Pick<JobKind<never, never>, "name" | "jobsInHand">,
   threads: number,
 ): Promise<Piscina> {
   const start = async (): Promise<Piscina> =>
     new (await import("piscina")).Piscina({
-      filename: builtFile(`js/${workerFile}`).href,
+      filename: builtFile(`js/${name}-worker.js`).href,
       // Threads that share a compiled module also share the optimised code that any of them brings about.
       workerData: compiledKernels(),
       minThreads: 0,
@@ -90,7 +84,7 @@ function poolOf(
       recordTiming: false,
       execArgv: [],
     });
-  return once(pools, `${workerFile} ${threads}`, start);
+  return once(pools, `${name} ${threads}`, start);
 }
 
 /** A copy of plain data whose typed arrays threads can read without each being sent its own. It is made once. */

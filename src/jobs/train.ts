@@ -5,12 +5,13 @@ import { fitModel } from "../model/fit-model.ts";
 import { isNetwork } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
 import type { TrainOptions } from "../model/options.ts";
-import { defaultThreads, inSharedMemory, type JobKind, threadRunner } from "./threads.ts";
+import type { JobKind } from "./job-kind.ts";
+import { defaultThreads, threadRunner } from "./threads.ts";
 
 export const FITS: JobKind<FitJob, Fit> = {
-  workerFile: "fit-worker.js",
+  name: "fit",
   runHere: async (job, onDone) => runJob(job, onDone),
-  packed: (job) => ({ ...job, data: inSharedMemory(job.data) }),
+  shared: "data",
   jobsInHand: 2,
 };
 

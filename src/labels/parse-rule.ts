@@ -1,18 +1,11 @@
 import { InputError } from "../core/errors.ts";
 import { folded, listed, nearest, quoted } from "../core/words.ts";
 import { type EventLog, findAttribute, findName } from "../log/log.ts";
-import { DAY, HOUR, MINUTE } from "../log/timestamps.ts";
+import { spanOf } from "../log/timestamps.ts";
 import { attributeCondition, DURATION, growthCondition, LENGTH, type Operator } from "./conditions.ts";
 import { type ActivitySet, TEMPLATES } from "./declare.ts";
 import { and, not, or, type Rule } from "./rule.ts";
 
-const UNITS: readonly [RegExp, number][] = [
-  [/^(s|secs?|seconds?)$/i, 1000],
-  [/^(m|mins?|minutes?)$/i, MINUTE],
-  [/^(h|hrs?|hours?)$/i, HOUR],
-  [/^(d|days?)$/i, DAY],
-  [/^(w|weeks?)$/i, 7 * DAY],
-];
 const QUOTED = /^(?:"([^"]*)"|'([^']*)'|“([^”]*)”)/;
 const OPERATOR = /^(?:<=|>=|!=|<>|==|=|<|>|in\b)/i;
 const MOST_LENGTH = 4000;
@@ -148,12 +141,11 @@ class RuleParser {
   }
 
   #duration(): number {
-    const [, amount, unit] = /^(\d+(?:\.\d+)?)\s*([a-z]*)/i.exec(this.#rest) ?? [];
-    const scale = UNITS.find(([spelling]) => spelling.test(unit ?? ""))?.[1];
-    if (!scale) throw this.#expected("a time in seconds, minutes, hours, days or weeks, such as 30 days");
+    const span = spanOf(/^[\d.]+\s*[a-z]+/i.exec(this.#rest)?.[0] ?? "");
+    if (Number.isNaN(span)) throw this.#expected("a time in seconds, minutes, hours, days or weeks, such as 30 days");
     if (!this.#log.layout.timeColumn) throw new InputError(`${this.#log.name} has no times for the rule to measure.`);
     this.#take(/^[\d.]+\s*[a-z]+/i);
-    return Number(amount) * scale;
+    return span;
   }
 
   #quoted(): string | undefined {

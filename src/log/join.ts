@@ -12,7 +12,7 @@ interface Share {
 }
 
 /** One log of the cases of both. An event that both have, by case, activity and time, is taken from `newer`. */
-export async function joinLogs(older: EventLog, newer: EventLog): Promise<EventLog> {
+export function joinLogs(older: EventLog, newer: EventLog): EventLog {
   const [inOlder, inNewer] = [casePlaces(older), casePlaces(newer)];
   const caseIds = [...older.caseIds, ...newer.caseIds.filter((id) => !inOlder.has(id))];
   const placeOf = casePlaces({ ...older, caseIds });
@@ -48,7 +48,7 @@ export async function joinLogs(older: EventLog, newer: EventLog): Promise<EventL
     }
     offset += events.length;
   }
-  const settings = await readSettings(`${older.name} + ${newer.name}`, { like: newer.layout, decimalMark: "." });
+  const settings = readSettings(`${older.name} + ${newer.name}`, { like: newer.layout, decimalMark: "." });
   const joined = assembleLog(
     {
       layout: newer.layout,

@@ -17,6 +17,10 @@ export class Executions {
   /** How long the execution took that the last event completed; NaN if that is unknown. */
   duration = Number.NaN;
 
+  get isIdle(): boolean {
+    return this.#running.size === 0;
+  }
+
   reset(): void {
     if (this.#running.size) this.#running.clear();
   }
@@ -33,6 +37,7 @@ export class Executions {
     }
     const start = started?.shift();
     if (start !== undefined) this.duration = time - start;
+    if (started?.length === 0) this.#running.delete(activity);
     return start === undefined;
   }
 }

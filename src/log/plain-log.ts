@@ -8,6 +8,6 @@ export function plainLog({ localClock: _, ...plain }: EventLog): PlainLog {
   return plain;
 }
 
-export async function revived(plain: PlainLog): Promise<EventLog> {
-  return { ...plain, localClock: await localClock(plain.layout.timeZone) };
+export function revived(plain: PlainLog): EventLog {
+  return { ...plain, localClock: localClock(plain.layout.timeZone) };
 }

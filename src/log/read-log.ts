@@ -7,7 +7,7 @@ export interface ReadLogOptions extends LogOptions, TextOptions {}
 
 /** Reads an XES, CSV or TSV log, gzipped or not. The contents decide the format, whatever the file is called. */
 export async function readLog(path: string, options: ReadLogOptions = {}): Promise<EventLog> {
-  const settings = await readSettings(options.name ?? path, options);
+  const settings = readSettings(options.name ?? path, options);
   return withText(path, options, async (source) => {
     if (/^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b/is.test(source.head.slice(0, 2000))) {
       throw new InputError(`${source.name} is a web page (HTML), not an event log. Download the log itself.`);
@@ -37,7 +37,7 @@ export async function logFromEvents(events: Iterable<EventRecord>, options: LogO
       return typeof value === "object" ? JSON.stringify(value) : String(value);
     });
   const { TableLog } = await import("./table-log.ts");
-  const settings = await readSettings("the log", { decimalMark: ".", ...options });
+  const settings = readSettings("the log", { decimalMark: ".", ...options });
   const table = new TableLog(header, records.slice(0, 1000).map(cellsOf), settings);
   for (const [at, record] of records.entries()) table.add(cellsOf(record), at + 1);
   return table.finish("objects", ".");

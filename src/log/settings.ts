@@ -21,7 +21,7 @@ export interface ReadSettings extends TimeSettings {
   readonly notices: string[];
 }
 
-export async function readSettings(file: string, options: LogOptions): Promise<ReadSettings> {
+export function readSettings(file: string, options: LogOptions): ReadSettings {
   const { like } = options;
   const ignore = [...new Set([...(like?.ignore ?? []), ...[options.ignore ?? []].flat()])];
   const timeZone = options.timeZone ?? like?.timeZone;
@@ -32,7 +32,7 @@ export async function readSettings(file: string, options: LogOptions): Promise<R
     ignore,
     isIgnored: matcherOf(ignore),
     timeZone,
-    clock: await localClock(timeZone),
+    clock: localClock(timeZone),
     order: options.dateFormat === undefined ? undefined : dateOrderOf(options.dateFormat),
     likelyOrder: like?.dateOrder,
     notices: [],

@@ -21,3 +21,17 @@ export function subsetOf(log: EventLog, cases: Int32Array, lengths: Int32Array):
     attributes: log.attributes.map((own) => ({ ...own, codes: gathered(own.codes, own.perCase ? cases : events) })),
   };
 }
+
+/** The same log without the texts that it no longer uses, which makes a small part of a large log cheap to send. */
+export function compacted(log: EventLog): EventLog {
+  const attributes = log.attributes.map((attribute) => {
+    if (attribute.texts.length < 1000) return attribute;
+    const [codeOf, texts] = [new Int32Array(attribute.texts.length), [""]];
+    const codes = attribute.codes.map((code) => {
+      if (code) codeOf[code] ||= texts.push(attribute.texts[code]) - 1;
+      return codeOf[code];
+    });
+    return { ...attribute, codes, texts };
+  });
+  return { ...log, attributes };
+}

@@ -33,6 +33,23 @@ export function dateOrderOf(format: string): DateOrder {
   throw new InputError(`--date-format ${quoted(format)} is not understood. Use day-first, month-first or year-first.`);
 }
 
+const lone = new Stamp();
+
+/** One time on its own, where no other row can tell day from month. NaN if it is no time, or could be two. */
+export function instantOf(text: string, clock: LocalClock, order: DateOrder | undefined): number {
+  if (!parseStamp(text, lone) && !parseNumericStamp(text, lone)) return Number.NaN;
+  let wall = wallTime(lone, order ?? "day-first");
+  if (lone.open && !order && !lone.customary) {
+    const readings = new Set(lone.orders.map((own) => wallTime(lone, own)).filter(Number.isFinite));
+    wall = readings.size === 1 ? [...readings][0] : Number.NaN;
+  }
+  return instantAt(wall, lone, clock);
+}
+
+function instantAt(wall: number, { offset }: Stamp, clock: LocalClock): number {
+  return Number.isNaN(offset) ? clock.toInstant(wall) : wall - offset;
+}
+
 /** Collects a column of times. It follows every date order that still fits, since the last row may decide. */
 export class TimeColumn {
   readonly #name: string;
@@ -63,7 +80,7 @@ export class TimeColumn {
     for (const reading of this.#readings) {
       const wall = wallTime(stamp, reading.order);
       this.#reach(reading, event + 1);
-      reading.times[event] = Number.isNaN(stamp.offset) ? this.#settings.clock.toInstant(wall) : wall - stamp.offset;
+      reading.times[event] = instantAt(wall, stamp, this.#settings.clock);
       if (!Number.isNaN(wall)) fitting++;
     }
     this.#length = event + 1;

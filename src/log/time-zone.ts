@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { DAY } from "./timestamps.ts";
@@ -10,9 +11,10 @@ export interface LocalClock {
 
 const UTC: LocalClock = { toInstant: (wall) => wall, toWall: (instant) => instant };
 
-export async function localClock(zone: string | undefined): Promise<LocalClock> {
+export function localClock(zone: string | undefined): LocalClock {
   if (zone === undefined) return UTC;
-  const { Temporal } = await import("temporal-polyfill");
+  // Loaded only for logs that name a zone, since it takes longer than reading a small one.
+  const { Temporal }: typeof import("temporal-polyfill") = createRequire(import.meta.url)("temporal-polyfill");
   const inZone = (instant: number, id: string) =>
     Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(id);
   try {

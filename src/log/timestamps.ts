@@ -22,6 +22,20 @@ export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+const UNITS: readonly [RegExp, number][] = [
+  [/^(s|secs?|seconds?)$/i, 1000],
+  [/^(m|mins?|minutes?)$/i, MINUTE],
+  [/^(h|hrs?|hours?)$/i, HOUR],
+  [/^(d|days?)$/i, DAY],
+  [/^(w|weeks?)$/i, 7 * DAY],
+];
+
+/** The milliseconds in a text such as "30 days" or "12h"; NaN if it is no span of time. */
+export function spanOf(text: string): number {
+  const [, count, unit = ""] = /^(\d+(?:\.\d+)?)\s*([a-z]+)$/i.exec(text.trim()) ?? [];
+  return Number(count) * (UNITS.find(([spelling]) => spelling.test(unit))?.[1] ?? Number.NaN);
+}
+
 /** Midnight of a calendar date in milliseconds since 1970, or NaN if there is no such date. */
 export function midnight(year: number, month: number, day: number): number {
   if (!(month >= 1 && month <= 12 && day >= 1 && year <= 9999)) return Number.NaN;

@@ -9,6 +9,7 @@ import { matcherOf } from "../log/column-names.ts";
 import type { EventLog } from "../log/log.ts";
 import type { Trained } from "./bagging.ts";
 import { calibrate } from "./calibrate.ts";
+import { expectedOf } from "./expected.ts";
 import { fitParts } from "./fit-parts.ts";
 import { dealFolds, drawValidation } from "./folds.ts";
 import { givenFrequency, ratesFor } from "./label-frequency.ts";
@@ -106,7 +107,8 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     suspects,
     notices,
   };
-  return { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, profile, report };
+  const model = { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, profile, report };
+  return prefixes ? { ...model, expected: expectedOf(log, model, prefixes) } : model;
 }
 
 function reservedCases(

@@ -125,6 +125,9 @@ export const storedModel: z.ZodType<Model> = z
     link: z.object({ slope: z.number(), intercept: z.number() }),
     threshold: share,
     profile: z.object({ present: finiteFloats, quantiles: finiteFloats }),
+    expected: z
+      .object({ activities: texts, cases: count, cuts: z.array(share), above: z.array(z.array(share)) })
+      .optional(),
     report,
   })
   .refine((model) => {

@@ -27,6 +27,16 @@ export interface TrainingReport {
   readonly notices: readonly string[];
 }
 
+/** What the training log looked like to the model, so that a monitor can tell when a stream differs. */
+export interface Expected {
+  /** Also those that are too rare, or come too late, to be features. */
+  readonly activities: readonly string[];
+  /** For each prefix length, the share of `cases` sampled cases that scored above each of the `cuts`. */
+  readonly cases: number;
+  readonly cuts: readonly number[];
+  readonly above: readonly (readonly number[])[];
+}
+
 /** A trained model. It is plain data, and never changes. */
 export interface Model {
   readonly learner: LearnerName;
@@ -43,6 +53,8 @@ export interface Model {
   /** A score at or above this gets the verdict "deviant". */
   readonly threshold: number;
   readonly profile: Profile;
+  /** In a model for running cases. */
+  readonly expected?: Expected;
   readonly report: TrainingReport;
 }
 

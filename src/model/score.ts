@@ -84,31 +84,51 @@ export function encoderFor(log: EventLog, { plan, layout }: Model): LogEncoder {
   return new LogEncoder(log, plan);
 }
 
+function lengthsOf({ caseStart }: EventLog): Int32Array {
+  return caseStart.subarray(1).map((end, caseIndex) => end - caseStart[caseIndex]);
+}
+
+export function predictLog(
+  log: EventLog,
+  model: Model,
+  everyPrefix: boolean,
+  encoder: LogEncoder = encoderFor(log, model),
+): Iterable<Batch> {
+  return predictInBatches(encoder, model, range(log.caseIds.length), lengthsOf(log), everyPrefix);
+}
+
+/** The scores of a batch whose first case is case `from` of the log. */
+export function* scoresIn(
+  log: EventLog,
+  batch: Batch,
+  { model, everyPrefix, uncertainty }: ScoreOptions,
+): Generator<CaseScore> {
+  const { from, caseStart, margins } = batch;
+  for (let at = 0; at + 1 < caseStart.length; at++) {
+    for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
+      const value = probability(model.link, margins[row]);
+      const scored: CaseScore = {
+        case: log.caseIds[from + at],
+        prefix: everyPrefix ? row - caseStart[at] + 1 : caseLength(log, from + at),
+        score: value,
+        verdict: verdictOf(model, value),
+      };
+      yield uncertainty ? { ...scored, uncertainty: uncertaintyAt(batch, row, model.link) } : scored;
+    }
+  }
+}
+
 export function score(log: EventLog, options: ScoreOptions): Scores {
   const { model, everyPrefix = false, onProgress } = options;
   const encoder = encoderFor(log, model);
-  const cases = range(log.caseIds.length);
-  const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
   function* rows(): Generator<CaseScore> {
-    for (const batch of predictInBatches(encoder, model, cases, lengths, everyPrefix)) {
-      const { from, caseStart, margins } = batch;
-      onProgress?.({ task: "Scoring", done: from / cases.length });
-      for (let at = 0; at + 1 < caseStart.length; at++) {
-        for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-          const value = probability(model.link, margins[row]);
-          const scored: CaseScore = {
-            case: log.caseIds[from + at],
-            prefix: everyPrefix ? row - caseStart[at] + 1 : lengths[from + at],
-            score: value,
-            verdict: verdictOf(model, value),
-          };
-          yield options.uncertainty ? { ...scored, uncertainty: uncertaintyAt(batch, row, model.link) } : scored;
-        }
-      }
+    for (const batch of predictLog(log, model, everyPrefix, encoder)) {
+      onProgress?.({ task: "Scoring", done: batch.from / log.caseIds.length });
+      yield* scoresIn(log, batch, options);
     }
   }
   return {
-    notices: [...encoder.notices, ...cautions(log, model), ...lengthCautions(model, lengths, everyPrefix)],
+    notices: [...encoder.notices, ...cautions(log, model), ...lengthCautions(model, lengthsOf(log), everyPrefix)],
     [Symbol.iterator]: rows,
   };
 }

@@ -38,7 +38,7 @@ export class Intake {
     let joined: EventLog | undefined;
     for (const part of this.#desk.store.partsOf()) {
       const { log } = await this.read(part, reporter);
-      joined = joined ? await joinLogs(joined, log) : log;
+      joined = joined ? joinLogs(joined, log) : log;
     }
     this.#latest = undefined;
     return joined;
@@ -104,7 +104,7 @@ export class Intake {
     this.#latest = undefined;
     const { reviewer = this.#desk.reviewer } = request;
     const mode = current ? request.mode : "replace";
-    const whole = current && mode === "extend" ? await joinLogs(current, log) : log;
+    const whole = current && mode === "extend" ? joinLogs(current, log) : log;
     this.#desk.store.addEdition({ ...request, mode, reviewer });
     this.import(whole, labels, request.name, reviewer);
     return whole;

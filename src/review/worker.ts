@@ -4,7 +4,7 @@ import { revived } from "../log/plain-log.ts";
 import { type Assignment, type Study, study } from "./study.ts";
 
 compiledKernels(workerData.kernels);
-const log = await revived(workerData.log);
+const log = revived(workerData.log);
 
 export default function studyLog(assignment: Assignment): Promise<Study> {
   return study(log, assignment);

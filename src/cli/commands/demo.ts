@@ -1,5 +1,5 @@
 import { type DemoOptions, demo } from "../../demo.ts";
-import { serveUntilStopped } from "../serving.ts";
+import { openInBrowser, serveUntilStopped } from "../serving.ts";
 import { onProgress, say } from "../terminal.ts";
 
 export async function run(flags: DemoOptions & { open: boolean }): Promise<void> {
@@ -9,5 +9,5 @@ export async function run(flags: DemoOptions & { open: boolean }): Promise<void>
     `Your answers are kept in ${served.store}. Delete that folder to start afresh.`,
     "For your own log, run: offpath review",
   );
-  await serveUntilStopped(served, flags.open);
+  await serveUntilStopped(served, flags.open ? () => openInBrowser(served.url) : undefined);
 }

@@ -1,6 +1,6 @@
 import { writeAtomically } from "../../core/write-file.ts";
 import { type EvaluateOptions, evaluate } from "../../evaluate/evaluate.ts";
-import { resultTable } from "../../evaluate/tables.ts";
+import { alarmTable, resultTable } from "../../evaluate/tables.ts";
 import { openLog } from "../open-log.ts";
 import { onProgress, printJson, printLines, say, table, wrapped } from "../terminal.ts";
 import { checkDestination, labelsIn, type TrainingFlags } from "../training-flags.ts";
@@ -19,7 +19,7 @@ export async function run(path: string, flags: TrainingFlags<EvaluateOptions> & 
   const { question, method, advice } = evaluation;
   const paragraphs = [
     wrapped(question),
-    table(resultTable(evaluation)).join("\n"),
+    ...[resultTable(evaluation), alarmTable(evaluation)].map((rows) => rows.length > 0 && table(rows).join("\n")),
     wrapped(method.join(" ")),
     advice && wrapped(advice),
   ];

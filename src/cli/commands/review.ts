@@ -1,5 +1,5 @@
 import { type ReviewOptions, review } from "../../review/review.ts";
-import { serveUntilStopped } from "../serving.ts";
+import { openInBrowser, serveUntilStopped } from "../serving.ts";
 import { onProgress, say } from "../terminal.ts";
 import { labelsIn } from "../training-flags.ts";
 
@@ -8,5 +8,5 @@ type Flags = Omit<ReviewOptions, "labels"> & { labels?: string; open: boolean };
 export async function run(path: string | undefined, flags: Flags): Promise<void> {
   const served = await review(path, { ...flags, labels: await labelsIn(flags), onProgress });
   say(...served.notices, `Every answer is kept in ${served.store}.`);
-  await serveUntilStopped(served, flags.open);
+  await serveUntilStopped(served, flags.open ? () => openInBrowser(served.url) : undefined);
 }

@@ -1,28 +1,39 @@
 import { csvCell, scoreCell } from "../../core/csv-cell.ts";
+import type { CrewOptions } from "../../jobs/crew.ts";
+import { scoreInJobs } from "../../jobs/score.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
 import { loadModel } from "../../model/model-file.ts";
-import { type Scores, score } from "../../model/score.ts";
+import type { CaseScore } from "../../model/score.ts";
 import { openLog } from "../open-log.ts";
-import { jsonArray, onProgress, print, say } from "../terminal.ts";
+import { onProgress, print, say } from "../terminal.ts";
 
-type Flags = ReadLogOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; json?: boolean };
+type Flags = ReadLogOptions &
+  CrewOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; json?: boolean };
 
 export async function run(path: string, flags: Flags): Promise<void> {
   const model = await loadModel(flags.model);
   const log = await openLog(path, { ...flags, like: model.layout });
-  const scores = score(log, { ...flags, model, onProgress });
-  say(...scores.notices);
-  await print(flags.json ? jsonArray(scores) : csvLines(scores, flags.uncertainty));
+  const runs = scoreInJobs(log, { ...flags, model, onProgress });
+  say(...runs.notices);
+  // The start waits for the first scores, so that a failure to get any prints nothing.
+  let start = flags.json
+    ? "["
+    : `case,prefix,score,verdict${flags.uncertainty ? ",total_entropy,aleatoric_entropy,epistemic_entropy" : ""}\n`;
+  let rows = 0;
+  function* lines(scores: Iterable<CaseScore>): Generator<string> {
+    yield start;
+    start = "";
+    for (const row of scores) yield flags.json ? `${rows++ ? "," : ""}\n${JSON.stringify(row)}` : csvLine(row);
+  }
+  for await (const scores of runs) await print(lines(scores));
+  await print([start, flags.json ? "\n]\n" : ""]);
 }
 
-function* csvLines(scores: Scores, withUncertainty?: boolean): Generator<string> {
-  yield `case,prefix,score,verdict${withUncertainty ? ",total_entropy,aleatoric_entropy,epistemic_entropy" : ""}\n`;
-  for (const row of scores) {
-    const entropies = row.uncertainty
-      ? Object.values(row.uncertainty)
-          .map((entropy) => `,${entropy.toFixed(6)}`)
-          .join("")
-      : "";
-    yield `${csvCell(row.case)},${row.prefix},${scoreCell(row.score)},${row.verdict}${entropies}\n`;
-  }
+function csvLine({ case: id, prefix, score, verdict, uncertainty }: CaseScore): string {
+  const entropies = uncertainty
+    ? Object.values(uncertainty)
+        .map((entropy) => `,${entropy.toFixed(6)}`)
+        .join("")
+    : "";
+  return `${csvCell(id)},${prefix},${scoreCell(score)},${verdict}${entropies}\n`;
 }

@@ -1,5 +1,4 @@
 import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
-import { inWorkspace } from "../kernels.ts";
 
 /** A weight for each feature's `squashed` value. */
 export interface LinearModel {
@@ -33,18 +32,24 @@ export function squashedSteps(matrix: FeatureMatrix): Float32Array {
   return steps;
 }
 
-export function linearMargins(model: LinearModel, matrix: FeatureMatrix): Float32Array {
-  return inWorkspace((workspace) => {
-    const margins = workspace.floats(rowCount(matrix));
-    const arrays = [matrix.caseStart, matrix.rowStart, matrix.feature, squashedSteps(matrix), model.weights];
-    workspace.run.linearMargins(
-      caseCount(matrix),
-      ...arrays.map((array) => workspace.copy(array)),
-      model.bias,
-      margins,
-    );
-    return margins.slice();
-  });
+/** In double precision, so that a row's margin is the same whether it is reached in one step or in many. */
+export function linearMargins({ weights, bias }: LinearModel, matrix: FeatureMatrix): Float32Array {
+  const { caseStart, rowStart, feature, value } = matrix;
+  const margins = new Float32Array(rowCount(matrix));
+  const terms = new Float64Array(matrix.features);
+  for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++) {
+    let margin = bias;
+    for (let row = caseStart[caseIndex]; row < caseStart[caseIndex + 1]; row++) {
+      for (let at = rowStart[row]; at < rowStart[row + 1]; at++) {
+        const term = weights[feature[at]] * squashed(value[at]);
+        margin += term - terms[feature[at]];
+        terms[feature[at]] = term;
+      }
+      margins[row] = margin;
+    }
+    for (let at = rowStart[caseStart[caseIndex]]; at < rowStart[caseStart[caseIndex + 1]]; at++) terms[feature[at]] = 0;
+  }
+  return margins;
 }
 
 export function meanLinearModel(members: readonly LinearModel[]): LinearModel {

@@ -1,11 +1,11 @@
 import { batchNorm, dense, dropout, type Layer, type Site, sequence, sparseInput, tanh, withSkip } from "./layers.ts";
-import { type LstmState, lstm } from "./lstm-layer.ts";
+import { lstm } from "./lstm-layer.ts";
 import type { SparseRows } from "./sparse-rows.ts";
 
 /** A network from rows to margins. Its examples are single rows, or whole cases if it is recurrent. */
 export interface Network extends Layer<Int32Array> {
   /** Prepares a batch of examples, and returns its rows in the order that `forward` needs. */
-  rowsOf(examples: Int32Array, carried?: LstmState): Int32Array;
+  rowsOf(examples: Int32Array, carried?: readonly Float32Array[]): Int32Array;
 }
 
 export type Architecture = "residual" | "lstm";
@@ -50,7 +50,7 @@ export const ARCHITECTURES: Record<Architecture, (site: Site, data: SparseRows) 
     );
     const { caseStart } = data;
     const lengthOf = (caseIndex: number): number => caseStart[caseIndex + 1] - caseStart[caseIndex];
-    const rowsOf = (cases: Int32Array, carried?: LstmState): Int32Array => {
+    const rowsOf = (cases: Int32Array, carried?: readonly Float32Array[]): Int32Array => {
       const longestFirst = cases.toSorted((a, b) => lengthOf(b) - lengthOf(a));
       const rows: number[] = [];
       const casesAtStep: number[] = [];

@@ -2,9 +2,8 @@ import { range } from "../../core/arrays.ts";
 import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
 import { inWorkspace, type Workspace } from "../kernels.ts";
 import { ARCHITECTURES, type Architecture, batchCapacity, LSTM_UNITS, scoreExamples } from "./architectures.ts";
-import type { LstmState } from "./lstm-layer.ts";
 import { Parameters } from "./parameters.ts";
-import { type SparseRows, sparseRows } from "./sparse-rows.ts";
+import { inFeatureOrder, type SparseRows, sparseRows } from "./sparse-rows.ts";
 
 export const COMBINERS = ["avg", "median", "max"] as const;
 export type Combiner = (typeof COMBINERS)[number];
@@ -23,9 +22,9 @@ export interface Ensemble {
 
 const SCORING_BATCH = 64;
 
-function forScoring(workspace: Workspace, architecture: Architecture, data: SparseRows) {
+function forScoring(workspace: Workspace, architecture: Architecture, data: SparseRows, batch = SCORING_BATCH) {
   const parameters = new Parameters(workspace);
-  const capacity = batchCapacity(architecture, data, SCORING_BATCH);
+  const capacity = batchCapacity(architecture, data, batch);
   return { parameters, network: ARCHITECTURES[architecture]({ workspace, parameters, capacity }, data) };
 }
 
@@ -40,7 +39,7 @@ export function weightCount(architecture: Architecture, features: number): numbe
 export function memberMargins({ architecture, scales, members }: Ensemble, matrix: FeatureMatrix): Float32Array[] {
   const examples = range(architecture === "lstm" ? caseCount(matrix) : rowCount(matrix));
   return inWorkspace((workspace) => {
-    const { parameters, network } = forScoring(workspace, architecture, sparseRows(matrix, scales));
+    const { parameters, network } = forScoring(workspace, architecture, inFeatureOrder(sparseRows(matrix, scales)));
     return members.map((weights) => {
       parameters.load(weights);
       return scoreExamples(network, examples, SCORING_BATCH, new Float32Array(rowCount(matrix)));
@@ -67,16 +66,27 @@ export function combined(members: readonly Float32Array[], combiner: Combiner): 
   });
 }
 
-export function freshLstmState(): LstmState {
-  return { outputs: new Float32Array(LSTM_UNITS), cells: new Float32Array(LSTM_UNITS) };
+/** An LSTM's outputs and then its cells, for one case between two events. */
+export function freshLstmMemory(): Float32Array {
+  return new Float32Array(2 * LSTM_UNITS);
 }
 
-/** Moves one case on by the rows of `matrix`, such as a single event, and returns their margins. It updates `state`. */
-export function advanceLstm({ scales, members }: Ensemble, state: LstmState, matrix: FeatureMatrix): Float32Array {
+/** Moves each case of `matrix` on by its one row, from and into its entry of `memories`. Returns the margins. */
+export function advanceLstm(
+  { scales, members }: Ensemble,
+  memories: readonly Float32Array[],
+  matrix: FeatureMatrix,
+): Float32Array {
   return inWorkspace((workspace) => {
-    const { parameters, network } = forScoring(workspace, "lstm", sparseRows(matrix, scales));
+    const { parameters, network } = forScoring(
+      workspace,
+      "lstm",
+      inFeatureOrder(sparseRows(matrix, scales)),
+      memories.length,
+    );
     parameters.load(members[0]);
-    const rows = network.rowsOf(range(1), state);
-    return network.forward(rows, rows.length, false).slice(0, rows.length);
+    return network
+      .forward(network.rowsOf(range(memories.length), memories), memories.length, false)
+      .slice(0, memories.length);
   });
 }

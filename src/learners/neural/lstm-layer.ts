@@ -1,19 +1,13 @@
 import { buffer, type Layer, type Site, trainingBuffer } from "./layers.ts";
 
-/** The memory of an LSTM about one case, between two events. */
-export interface LstmState {
-  readonly outputs: Float32Array;
-  readonly cells: Float32Array;
-}
-
 export interface LstmLayer extends Layer {
   /**
    * How many cases take part in each time step of the next batch. Rows come step by step, with the longest cases
    * first, so that nothing is padded and the cases that go on are always the first of the step before.
    */
   casesAtStep: readonly number[];
-  /** If set, the batch is one case that goes on from this state, and leaves its new state there. */
-  carried?: LstmState;
+  /** If set, the batch is one step of each case, which goes on from its outputs and cells here, and updates them. */
+  carried?: readonly Float32Array[];
 }
 
 /** The recurrent part of an LSTM. Its input is the four gates' sums from the current event, which it overwrites. */
@@ -40,8 +34,12 @@ export function lstm(site: Site, units: number): LstmLayer {
           lastOutputs.set(rowsAt(outputs, before, count));
           lastCells.set(rowsAt(cells, before, count));
         } else {
-          lastOutputs.fill(0).set(this.carried?.outputs ?? []);
-          lastCells.fill(0).set(this.carried?.cells ?? []);
+          lastOutputs.fill(0);
+          lastCells.fill(0);
+          for (const [at, memory] of this.carried?.entries() ?? []) {
+            lastOutputs.set(memory.subarray(0, units), at * units);
+            lastCells.set(memory.subarray(units), at * units);
+          }
         }
         const own = rowsAt(gates, row, count, width);
         run.addProduct(count, units, width, lastOutputs, units, 1, weights.values, own);
@@ -54,8 +52,10 @@ export function lstm(site: Site, units: number): LstmLayer {
         );
         [before, row] = [row, row + count];
       }
-      this.carried?.outputs.set(rowsAt(outputs, before, 1));
-      this.carried?.cells.set(rowsAt(cells, before, 1));
+      for (const [at, memory] of this.carried?.entries() ?? []) {
+        memory.set(rowsAt(outputs, at, 1));
+        memory.set(rowsAt(cells, at, 1), units);
+      }
       return outputs;
     },
     backward(gradient, rows) {

@@ -43,3 +43,22 @@ export function sparseRows(matrix: FeatureMatrix, scales: Float32Array): SparseR
   }
   return { features, caseStart, rowStart, feature: feature.subarray(0, count), value: value.subarray(0, count) };
 }
+
+/** Sorts each row by feature, in place, so that its sum rounds the same way however the row came about. */
+export function inFeatureOrder(rows: SparseRows): SparseRows {
+  const { rowStart, feature, value } = rows;
+  const [held, dense] = [new Int32Array((rows.features >> 5) + 1), new Float32Array(rows.features)];
+  for (let row = 0; row < rowCount(rows); row++) {
+    for (let at = rowStart[row]; at < rowStart[row + 1]; at++) {
+      held[feature[at] >> 5] |= 1 << feature[at];
+      dense[feature[at]] = value[at];
+    }
+    for (let word = 0, at = rowStart[row]; at < rowStart[row + 1]; word++) {
+      for (; held[word]; held[word] &= held[word] - 1, at++) {
+        feature[at] = 32 * word + 31 - Math.clz32(held[word] & -held[word]);
+        value[at] = dense[feature[at]];
+      }
+    }
+  }
+  return rows;
+}

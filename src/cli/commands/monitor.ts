@@ -1,0 +1,121 @@
+import { InputError } from "../../core/errors.ts";
+import { counted } from "../../core/words.ts";
+import type { EventRecord, ReadLogOptions } from "../../log/read-log.ts";
+import type { Model } from "../../model/model.ts";
+import { loadModel } from "../../model/model-file.ts";
+import { encoderFor } from "../../model/score.ts";
+import { EventReader } from "../../monitor/event-reader.ts";
+import { linesOf } from "../../monitor/json-lines.ts";
+import { Monitor } from "../../monitor/monitor.ts";
+import { replay } from "../../monitor/replay.ts";
+import { type Result, resultLine } from "../../monitor/results.ts";
+import type { ServiceOptions } from "../../monitor/service.ts";
+import { openLog } from "../open-log.ts";
+import { serveUntilStopped } from "../serving.ts";
+import { print, say } from "../terminal.ts";
+
+type Flags = Omit<ServiceOptions, "model"> & ReadLogOptions & { model: string; replay?: string; send?: boolean };
+type Events = readonly (EventRecord | string)[];
+/** Events, and the line of the input that each is on. */
+type Batch = { readonly events: Events; readonly lines: readonly number[] };
+
+const REPLAYED_AT_ONCE = 1000;
+const MOST_REPORTED = 20;
+
+export async function run(flags: Flags): Promise<void> {
+  checkModes(flags);
+  const model = await loadModel(flags.model);
+  const options = { ...flags, model, onNotice: say };
+  if (flags.send) return send(flags, model);
+  if (flags.redis === undefined && flags.port === undefined) {
+    const monitor = new Monitor({ ...options, keepEvents: false });
+    return feed(await inputOf(flags, model), (events) => monitor.pushAll(events), true);
+  }
+  const input = flags.replay === undefined ? undefined : await inputOf(flags, model);
+  const { serveMonitor } = await import("../../monitor/service.ts");
+  // Redis has the results too, so a reader of them that goes away stops nothing.
+  const onResults = (results: readonly Result[]): Promise<void> => print(results.map(resultLine)).catch(() => {});
+  const service = await serveMonitor({ ...options, onResults });
+  say(
+    flags.redis === undefined
+      ? `Events and alarms are kept in ${flags.store ?? "offpath.monitor"}.`
+      : "Taking events from Redis.",
+  );
+  await serveUntilStopped(service, input && ((signal) => feed(input, service.send, false, signal)));
+}
+
+function checkModes(flags: Flags): void {
+  const needs = (flag: keyof Flags, other: "redis" | "port"): void => {
+    if (flags[flag] !== undefined && flags[other] === undefined) throw new InputError(`--${flag} needs --${other}.`);
+  };
+  for (const flag of ["send", "stream", "partitions"] as const) needs(flag, "redis");
+  for (const flag of ["store", "review", "host"] as const) needs(flag, "port");
+}
+
+async function send(flags: Flags, model: Model): Promise<void> {
+  const [{ connectRedis }, { Streams }] = await Promise.all([
+    import("../../jobs/redis.ts"),
+    import("../../monitor/streams.ts"),
+  ]);
+  const redis = await connectRedis(flags.redis ?? "");
+  try {
+    const [streams, reader] = [await Streams.open(redis, flags), new EventReader(model)];
+    const asLine = (event: Events[number]): string => (typeof event === "string" ? event : JSON.stringify(event));
+    await feed(await inputOf(flags, model), (events) => streams.send(events.map(asLine), reader), false);
+  } finally {
+    redis.disconnect();
+  }
+}
+
+async function inputOf(flags: Flags, model: Model): Promise<AsyncIterable<Batch> | Iterable<Batch>> {
+  if (flags.replay === undefined) return standardInput();
+  const log = await openLog(flags.replay, { ...flags, like: model.layout });
+  say(...encoderFor(log, model).notices);
+  return inGroups(replay(log));
+}
+
+async function* standardInput(): AsyncGenerator<Batch> {
+  if (process.stdin.isTTY)
+    say('Waiting for events such as {"case":"7","activity":"Pay","time":"2024-03-14T15:04Z"}, one a line.');
+  let before = 0;
+  for await (const all of linesOf(process.stdin)) {
+    const lines = Array.from(all, (_, at) => before + at + 1).filter((_, at) => all[at].trim());
+    yield { events: lines.map((line) => all[line - before - 1]), lines };
+    before += all.length;
+  }
+}
+
+function* inGroups(events: Iterable<EventRecord>): Generator<Batch> {
+  let group: EventRecord[] = [];
+  for (const event of events) {
+    if (group.push(event) < REPLAYED_AT_ONCE) continue;
+    yield { events: group, lines: [] };
+    group = [];
+  }
+  yield { events: group, lines: [] };
+}
+
+async function feed(
+  input: AsyncIterable<Batch> | Iterable<Batch>,
+  take: (events: Events) => Result[] | Promise<(Result | { queued: true })[]>,
+  prints: boolean,
+  signal?: AbortSignal,
+): Promise<void> {
+  let [events, alarms, refused] = [0, 0, 0];
+  for await (const batch of input) {
+    if (signal?.aborted) return;
+    const results = await take(batch.events);
+    for (const [at, result] of results.entries()) {
+      if ("alarm" in result && result.alarm) alarms++;
+      if (!("error" in result)) continue;
+      result.line = batch.lines[at] ?? events + at + 1;
+      if (++refused <= MOST_REPORTED) say(`Line ${result.line}: ${result.error}`);
+    }
+    events += results.length;
+    // Without output to wait for, a turn of the event loop lets a server answer in between.
+    await (prints ? print((results as Result[]).map(resultLine)) : new Promise(setImmediate));
+  }
+  say(
+    `Took ${counted(events - refused, "event")}${alarms ? `, with ${counted(alarms, "alarm")}` : ""}.${refused ? ` Refused ${counted(refused, "line")}.` : ""}`,
+  );
+}

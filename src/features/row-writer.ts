@@ -1,0 +1,52 @@
+import { withRoom } from "../core/arrays.ts";
+import type { CaseState } from "./state.ts";
+
+/** Collects the rows of a feature matrix. */
+export class RowWriter {
+  rows = 0;
+  #rowStart: Int32Array;
+  #feature: Int32Array;
+  #value: Float32Array;
+
+  constructor(expectedRows: number) {
+    this.#rowStart = new Int32Array(expectedRows + 1);
+    this.#feature = new Int32Array(16 * expectedRows);
+    this.#value = new Float32Array(16 * expectedRows);
+  }
+
+  /** A row of what has changed since the row before. */
+  writeChanges(state: CaseState): void {
+    this.#write(state.values, state.changed, state.changedCount, false);
+    state.clearChanges();
+  }
+
+  /** A row of all features that are not 0, which starts a case of its own. */
+  writeWhole(state: CaseState): void {
+    this.#write(state.values, state.touched, state.touchedCount, true);
+  }
+
+  /** The rows so far. They are overwritten by the next ones, since the writer starts again. */
+  finish(): { rowStart: Int32Array; feature: Int32Array; value: Float32Array } {
+    const rowStart = this.#rowStart.subarray(0, this.rows + 1);
+    const end = rowStart[this.rows];
+    this.rows = 0;
+    return { rowStart, feature: this.#feature.subarray(0, end), value: this.#value.subarray(0, end) };
+  }
+
+  #write(values: Float64Array, features: Int32Array, count: number, skipZeros: boolean): void {
+    let end = this.#rowStart[this.rows];
+    if (end + count > this.#value.length || this.rows + 2 > this.#rowStart.length) {
+      this.#rowStart = withRoom(this.#rowStart, this.rows + 2);
+      this.#feature = withRoom(this.#feature, end + count);
+      this.#value = withRoom(this.#value, end + count);
+    }
+    const feature = this.#feature;
+    const value = this.#value;
+    for (let at = 0; at < count; at++) {
+      feature[end] = features[at];
+      value[end] = values[features[at]];
+      if (!skipZeros || value[end] !== 0) end++;
+    }
+    this.#rowStart[++this.rows] = end;
+  }
+}

@@ -1,0 +1,3 @@
+import "./worker.ts";
+
+export { runScoreJob as default } from "./score.ts";

@@ -1,0 +1,81 @@
+import { range } from "../core/arrays.ts";
+import { caseLength, type EventLog, findName } from "../log/log.ts";
+import { type PlainLog, plainLog, revived } from "../log/plain-log.ts";
+import { compacted, subsetOf } from "../log/subset.ts";
+import { isNetwork } from "../model/methods.ts";
+import type { Model } from "../model/model.ts";
+import { type Batch, type CaseScore, predictLog, type ScoreOptions, score, scoresIn } from "../model/score.ts";
+import { type CrewOptions, crewFor } from "./crew.ts";
+import type { JobKind } from "./job-kind.ts";
+
+export interface ScoreJob {
+  readonly model: Model;
+  readonly log: PlainLog;
+  readonly everyPrefix: boolean;
+}
+
+export async function runScoreJob({ model, log, everyPrefix }: ScoreJob): Promise<Batch[]> {
+  return [...predictLog(revived(log), model, everyPrefix)];
+}
+
+export const SCORING: JobKind<ScoreJob, Batch[]> = {
+  name: "score",
+  runHere: runScoreJob,
+  shared: "model",
+  jobsInHand: 2,
+};
+
+/** The events of one job. Networks take some twenty times as long for each. */
+const JOB_EVENTS = { usual: 200_000, network: 20_000 };
+/** So many jobs run ahead of the scores that are being read. */
+const AHEAD = { threads: 12, redis: 64 };
+
+/** The scores of `score`, in runs of cases, worked out on threads or on remote workers. */
+export function scoreInJobs(
+  log: EventLog,
+  options: ScoreOptions & CrewOptions,
+): AsyncIterable<Iterable<CaseScore>> & { readonly notices: readonly string[] } {
+  const { model, everyPrefix = false, onProgress, redis } = options;
+  const here = score(log, options);
+  const size = JOB_EVENTS[isNetwork(model.learner) ? "network" : "usual"];
+  const read = new Set([model.plan.resource, log.layout.resourceColumn]);
+  const used = { ...log, attributes: log.attributes.filter(({ name }) => read.has(name) || isPlanned(model, name)) };
+  const cuts = [0];
+  for (let at = 1; at <= log.caseIds.length; at++)
+    if (at === log.caseIds.length || log.caseStart[at] - log.caseStart[cuts[cuts.length - 1]] >= size) cuts.push(at);
+
+  async function* runs(): AsyncGenerator<Iterable<CaseScore>> {
+    // Another thread pays for its start and its copy of the cases only over several jobs.
+    if (redis === undefined && (options.threads ?? (cuts.length > 4 ? 0 : 1)) === 1) return yield here;
+    const crew = await crewFor(SCORING, options);
+    const started: Promise<Batch[]>[] = [];
+    try {
+      for (let [job, next] = [0, 0]; job + 1 < cuts.length; job++) {
+        for (; next + 1 < cuts.length && next < job + AHEAD[redis === undefined ? "threads" : "redis"]; next++) {
+          const cases = range(cuts[next + 1] - cuts[next]).map((at) => cuts[next] + at);
+          const part = compacted(
+            subsetOf(
+              used,
+              cases,
+              cases.map((at) => caseLength(log, at)),
+            ),
+          );
+          const running = crew.run({ model, log: plainLog(part), everyPrefix });
+          // A failure is reported when its turn comes.
+          running.catch(() => {});
+          started.push(running);
+        }
+        onProgress?.({ task: "Scoring", done: cuts[job] / log.caseIds.length });
+        for (const batch of (await started.shift()) ?? [])
+          yield scoresIn(log, { ...batch, from: cuts[job] + batch.from }, options);
+      }
+    } finally {
+      await crew.close();
+    }
+  }
+  return { notices: here.notices, [Symbol.asyncIterator]: runs };
+}
+
+function isPlanned({ plan }: Model, name: string): boolean {
+  return plan.attributes.some((planned) => findName([name], planned.name) >= 0);
+}

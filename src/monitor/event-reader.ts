@@ -1,0 +1,156 @@
+import { InputError } from "../core/errors.ts";
+import { quoted } from "../core/words.ts";
+import { bounded, EncodedEvent } from "../features/state.ts";
+import { Phase, phaseOf } from "../log/lifecycle.ts";
+import type { EventRecord } from "../log/read-log.ts";
+import { instantOf } from "../log/time-column.ts";
+import { type LocalClock, localClock } from "../log/time-zone.ts";
+import { categoryOf, parseNumber } from "../log/values.ts";
+import type { Model } from "../model/model.ts";
+import { type Field, FieldNames, Role } from "./field-names.ts";
+
+export const MOST_LINE_LENGTH = 1 << 20;
+const MOST_ID_LENGTH = 1000;
+
+export function recordOf(line: string): object {
+  if (line.length > MOST_LINE_LENGTH) throw new InputError("the line is over a million characters long.");
+  try {
+    return JSON.parse(line);
+  } catch {
+    throw new InputError(`${quoted(line)} is not JSON. Write each event as one object on one line.`);
+  }
+}
+
+/** Reads the events of a stream in the numbers of a model's plan, as `LogEvents` does those of a log. */
+export class EventReader {
+  /** These describe the event that was read last. */
+  readonly event: EncodedEvent;
+  case = "";
+  activity = "";
+  id?: string;
+  readonly clock: LocalClock;
+  readonly names: FieldNames;
+  readonly #model: Model;
+  readonly #lenient: boolean;
+  readonly #activities: Map<unknown, number>;
+  readonly #categories: (Map<unknown, number> | undefined)[];
+  /** The value for each role, and how well the name of its field fits. */
+  readonly #given: unknown[] = Object.values(Role).map(() => undefined);
+  readonly #fits = new Uint8Array(this.#given.length);
+
+  /** Events that were stored under another model cannot be refused any more, so a `lenient` reader takes what it can. */
+  constructor(model: Model, lenient = false) {
+    this.#lenient = lenient;
+    const { plan, layout } = model;
+    const placesOf = (texts: readonly string[]): Map<unknown, number> => new Map(texts.map((text, at) => [text, at]));
+    this.event = new EncodedEvent(plan.attributes.length);
+    this.clock = localClock(layout.timeZone);
+    this.names = new FieldNames(model);
+    this.#model = model;
+    this.#activities = placesOf(plan.activities);
+    this.#categories = plan.attributes.map(({ values }) => values && placesOf(values));
+  }
+
+  read(record: unknown): void {
+    if (typeof record !== "object" || record === null || Array.isArray(record))
+      throw new InputError("an event must be an object with case, activity and time.");
+    const { event } = this;
+    const given = this.#given.fill(undefined);
+    this.#fits.fill(0);
+    event.values.fill(Number.NaN);
+    for (const key in record) this.#take(this.names.fieldOf(key), (record as Record<string, unknown>)[key]);
+
+    this.case = this.#lenient ? textOf(given[Role.case]) : needed(given[Role.case], "case");
+    this.activity = this.#lenient ? textOf(given[Role.activity]) : needed(given[Role.activity], "activity");
+    const id = textOf(given[Role.id]);
+    // A field that repeats the case's id is no id of the event.
+    this.id = id && id !== this.case ? id : undefined;
+    event.activity = this.#activities.get(this.activity) ?? -1;
+    event.activityKey = event.activity < 0 ? -keyOf(this.activity) : event.activity;
+    const lifecycle = textOf(given[Role.lifecycle]);
+    event.phase = lifecycle ? phaseOf(lifecycle) : Phase.complete;
+    const person = textOf(given[Role.resource]);
+    event.person = person ? keyOf(person) : 0;
+    event.began = this.#instant(given[Role.start]);
+    event.time = this.#instant(given[Role.time]);
+    if (Number.isNaN(event.time)) event.time = event.began;
+    if (Number.isNaN(event.time) && given[Role.time] !== null && this.#model.plan.time !== undefined && !this.#lenient)
+      throw new InputError('the event has no "time". Give one, or null if it is unknown.');
+  }
+
+  /** An event as a row of the training log would have it, and no earlier than `latest`. */
+  plainly(record: Record<string, unknown>, latest: number): EventRecord {
+    this.read(record);
+    const { layout, plan } = this.#model;
+    const { time, began, values } = this.event;
+    const fields = Object.entries(record).flatMap(([key, value]): [string, EventRecord[string]][] => {
+      const { role, fit, place } = this.names.fieldOf(key);
+      if (place >= 0)
+        return [
+          [
+            plan.attributes[place].name,
+            this.#categories[place] || Number.isNaN(values[place]) ? textOf(value) : values[place],
+          ],
+        ];
+      const column =
+        role === Role.resource ? layout.resourceColumn : role === Role.lifecycle ? layout.lifecycleColumn : undefined;
+      return fit && !column ? [] : [[(fit && column) || key, textOf(value)]];
+    });
+    fields.push([layout.caseColumn, this.case], [layout.activityColumn, this.activity]);
+    const shown = Math.max(latest, time || -Infinity);
+    if (layout.timeColumn && Number.isFinite(shown)) fields.push([layout.timeColumn, new Date(shown)]);
+    if (layout.startColumn && !Number.isNaN(began)) fields.push([layout.startColumn, new Date(began)]);
+    return Object.fromEntries(fields);
+  }
+
+  #take({ role, fit, place }: Field, value: unknown): void {
+    if (fit > this.#fits[role]) {
+      this.#given[role] = value;
+      this.#fits[role] = fit;
+    }
+    if (place < 0) return;
+    const places = this.#categories[place];
+    const known = places ? places.get(value) : typeof value === "number" ? bounded(value) : undefined;
+    const text = known === undefined ? textOf(value) : "";
+    if (known !== undefined) this.event.values[place] = known;
+    else if (places && text) this.event.values[place] = places.get(categoryOf(text)) ?? -1;
+    else if (text) this.event.values[place] = bounded(this.#numberIn(text));
+  }
+
+  /** In the training log's spelling or, where that makes no number, in JSON's. */
+  #numberIn(text: string): number {
+    const number = parseNumber(text, this.#model.layout.decimalMark ?? ".");
+    return Number.isNaN(number) ? parseNumber(text, ".") : number;
+  }
+
+  #instant(value: unknown): number {
+    if (value instanceof Date && !Number.isNaN(value.getTime())) return value.getTime();
+    const text = textOf(value);
+    const instant = text ? instantOf(text, this.clock, this.#model.layout.dateOrder) : Number.NaN;
+    if (text && Number.isNaN(instant) && !this.#lenient)
+      throw new InputError(`${quoted(text)} is not a time, or could be two. Write it like 2024-03-14T15:04:05Z.`);
+    return instant;
+  }
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value.trim();
+  if (value === undefined || value === null) return "";
+  return typeof value === "object" && !(value instanceof Date) ? JSON.stringify(value) : String(value);
+}
+
+function needed(value: unknown, name: string): string {
+  const text = typeof value === "object" ? "" : textOf(value);
+  if (!text) throw new InputError(`the event has no "${name}". Give it as text.`);
+  if (text.length > MOST_ID_LENGTH) throw new InputError(`its "${name}" is over ${MOST_ID_LENGTH} characters long.`);
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    throw new InputError(`its "${name}" is a number too long to be exact. Put it in quotes.`);
+  return text;
+}
+
+/** A number above 0 that tells the names within one case apart (FNV-1a), without a table that would grow for ever. */
+function keyOf(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+  return hash >>> 2 || 1;
+}

@@ -1,0 +1,38 @@
+import type { Budget } from "./policy.ts";
+import type { CaseRecord } from "./running-case.ts";
+
+/** What a monitor knows of its stream as a whole. */
+export interface StreamState {
+  /** The latest time of any event. */
+  readonly clock: number | null;
+  readonly alarms: number;
+  readonly budget?: Budget;
+}
+
+/** Where a monitor keeps the events of its cases, as lines of JSON. Another model, or a restart, works from those. */
+export interface Journal {
+  eventsOf(id: string): readonly string[];
+  addEvent(id: string, line: string): void;
+  dropEvents(id: string): void;
+  /** For a journal that outlives the process: a case that has changed, and one that is forgotten. */
+  keep?(record: CaseRecord): void;
+  forget?(id: string): void;
+}
+
+export class MemoryJournal implements Journal {
+  readonly #events = new Map<string, string[]>();
+
+  eventsOf(id: string): readonly string[] {
+    return this.#events.get(id) ?? [];
+  }
+
+  addEvent(id: string, line: string): void {
+    // V8 would keep a whole chunk of input alive for a slice of it.
+    const copy = ` ${line}`.slice(1);
+    if (!this.#events.get(id)?.push(copy)) this.#events.set(id, [copy]);
+  }
+
+  dropEvents(id: string): void {
+    this.#events.delete(id);
+  }
+}

@@ -1,0 +1,46 @@
+import { InputError } from "../core/errors.ts";
+import type { EventRecord } from "../log/read-log.ts";
+import { type Model, readsInOrder } from "../model/model.ts";
+import { MemoryJournal } from "./journal.ts";
+import type { MonitorOptions } from "./options.ts";
+import type { Result } from "./results.ts";
+import { Station } from "./station.ts";
+import { Tracker } from "./tracker.ts";
+
+/** Scores running cases event by event, and raises one alarm for each that looks like turning out deviant. */
+export class Monitor {
+  readonly #station: Station;
+  readonly #tracker: Tracker;
+
+  constructor(options: MonitorOptions) {
+    this.#station = new Station(options);
+    // The reasons of an LSTM rest on the whole sequence.
+    const keeps = options.keepEvents !== false || readsInOrder(options.model);
+    this.#tracker = new Tracker(this.#station, keeps ? new MemoryJournal() : undefined);
+  }
+
+  get openCases(): number {
+    return this.#tracker.roster.counts.open;
+  }
+
+  /** What became of the events so far. */
+  get counts(): Readonly<Station["counts"]> {
+    return { ...this.#station.counts };
+  }
+
+  /** Takes an event, as an object or a line of JSON. A bad one gives `{ error }`, and changes nothing. */
+  push(event: EventRecord | string): Result {
+    return this.pushAll([event])[0];
+  }
+
+  /** The same for several events, and several times quicker for each. */
+  pushAll(events: readonly (EventRecord | string)[]): Result[] {
+    return this.#tracker.observe(events);
+  }
+
+  /** From now on, cases are scored as if `model` had seen all of their events. Their alarms stand. */
+  swap(model: Model): void {
+    if (!this.#tracker.journal) throw new InputError("A monitor with keepEvents: false cannot swap its model.");
+    this.#station.swap(model);
+  }
+}

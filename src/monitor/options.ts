@@ -1,0 +1,77 @@
+import { InputError } from "../core/errors.ts";
+import { listed, nearest, quoted } from "../core/words.ts";
+import { findName } from "../log/log.ts";
+import { spanOf } from "../log/timestamps.ts";
+import { checkWhole } from "../model/check-options.ts";
+import type { Model } from "../model/model.ts";
+import { checkPolicy, type PolicyOptions } from "./policy.ts";
+
+export interface MonitorOptions extends PolicyOptions {
+  /** Trained with `prefixes`. */
+  readonly model: Model;
+  /** The activities that finish a case. */
+  readonly closedBy?: readonly string[];
+  /** How long a case may go without an event before it leaves memory, such as "90 days". By default for ever. */
+  readonly idle?: string;
+  /** How long an ended case and its alarm are remembered: "30 days" by default. Both go by the events' times. */
+  readonly remember?: string;
+  /** Past so many open cases, the one that has been idle longest leaves. A million by default. */
+  readonly maxCases?: number;
+  /** False saves the memory of keeping every open case's events, without which the model cannot be swapped. */
+  readonly keepEvents?: boolean;
+  /** Hears of drift, and of limits that are reached. */
+  readonly onNotice?: (notice: string) => void;
+}
+
+export interface Limits {
+  readonly closing: ReadonlySet<string>;
+  readonly idle: number;
+  readonly remember: number;
+  readonly maxCases: number;
+}
+
+/** A Map holds 2^24 entries, and a monitor up to twice its cap. */
+const MOST_CASES = 8_000_000;
+
+export function checkEarly(model: Model): void {
+  if (!model?.prefixes)
+    throw new InputError("This model knows finished cases only. For a monitor, train with --prefixes.");
+}
+
+/** Events are stored and cases go by id, so a model of another process would score them as nonsense. */
+export function checkSameProcess(before: readonly string[], model: Model): void {
+  const known = new Set(model.expected?.activities ?? model.plan.activities);
+  if (2 * before.filter((activity) => known.has(activity)).length >= Math.min(before.length, known.size)) return;
+  throw new InputError(
+    "This model knows other activities than the open cases have. For another process, use another store.",
+  );
+}
+
+export function limitsOf(options: MonitorOptions): Limits {
+  const { model, closedBy = [], idle, remember = "30 days", maxCases = 1_000_000 } = options;
+  checkEarly(model);
+  checkPolicy(options);
+  checkWhole("--max-cases", maxCases, 1, MOST_CASES);
+  if ((idle !== undefined || options.alarmsPerDay !== undefined) && model.layout.timeColumn === undefined)
+    throw new InputError("--idle and --alarms-per-day need times, and this model was trained on a log without them.");
+  const known = model.expected?.activities;
+  const closing = closedBy.map((name) => {
+    const found = known ? known[findName(known, name)] : name;
+    if (found !== undefined) return found;
+    throw new InputError(
+      `--closed-by ${quoted(name)} was not in the training log. The nearest are ${listed(nearest(name, known ?? []))}.`,
+    );
+  });
+  return {
+    closing: new Set(closing),
+    idle: idle === undefined ? Infinity : checkedSpan("--idle", idle),
+    remember: checkedSpan("--remember", remember),
+    maxCases,
+  };
+}
+
+function checkedSpan(flag: string, text: string): number {
+  const span = spanOf(String(text));
+  if (span > 0) return span;
+  throw new InputError(`${flag} takes a time with its unit, such as 12h or "30 days", not ${quoted(String(text))}.`);
+}

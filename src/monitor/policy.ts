@@ -1,0 +1,115 @@
+import { InputError } from "../core/errors.ts";
+import { amount, counted } from "../core/words.ts";
+import { checkWhole } from "../model/check-options.ts";
+import { logOdds, sigmoid } from "../model/link.ts";
+
+/** When to raise an alarm, in the user's own terms. Without any of these, at the model's threshold. */
+export interface PolicyOptions {
+  /** What a missed deviant costs, and what acting on an alarm costs, in any one unit. */
+  readonly missCost?: number;
+  readonly actionCost?: number;
+  /** At most so many alarms on one day, spent on the highest scores. */
+  readonly alarmsPerDay?: number;
+  /** For how many more events a score must stay high. */
+  readonly delay?: number;
+}
+
+/** What the policy remembers of one case. */
+export interface Watched {
+  /** The scores before the latest, as far back as the delay. */
+  recent?: number[];
+  /** The highest level that its score has held. */
+  peak: number;
+}
+
+/** How a budget stands. It is plain data, so that a restart carries on from it. */
+export interface Budget {
+  day: number;
+  left: number;
+  threshold: number;
+  /** How many cases first reached each level, in how many days with events. Older days count for less. */
+  reached: number[];
+  days: number;
+}
+
+/** Levels are a tenth apart in log-odds, from a score of 0.01, below which no budget is spent. */
+const LEVELS = { count: 200, lowest: logOdds(0.01), step: 0.1 };
+/** The threshold goes by at least a week, and by as long as it takes to spend this many alarms. */
+const MEMORY = { days: 7, alarms: 30 };
+
+export function checkPolicy({ missCost, actionCost, alarmsPerDay, delay }: PolicyOptions): void {
+  checkWhole("--delay", delay, 0, 100);
+  if (alarmsPerDay !== undefined && !(alarmsPerDay > 0 && alarmsPerDay < Infinity))
+    throw new InputError(`--alarms-per-day must be above 0, such as 5 or 0.5, not ${alarmsPerDay}.`);
+  if (missCost === undefined && actionCost === undefined) return;
+  if (missCost === undefined || actionCost === undefined)
+    throw new InputError("Give --miss-cost and --action-cost together.");
+  if (!(actionCost > 0 && missCost > actionCost && missCost < Infinity))
+    throw new InputError("--action-cost must be above 0 and below --miss-cost, or no alarm could be worth its cost.");
+}
+
+export function policyInWords({ missCost, actionCost, alarmsPerDay, delay }: PolicyOptions): string {
+  const from =
+    missCost && actionCost
+      ? `from a score of ${amount(actionCost / missCost)}`
+      : !alarmsPerDay && "from the model's threshold";
+  return [from, alarmsPerDay && `at most ${alarmsPerDay} a day`, delay && `after a delay of ${counted(delay, "event")}`]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Decides on alarms. The monitor and `evaluate` both go through it. */
+export class AlarmPolicy {
+  budget?: Budget;
+  readonly #delay: number;
+  readonly #perDay?: number;
+  /** Acting pays when the score times the cost of a miss is above the cost of acting. */
+  readonly #worthwhile?: number;
+  usualThreshold: number;
+
+  /** `share` is the part of all cases that this policy sees, and so its part of a budget. */
+  constructor({ missCost, actionCost, alarmsPerDay, delay = 0 }: PolicyOptions, usualThreshold: number, share = 1) {
+    this.#delay = delay;
+    this.#perDay = alarmsPerDay && alarmsPerDay * share;
+    this.#worthwhile = missCost && actionCost && actionCost / missCost;
+    this.usualThreshold = usualThreshold;
+  }
+
+  get threshold(): number {
+    if (this.#perDay && this.budget?.days) return Math.max(this.budget.threshold, this.#worthwhile ?? 0);
+    return this.#worthwhile ?? this.usualThreshold;
+  }
+
+  /** Takes a case's next score, on a `day` that never goes back. It says whether that calls for an alarm, if `mayFire`. */
+  fires(own: Watched, score: number, day: number, mayFire: boolean): boolean {
+    let held = score;
+    if (this.#delay) {
+      const scores = [...(own.recent ?? []), score].slice(-1 - this.#delay);
+      held = scores.length > this.#delay ? Math.min(...scores) : -1;
+      own.recent = scores.slice(-this.#delay);
+    }
+    if (!this.#perDay) return mayFire && held >= this.threshold;
+    const budget = this.#budgetOn(day, this.#perDay);
+    const level = Math.min(LEVELS.count, Math.floor((logOdds(held) - LEVELS.lowest) / LEVELS.step) + 1);
+    while (own.peak < level) budget.reached[own.peak++]++;
+    if (!mayFire || held < this.threshold || budget.left < 1 - 1e-9) return false;
+    budget.left--;
+    return true;
+  }
+
+  #budgetOn(day: number, perDay: number): Budget {
+    const most = Math.ceil(perDay);
+    this.budget ??= { day, left: most, threshold: 0, reached: new Array(LEVELS.count).fill(0), days: 0 };
+    const { budget } = this;
+    if (!(day > budget.day)) return budget;
+    budget.left = Math.min(most, budget.left + perDay * (day - budget.day));
+    budget.day = day;
+    budget.days++;
+    const level = budget.reached.findLastIndex((cases) => cases >= perDay * budget.days);
+    budget.threshold = sigmoid(LEVELS.lowest + LEVELS.step * Math.max(0, level));
+    const kept = 1 - 1 / Math.max(MEMORY.days, MEMORY.alarms / perDay);
+    budget.reached = budget.reached.map((cases) => Number((cases * kept).toPrecision(6)));
+    budget.days *= kept;
+    return budget;
+  }
+}

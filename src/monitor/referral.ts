@@ -1,0 +1,30 @@
+import { InputError, messageOf } from "../core/errors.ts";
+import type { CaseView } from "../view/schema.ts";
+import type { Alarm } from "./running-case.ts";
+
+/** Returns a function that queues a case in the review app at `address`, which is the URL that it printed. */
+export function referrerTo(address: string): (view: CaseView, alarm: Alarm | undefined) => Promise<void> {
+  if (!/^https?:\/\//.test(address) || !URL.canParse(address))
+    throw new InputError("--review takes the address that offpath review printed, such as http://127.0.0.1:4680/.");
+  const { searchParams, host } = new URL(address);
+  const token = searchParams.get("token");
+  return async (view, alarm) => {
+    const note = alarm && `Alarm ${alarm.id} at event ${alarm.prefix}, with a score of ${alarm.score.toFixed(3)}.`;
+    const body = JSON.stringify({ view, note, reviewer: "monitor", key: alarm && `${alarm.id} ${view.length}` });
+    try {
+      const response = await fetch(new URL("api/referrals", address), {
+        method: "POST",
+        headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+        body,
+        redirect: "error",
+        signal: AbortSignal.timeout(10_000),
+      });
+      const { error } = await response.json();
+      if (!response.ok) throw new Error(error);
+    } catch (error) {
+      throw new InputError(
+        `The review app at ${host} did not take the case (${messageOf(error)}). Check that it runs, and --review.`,
+      );
+    }
+  };
+}

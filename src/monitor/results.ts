@@ -1,0 +1,41 @@
+import { scoreCell } from "../core/csv-cell.ts";
+
+/** What a monitor says to one event. */
+export interface Scored {
+  case: string;
+  /** The number of events seen. */
+  prefix: number;
+  score: number;
+  /** True for the one event at which the case's alarm fires. */
+  alarm: boolean;
+  /** With the alarm, and with each ignored event of an alarmed case. */
+  alarmId?: string;
+  reasons?: readonly string[];
+  /** The event changed nothing: its id was seen before, or its case is closed. The rest is the case as it stands. */
+  ignored?: "repeated" | "closed";
+  /** The event's time was before that of an earlier one of its case. */
+  late?: true;
+  /** The case had left memory for being idle, and counts from this event. */
+  restarted?: true;
+  /** The case is longer than any prefix that the model was trained on. */
+  extrapolated?: true;
+}
+
+export interface Refused {
+  error: string;
+  /** Its place in the input, from 1. */
+  line?: number;
+}
+
+export type Result = Scored | Refused;
+
+/** One line of JSON, with the score written as `score` writes it. */
+export function resultLine(result: Result): string {
+  if ("error" in result) return `${JSON.stringify(result)}\n`;
+  const { alarmId, reasons, ignored, late, restarted, extrapolated } = result;
+  const more = alarmId || ignored || late || restarted || extrapolated;
+  const rest = more
+    ? `,${JSON.stringify({ alarmId, reasons, ignored, late, restarted, extrapolated }).slice(1, -1)}`
+    : "";
+  return `{"case":${JSON.stringify(result.case)},"prefix":${result.prefix},"score":${scoreCell(result.score)},"alarm":${result.alarm}${rest}}\n`;
+}

@@ -1,0 +1,107 @@
+import * as z from "zod";
+import { InputError } from "../core/errors.ts";
+import type { Model } from "../model/model.ts";
+import { MOST_MODEL_BYTES, parseModel } from "../model/model-file.ts";
+import { type Api, textOf } from "../serve/api.ts";
+import { caseView } from "../view/schema.ts";
+import { risksOf, runningView, trackerOf } from "./live-view.ts";
+import { metricsOf } from "./metrics.ts";
+import type { referrerTo } from "./referral.ts";
+import { resultLine } from "./results.ts";
+import * as schemas from "./schemas.ts";
+import type { Watch } from "./watch.ts";
+
+const MOST_EVENT_BYTES = 16 << 20;
+const JSON_LINES = "application/x-ndjson";
+const DONE = z.object({ done: z.literal(true) });
+
+/** One JSON object, an array of them, or JSON Lines. The answer takes the same form. */
+function eventsIn(text: string, type = ""): { form: "one" | "array" | "lines"; lines: string[] } {
+  try {
+    const whole = /ndjson|jsonl/.test(type) ? undefined : JSON.parse(text);
+    if (Array.isArray(whole)) return { form: "array", lines: whole.map((event) => JSON.stringify(event)) };
+    if (whole !== undefined) return { form: "one", lines: [text] };
+  } catch {
+    // Several lines are not one JSON value, and a bad line gets its own answer.
+  }
+  const lines = text.split("\n").filter((line) => line.trim());
+  return { form: lines.length === 1 && !/ndjson|jsonl/.test(type) ? "one" : "lines", lines };
+}
+
+export function addMonitorRoutes(
+  api: Api,
+  watch: Watch,
+  swap: (model: Model) => void,
+  refer?: ReturnType<typeof referrerTo>,
+): void {
+  const summary = "Takes one event, an array of them or JSON Lines, up to 16 MB, and answers once they are safe";
+  api.on("post", "/api/events", { summary, body: JSON_LINES, returns: JSON_LINES }, async (_, c) => {
+    const { form, lines } = eventsIn(await textOf(c, MOST_EVENT_BYTES), c.req.header("content-type"));
+    const results = await watch.accept(lines);
+    if (form === "one" && "error" in results[0]) throw new InputError(results[0].error);
+    const texts = results.map((own, at) =>
+      "queued" in own ? '{"queued":true}\n' : resultLine("error" in own ? { ...own, line: at + 1 } : own),
+    );
+    const body = form === "array" ? `[${texts.join(",")}]` : texts.join("");
+    return c.body(body, 200, { "Content-Type": form === "lines" ? JSON_LINES : "application/json" });
+  });
+  api.on(
+    "get",
+    "/api/risks",
+    {
+      summary: "The running cases most at risk, or the latest alarms",
+      query: schemas.risksRequest,
+      returns: schemas.risks,
+    },
+    ({ query }) => ({
+      ...risksOf(watch, query),
+      canRefer: !!refer,
+    }),
+  );
+  api.on(
+    "get",
+    "/api/alarms",
+    { summary: "Every alarm that is still remembered", returns: z.array(schemas.alarm) },
+    () =>
+      watch
+        .trackers()
+        .flatMap(({ roster }) =>
+          [...roster.cases.values()].flatMap(({ alarm }) => alarm ?? []).sort((a, b) => a.number - b.number),
+        ),
+  );
+  api.on(
+    "get",
+    "/api/case",
+    { summary: "An open or alarmed case, with its reasons", query: schemas.caseRequest, returns: caseView },
+    ({ query }) => runningView(watch, query.case),
+  );
+  api.on(
+    "post",
+    "/api/referrals",
+    { summary: "Sends a case to the review app", body: schemas.caseRequest, returns: DONE },
+    async ({ body }) => {
+      if (!refer) throw new InputError("This monitor knows no review app. Start it with --review URL.");
+      await refer(await runningView(watch, body.case), trackerOf(watch, body.case).roster.cases.get(body.case)?.alarm);
+      return { done: true as const };
+    },
+  );
+  api.on(
+    "put",
+    "/api/model",
+    { summary: "Swaps in a model file. Open cases and alarms stay", body: "application/json", returns: DONE },
+    async (_, c) => {
+      swap(await parseModel(await textOf(c, MOST_MODEL_BYTES), "the request"));
+      return { done: true as const };
+    },
+  );
+  api.on(
+    "get",
+    "/health",
+    { summary: "200 while events can be taken, and else 503. It needs no token", returns: schemas.health },
+    (_, c) =>
+      watch.trouble ? c.json({ error: "Events cannot be stored at the moment." }, 503) : { status: "ok" as const },
+  );
+  api.on("get", "/metrics", { summary: "Prometheus metrics", returns: "text/plain" }, (_, c) =>
+    c.body(metricsOf(watch), 200, { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" }),
+  );
+}

@@ -1,0 +1,45 @@
+import * as z from "zod";
+
+export const alarm = z.object({
+  id: z.string(),
+  number: z.int(),
+  case: z.string(),
+  prefix: z.int(),
+  score: z.number(),
+  time: z.string().nullable(),
+  reasons: z.array(z.string()).readonly(),
+});
+
+export const risks = z.object({
+  open: z.int(),
+  events: z.int(),
+  alarms: z.int(),
+  threshold: z.number(),
+  zone: z.string(),
+  canRefer: z.boolean(),
+  warnings: z.array(z.string()),
+  cases: z.array(
+    z.object({
+      case: z.string(),
+      prefix: z.int(),
+      score: z.number(),
+      activity: z.string(),
+      time: z.number().nullable(),
+      alarm: alarm.optional(),
+      ended: z.enum(["closed", "idle"]).optional(),
+    }),
+  ),
+});
+
+export const risksRequest = z.object({
+  show: z
+    .enum(["open", "alarms"])
+    .default("open")
+    .describe("The open cases by score, or the remembered alarms by time"),
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+});
+export const caseRequest = z.object({ case: z.string().min(1) });
+export const health = z.object({ status: z.literal("ok") });
+
+export type Risks = z.infer<typeof risks>;
+export type RisksRequest = z.infer<typeof risksRequest>;

@@ -1,0 +1,79 @@
+import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { InputError } from "../core/errors.ts";
+import type { EventRecord } from "../log/read-log.ts";
+import type { Model } from "../model/model.ts";
+import type { Api } from "../serve/api.ts";
+import { checkServeOptions, listen, type ServeOptions } from "../serve/listen.ts";
+import { referrerTo } from "./referral.ts";
+import { addMonitorRoutes } from "./routes.ts";
+import type { SharedOptions } from "./shared-watch.ts";
+import type { Watch } from "./watch.ts";
+
+export interface ServiceOptions extends Omit<SharedOptions, "keepEvents">, ServeOptions {
+  /** Shares a stream in this Redis with other monitors. The state is then kept there, and HTTP needs a `port`. */
+  readonly redis?: string;
+  /** Without Redis, the folder that keeps the state: offpath.monitor by default. */
+  readonly store?: string;
+  /** The address of a review app, to which the page can send cases. */
+  readonly review?: string;
+}
+
+export interface MonitorService {
+  readonly url?: string;
+  /** As over HTTP. */
+  send(events: readonly (EventRecord | string)[]): ReturnType<Watch["accept"]>;
+  swap(model: Model): void;
+  close(): Promise<void>;
+}
+
+const RESCORED_AT_ONCE = 50;
+
+/** Runs a monitor as a service, which loses no event that it acknowledged and repeats no alarm. */
+export async function serveMonitor(options: ServiceOptions): Promise<MonitorService> {
+  const { redis, store = "offpath.monitor", review } = options;
+  checkServeOptions(options);
+  if (redis !== undefined && options.store !== undefined)
+    throw new InputError("With --redis the state is kept there. Drop --store.");
+  const refer = review === undefined ? undefined : referrerTo(review);
+  const watch: Watch =
+    redis === undefined
+      ? await (await import("./stored-watch.ts")).StoredWatch.open(resolve(store), options)
+      : await (await import("./shared-watch.ts")).SharedWatch.open(redis, options);
+  let closed = false;
+  // A case is scored afresh at its next event anyway. This brings the page up to date sooner, between requests.
+  const rescore = async (): Promise<void> => {
+    const { scorer } = watch.station;
+    for (const tracker of watch.trackers()) {
+      for (const [at, own] of [...tracker.roster.cases.values()].entries()) {
+        if (at % RESCORED_AT_ONCE === 0) await setImmediate();
+        if (closed || watch.station.scorer !== scorer) return;
+        tracker.refresh(own);
+      }
+    }
+  };
+  const swap = (model: Model): void => {
+    watch.swap(model);
+    rescore().catch(() => {});
+  };
+  const site = {
+    page: "monitor",
+    usualPort: 4681,
+    addRoutes: (api: Api) => addMonitorRoutes(api, watch, swap, refer),
+  } as const;
+  const served =
+    redis !== undefined && options.port === undefined
+      ? undefined
+      : await listen(site, options).catch((error) => watch.close().then(() => Promise.reject(error)));
+  rescore().catch(() => {});
+  return {
+    url: served?.url,
+    send: (events) => watch.accept(events.map((event) => (typeof event === "string" ? event : JSON.stringify(event)))),
+    swap,
+    async close() {
+      closed = true;
+      await served?.close();
+      await watch.close();
+    },
+  };
+}

@@ -1,0 +1,156 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout } from "node:timers/promises";
+import type { Redis } from "ioredis";
+import { messageOf } from "../core/errors.ts";
+import { connectRedis, redisPlace } from "../jobs/redis.ts";
+import type { Model } from "../model/model.ts";
+import { checkSameProcess, type MonitorOptions } from "./options.ts";
+import { LEASE_MS, Partition } from "./partition.ts";
+import type { Result } from "./results.ts";
+import { Station } from "./station.ts";
+import { type StreamOptions, Streams } from "./streams.ts";
+import type { Tracker } from "./tracker.ts";
+import type { Watch } from "./watch.ts";
+
+export interface SharedOptions extends MonitorOptions, StreamOptions {
+  /** Hears the results of this monitor's partitions, once Redis has them. */
+  readonly onResults?: (results: readonly Result[]) => unknown;
+}
+
+const BEAT_MS = 1000;
+const WAIT_MS = 250;
+
+/** One of any number of monitors that share a partitioned stream. Each takes its fair part, and those of the dead. */
+export class SharedWatch implements Watch {
+  readonly station: Station;
+  trouble?: string;
+  readonly #streams: Streams;
+  /** A connection of its own, since a blocking read holds one up. */
+  readonly #waiter: Redis;
+  readonly #place: string;
+  readonly #id = randomUUID();
+  readonly #owned = new Set<Partition>();
+  readonly #running: Promise<unknown>;
+  #members = 1;
+  #nextBalance = 0;
+  #stopping = false;
+
+  static async open(url: string, options: SharedOptions): Promise<SharedWatch> {
+    const station = new Station(options);
+    const redis = await connectRedis(url);
+    try {
+      const streams = await Streams.open(redis, options);
+      checkSameProcess(JSON.parse((await redis.get(streams.key("activities"))) ?? "[]"), options.model);
+      await redis.set(streams.key("activities"), JSON.stringify(options.model.plan.activities));
+      return new SharedWatch(station, streams, await connectRedis(url), redisPlace(url), options.onResults);
+    } catch (error) {
+      redis.disconnect();
+      throw error;
+    }
+  }
+
+  private constructor(
+    station: Station,
+    streams: Streams,
+    waiter: Redis,
+    place: string,
+    onResults: SharedOptions["onResults"],
+  ) {
+    this.station = station;
+    this.#streams = streams;
+    this.#waiter = waiter;
+    this.#place = place;
+    // Leases are renewed apart from the work, which a large takeover or a slow reader of the results can hold up.
+    this.#running = Promise.all([
+      this.#repeat(() => this.#beat().then(() => setTimeout(BEAT_MS))),
+      this.#repeat(() => this.#balance().then(() => this.#work(onResults))),
+    ]);
+  }
+
+  trackers(): Tracker[] {
+    return [...this.#owned].flatMap(({ tracker }) => tracker ?? []);
+  }
+
+  accept(lines: readonly string[]): ReturnType<Streams["send"]> {
+    return this.#streams.send(lines, this.station.scorer.reader);
+  }
+
+  swap(model: Model): void {
+    this.station.swap(model);
+  }
+
+  async close(): Promise<void> {
+    this.#stopping = true;
+    await this.#running;
+    const { redis } = this.#streams;
+    await Promise.allSettled([
+      redis.zrem(this.#streams.key("monitors"), this.#id),
+      ...[...this.#owned].map((own) => own.release()),
+    ]);
+    redis.disconnect();
+    this.#waiter.disconnect();
+  }
+
+  async #repeat(step: () => Promise<unknown>): Promise<void> {
+    while (!this.#stopping) {
+      await step().catch((error) => {
+        const trouble = `${this.#place} is away or failing (${messageOf(error)}). Events wait there, and this keeps trying.`;
+        if (!this.trouble) this.station.say(trouble);
+        this.trouble = trouble;
+        return setTimeout(BEAT_MS);
+      });
+    }
+  }
+
+  /** Counts the live monitors by Redis's own clock, since those of machines differ. */
+  async #beat(): Promise<void> {
+    const { redis } = this.#streams;
+    const key = this.#streams.key("monitors");
+    const now = 1000 * Number((await redis.time())[0]);
+    await redis.zadd(key, now, this.#id);
+    await redis.zremrangebyscore(key, 0, now - LEASE_MS);
+    this.#members = await redis.zcard(key);
+    for (const own of this.#owned) if (!(await own.renew())) await this.#giveUp(own);
+  }
+
+  async #balance(): Promise<void> {
+    if (Date.now() < this.#nextBalance) return;
+    await this.#beat();
+    const { partitions } = this.#streams;
+    const fair = Math.ceil(partitions / this.#members);
+    for (const own of [...this.#owned].slice(fair)) await this.#giveUp(own);
+    for (let number = 0; number < partitions && this.#owned.size < fair && !this.#stopping; number++) {
+      const partition = new Partition(this.#streams, number);
+      if ([...this.#owned].some((own) => own.number === number) || !(await partition.acquire())) continue;
+      this.#owned.add(partition);
+      await partition.load(this.station).catch((error) => this.#giveUp(partition).then(() => Promise.reject(error)));
+    }
+    this.#nextBalance = Date.now() + BEAT_MS;
+  }
+
+  async #work(onResults: SharedOptions["onResults"]): Promise<void> {
+    const owned = [...this.#owned];
+    const keys = owned.map(({ number }) => this.#streams.key("events", number));
+    // Finished entries are deleted, so any entry at all means work.
+    const filled = owned.length
+      ? await this.#waiter.xread("COUNT", 1, "BLOCK", WAIT_MS, "STREAMS", ...keys, ...keys.map(() => "0"))
+      : await setTimeout(WAIT_MS, null);
+    for (const [key] of filled ?? []) {
+      const own = owned[keys.indexOf(key)];
+      if (!this.#owned.has(own)) continue;
+      // After a failure nobody knows what Redis took, so the partition is loaded afresh.
+      const results = await own
+        .work(own.tracker as Tracker)
+        .catch((error) => this.#giveUp(own).then(() => Promise.reject(error)));
+      if (results) await onResults?.(results);
+      else await this.#giveUp(own);
+    }
+    if (this.trouble) this.station.say(`${this.#place} is back.`);
+    this.trouble = undefined;
+  }
+
+  async #giveUp(own: Partition): Promise<void> {
+    this.#owned.delete(own);
+    await own.release().catch(() => {});
+  }
+}

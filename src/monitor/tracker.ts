@@ -1,0 +1,242 @@
+import { InputError } from "../core/errors.ts";
+import { counted } from "../core/words.ts";
+import { Phase } from "../log/lifecycle.ts";
+import { DAY } from "../log/timestamps.ts";
+import { readsInOrder } from "../model/model.ts";
+import { checksum } from "../model/model-file.ts";
+import { recordOf } from "./event-reader.ts";
+import type { Journal, StreamState } from "./journal.ts";
+import { AlarmPolicy } from "./policy.ts";
+import type { Result, Scored } from "./results.ts";
+import { Roster } from "./roster.ts";
+import { type CaseRecord, RunningCase } from "./running-case.ts";
+import type { Station } from "./station.ts";
+
+/** An event whose row waits for its score. */
+interface Waiting {
+  readonly own: RunningCase;
+  readonly result: Scored;
+  readonly time: number | null;
+  readonly day: number;
+}
+
+const MOST_WAITING = 512;
+const CHECK_FIELDS_AT = 1000;
+
+/** Follows the cases of one stream, or of one partition of it. How its events come in batches changes no result. */
+export class Tracker {
+  readonly roster = new Roster();
+  readonly policy: AlarmPolicy;
+  readonly journal?: Journal;
+  /** Whether a case belongs here, if not all do. */
+  owns?: (id: string) => boolean;
+  readonly #station: Station;
+  readonly #maxCases: number;
+  readonly #waiting: Waiting[] = [];
+  readonly #changed = new Set<RunningCase>();
+  #clock = -Infinity;
+  #alarms = 0;
+
+  /** `share` is the part of the whole stream that comes here. */
+  constructor(station: Station, journal: Journal | undefined, share = 1) {
+    this.#station = station;
+    this.journal = journal;
+    this.policy = new AlarmPolicy(station.options, station.model.threshold, share);
+    this.#maxCases = Math.ceil(station.limits.maxCases * share);
+  }
+
+  get state(): StreamState {
+    return {
+      clock: Number.isFinite(this.#clock) ? this.#clock : null,
+      alarms: this.#alarms,
+      budget: this.policy.budget,
+    };
+  }
+
+  /** Carries on from what a journal kept. Features are worked out again when a case next needs them. */
+  restore(state: StreamState | undefined, records: CaseRecord[]): void {
+    this.#clock = state?.clock ?? -Infinity;
+    this.#alarms = state?.alarms ?? 0;
+    this.policy.budget = state?.budget;
+    for (const record of records.sort((a, b) => a.turn - b.turn))
+      this.roster.add(Object.assign(new RunningCase(record.id), record));
+  }
+
+  /** One result for each event, which is an object or a line of JSON. */
+  observe(events: readonly unknown[]): Result[] {
+    const { counts } = this.#station;
+    this.policy.usualThreshold = this.#station.model.threshold;
+    const results = events.map((event): Result => {
+      try {
+        return this.#take(event);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        counts.refused++;
+        return { error: error.message };
+      }
+    });
+    this.#settle();
+    for (const own of this.#changed) this.journal?.keep?.(own);
+    this.#changed.clear();
+    return results;
+  }
+
+  /** Brings a case's score up to date with the model. It raises no alarm. */
+  refresh(own: RunningCase): void {
+    const { scorer } = this.#station;
+    if (own.ended || own.generation === scorer.generation || !this.roster.cases.has(own.id)) return;
+    this.#settle();
+    scorer.replay(own, this.journal?.eventsOf(own.id) ?? []);
+  }
+
+  /** Gives the memory of its cases back to the scorer, which lives on. */
+  dispose(): void {
+    for (const own of this.roster.cases.values()) this.#station.scorer.adopt(own);
+    this.roster.cases.clear();
+  }
+
+  #take(given: unknown): Scored {
+    const { scorer, limits, counts, drift } = this.#station;
+    const { reader } = scorer;
+    const record = typeof given === "string" ? recordOf(given) : given;
+    reader.read(record);
+    if (this.owns?.(reader.case) === false)
+      throw new InputError(
+        "the event is in the wrong partition. Its number is the CRC-32 of the case id, modulo their count.",
+      );
+    this.#moveClock(reader.event.time);
+    let own = this.roster.cases.get(reader.case);
+    if (own?.pending && (own.closing || readsInOrder(scorer.model))) this.#settle();
+    if (own) this.refresh(own);
+    if (own?.ended === "closed") return this.#ignored(own, "closed");
+    const restarted = !!own?.ended;
+    if (!own || restarted) own = this.#open(reader.case, own);
+    if (reader.id !== undefined && !own.admits(reader.id)) return this.#ignored(own, "repeated");
+
+    const result: Scored = { case: own.id, prefix: ++own.prefix, score: 0, alarm: false };
+    if (own.time !== null && reader.event.time < own.time) {
+      result.late = true;
+      counts.late++;
+    }
+    if (restarted) result.restarted = true;
+    if (own.prefix > (scorer.model.prefixes ?? 0)) result.extrapolated = true;
+    if (reader.event.activity < 0) drift.noteRare(reader.activity);
+    if (++counts.scored === CHECK_FIELDS_AT) drift.noteMissing(reader.names.missing());
+    this.journal?.addEvent(own.id, typeof given === "string" ? given : JSON.stringify(given));
+    scorer.push(own);
+    own.began ??= own.time;
+    own.activity = scorer.model.plan.activities[reader.event.activity] ?? reader.activity;
+    own.closing = reader.event.phase === Phase.complete && limits.closing.has(reader.activity);
+    own.pending = true;
+    this.#heardOf(own);
+    this.roster.touch(own);
+    const day = Math.floor(reader.clock.toWall(Math.max(0, this.#clock)) / DAY);
+    if (this.#waiting.push({ own, result, time: own.time, day }) >= MOST_WAITING) this.#settle();
+    return result;
+  }
+
+  /** Scores the rows that wait, raises their alarms, and ends the cases that they close. */
+  #settle(): void {
+    if (!this.#waiting.length) return;
+    const { scorer, drift, counts } = this.#station;
+    const scores = scorer.finish();
+    for (const [row, { own, result, time, day }] of this.#waiting.entries()) {
+      own.pending = false;
+      own.score = result.score = scores[row];
+      drift.noteScore(result.prefix, result.score);
+      if (this.policy.fires(own, result.score, day, !own.alarm)) {
+        const { prefix, score } = result;
+        const reasons = scorer.reasonsFor(row, () => this.journal?.eventsOf(own.id) ?? []);
+        const id = checksum(JSON.stringify([own.id, own.began])).slice(0, 20);
+        own.alarm = {
+          id,
+          number: ++this.#alarms,
+          case: own.id,
+          prefix,
+          score,
+          time: time === null ? null : new Date(time).toJSON(),
+          reasons,
+        };
+        Object.assign(result, { alarm: true, alarmId: id, reasons });
+        counts.alarms++;
+      }
+      if (own.closing && result.prefix === own.prefix) this.#end(own, "closed");
+    }
+    this.#waiting.length = 0;
+  }
+
+  #ignored(own: RunningCase, why: "repeated" | "closed"): Scored {
+    if (own.pending) this.#settle();
+    this.#station.counts[why]++;
+    return { case: own.id, prefix: own.prefix, score: own.score, alarm: false, alarmId: own.alarm?.id, ignored: why };
+  }
+
+  /** A case that comes back after being idle starts afresh, but keeps its alarm. */
+  #open(id: string, before: RunningCase | undefined): RunningCase {
+    if (before) this.#forget(before);
+    // Cases that wait to be closed are not open, and must not push another out.
+    if (this.roster.counts.open >= this.#maxCases) this.#settle();
+    for (
+      let oldest = this.roster.oldest("open");
+      oldest && this.roster.counts.open >= this.#maxCases;
+      oldest = this.roster.oldest("open")
+    ) {
+      if (this.#station.counts.crowdedOut++ === 0)
+        this.#station.say(
+          `There are ${counted(this.#station.limits.maxCases, "open case")}, so the idlest now leave. Name --closed-by, or raise --max-cases.`,
+        );
+      this.#end(oldest, "idle");
+    }
+    const own = new RunningCase(id);
+    own.alarm = before?.alarm;
+    this.#station.scorer.adopt(own);
+    this.roster.add(own);
+    return own;
+  }
+
+  #end(own: RunningCase, how: "closed" | "idle"): void {
+    const { roster } = this;
+    this.#station.scorer.adopt(own);
+    own.forgetEventIds();
+    if (!own.alarm) this.journal?.dropEvents(own.id);
+    if (how === "idle") this.#heardOf(own);
+    roster.end(own, how);
+    // Alarms are the last to be forgotten for lack of room.
+    if (roster.counts.ended + roster.counts.alarmed > this.#maxCases)
+      this.#forget(roster.oldest("ended") ?? roster.oldest("alarmed") ?? own);
+  }
+
+  #forget(own: RunningCase): void {
+    this.roster.remove(own);
+    this.#changed.delete(own);
+    this.journal?.dropEvents(own.id);
+    this.journal?.forget?.(own.id);
+  }
+
+  #heardOf(own: RunningCase): void {
+    own.seenAt = Math.max(-Number.MAX_VALUE, this.#clock);
+    own.turn = ++this.roster.turns;
+    if (this.journal?.keep) this.#changed.add(own);
+  }
+
+  #moveClock(time: number): void {
+    if (!(time > this.#clock)) return;
+    // One mistyped year must not make every case look idle, and every alarm old.
+    if (time > this.#clock + 30 * DAY && time > Date.now() + DAY) {
+      if (this.#station.counts.future++ === 0)
+        this.#station.say("Some events lie far in the future. They are scored, but do not move the clock.");
+      return;
+    }
+    const { roster } = this;
+    const { idle, remember } = this.#station.limits;
+    if (this.#clock === -Infinity) for (const own of roster.cases.values()) own.seenAt = time;
+    this.#clock = time;
+    const isOver = (own: RunningCase | undefined, span: number): own is RunningCase =>
+      !!own && time - own.seenAt > span;
+    if (isOver(roster.oldest("open"), idle) || (this.#waiting.length && isOver(this.#waiting[0].own, remember)))
+      this.#settle();
+    for (let own = roster.oldest("open"); isOver(own, idle); own = roster.oldest("open")) this.#end(own, "idle");
+    for (let own = roster.oldest("ended"); isOver(own, remember); own = roster.oldest("ended")) this.#forget(own);
+    for (let own = roster.oldest("alarmed"); isOver(own, remember); own = roster.oldest("alarmed")) this.#forget(own);
+  }
+}

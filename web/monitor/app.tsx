@@ -1,0 +1,71 @@
+import type { ReactElement } from "react";
+import { thousands } from "../../src/core/words.ts";
+import type { Risks } from "../../src/monitor/schemas.ts";
+import { scoreText } from "../../src/view/formats.ts";
+import { withQuery } from "../common/api.ts";
+import { Empty, Figure, Notice, Page, Waiting } from "../common/parts.tsx";
+import { go, linkTo, useRoute } from "../common/route.ts";
+import { TopBar } from "../common/top-bar.tsx";
+import { useAnswer } from "../common/use-answer.ts";
+import { useKeys } from "../common/use-keys.ts";
+import { RiskTable } from "./risk-table.tsx";
+import { RunningCase } from "./running-case.tsx";
+
+const POLL_MS = 2000;
+const TABS = { open: "At risk", alarms: "Alarms" };
+
+export function App(): ReactElement {
+  const { page, query } = useRoute();
+  const show = page === "alarms" ? "alarms" : "open";
+  const answer = useAnswer<Risks>(withQuery("/api/risks", { show }), { every: POLL_MS });
+  const { data: risks } = answer;
+  useKeys({ 1: () => go("open"), 2: () => go("alarms") });
+  return (
+    <>
+      <TopBar>
+        <nav>
+          {Object.entries(TABS).map(([own, name]) => (
+            <a key={own} href={linkTo(own)} aria-current={own === show ? "page" : undefined}>
+              {name}
+            </a>
+          ))}
+        </nav>
+        <span className="push faint">{answer.error ? "Not live" : "Live"}</span>
+      </TopBar>
+      {risks && answer.error && <Notice kind="error">{answer.error}</Notice>}
+      {risks?.warnings.map((warning) => (
+        <Notice key={warning} kind="warning">
+          {warning}
+        </Notice>
+      ))}
+      <Page key={query.id}>
+        {!risks ? (
+          <Waiting answer={answer}>Asking the monitor</Waiting>
+        ) : query.id ? (
+          <RunningCase id={query.id} risks={risks} onBack={() => go(show)} />
+        ) : (
+          <div className="stack">
+            <h1 className="unseen">{TABS[show]}</h1>
+            <div className="figures">
+              <Figure value={thousands(risks.open)}>open cases</Figure>
+              <Figure value={thousands(risks.events)}>events since this monitor started</Figure>
+              <Figure value={thousands(risks.alarms)}>alarms since then</Figure>
+              <Figure value={scoreText(risks.threshold)}>the score from which an alarm fires</Figure>
+            </div>
+            <div className="card">
+              {risks.cases.length ? (
+                <RiskTable key={show} risks={risks} show={show} />
+              ) : (
+                <Empty title={show === "open" ? "No case is running" : "No alarm so far"}>
+                  <p>
+                    Send events to <code>POST /api/events</code>, and they show here.
+                  </p>
+                </Empty>
+              )}
+            </div>
+          </div>
+        )}
+      </Page>
+    </>
+  );
+}
