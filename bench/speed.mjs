@@ -20,8 +20,9 @@ import { binMatrix } from "../src/learners/trees/binning.ts";
 import { boost } from "../src/learners/trees/boosting.ts";
 import { caseLength } from "../src/log/log.ts";
 import { readLog } from "../src/log/read-log.ts";
+import { timeMonitor, timeWorkers } from "./monitor.mjs";
 import { timeReview } from "./review.mjs";
-import { inTurns, median, output, report, secondsOf } from "./timing.mjs";
+import { inTurns, median, OFFPATH, output, report, secondsOf } from "./timing.mjs";
 
 const text = { type: "string" };
 const { values: options, positionals } = parseArgs({
@@ -31,7 +32,6 @@ const { values: options, positionals } = parseArgs({
 const runs = Number(options.runs);
 const scratch = mkdtempSync(join(tmpdir(), "offpath-bench-"));
 const [model, peerModel] = ["model", "peer-model"].map((name) => `"${join(scratch, name)}"`);
-const OFFPATH = "node dist/js/main.js";
 
 const timed = (command) => () => secondsOf(() => output(command));
 const peerTimed = (args) => options.peer && timed(`${options.peer} ${args}`);
@@ -172,6 +172,9 @@ const GROUPS = {
     if (options.data)
       await timeReview("hospital", taskFile("hospital.csv.gz"), hospitalLabels(), taskFile("hospital_m13.labels.csv"));
   },
+
+  monitor: () => timeMonitor(scratch),
+  workers: () => timeWorkers(scratch),
 
   async sample() {
     for (const cases of [20_000, 200_000]) {

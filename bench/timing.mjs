@@ -1,4 +1,4 @@
-import { execSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -38,4 +38,19 @@ export function reportSpread(work, milliseconds) {
   const sorted = milliseconds.toSorted((a, b) => a - b);
   const at = (share) => sorted[Math.ceil(share * sorted.length) - 1].toFixed(1);
   console.log(`${work.padEnd(58)} median ${at(0.5)}, 95% ${at(0.95)}, 99% ${at(0.99)}, most ${at(1)} ms`);
+}
+
+export const OFFPATH = "node dist/js/main.js";
+const PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+
+/** Runs a command of offpath with its output thrown away, and gives its time and its peak memory. */
+export function measured(args, { before = [], input = "ignore" } = {}) {
+  const [program, ...rest] = [...before, process.execPath, "--import", PEAK, "dist/js/main.js", ...args.map(String)];
+  const started = performance.now();
+  const { status, stderr } = spawnSync(program, rest, { stdio: [input, "ignore", "pipe"], encoding: "utf8" });
+  if (status !== 0) throw new Error(stderr);
+  return {
+    seconds: (performance.now() - started) / 1000,
+    megabytes: Math.round(Number(/peak (\d+)\s*$/.exec(stderr)[1]) / 1024),
+  };
 }

@@ -49,6 +49,16 @@ test("deviants that a hunt has not reached yet stay flagged when its labels are 
   expect(rest.filter(({ verdict }) => verdict === "deviant").map((row) => row.case)).toEqual(deviants.slice(110));
 });
 
+test("a few picks that are all deviant do not make every case look so", async () => {
+  const { log, deviants } = await plantedLog({ cases: 1500, share: 0.03 });
+  const model = await train(log, {
+    labels: deviants.slice(0, 8).map((id) => ({ case: id, label: "deviant", picked: true })),
+  });
+  expect([...score(log, { model })].filter(({ verdict }) => verdict === "deviant").length).toBeLessThan(
+    3 * deviants.length,
+  );
+});
+
 test("the process map counts each step once a case", async () => {
   const log = await logOf("A B B B C", "A C", "A C", "A B C");
   const { nodes, edges } = processMap(log, { deviant: Int32Array.of(0, 3), normal: Int32Array.of(1, 2) });

@@ -78,7 +78,7 @@ test("requests are checked, and a large one is refused before it is read", async
 
 test("OpenAPI describes the routes", async () => {
   const { paths } = await (await reviewing()).api("/openapi.json");
-  expect(Object.keys(paths)).toHaveLength(17);
+  expect(Object.keys(paths)).toHaveLength(20);
   expect(paths["/api/decisions"].post.requestBody.content["application/json"].schema.required).toEqual([
     "case",
     "action",

@@ -66,6 +66,14 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     expect(labels.map((own) => [own.case, own.label])).toEqual([...known, ...answered].map((id) => [id, truthOf(id)]));
   });
 
+  test("a note begun while an answer is on its way answers nothing", async () => {
+    const { url, api } = await reviewing();
+    const page = await opened(url);
+    await shownCase(page);
+    await page.keyboard.type("dmpaid in advance, and undue", { delay: 15 });
+    expect((await api("/api/state")).counts).toMatchObject({ reviews: 1, postponed: 0 });
+  });
+
   test("the table, a relabelling and the insights work by keyboard, and markup stays text", async () => {
     const markup = "<img src=x onerror=alert(1)>";
     const path = file(

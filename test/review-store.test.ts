@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { Random } from "../src/core/random.ts";
 import { readLog } from "../src/index.ts";
 import { Desk } from "../src/review/desk.ts";
-import { Intake } from "../src/review/intake.ts";
+import { importLabels } from "../src/review/label-intake.ts";
 import { ReviewStore } from "../src/review/store.ts";
 import { study } from "../src/review/study.ts";
 import { BIN, file, offpath } from "./support/files.ts";
@@ -74,7 +74,8 @@ test("a failed training leaves the model before, says so, and the next answer me
   });
   const desk = new Desk(new ReviewStore(freshStore()), "ann", student);
   const log = await readLog(plantedFile);
-  new Intake(desk).import(
+  importLabels(
+    desk,
     log,
     known.map((id) => ({ case: id, label: "deviant" })),
     "a test",

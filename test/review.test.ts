@@ -232,6 +232,67 @@ test("a preview names the problem and the columns, and a choice mends it", async
   expect((await api("/api/state")).log.cases).toBe(400);
 });
 
+test("pasted ids are only ever ids, and an import can be taken back", async () => {
+  const ids = ["17", "0", "25", "1", "a b", "c,d", "other"];
+  const { api, idsOf } = await reviewing({ labels: [] }, file(csvOf(ids.map((id) => ({ case: id, activity: "A" })))));
+  const imported = await api("/api/labels/pasted", { text: '17, 0,"25"\n1 typo;a b\nc,d' });
+  expect([(await idsOf("filter=deviant")).sort(), imported.notices]).toEqual([
+    ids.slice(0, 6).sort(),
+    [expect.stringContaining('"typo"')],
+  ]);
+  await expect(api("/api/labels/pasted", { text: "17\tdeviant\nother\tnormal" })).rejects.toThrow(/table of labels/);
+  expect([await api("/api/labels/undo", imported), await idsOf("filter=deviant")]).toEqual([{ undone: 6 }, []]);
+  expect(await readLabels(file("17, 0, 25, 30"))).toEqual(
+    ["17", "0", "25", "30"].map((id) => ({ case: id, label: "deviant" })),
+  );
+});
+
+test("deviants that a reviewer looks up count like imported ones", async () => {
+  const { decide, settled, idsOf } = await reviewing({ labels: [] });
+  for (const id of planted.deviants.slice(0, 12)) await decide(id, "deviant");
+  await settled();
+  const flagged = await idsOf("filter=flagged");
+  expect(flagged.filter((id) => truthOf(id) === "normal")).toEqual([]);
+});
+
+test("an undone case comes back under any goal, and two windows under one name undo their own answers", async () => {
+  const { api, next, decide } = await reviewing();
+  const [first, second] = [{ holder: "1" }, { holder: "2" }];
+  const [mine, theirs] = [await next(first), await next(second)];
+  await decide(mine, "normal", first);
+  await decide(theirs, "normal", second);
+  await next(second);
+  await next({ ...first, goal: "learn" });
+  expect([(await api("/api/undo", first)).case, await next({ ...first, goal: "learn" })]).toEqual([mine, mine]);
+});
+
+test("a later file is read like the one before, and a case that has grown since its label says so", async () => {
+  const header = "case,activity,time,secret,outcome\n";
+  const path = file(`${header}1,A,2024-01-01 10:00,x,\n1,B,2024-01-02 10:00,x,\n`);
+  const choices = { timeZone: "Europe/Berlin", ignore: ["secret"], labelColumn: "outcome" };
+  const { api, upload, decide, idsOf } = await reviewing({ labels: [], ...choices }, path);
+  await decide("1", "normal");
+  const later = await upload("later.csv", `${header}1,B,2024-01-02 10:00,x,\n1,C,2024-01-03 10:00,x,\n`);
+  expect(await api("/api/choices", later)).toEqual(choices);
+  expect((await api("/api/choices", await upload("bare.csv", "case,activity\n1,A\n"))).labelColumn).toBeUndefined();
+  await api("/api/log", { ...later, choices, mode: "extend" });
+  expect(await api("/api/case?case=1")).toMatchObject({ eventsSince: 1, view: { length: 3, zone: "Europe/Berlin" } });
+  expect(await idsOf("filter=changed")).toEqual(["1"]);
+  await expect(reviewing({ extend: true })).rejects.toThrow(/--extend needs/);
+});
+
+test("without times, a step that comes again in a later file is a new event", async () => {
+  const logOf = (steps) => `case,activity\n${[...steps].map((step) => `1,${step}\n`).join("")}`;
+  const { api, upload } = await reviewing({ labels: [] }, file(logOf("APC")));
+  for (const [steps, whole] of [
+    ["RP", "APCRP"],
+    ["APCRPC", "APCRPC"],
+  ]) {
+    await api("/api/log", { ...(await upload("more.csv", logOf(steps))), mode: "extend" });
+    expect((await api("/api/case?case=1")).view.events.map(({ activity }) => activity).join("")).toBe(whole);
+  }
+});
+
 test("with no labels there are still cases, until none is left", async () => {
   const { api, next, decide } = await reviewing({ labels: [] }, file(csvOf(plantedCases({ cases: 25 }).events)));
   const seen = new Set();

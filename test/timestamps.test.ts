@@ -112,5 +112,16 @@ test("a zone applies to times without one, on both sides of a change of clocks",
     "2024-07-01T10:00:00.000Z",
     "2024-07-01T12:00:00.000Z",
   ]);
+  const twiceAndNever = ["2024-10-27 02:30", "2024-03-31 02:30"];
+  expect((await times(twiceAndNever, { timeZone: "Europe/Amsterdam" })).sort()).toEqual([
+    "2024-03-31T01:30:00.000Z",
+    "2024-10-27T00:30:00.000Z",
+  ]);
+  for (const [timeZone, instant] of [
+    ["-03:30", "15:30"],
+    ["America/St_Johns", "15:30"],
+    ["Asia/Kathmandu", "06:15"],
+  ])
+    expect(await times(["2024-01-01 12:00"], { timeZone })).toEqual([`2024-01-01T${instant}:00.000Z`]);
   await expect(times(texts, { timeZone: "Mars/Olympus" })).rejects.toThrow(/not a time zone/);
 });

@@ -41,10 +41,18 @@ export function exactAttribution({ parts, link, profile }: Model): (row: Float32
   for (const part of usual) baseline += part;
   for (const { value, ranges } of leaves) baseline += ranges.reduce((share, { normal }) => share * normal, value);
 
+  const packed = Float64Array.from(
+    leaves.flatMap(({ value, ranges }) => [
+      value,
+      ranges.length,
+      ...ranges.flatMap((own) => [own.feature, own.above, own.upTo, own.normal]),
+    ]),
+  );
+
   return (row) => {
     const contributions = new Float64Array(features);
     for (let at = 0; at < features; at++) contributions[at] = weights[at] * squashed(row[at]) - usual[at];
-    for (const leaf of leaves) shareOut(leaf, row, contributions);
+    shareOut(packed, row, contributions);
     return { baseline, contributions };
   };
 }
@@ -90,22 +98,29 @@ const changes = new Float64Array(6);
 /**
  * A leaf is a product of one factor for each feature. The Shapley value of a product is the integral of its partial
  * derivative along the straight line from the normal shares to the row's own 0 or 1 (Owen 1972).
+ * `leaves` holds each leaf's value and count of ranges, and then the four numbers of each range.
  */
-function shareOut({ value, ranges }: Leaf, row: Float32Array, contributions: Float64Array): void {
-  let [early, middle, late] = [(5 / 18) * value, (8 / 18) * value, (5 / 18) * value];
-  for (let at = 0; at < ranges.length; at++) {
-    const { feature, above, upTo, normal } = ranges[at];
-    const change = (row[feature] > above && row[feature] <= upTo ? 1 : 0) - normal;
-    early *= normal + EARLY * change;
-    middle *= normal + 0.5 * change;
-    late *= normal + LATE * change;
-    changes[at] = change;
-  }
-  if (middle === 0) return;
-  for (let at = 0; at < ranges.length; at++) {
-    const { feature, normal } = ranges[at];
-    const change = changes[at];
-    contributions[feature] +=
-      change * (early / (normal + EARLY * change) + middle / (normal + 0.5 * change) + late / (normal + LATE * change));
+function shareOut(leaves: Float64Array, row: Float32Array, contributions: Float64Array): void {
+  for (let from = 2, end = 0; from <= leaves.length; from = end + 2) {
+    end = from + 4 * leaves[from - 1];
+    let early = (5 / 18) * leaves[from - 2];
+    let middle = (8 / 18) * leaves[from - 2];
+    let late = early;
+    for (let at = from; at < end; at += 4) {
+      const value = row[leaves[at] | 0];
+      const normal = leaves[at + 3];
+      const change = (Number(value > leaves[at + 1]) & Number(value <= leaves[at + 2])) - normal;
+      early *= normal + EARLY * change;
+      middle *= normal + 0.5 * change;
+      late *= normal + LATE * change;
+      changes[(at - from) >> 2] = change;
+    }
+    for (let at = from; at < end && middle !== 0; at += 4) {
+      const normal = leaves[at + 3];
+      const change = changes[(at - from) >> 2];
+      contributions[leaves[at] | 0] +=
+        change *
+        (early / (normal + EARLY * change) + middle / (normal + 0.5 * change) + late / (normal + LATE * change));
+    }
   }
 }

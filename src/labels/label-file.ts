@@ -103,9 +103,10 @@ function findColumns(path: string, rows: Rows): LabelColumns {
 function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {
   const firstLabelled = rows.findIndex((row) => row[1] && parseLabel(row[1]));
   const wide = rows.filter((row) => filledCells(row) > 1);
-  if (firstLabelled < 0 && wide.length <= 1) return { skip: 0 };
   // Under a header of unknown names, 1 or "yes" could as well mean "checked" or "compliant".
   const plainWords = rows.some((row) => /^(deviant|normal)$/i.test(row[1] ?? ""));
+  // One line such as 17, 0, 25 is a list of ids.
+  if ((firstLabelled < 0 && wide.length <= 1) || (rows.length === 1 && !plainWords)) return { skip: 0 };
   const allAlike = rows.every((row) => /^\d/.test(row[1] ?? "") === /^\d/.test(rows[0][1] ?? ""));
   if ((firstLabelled === 0 && allAlike) || plainWords)
     return {

@@ -17,7 +17,10 @@ export function joinLogs(older: EventLog, newer: EventLog): EventLog {
   const caseIds = [...older.caseIds, ...newer.caseIds.filter((id) => !inOlder.has(id))];
   const placeOf = casePlaces({ ...older, caseIds });
   const shares = [
-    shareOf(older, (caseIndex) => eventCounts(newer, inNewer.get(older.caseIds[caseIndex]))),
+    shareOf(older, (caseIndex) => {
+      const other = inNewer.get(older.caseIds[caseIndex]);
+      return other !== undefined && mayRepeat(older, caseIndex, newer, other) ? eventCounts(newer, other) : undefined;
+    }),
     shareOf(newer, () => undefined),
   ];
   const total = shares[0].events.length + shares[1].events.length;
@@ -71,8 +74,16 @@ function eventKey({ activity, time }: EventLog, event: number): string {
   return `${time[event]} ${activity.texts[activity.codes[event]]}`;
 }
 
-function eventCounts(log: EventLog, caseIndex: number | undefined): Map<string, number> | undefined {
-  if (caseIndex === undefined) return undefined;
+/** Without times, a step that comes again is a new one, unless the newer case starts with all of the older. */
+function mayRepeat(older: EventLog, caseIndex: number, newer: EventLog, other: number): boolean {
+  const [first, otherFirst] = [older.caseStart[caseIndex], newer.caseStart[other]];
+  const times = older.time.subarray(first, older.caseStart[caseIndex + 1]);
+  const isRepeated = (_: number, at: number): boolean =>
+    at < caseLength(newer, other) && eventKey(older, first + at) === eventKey(newer, otherFirst + at);
+  return !times.every(Number.isNaN) || times.every(isRepeated);
+}
+
+function eventCounts(log: EventLog, caseIndex: number): Map<string, number> {
   const counts = new Map<string, number>();
   for (let event = log.caseStart[caseIndex]; event < log.caseStart[caseIndex + 1]; event++) {
     const key = eventKey(log, event);

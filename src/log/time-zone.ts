@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { DAY } from "./timestamps.ts";
@@ -12,21 +11,35 @@ export interface LocalClock {
 const UTC: LocalClock = { toInstant: (wall) => wall, toWall: (instant) => instant };
 
 export function localClock(zone: string | undefined): LocalClock {
-  if (zone === undefined) return UTC;
-  // Loaded only for logs that name a zone, since it takes longer than reading a small one.
-  const { Temporal }: typeof import("temporal-polyfill") = createRequire(import.meta.url)("temporal-polyfill");
-  const inZone = (instant: number, id: string) =>
-    Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(id);
-  try {
-    inZone(0, zone);
-  } catch {
-    throw new InputError(`${quoted(zone)} is not a time zone. Give --time-zone a name such as Europe/Amsterdam.`);
-  }
-  const offsetAtInstant = cachedByDay((instant) => inZone(instant, zone).offsetNanoseconds / 1e6);
-  const offsetAtWall = cachedByDay(
-    (wall) => wall - inZone(wall, "UTC").toPlainDateTime().toZonedDateTime(zone).epochMilliseconds,
-  );
+  if (zone === undefined || zone === "UTC") return UTC;
+  const offsetAt = offsetsIn(zone);
+  const offsetAtInstant = cachedByDay(offsetAt);
+  // When the clocks change, a time that comes twice is the first, and one that is skipped keeps the offset before.
+  const offsetAtWall = cachedByDay((wall) => {
+    const [before, after] = [offsetAt(wall - DAY), offsetAt(wall + DAY)];
+    return offsetAt(wall - before) !== before && offsetAt(wall - after) === after ? after : before;
+  });
   return { toInstant: (wall) => wall - offsetAtWall(wall), toWall: (instant) => instant + offsetAtInstant(instant) };
+}
+
+/** Returns how many milliseconds the zone is ahead of UTC at an instant. */
+function offsetsIn(timeZone: string): (instant: number) => number {
+  const offsetIn = (text: string): number => {
+    const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):?(\d\d)?(?::(\d\d))?$/.exec(text) ?? [];
+    return (sign === "-" ? -1000 : 1000) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
+  };
+  if (isFixedOffset(timeZone)) return () => offsetIn(timeZone);
+  try {
+    const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
+    return (instant) => offsetIn(format.format(instant));
+  } catch {
+    throw new InputError(`${quoted(timeZone)} is not a time zone. Give --time-zone a name such as Europe/Amsterdam.`);
+  }
+}
+
+/** Intl knows zones such as +02:00 only from Node 22 on. */
+function isFixedOffset(zone: string): boolean {
+  return /^[+-]([01]\d|2[0-3])(:?[0-5]\d)?$/.test(zone);
 }
 
 /** An offset costs microseconds to work out, and differs within a day only when the clocks change. */

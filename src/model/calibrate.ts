@@ -39,7 +39,7 @@ export function calibrate(
     link,
     threshold,
     quality: {
-      ...assess(margins, caseStart, sample.status, (margin) => probability(link, margin) >= threshold),
+      ...assess(margins, caseStart, sample, (margin) => probability(link, margin) >= threshold),
       betterThanChance: overChance >= SIGNAL.clear,
     },
   };

@@ -50,7 +50,11 @@ export function qualityInWords({ report: { quality, labelsPicked }, threshold, p
     ? " The labelled cases look picked for being hard, so other cases likely fare better."
     : "";
   const caveat =
-    against === "normal" ? hardCases : " Some unlabelled cases are deviant too, so the truth is likely better.";
+    against === "normal"
+      ? hardCases
+      : labelsPicked
+        ? " Deviants that a model picked are the easier ones, so those left likely fare worse."
+        : " Some unlabelled cases are deviant too, so the truth is likely better.";
   const unit = prefixes ? "the deviants' prefixes" : "the deviants";
   const flags =
     against === "normal"

@@ -102,7 +102,9 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     features: features.length,
     quality,
     labelFrequency,
-    labelsPicked: selection.picked > 0.5 || (set.picks?.normal ?? 0) > counts.normal / 2,
+    labelsPicked:
+      selection.picked > 0.5 ||
+      (!!set.picks && set.picks.deviant + set.picks.normal > (counts.deviant + counts.normal) / 3),
     leftOut,
     suspects,
     notices,

@@ -29,6 +29,7 @@ export interface SlopePrior {
 }
 
 const BINS = 128;
+const ANCHOR_CASES = 3;
 const TINY = 1e-12;
 
 export function totalOf(bins: Tally, of: (bin: Tally[number]) => number): number {
@@ -75,12 +76,19 @@ export function tally(margins: Float32Array, caseStart: Int32Array, { status, po
   }).filter(({ margin }) => !Number.isNaN(margin));
 }
 
+/** Picks that all turn out deviant would fit a pool of nothing but deviants, so a few of its cases count as normal. */
+function anchored(bins: Tally): Tally {
+  const share = Math.min(0.1, ANCHOR_CASES / totalOf(bins, (bin) => bin.unlabelled));
+  return bins.map((bin) => ({ ...bin, normal: bin.normal + share * bin.unlabelled }));
+}
+
 /**
  * Fits the link by maximum likelihood. A case that is deviant with probability p is labelled deviant with chance
  * `rates.deviant * p`, labelled normal with chance `rates.normal * (1 - p)`, and otherwise unlabelled. This one
  * likelihood covers known deviants alone, full labels, and all between.
  */
-export function fitLink(bins: Tally, rates: LabelRates, prior: SlopePrior): FittedLink {
+export function fitLink(tallied: Tally, rates: LabelRates, prior: SlopePrior): FittedLink {
+  const bins = rates.picks ? anchored(tallied) : tallied;
   const cases = totalOf(bins, (bin) => bin.deviant + bin.normal + bin.unlabelled);
   const centre = totalOf(bins, (bin) => bin.margin * (bin.deviant + bin.normal + bin.unlabelled)) / cases;
   const { picks } = rates;
@@ -88,7 +96,9 @@ export function fitLink(bins: Tally, rates: LabelRates, prior: SlopePrior): Fitt
   const share = Math.min(0.99, Math.max(1e-6, (picks ? deviants : deviants / rates.deviant) / cases));
   // A picked case was passed over at random first. That changes the likelihood, but not where its top is.
   const ofPicks = picks
-    ? picks.deviant * Math.log(1 / rates.deviant - 1 + TINY) + picks.normal * Math.log(1 / rates.normal - 1 + TINY)
+    ? picks.deviant * Math.log(1 / rates.deviant - 1 + TINY) +
+      (picks.normal + totalOf(bins, (bin) => bin.normal) - totalOf(tallied, (bin) => bin.normal)) *
+        Math.log(1 / rates.normal - 1 + TINY)
     : 0;
   const gap = rates.deviant - rates.normal;
 

@@ -1,5 +1,6 @@
 import { countOf, Status } from "../labels/labels.ts";
 import { marginsWhere, type Ranking, ranking } from "./ranking.ts";
+import type { CaseSample } from "./training-set.ts";
 
 /** How the model does on training cases that were held out from the fit that scored them. */
 export interface Quality extends Omit<Ranking, "overChance"> {
@@ -17,10 +18,11 @@ export interface Quality extends Omit<Ranking, "overChance"> {
 
 const LEAST_NORMALS = 10;
 
-export function againstPool(status: Int8Array): boolean {
+/** Normal cases that were picked are the model's own worst mistakes, and no fair test of it. */
+export function againstPool(status: Int8Array, pickedNormals = 0): boolean {
   const normals = countOf(status, Status.normal);
   return (
-    normals < Math.max(LEAST_NORMALS, countOf(status, Status.deviant) / 2) &&
+    normals - pickedNormals < Math.max(LEAST_NORMALS, countOf(status, Status.deviant) / 2) &&
     countOf(status, Status.unlabelled) > normals
   );
 }
@@ -28,10 +30,10 @@ export function againstPool(status: Int8Array): boolean {
 export function assess(
   margins: Float32Array,
   caseStart: Int32Array,
-  status: Int8Array,
+  { status, picks }: CaseSample,
   isFlagged: (margin: number) => boolean,
 ): Omit<Quality, "betterThanChance"> {
-  const withPool = againstPool(status);
+  const withPool = againstPool(status, picks?.normal);
   const { overChance: _, ...area } = ranking(margins, caseStart, status, withPool);
   const flaggedAmong = (passes: (status: number) => boolean) => {
     const rows = marginsWhere(margins, caseStart, status, passes).margins;

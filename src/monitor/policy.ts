@@ -102,7 +102,8 @@ export class AlarmPolicy {
     this.budget ??= { day, left: most, threshold: 0, reached: new Array(LEVELS.count).fill(0), days: 0 };
     const { budget } = this;
     if (!(day > budget.day)) return budget;
-    budget.left = Math.min(most, budget.left + perDay * (day - budget.day));
+    // Less than one alarm is carried over, so that no day has more than its own.
+    budget.left = Math.min(most + 0.99, budget.left + perDay * (day - budget.day));
     budget.day = day;
     budget.days++;
     const level = budget.reached.findLastIndex((cases) => cases >= perDay * budget.days);

@@ -105,9 +105,7 @@ export class Tracker {
         "the event is in the wrong partition. Its number is the CRC-32 of the case id, modulo their count.",
       );
     this.#moveClock(reader.event.time);
-    let own = this.roster.cases.get(reader.case);
-    if (own?.pending && (own.closing || readsInOrder(scorer.model))) this.#settle();
-    if (own) this.refresh(own);
+    let own = this.#upToDate(reader.case);
     if (own?.ended === "closed") return this.#ignored(own, "closed");
     const restarted = !!own?.ended;
     if (!own || restarted) own = this.#open(reader.case, own);
@@ -133,6 +131,20 @@ export class Tracker {
     const day = Math.floor(reader.clock.toWall(Math.max(0, this.#clock)) / DAY);
     if (this.#waiting.push({ own, result, time: own.time, day }) >= MOST_WAITING) this.#settle();
     return result;
+  }
+
+  /** A case as it would stand if each event had been settled at once. */
+  #upToDate(id: string): RunningCase | undefined {
+    const { cases, counts } = this.roster;
+    const own = cases.get(id);
+    if (!own) return undefined;
+    this.refresh(own);
+    const mayChange = own.ended
+      ? counts.ended + counts.alarmed + this.#waiting.length > this.#maxCases
+      : own.pending && (own.closing || readsInOrder(this.#station.model));
+    if (!mayChange) return own;
+    this.#settle();
+    return cases.get(id);
   }
 
   /** Scores the rows that wait, raises their alarms, and ends the cases that they close. */

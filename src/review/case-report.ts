@@ -1,10 +1,12 @@
 import { html, raw } from "hono/html";
 import { packageFacts } from "../core/built-file.ts";
-import { lasting, thousands } from "../core/words.ts";
+import { counted, lasting, thousands } from "../core/words.ts";
 import { clockIn, scoreText, signed } from "../view/formats.ts";
 import type { Desk } from "./desk.ts";
 
 type Html = ReturnType<typeof html>;
+
+const MOST_COLUMNS = 3;
 
 const STYLE = `
 body { font: 10pt/1.4 system-ui, sans-serif; color: #111; background: #fff; max-width: 54rem; margin: 2rem auto; padding: 0 1rem; }
@@ -26,14 +28,25 @@ function section(title: string, header: readonly string[], rows: readonly (reado
 
 /** One case for the audit file, as a page that needs nothing else. */
 export function caseReport(desk: Desk, id: string): Html {
-  const { view, history, label, disputed, model } = desk.dossierOf(id);
+  const { view, history, label, disputed, model, inLog, eventsSince } = desk.dossierOf(id);
   const { events, assessment } = view;
   const { decision } = desk.ledger.standingOf(id);
   const [clock, utc] = [clockIn(view.zone, true), clockIn("UTC", true)];
   const reasons = assessment?.reasons ?? [];
   const marks = events.map((): number[] => []);
   for (const [at, reason] of reasons.entries()) for (const position of reason.events) marks[position - 1]?.push(at + 1);
-  const parts = new Set([...desk.store.partsOf(decision?.edition ?? 0), ...desk.store.partsOf()]);
+  const parts = new Set([...desk.store.partsOf(decision?.edition ?? 0), ...(inLog ? desk.store.partsOf() : [])]);
+  const caveat = eventsSince
+    ? `The case has gained ${counted(eventsSince, "event")} since this decision.`
+    : !inLog &&
+      !events.length &&
+      "The log has been replaced since, and no longer has this case. Its events are in the file named under Sources.";
+  // Paper has room for a few columns only.
+  const columns = view.columns.length > MOST_COLUMNS ? ["Values"] : view.columns;
+  const cellsOf = (values: readonly string[]): readonly string[] =>
+    columns === view.columns
+      ? values
+      : [values.flatMap((value, at) => (value ? `${view.columns[at]}: ${value}` : [])).join("; ")];
   const versions = new Set([decision?.model, model].flatMap((version) => desk.store.rounds[(version ?? 0) - 1] ?? []));
   const decided =
     label && decision
@@ -47,7 +60,7 @@ export function caseReport(desk: Desk, id: string): Html {
   return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Case ${id}</title><style>${raw(STYLE)}</style></head><body>
 <h1>Case ${id}</h1>
 <p>Made by offpath ${packageFacts().version} on ${utc(Date.now())} UTC.</p>
-<p class="decision">${decided}</p>
+<p class="decision">${decided} ${caveat}</p>
 ${scored}
 ${section(
   "Reasons",
@@ -61,7 +74,7 @@ ${section(
 )}
 ${section(
   events.length < view.length ? `The first ${thousands(events.length)} of ${thousands(view.length)} events` : "Events",
-  ["No.", `Time (${view.zone})`, "Wait", "Activity", ...view.columns, "Reasons"],
+  ["No.", `Time (${view.zone})`, "Wait", "Activity", ...columns, "Reasons"],
   events.map(({ time, activity, values }, at) => {
     const before = events[at - 1]?.time ?? null;
     return [
@@ -69,7 +82,7 @@ ${section(
       clock(time),
       time === null || before === null ? "" : lasting(time - before),
       activity,
-      ...values,
+      ...cellsOf(values),
       marks[at].join(", "),
     ];
   }),

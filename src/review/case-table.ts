@@ -42,6 +42,11 @@ export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest)
     normal: () => idsWhere(({ label }) => label === "normal"),
     postponed: () => idsWhere(({ postponed }) => postponed),
     disputed: () => idsWhere(({ disputed }) => disputed),
+    changed: () =>
+      idsWhere(
+        ({ label, decision }, id) =>
+          label && places.has(id) && caseLength(log, places.get(id) ?? 0) > (decision?.events ?? Infinity),
+      ),
     gone: () => idsWhere((_, id) => !places.has(id)),
     doubted: () => idsWhere((_, id) => doubtAbout(id) >= DOUBT).sort((a, b) => doubtAbout(b) - doubtAbout(a)),
   }[filter]();

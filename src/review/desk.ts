@@ -1,6 +1,6 @@
 import { InputError, NotFound } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
-import type { EventLog } from "../log/log.ts";
+import { caseLength, type EventLog } from "../log/log.ts";
 import { verdictOf } from "../model/model.ts";
 import { Analyst } from "./analyst.ts";
 import { Casebook } from "./casebook.ts";
@@ -42,14 +42,14 @@ export class Desk {
 
   async next({ goal, reviewer = this.reviewer, holder }: NextRequest): Promise<Next> {
     for (let book: Casebook | undefined; book !== this.book; await book?.analyst.ready) book = this.book;
-    const turn = this.#queue.next(`${holder} ${reviewer}`, goal, this.book);
+    const turn = this.#queue.next(holder || reviewer, goal, this.book);
     return turn ? { dossier: this.dossierOf(turn.case), source: turn.source, why: turn.why } : {};
   }
 
   dossierOf(id: string): Dossier {
     const { book, ledger } = this;
     const caseIndex = this.#placeOf(id);
-    const { label, postponed, disputed, referral } = ledger.standingOf(id);
+    const { label, postponed, disputed, referral, decision } = ledger.standingOf(id);
     const history = ledger.historyOf(id).map((entry) => ({ ...entry, undone: ledger.isUndone(entry) }));
     const inLog = book !== undefined && caseIndex !== undefined;
     const own = inLog ? book.viewOf(caseIndex) : undefined;
@@ -59,33 +59,49 @@ export class Desk {
     return {
       view: view ?? { case: id, zone: "UTC", length: 0, columns: [], events: [], facts: [] },
       inLog,
+      eventsSince: label && own && decision?.events !== undefined ? Math.max(0, own.length - decision.events) : 0,
       model: view === own ? book?.analyst.current?.round.version : undefined,
       ...{ label, postponed, disputed, history },
       similar: inLog ? book.similarTo(caseIndex, ledger) : [],
     };
   }
 
-  decide({ case: id, action, note, seen, reviewer = this.reviewer, holder, key }: Decision): Entry {
+  decide({ case: id, action, note, seen, source: told, reviewer = this.reviewer, holder, key }: Decision): Entry {
     const repeated = this.#repeated(key, (entry) => entry.case === id && entry.action === action);
     if (repeated) return repeated;
     if (action === "note" && !note?.trim()) throw new InputError("The note is empty. Write something in it.");
     const caseIndex = this.#placeOf(id);
     const opinion = seen ?? this.#opinionOn(caseIndex);
-    const turn = this.#queue.heldBy(`${holder} ${reviewer}`);
-    const source = turn?.case === id ? turn.source : "table";
-    return this.#record({ reviewer, case: id, action, source, note: note?.trim() || undefined, ...opinion, key });
+    const events = this.book && caseIndex !== undefined ? caseLength(this.book.log, caseIndex) : undefined;
+    const turn = this.#queue.heldBy(holder || reviewer);
+    const source = turn?.case === id ? turn.source : (told ?? "table");
+    return this.#record({
+      reviewer,
+      case: id,
+      action,
+      source,
+      note: note?.trim() || undefined,
+      ...opinion,
+      events,
+      key,
+      holder,
+    });
   }
 
   /** Takes back the reviewer's latest entry, and hands them its case again. */
   undo({ reviewer = this.reviewer, holder, key }: UndoRequest): Entry {
     const repeated = this.#repeated(key, ({ action }) => action === "undo");
     if (repeated) return repeated;
-    const latest = this.ledger.latestOf(reviewer);
+    const latest = this.ledger.latestOf(
+      // Two people may share a name, so what another open window did is left alone.
+      (own) => own.reviewer === reviewer && (!own.holder || own.holder === holder || !this.#queue.heldBy(own.holder)),
+    );
     if (!latest) throw new NotFound(`There is nothing of ${reviewer}'s to undo.`);
     const { case: id, source } = latest;
     const opinion = this.#opinionOn(this.#placeOf(id));
     const entry = this.#record({ reviewer, case: id, action: "undo", source, undoes: latest.id, ...opinion, key });
-    if (source !== "table") this.#queue.hold(`${holder} ${reviewer}`, { case: id, source, why: "back after an undo" });
+    if (source !== "table")
+      this.#queue.hold(holder || reviewer, { case: id, source, why: "back after an undo", isUndone: true });
     return entry;
   }
 
@@ -94,6 +110,15 @@ export class Desk {
     const { score, verdict } = view.assessment ?? {};
     const draft = { reviewer, case: view.case, action: "refer", source: "alarm", note, score, verdict, key } as const;
     return this.#repeated(key, (entry) => entry.case === view.case) ?? this.ledger.append([draft], view)[0];
+  }
+
+  /** Saves entries, and retrains if they change a label. */
+  append(drafts: readonly Omit<Entry, "id" | "at">[]): Entry[] {
+    const before = drafts.map((draft) => this.ledger.standingOf(draft.case).label);
+    const entries = this.ledger.append(drafts);
+    if (drafts.some((draft, at) => this.ledger.standingOf(draft.case).label !== before[at]))
+      this.book?.analyst.refresh();
+    return entries;
   }
 
   state(): Omit<State, "mostUploadBytes"> {
@@ -153,9 +178,8 @@ export class Desk {
   }
 
   #record(draft: Omit<Entry, "id" | "at">): Entry {
-    const before = this.ledger.standingOf(draft.case).label;
-    const [entry] = this.ledger.append([{ ...draft, edition: this.store.editions.length || undefined }]);
-    if (this.ledger.standingOf(draft.case).label !== before) this.book?.analyst.refresh();
-    return entry;
+    return this.append([
+      { ...draft, holder: draft.holder || undefined, edition: this.store.editions.length || undefined },
+    ])[0];
   }
 }

@@ -33,7 +33,7 @@ export function insightsOf(desk: Desk): Insights {
 
   // A draw from an earlier log says nothing about the cases that came later.
   const isDraw = ({ entry }: (typeof reviews)[number]): boolean =>
-    entry.source === "random" && entry.edition === desk.store.editions.length;
+    entry.source === "random" && desk.store.isCurrent(entry.edition);
   const draws: Draw[] = [];
   let foundSince = 0;
   for (const [since, review] of ofThisLog.toReversed().entries()) {
@@ -46,7 +46,7 @@ export function insightsOf(desk: Desk): Insights {
     trusted || draws.length >= LEAST_DRAWS || !pool.length ? deviantsLeft(pool.length, expected, draws) : undefined;
   const best = trusted?.ranking.filter((at) => status[at] === Status.unlabelled).subarray(0, WINDOW);
   const recent = ofThisLog
-    .filter(({ entry }) => entry.source === "find" && entry.edition === desk.store.editions.length)
+    .filter(({ entry }) => entry.source === "find" && desk.store.isCurrent(entry.edition))
     .slice(-WINDOW);
   const flagged = ofThisLog.filter((review) => isDraw(review) && review.entry.verdict === "deviant");
 

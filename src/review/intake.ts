@@ -1,16 +1,15 @@
-import { withoutFormulaGuard } from "../core/csv-cell.ts";
 import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { readLabels } from "../labels/label-file.ts";
-import { type CaseLabel, labelsInColumn, matchLabels, Status } from "../labels/labels.ts";
+import { type CaseLabel, labelsInColumn, Status } from "../labels/labels.ts";
 import { inspect } from "../log/inspect.ts";
 import { joinLogs, overlapOf } from "../log/join.ts";
-import type { EventLog } from "../log/log.ts";
+import { type EventLog, findName } from "../log/log.ts";
 import { readLog } from "../log/read-log.ts";
 import type { LogOptions } from "../log/settings.ts";
 import type { Desk } from "./desk.ts";
 import { StoredFiles } from "./files.ts";
-import type { Imported, LabelsRequest, LogFile, LogRequest, Preview } from "./schemas.ts";
+import { importLabels } from "./label-intake.ts";
+import type { LogFile, LogRequest, Preview, ReadChoices, Upload } from "./schemas.ts";
 
 const FIRST_EVENTS = 8;
 
@@ -20,7 +19,7 @@ interface Reading {
   readonly labels: readonly CaseLabel[];
 }
 
-/** Takes logs and label files into a review. */
+/** Takes logs into a review. */
 export class Intake {
   readonly files: StoredFiles;
   readonly #desk: Desk;
@@ -55,43 +54,22 @@ export class Intake {
     return reading;
   }
 
+  /** The choices that the latest log was read with, without those that name a column or sheet that this file lacks. */
+  async inheritedChoices(upload: Upload): Promise<ReadChoices> {
+    const choices = this.#desk.store.editions.at(-1)?.choices ?? {};
+    const named = ["sheet", "caseColumn", "activityColumn", "timeColumn", "labelColumn"] as const;
+    if (!named.some((name) => choices[name])) return choices;
+    const { columns, sheets } = await this.preview({ ...upload, choices: { ...choices, sheet: undefined } });
+    const lacks = (name: string): boolean =>
+      named.some((own) => own === name && findName(own === "sheet" ? sheets : columns, choices[own] ?? "") < 0);
+    return Object.fromEntries(Object.entries(choices).filter(([name]) => !lacks(name)));
+  }
+
   async preview(file: LogFile): Promise<Preview> {
     const names = { columns: [], sheets: [] };
-    const onNames: LogOptions["onNames"] = (found) => void Object.assign(names, found);
     try {
-      const { log } = await this.read(file, { onNames });
-      const { cases, events, activities, first, last, attributes, notices } = inspect(log);
-      const { caseColumn, activityColumn, timeColumn, dateOrder, timeZone: zone = "UTC" } = log.layout;
-      const firstEvents = Array.from(log.time.subarray(0, FIRST_EVENTS), (time, event) => ({
-        case: log.caseIds[log.caseStart.findIndex((start) => start > event) - 1],
-        activity: log.activity.texts[log.activity.codes[event]],
-        time: Number.isNaN(time) ? null : time,
-      }));
-      const current = this.#desk.book?.log;
-      const reading = {
-        ...{
-          cases,
-          events,
-          activities,
-          first,
-          last,
-          caseColumn,
-          activityColumn,
-          timeColumn,
-          dateOrder,
-          zone,
-          firstEvents,
-        },
-        attributes: attributes.map(({ name, type, level, examples }) => ({
-          name,
-          type,
-          level,
-          examples: [...examples],
-        })),
-        notices: [...notices],
-        ...(current ? overlapOf(current, log) : { shared: 0, strangers: 0 }),
-      };
-      return { ...names, reading };
+      const { log } = await this.read(file, { onNames: (found) => void Object.assign(names, found) });
+      return { ...names, reading: summaryOf(log, this.#desk.book?.log) };
     } catch (error) {
       if (error instanceof InputError) return { ...names, problem: error.message };
       throw error;
@@ -106,7 +84,7 @@ export class Intake {
     const mode = current ? request.mode : "replace";
     const whole = current && mode === "extend" ? joinLogs(current, log) : log;
     this.#desk.store.addEdition({ ...request, mode, reviewer });
-    this.import(whole, labels, request.name, reviewer);
+    importLabels(this.#desk, whole, labels, request.name, reviewer);
     return whole;
   }
 
@@ -116,37 +94,23 @@ export class Intake {
     this.#loading = loaded.catch(() => {});
     return loaded;
   }
+}
 
-  async loadLabels({ reviewer, charset, ...upload }: LabelsRequest): Promise<Imported> {
-    const labels = await readLabels(this.files.pathOf(upload), { name: upload.name, charset });
-    const { log, analyst } = this.#desk.neededBook();
-    const imported = this.import(log, labels, upload.name, reviewer);
-    if (imported.added) analyst.refresh();
-    return imported;
-  }
-
-  /** Adds the labels that differ from earlier imports. Those without a case are kept for a later log. */
-  import(log: EventLog, given: readonly CaseLabel[], from: string, reviewer: string = this.#desk.reviewer): Imported {
-    const { ledger, store } = this.#desk;
-    const { notices } = matchLabels(log, given);
-    const ids = new Set(given.some((own) => own.case.startsWith("'")) ? log.caseIds : []);
-    const labels = new Map(
-      given.flatMap(({ case: id, label, decidedEvent, picked }) =>
-        label === "unlabelled"
-          ? []
-          : [[ids.has(id) ? id : withoutFormulaGuard(id), { action: label, decidedEvent, picked }] as const],
-      ),
-    );
-    const common = { reviewer, source: "import", note: from, edition: store.editions.length } as const;
-    const drafts = [...labels]
-      .filter(
-        ([id, { action }]) => ledger.historyOf(id).findLast(({ source }) => source === "import")?.action !== action,
-      )
-      .map(([id, own]) => ({ case: id, ...own, ...common }));
-    if (drafts.length) ledger.append(drafts);
-    const deviant = [...labels.values()].filter(({ action }) => action === "deviant").length;
-    return { deviant, normal: labels.size - deviant, added: drafts.length, notices: [...notices] };
-  }
+function summaryOf(log: EventLog, current: EventLog | undefined): Preview["reading"] {
+  const { attributes, notices, cases, events, activities, first, last } = inspect(log);
+  const { caseColumn, activityColumn, timeColumn, dateOrder, timeZone: zone = "UTC" } = log.layout;
+  return {
+    ...{ cases, events, activities, first, last },
+    ...{ caseColumn, activityColumn, timeColumn, dateOrder, zone },
+    firstEvents: Array.from(log.time.subarray(0, FIRST_EVENTS), (time, event) => ({
+      case: log.caseIds[log.caseStart.findIndex((start) => start > event) - 1],
+      activity: log.activity.texts[log.activity.codes[event]],
+      time: Number.isNaN(time) ? null : time,
+    })),
+    attributes: attributes.map(({ name, type, level, examples }) => ({ name, type, level, examples: [...examples] })),
+    notices: [...notices],
+    ...(current ? overlapOf(current, log) : { shared: 0, strangers: 0 }),
+  };
 }
 
 function withLabelsApart(log: EventLog, wanted: string): Reading {

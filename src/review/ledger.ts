@@ -14,7 +14,7 @@ export interface Standing {
   /** The first answer to an unlabelled case, which is what a review was spent on. */
   readonly firstAnswer?: Entry;
   readonly postponed: boolean;
-  /** Whether the latest answers of two reviewers differ. */
+  /** Whether the latest answers of two reviewers differ, and no third has settled it. */
   readonly disputed: boolean;
   readonly referral?: Entry;
   readonly note?: string;
@@ -26,26 +26,32 @@ function isVerdict(action: Entry["action"]): action is Verdict {
   return action === "deviant" || action === "normal";
 }
 
+/** A case that a reviewer looks up against the model's verdict was known from elsewhere, like an imported one. */
+function wasPicked({ source, verdict, action }: Entry): boolean {
+  return source !== "table" || verdict === "deviant" || action === "normal";
+}
+
 function standingAfter(entries: readonly Entry[]): Standing {
   const answers = new Map<string, Verdict>();
   const standing: { -readonly [Key in keyof Standing]: Standing[Key] } = { ...UNTOUCHED };
+  const isSplit = (): boolean => new Set(answers.values()).size > 1;
   let answered = false;
   for (const entry of entries) {
     const { action, source, reviewer, note } = entry;
     if (note && source !== "import") standing.note = note;
     if (action === "refer") standing.referral = entry;
-    if (action === "postpone") standing.postponed = true;
+    if (action === "postpone") standing.postponed = !standing.label;
     if (!(isVerdict(action) || action === "clear") || (answered && source === "import")) continue;
     const label = isVerdict(action) ? action : undefined;
     if (source !== "import") {
       answered = true;
-      if (!label) answers.clear();
-      else answers.set(reviewer, label);
+      if (!label || (isSplit() && !answers.has(reviewer))) answers.clear();
+      if (label) answers.set(reviewer, label);
       standing.firstAnswer = label && (standing.label ? standing.firstAnswer : entry);
     }
     Object.assign(standing, { label, decision: entry, postponed: false });
   }
-  standing.disputed = new Set(answers.values()).size > 1;
+  standing.disputed = isSplit();
   return standing;
 }
 
@@ -85,11 +91,11 @@ export class Ledger {
     return key === undefined ? undefined : this.#byKey.get(key);
   }
 
-  /** What a reviewer's undo would take back. */
-  latestOf(reviewer: string): Entry | undefined {
+  /** What an undo would take back. */
+  latestOf(isOwn: (entry: Entry) => boolean): Entry | undefined {
     return this.#store.entries.findLast(
       (entry) =>
-        entry.reviewer === reviewer &&
+        isOwn(entry) &&
         entry.source !== "import" &&
         entry.action !== "undo" &&
         entry.action !== "refer" &&
@@ -99,7 +105,14 @@ export class Ledger {
 
   labels(): (CaseLabel & { label: Verdict })[] {
     return [...this.standings].flatMap(([id, { label, decision, firstAnswer }]) =>
-      label ? { case: id, label, decidedEvent: decision?.decidedEvent, picked: !!firstAnswer || decision?.picked } : [],
+      label
+        ? {
+            case: id,
+            label,
+            decidedEvent: decision?.decidedEvent,
+            picked: firstAnswer ? wasPicked(firstAnswer) : decision?.picked,
+          }
+        : [],
     );
   }
 

@@ -8,6 +8,8 @@ export interface Turn {
   readonly case: string;
   readonly source: Source;
   readonly why: string;
+  /** It came back through an undo, whatever the goal is now. */
+  readonly isUndone?: boolean;
 }
 
 /** One review in this many is of a case drawn at random. */
@@ -30,7 +32,7 @@ export class Queue {
     const own = this.#held.get(holder);
     this.#held.delete(holder);
     // A switch of goals gives another case, but must not be a way around a random one.
-    const keeps = own && own.source !== (goal === "find" ? "learn" : "find");
+    const keeps = own && (own.isUndone || own.source !== (goal === "find" ? "learn" : "find"));
     const turn = keeps ? own : this.#choose(goal, book);
     if (turn) this.hold(holder, turn);
     return turn;
@@ -41,7 +43,8 @@ export class Queue {
   }
 
   heldBy(holder: string): Turn | undefined {
-    return this.#held.get(holder);
+    const turn = this.#held.get(holder);
+    return turn && turn.until > Date.now() ? turn : undefined;
   }
 
   release(): void {

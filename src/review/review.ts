@@ -12,6 +12,7 @@ import type { EventLog } from "../log/log.ts";
 import { checkServeOptions, listen, type Served, type ServeOptions } from "../serve/listen.ts";
 import { Desk } from "./desk.ts";
 import { Intake } from "./intake.ts";
+import { importLabels } from "./label-intake.ts";
 import { addReviewRoutes } from "./routes.ts";
 import { type ReadChoices, readChoices } from "./schemas.ts";
 import { ReviewStore } from "./store.ts";
@@ -38,7 +39,7 @@ export interface Review extends Served {
 /** Serves the review app. Without the path of a log it resumes the store's, or asks for one in the browser. */
 export async function review(path?: string, options: ReviewOptions = {}): Promise<Review> {
   checkServeOptions(options);
-  const folder = resolve(options.store ?? usualStore(path));
+  const folder = resolve(options.store ?? usualStore(options.extend ? undefined : path));
   const isNew = !existsSync(folder);
   const desk = new Desk(new ReviewStore(folder), options.reviewer?.trim() || loginName());
   try {
@@ -83,13 +84,21 @@ async function openLog(
   const notices: string[] = [];
   const editions = store.editions.length;
   let log = await intake.storedLog(options);
+  if (options.extend && !(log && path))
+    throw new InputError(
+      "--extend needs a log to add, and a review that has one. Name that review's folder with --store.",
+    );
   if (path !== undefined) {
     const upload = await intake.files.add(basename(path), createReadStream(path, { highWaterMark: 1 << 20 }));
     const choices: ReadChoices = JSON.parse(JSON.stringify(readChoices.parse(options)));
     const earlier = store.editions.filter(({ sha256 }) => sha256 === upload.sha256);
-    const isKnown = earlier.some((own) => !Object.keys(choices).length || isDeepStrictEqual(own.choices, choices));
+    const isKnown = earlier.some((own) => isDeepStrictEqual(own.choices, { ...own.choices, ...choices }));
     if (!isKnown) {
-      const request = { ...upload, choices, mode: options.extend ? "extend" : "replace" } as const;
+      const request = {
+        ...upload,
+        choices: { ...(await intake.inheritedChoices(upload)), ...choices },
+        mode: options.extend ? "extend" : "replace",
+      } as const;
       const fresh = (await intake.read(request, options)).log;
       if (log && !earlier.length && desk.ledger.standings.size) refuseStrangers(log, fresh, store.folder);
       if (log)
@@ -106,7 +115,7 @@ async function openLog(
   if (options.labels && !log)
     throw new InputError("--labels needs a log. Name the log too, or load both in the browser.");
   if (!log) return notices;
-  notices.push(...log.notices, ...intake.import(log, caseLabels(options.labels ?? []), "the start").notices);
+  notices.push(...log.notices, ...importLabels(desk, log, caseLabels(options.labels ?? []), "the start").notices);
   desk.open(log, editions === store.editions.length ? store.modelFile() : undefined);
   return notices;
 }

@@ -3,7 +3,7 @@ import type { Context } from "hono";
 import { stream } from "hono/streaming";
 import * as z from "zod";
 import { inBatches } from "../core/write-file.ts";
-import { labelLines } from "../labels/label-file.ts";
+import { labelLines, readLabels } from "../labels/label-file.ts";
 import { type Api, bodyOf } from "../serve/api.ts";
 import { caseReport } from "./case-report.ts";
 import { caseTable } from "./case-table.ts";
@@ -11,6 +11,7 @@ import type { Desk } from "./desk.ts";
 import { historyLines, neededModel, scoreLines } from "./exports.ts";
 import { insightsOf } from "./insights.ts";
 import type { Intake } from "./intake.ts";
+import { importLabels, importPasted, undoImport } from "./label-intake.ts";
 import * as schemas from "./schemas.ts";
 
 const MOST_UPLOAD_BYTES = 2 ** 31;
@@ -67,7 +68,38 @@ export function addReviewRoutes(api: Api, desk: Desk, intake: Intake): void {
       body: schemas.labelsRequest,
       returns: schemas.imported,
     },
-    ({ body }) => intake.loadLabels(body),
+    async ({ body: { reviewer, charset, ...upload } }) => {
+      const labels = await readLabels(intake.files.pathOf(upload), { name: upload.name, charset });
+      return importLabels(desk, desk.neededBook().log, labels, upload.name, reviewer);
+    },
+  );
+  api.on(
+    "post",
+    "/api/labels/pasted",
+    {
+      summary: "Imports the ids of known deviants from free text",
+      body: schemas.pasteRequest,
+      returns: schemas.imported,
+    },
+    ({ body }) => importPasted(desk, body.text, body.reviewer),
+  );
+  api.on(
+    "post",
+    "/api/labels/undo",
+    { summary: "Takes back an import", body: schemas.importUndoRequest, returns: z.object({ undone: z.int() }) },
+    ({ body }) => ({
+      undone: undoImport(desk, body.firstEntry, body.added, body.reviewer),
+    }),
+  );
+  api.on(
+    "post",
+    "/api/choices",
+    {
+      summary: "The current log's choices, as far as they fit an upload",
+      body: schemas.upload,
+      returns: schemas.readChoices,
+    },
+    ({ body }) => intake.inheritedChoices(body),
   );
 
   api.on(

@@ -31,6 +31,8 @@ export const entry = z.object({
   edition: z.int().optional().describe("The number of the log"),
   decidedEvent: z.int().optional(),
   picked: z.boolean().optional(),
+  events: z.int().optional().describe("How many the case had at the time"),
+  holder: z.string().optional(),
   key: z.string().optional(),
 });
 
@@ -81,7 +83,10 @@ export const preview = z.object({
     .optional(),
 });
 
-export const imported = z.object({ deviant: z.int(), normal: z.int(), added: z.int(), notices: texts });
+const importEntries = { firstEntry: z.int().min(1), added: z.int().min(0) };
+export const imported = z.object({ deviant: z.int(), normal: z.int(), ...importEntries, notices: texts });
+export const pasteRequest = z.object({ text: z.string(), reviewer });
+export const importUndoRequest = z.object({ ...importEntries, reviewer });
 
 export const round = z.object({
   version: z.int(),
@@ -127,6 +132,7 @@ export const dossier = z.object({
   label: verdict.optional(),
   postponed: z.boolean(),
   disputed: z.boolean(),
+  eventsSince: z.int().describe("How many events the case has gained since its label was given"),
   history: z.array(entry.extend({ undone: z.boolean() })),
   similar: z.array(z.object({ case: z.string(), label: verdict, likeness: z.number(), note: z.string().optional() })),
 });
@@ -143,6 +149,10 @@ export const decision = z.object({
   case: caseId,
   action: z.enum(ACTIONS),
   note: note.optional(),
+  source: source
+    .exclude(["import"])
+    .optional()
+    .describe("As /api/next gave it, in case the server has restarted since"),
   seen: z
     .object({ model: z.int().min(1).optional(), score: z.number().min(0).max(1), verdict })
     .optional()
@@ -163,6 +173,7 @@ export const FILTERS = [
   "postponed",
   "doubted",
   "disputed",
+  "changed",
   "gone",
 ] as const;
 export const SORTS = ["score", "case", "start", "duration", "events"] as const;

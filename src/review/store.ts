@@ -71,6 +71,13 @@ export class ReviewStore {
     );
   }
 
+  /** Whether the log of edition `id` is the one under review, however it is read now. */
+  isCurrent(id = 0): boolean {
+    const files = (parts: Edition[]): string =>
+      parts.map(({ sha256, choices }) => `${sha256} ${choices.caseColumn}`).join();
+    return files(this.partsOf(id)) === files(this.partsOf());
+  }
+
   /** Only the latest model's file is kept. An earlier one follows from its log and labels. */
   addRound(draft: Omit<Round, "version" | "at">, file: string): Round {
     const round = { version: this.rounds.length + 1, at: new Date().toISOString(), ...draft };

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "libsql";
 import { fileError, InputError, messageOf, NotSaved } from "../core/errors.ts";
@@ -26,7 +26,8 @@ export class Database {
     this.#path = path;
     try {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      closeSync(openSync(path, "a", 0o600));
+      // Closing a file gives up this process's locks on it, so one that is there is left alone.
+      if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
     } catch (error) {
       throw fileError(dirname(path), error);
     }

@@ -1,6 +1,6 @@
 import { lasting, thousands } from "../core/words.ts";
 import { type Explaining, explainCase } from "../explain/explain.ts";
-import { type Attribute, bareName, caseLength, caseTimes, type EventLog, lastCode } from "../log/log.ts";
+import { type Attribute, bareName, caseLength, caseTimes, codesInCase, type EventLog, lastCode } from "../log/log.ts";
 import type { Assessment, CaseView, Fact, ViewedEvent } from "./schema.ts";
 
 /** How a value stands among those of other cases. */
@@ -16,6 +16,7 @@ export interface Norms {
 
 const MOST_EVENTS = 20_000;
 const MOST_CELLS = 400_000;
+const ROOMY_COLUMNS = 4;
 const REASONS = 6;
 
 export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explaining?: Explaining): CaseView {
@@ -25,8 +26,11 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
   const isResource = ({ name }: Attribute): number => Number(name === log.layout.resourceColumn);
   const varies = ({ codes }: Attribute): boolean =>
     codes.subarray(first, first + length).some((own) => own !== codes[first]);
-  const columns = given
-    .filter((attribute) => !attribute.perCase && (isResource(attribute) || varies(attribute)))
+  const filled = (attribute: Attribute): number => codesInCase(log, attribute, caseIndex).filter(Boolean).length;
+  const candidates = given.filter((attribute) => !attribute.perCase && (isResource(attribute) || varies(attribute)));
+  // In a crowd of columns, a value that only one event gives reads better among the attributes.
+  const columns = candidates
+    .filter((attribute) => candidates.length <= ROOMY_COLUMNS || filled(attribute) > 1)
     .sort((a, b) => isResource(b) - isResource(a));
   const shown = Math.min(length, MOST_EVENTS, Math.floor(MOST_CELLS / columns.length));
   const events = Array.from({ length: shown }, (_, at): ViewedEvent => {

@@ -1,12 +1,15 @@
+import { localClock } from "../log/time-zone.ts";
+
 /** Writes instants as "2024-03-14 15:04" in one zone, and a missing one as nothing. */
 export function clockIn(timeZone: string, withSeconds = false): (instant: number | null | undefined) => string {
-  // Swedish happens to write dates the ISO way.
-  const format = new Intl.DateTimeFormat("sv", {
-    timeZone,
-    dateStyle: "short",
-    timeStyle: withSeconds ? "medium" : "short",
-  });
-  return (instant) => (typeof instant === "number" ? format.format(instant) : "");
+  const clock = localClock(timeZone);
+  return (instant) =>
+    typeof instant === "number"
+      ? new Date(clock.toWall(instant))
+          .toISOString()
+          .slice(0, withSeconds ? 19 : 16)
+          .replace("T", " ")
+      : "";
 }
 
 /** Never 0 or 1, since no score is certain. */

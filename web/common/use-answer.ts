@@ -8,7 +8,8 @@ export interface Answer<Result> {
   readonly error?: string;
   /** Whether `data` answers another request than the present one. */
   readonly stale: boolean;
-  readonly reload: () => Promise<void>;
+  /** Resolves with what came, if anything did. */
+  readonly reload: () => Promise<Result | undefined>;
 }
 
 interface Asking {
@@ -25,14 +26,16 @@ export function useAnswer<Result>(path: string, { body, version, every }: Asking
   const request = JSON.stringify([path, body]);
   const [state, setState] = useState<{ data?: Result; error?: string; request?: string }>({});
   const latest = useRef(0);
-  const reload = useCallback(async (): Promise<void> => {
+  const reload = useCallback(async (): Promise<Result | undefined> => {
     const turn = ++latest.current;
     const [ownPath, ownBody] = JSON.parse(request);
     try {
       const data = await call<Result>(ownPath, ownBody ?? undefined);
       if (turn === latest.current) setState({ data, request });
+      return data;
     } catch (error) {
       if (turn === latest.current) setState((before) => ({ ...before, error: messageOf(error) }));
+      return undefined;
     }
   }, [request]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new version is the reason to ask again

@@ -9,7 +9,10 @@ export function useKeys(handlers: Record<string, (() => unknown) | undefined>): 
     const key = event.key?.toLowerCase();
     const target = event.target as HTMLElement;
     const isTyping = target.closest("input:not([type=radio], [type=checkbox], [type=file]), textarea, select");
-    if (isTyping && key === "escape") target.blur();
+    if (isTyping && key === "escape") {
+      event.preventDefault();
+      target.blur();
+    }
     if (isTyping || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!Object.hasOwn(handlers, key) || !handlers[key] || (key === "enter" && target.closest("a, button"))) return;
     event.preventDefault();

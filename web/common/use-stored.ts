@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useReducer } from "react";
 
 /** State that outlives the page. An empty text is not kept. */
 export function useStored<Text extends string = string>(
@@ -7,11 +7,11 @@ export function useStored<Text extends string = string>(
   usual: Text,
 ): [Text, (value: Text) => void] {
   const key = `offpath ${name}`;
-  const [value, setValue] = useState((storage.getItem(key) as Text | null) ?? usual);
+  const [, render] = useReducer((count: number) => count + 1, 0);
   const keep = (next: Text): void => {
     if (next) storage.setItem(key, next);
     else storage.removeItem(key);
-    setValue(next);
+    render();
   };
-  return [value, keep];
+  return [(storage.getItem(key) as Text | null) ?? usual, keep];
 }

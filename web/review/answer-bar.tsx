@@ -10,41 +10,26 @@ export const DEEDS: Record<Entry["action"], string> = {
   normal: "marked normal",
   postpone: "postponed",
   note: "noted",
-  clear: "label removed",
+  clear: "put back in the queue",
   undo: "undone",
   refer: "sent to review",
 };
 
+/** It stays in place from case to case. If the note field lost its focus, the rest of a note would act as keys. */
 export function AnswerBar({ dossier, decisions }: { dossier?: Dossier; decisions: Decisions }): ReactElement {
   const { saved, failure, undo } = decisions;
-  useKeys({ u: undo });
-  return (
-    <>
-      {failure && <Notice kind="error">{failure}</Notice>}
-      <footer className="answers">
-        {dossier && <Answers key={dossier.view.case} dossier={dossier} decisions={decisions} />}
-        <span className="push faint clipped" role="status">
-          {saved && `Saved: ${saved.case} ${DEEDS[saved.action]}`}
-        </span>
-        <button type="button" onClick={undo}>
-          Undo <kbd>U</kbd>
-        </button>
-      </footer>
-    </>
-  );
-}
-
-function Answers({ dossier, decisions }: { dossier: Dossier; decisions: Decisions }): ReactElement {
-  const [note, setNote] = useStored<string>(sessionStorage, `note ${dossier.view.case}`, "");
+  const [note, setNote] = useStored<string>(sessionStorage, `note ${dossier?.view.case}`, "");
   const field = useRef<HTMLTextAreaElement>(null);
   const decide = async (action: Decision["action"]): Promise<void> => {
-    if (await decisions.decide(dossier, action, note)) setNote("");
+    if (dossier && (await decisions.decide(dossier, action, note))) setNote("");
   };
+  const postpone = dossier?.label || dossier?.postponed ? undefined : () => decide("postpone");
   useKeys({
     d: () => decide("deviant"),
     n: () => decide("normal"),
-    p: () => decide("postpone"),
+    p: postpone,
     m: () => field.current?.focus(),
+    u: undo,
   });
   const saveOnEnter = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
@@ -54,30 +39,41 @@ function Answers({ dossier, decisions }: { dossier: Dossier; decisions: Decision
   };
   return (
     <>
-      <button type="button" className="deviant" onClick={() => decide("deviant")}>
-        <span aria-hidden>▲</span> Deviant <kbd>D</kbd>
-      </button>
-      <button type="button" className="normal" onClick={() => decide("normal")}>
-        <span aria-hidden>●</span> Normal <kbd>N</kbd>
-      </button>
-      <button type="button" onClick={() => decide("postpone")}>
-        Postpone <kbd>P</kbd>
-      </button>
-      {dossier.label && (
-        <button type="button" onClick={() => decide("clear")}>
-          Remove label
+      {failure && <Notice kind="error">{failure}</Notice>}
+      <footer className="answers">
+        <button type="button" className="deviant" disabled={!dossier} onClick={() => decide("deviant")}>
+          <span aria-hidden>▲</span> Deviant <kbd>D</kbd>
         </button>
-      )}
-      <textarea
-        ref={field}
-        rows={1}
-        maxLength={10_000}
-        aria-label="Note"
-        placeholder="Note (M)"
-        value={note}
-        onChange={(event) => setNote(event.target.value)}
-        onKeyDown={saveOnEnter}
-      />
+        <button type="button" className="normal" disabled={!dossier} onClick={() => decide("normal")}>
+          <span aria-hidden>●</span> Normal <kbd>N</kbd>
+        </button>
+        {postpone ? (
+          <button type="button" disabled={!dossier} onClick={postpone}>
+            Postpone <kbd>P</kbd>
+          </button>
+        ) : (
+          <button type="button" onClick={() => decide("clear")}>
+            {dossier?.label ? "Remove label" : "Back in the queue"}
+          </button>
+        )}
+        <textarea
+          ref={field}
+          rows={1}
+          maxLength={10_000}
+          readOnly={!dossier}
+          aria-label="Note"
+          placeholder="Note (M)"
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+          onKeyDown={saveOnEnter}
+        />
+        <span className="push faint clipped" role="status">
+          {saved && `Saved: ${saved.case} ${DEEDS[saved.action]}`}
+        </span>
+        <button type="button" onClick={undo}>
+          Undo <kbd>U</kbd>
+        </button>
+      </footer>
     </>
   );
 }

@@ -15,6 +15,7 @@ import { ExportPage } from "./export-page.tsx";
 import { Help } from "./help.tsx";
 import { InsightsPage } from "./insights-page.tsx";
 import { ReviewPage } from "./review-page.tsx";
+import { AskForName, NameField } from "./reviewer-name.tsx";
 import { SessionContext } from "./session.ts";
 
 const PAGES = {
@@ -50,6 +51,8 @@ export function App(): ReactElement {
   });
   if (!state) return <Waiting answer={answer}>Opening the review</Waiting>;
 
+  if (!name && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname)) return <AskForName onName={setName} />;
+
   const Page = PAGES[page];
   const who = { reviewer: name.trim() || state.reviewer, holder };
   return (
@@ -68,16 +71,7 @@ export function App(): ReactElement {
           ))}
         </nav>
         <span className="row push faint status">{state.log && <Status state={state} />}</span>
-        <label className="faint">
-          Reviewer{" "}
-          <input
-            className="name"
-            value={name}
-            placeholder={state.reviewer}
-            maxLength={100}
-            onChange={(event) => setName(event.target.value)}
-          />
-        </label>
+        <NameField name={name} usual={state.reviewer} onName={setName} />
         <button type="button" className="quiet" onClick={() => help.current?.showModal()}>
           Keys <kbd>?</kbd>
         </button>

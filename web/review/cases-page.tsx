@@ -1,4 +1,4 @@
-import { type ReactElement, useRef } from "react";
+import { type ReactElement, useEffect, useRef } from "react";
 import { counted, thousands } from "../../src/core/words.ts";
 import type { Table, TableRequest } from "../../src/review/schemas.ts";
 import { type Query, withQuery } from "../common/api.ts";
@@ -21,7 +21,11 @@ const FILTERS: Record<TableRequest["filter"], readonly [name: string, meaning: s
     "Second look",
     "Labels that a model trained without them disagrees with, the strongest first. The label stands unless you change it.",
   ],
-  disputed: ["Disputed", "Cases on which reviewers differ. The latest answer counts."],
+  disputed: [
+    "Disputed",
+    "Cases on which reviewers differ. The latest answer counts, and that of a third reviewer settles it.",
+  ],
+  changed: ["Changed", "Cases that have gained events since they were labelled."],
   gone: ["Not in the log", "Cases with a history that the log lacks. Their labels are kept."],
 };
 
@@ -44,7 +48,14 @@ export function CasesPage(): ReactElement {
     moveTo(offset + at);
     go("case", { id: rows[at].case });
   };
-  const [down, up] = [1, -1].map((step) => () => moveTo(cursor + step));
+  const [down, up] = [1, -1].map((step) => (): void => {
+    // Enter now opens the row, instead of pressing the button that was used last.
+    document.querySelector("main")?.focus();
+    moveTo(cursor + step);
+  });
+  useEffect(() => {
+    if (!answer.stale && total && !rows.length) moveTo(total - 1);
+  });
   useKeys({
     "/": () => field.current?.focus(),
     j: down,

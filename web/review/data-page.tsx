@@ -1,6 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { counted } from "../../src/core/words.ts";
 import type { LogFile } from "../../src/review/schemas.ts";
+import { call } from "../common/api.ts";
 import { Card, Notice, Page } from "../common/parts.tsx";
 import { go } from "../common/route.ts";
 import { LabelsForm } from "./labels-form.tsx";
@@ -14,7 +15,10 @@ export function DataPage(): ReactElement {
   const { doing, failure, run } = useWork();
   const take = (own: File): void => {
     go("data");
-    run(`Uploading ${own.name}`, async () => setFile({ ...(await upload(own, mostUploadBytes)), choices: {} }));
+    run(`Uploading ${own.name}`, async () => {
+      const stored = await upload(own, mostUploadBytes);
+      setFile({ ...stored, choices: await call("/api/choices", stored) });
+    });
   };
   return (
     <Page>

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from "react";
-import { percent } from "../../src/core/words.ts";
+import { counted, percent } from "../../src/core/words.ts";
 import type { Dossier } from "../../src/review/schemas.ts";
 import { CasePanel } from "../case/case-panel.tsx";
 import { withQuery } from "../common/api.ts";
@@ -35,7 +35,7 @@ export function DossierPanel({
   why?: ReactNode;
   tools: ReactNode;
 }): ReactElement {
-  const { view, similar, history, inLog } = dossier;
+  const { view, similar, history, inLog, eventsSince } = dossier;
   const { cautions } = useSession().state;
   useKeys({ r: () => open(reportPath(view.case)), s: similar[0] && (() => go("case", { id: similar[0].case })) });
   const report = (
@@ -62,6 +62,9 @@ export function DossierPanel({
     >
       {!inLog && (
         <Notice kind="warning">This case is not in the log under review. Its label is kept for when it is.</Notice>
+      )}
+      {eventsSince > 0 && (
+        <Notice kind="warning">This case has gained {counted(eventsSince, "event")} since its label was given.</Notice>
       )}
       {cautions.map((caution) => (
         <Notice key={caution} kind="warning">

@@ -60,11 +60,7 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
           ) : (
             <p className="empty">A model takes three cases labelled deviant.</p>
           )}
-          <p className="faint">
-            {report.join(" ")}{" "}
-            {new Set(rounds.map(({ against }) => against)).size > 1 &&
-              "The line breaks where the test moved from unlabelled cases to the harder ones that you called normal."}
-          </p>
+          <p className="faint">{report.join(" ")}</p>
         </Card>
         <GlobalReasons title="What raises scores" among="suspect cases" kind="deviant" reasons={insights.towards} />
         <GlobalReasons title="What lowers scores" among="all cases" kind="normal" reasons={insights.away} />

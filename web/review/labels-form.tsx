@@ -11,17 +11,22 @@ export function LabelsForm(): ReactElement {
   const [text, setText] = useState("");
   const [imported, setImported] = useState<Imported>();
   const { doing, failure, run } = useWork();
-  const add = (file: File, charset?: string): void =>
+  const add = (path: string, body: () => Promise<object>): void =>
     run("Adding", async () => {
       setImported(undefined);
-      setImported(
-        await call<Imported>("/api/labels", {
-          ...(await upload(file, state.mostUploadBytes)),
-          charset,
-          reviewer: who.reviewer,
-        }),
-      );
+      setImported(await call<Imported>(path, { ...(await body()), reviewer: who.reviewer }));
       setText("");
+      await refresh();
+    });
+  const addFile = (file: File): void =>
+    add("/api/labels", async () => ({
+      ...(await upload(file, state.mostUploadBytes)),
+      charset: state.log?.parts.at(-1)?.choices.charset,
+    }));
+  const undo = (): void =>
+    run("Undoing", async () => {
+      await call("/api/labels/undo", { ...imported, reviewer: who.reviewer });
+      setImported(undefined);
       await refresh();
     });
   const { deviant, normal } = state.counts;
@@ -39,7 +44,7 @@ export function LabelsForm(): ReactElement {
           value={text}
           onChange={(event) => setText(event.target.value)}
         />
-        <DropZone label="Labels file" onFile={(file) => add(file, state.log?.parts.at(-1)?.choices.charset)}>
+        <DropZone label="Labels file" onFile={addFile}>
           <b>Or drop a file here</b>
           <span className="faint">a list of ids, or a table of case and label</span>
         </DropZone>
@@ -57,9 +62,18 @@ export function LabelsForm(): ReactElement {
         </Notice>
       ))}
       <div className="row">
-        <button type="button" disabled={!text.trim() || !!doing} onClick={() => add(new File([text], "pasted ids"))}>
+        <button
+          type="button"
+          disabled={!text.trim() || !!doing}
+          onClick={() => add("/api/labels/pasted", async () => ({ text }))}
+        >
           Add these ids
         </button>
+        {!!imported?.added && (
+          <button type="button" onClick={undo}>
+            Undo this import
+          </button>
+        )}
         <Doing>{doing}</Doing>
       </div>
     </Card>

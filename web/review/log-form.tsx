@@ -58,7 +58,12 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
         {field("caseColumn", "Case column", columns, reading?.caseColumn)}
         {field("activityColumn", "Activity column", columns, reading?.activityColumn)}
         {field("timeColumn", "Time column", columns, reading?.timeColumn)}
-        {field("dateFormat", "Date format", ["day-first", "month-first", "year-first"], reading?.dateOrder)}
+        {field(
+          "dateFormat",
+          "Date format",
+          [...new Set(["day-first", "month-first", "year-first", choices.dateFormat ?? "day-first"])],
+          reading?.dateOrder,
+        )}
         {field("timeZone", "Time zone", Intl.supportedValuesOf("timeZone"), "UTC")}
         {field("decimalMark", "Decimal mark", [".", ","])}
         {field("charset", "Charset", CHARSETS)}

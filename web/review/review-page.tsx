@@ -1,9 +1,10 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import type { Goal } from "../../src/active/picks.ts";
 import { counted } from "../../src/core/words.ts";
-import type { Next } from "../../src/review/schemas.ts";
+import type { Dossier, Next } from "../../src/review/schemas.ts";
+import { call, withQuery } from "../common/api.ts";
 import { Empty, Page, Switch, Waiting } from "../common/parts.tsx";
-import { linkTo } from "../common/route.ts";
+import { go, linkTo } from "../common/route.ts";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
 import { useStored } from "../common/use-stored.ts";
@@ -21,10 +22,18 @@ export function ReviewPage(): ReactElement {
   const { state, who } = useSession();
   const [goal, setGoal] = useStored<Goal>(localStorage, "goal", "find");
   // The case on screen never changes by itself, or a key could answer one that the reviewer has not seen.
-  const answer = useAnswer<Next>("/api/next", { body: { goal, ...who } });
-  const decisions = useDecisions(answer.reload);
+  const answer = useAnswer<Next>("/api/next", { body: { goal, holder: who.holder } });
+  const [noted, setNoted] = useState<{ on?: Next; dossier: Dossier }>();
+  const { why, source } = answer.data ?? {};
+  const dossier = noted && noted.on === answer.data ? noted.dossier : answer.data?.dossier;
+  const decisions = useDecisions(async ({ action, case: id }) => {
+    if (action === "note")
+      return setNoted({ on: answer.data, dossier: await call(withQuery("/api/case", { case: id })) });
+    const next = await answer.reload();
+    // What an undo took back is always shown, also if that case is not for the queue.
+    if (action === "undo" && next && next.dossier?.view.case !== id) go("case", { id });
+  }, source);
   useKeys({ g: () => setGoal(goal === "find" ? "learn" : "find") });
-  const { dossier, why, source } = answer.data ?? {};
   const tools = (
     <>
       <Switch label="Goal" options={GOALS} value={goal} onChange={setGoal} />

@@ -3,7 +3,7 @@ import type { State } from "../../src/review/schemas.ts";
 
 export interface Session {
   readonly state: State;
-  readonly refresh: () => Promise<void>;
+  readonly refresh: () => Promise<unknown>;
   /** Who decides, and in which window. */
   readonly who: { readonly reviewer: string; readonly holder: string };
 }

@@ -1,6 +1,6 @@
 import { useRef, useState } from "react";
 import { messageOf } from "../../src/core/errors.ts";
-import type { Decision, Dossier, Entry } from "../../src/review/schemas.ts";
+import type { Decision, Dossier, Entry, Source } from "../../src/review/schemas.ts";
 import { call, randomKey } from "../common/api.ts";
 import { useSession } from "./session.ts";
 
@@ -13,7 +13,7 @@ export interface Decisions {
 }
 
 /** Sends one entry at a time. Keys pressed before `onSaved` has shown the next case are dropped, not applied to it. */
-export function useDecisions(onSaved: (entry: Entry) => Promise<unknown>): Decisions {
+export function useDecisions(onSaved: (entry: Entry) => Promise<unknown>, source?: Source): Decisions {
   const { who, refresh } = useSession();
   const [outcome, setOutcome] = useState<{ saved?: Entry; failure?: string }>({});
   const busy = useRef(false);
@@ -42,7 +42,7 @@ export function useDecisions(onSaved: (entry: Entry) => Promise<unknown>): Decis
     ...outcome,
     decide({ view: { case: id, assessment }, model }, action, note) {
       const seen = assessment && { model, score: assessment.score, verdict: assessment.verdict };
-      return send("/api/decisions", { case: id, action, note, seen });
+      return send("/api/decisions", { case: id, action, note, seen, source });
     },
     undo: () => send("/api/undo", {}),
   };

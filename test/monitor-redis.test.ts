@@ -1,0 +1,99 @@
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { Monitor } from "../src/index.ts";
+import { resultLine } from "../src/monitor/results.ts";
+import { offpath, scratch } from "./support/files.ts";
+import { REDIS } from "./support/programs.ts";
+import { redisServer, running } from "./support/redis.ts";
+import { listening, offpathStarted, until } from "./support/servers.ts";
+import { eventOf, model, modelFile, streamOf } from "./support/streams.ts";
+
+const argsFor = (url) => ["monitor", "--model", modelFile, "--redis", url, "--partitions", 4];
+const resultsIn = async (redis, kind) =>
+  (await redis.xrange(`offpath:${kind}`, "-", "+")).map(([, fields]) => fields[1]);
+
+async function send(url, lines) {
+  const run = offpathStarted(...argsFor(url), "--send");
+  run.child.stdin.end(lines.join("\n"));
+  expect(await run.ended).toBe(0);
+}
+
+async function expectWhole(redis, lines) {
+  const expected = new Monitor({ model }).pushAll(lines).map((result) => resultLine(result).trim());
+  await until(async () => (await redis.xlen("offpath:results")) >= lines.length);
+  expect((await resultsIn(redis, "results")).sort()).toEqual(expected.toSorted());
+  expect((await resultsIn(redis, "alarms")).sort()).toEqual(
+    expected.filter((line) => line.includes('"alarm":true')).sort(),
+  );
+  for (const partition of [0, 1, 2, 3]) expect(await redis.xlen(`offpath:events:${partition}`)).toBe(0);
+}
+
+/** Each case's first three events, and then the rest, so that all cases are open in between. */
+async function inTwoHalves(cases) {
+  const { lines } = await streamOf({ cases });
+  return [true, false].map((early) => lines.filter((line) => /replay [123]"/.test(line) === early));
+}
+
+describe.runIf(REDIS)("monitors on Redis Streams", () => {
+  test.each(["SIGKILL", "SIGSTOP"])(
+    "share the partitions, and take over from one that got %s in mid-run",
+    async (signal) => {
+      const { url, redis } = await redisServer();
+      const [early, late] = await inTwoHalves(3000);
+      const monitors = [await running(...argsFor(url), "--port", 0), await running(...argsFor(url), "--port", 0)];
+      for (const monitor of monitors.toReversed()) {
+        const { api } = await listening(monitor);
+        await until(async () => (await api.text("/metrics")).includes("\noffpath_partitions 2\n"));
+      }
+      await send(url, early);
+      await until(async () => (await redis.xlen("offpath:results")) === early.length);
+      expect(monitors.map(({ stdout }) => stdout.includes("prefix"))).toEqual([true, true]);
+      monitors[0].child.stdout.once("data", () => monitors[0].child.kill(signal));
+      await send(url, late);
+      await until(async () => (await redis.xlen("offpath:results")) >= early.length + late.length);
+      // One that wakes up after the takeover must add nothing.
+      monitors[0].child.kill("SIGCONT");
+      await monitors[0].stop();
+      await expectWhole(redis, [...early, ...late]);
+    },
+  );
+
+  test("carry on when Redis comes back", async () => {
+    const folder = mkdtempSync(join(scratch, "redis-"));
+    const { url, redis, server, start } = await redisServer(
+      "--dir",
+      folder,
+      "--appendonly",
+      "yes",
+      "--appendfsync",
+      "always",
+    );
+    const [early, late] = await inTwoHalves(300);
+    const monitor = await listening(await running(...argsFor(url), "--port", 0));
+    await monitor.api("/api/events", `[${early}]`);
+    await server.stop("SIGKILL");
+    await until(() => monitor.stderr.includes("is away"));
+    await expect(monitor.api("/api/events", late[0])).rejects.toThrow(/507 Redis did not confirm/);
+    await expect(monitor.api("/health")).rejects.toThrow(/503/);
+    await start();
+    await send(url, late);
+    await expectWhole(redis, [...early, ...late]);
+    expect(await monitor.stop()).toBe(0);
+  });
+
+  test("take entries that a producer adds itself, and refuse those in the wrong partition", async () => {
+    const { url, redis } = await redisServer();
+    const { id: _, ...event } = eventOf("7 A 0");
+    for (const partition of [crc32("7") % 4, (crc32("7") + 1) % 4])
+      await redis.xadd(`offpath:events:${partition}`, "*", ...Object.entries(event).flat());
+    await running(...argsFor(url));
+    await until(async () => (await redis.xlen("offpath:results")) === 2);
+    expect((await resultsIn(redis, "results")).sort()).toEqual([
+      expect.stringMatching(/"prefix":1/),
+      expect.stringMatching(/wrong partition/),
+    ]);
+    expect(offpath(...argsFor(url), "--partitions", 8).stderr).toMatch(/has 4 partitions, not 8/);
+  });
+});
