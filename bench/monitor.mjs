@@ -21,8 +21,12 @@ async function withRedis(work) {
   await work(`redis://127.0.0.1:${REDIS_PORT}`).finally(() => server.kill());
 }
 
-async function started(...args) {
-  const child = spawn(process.execPath, ["dist/js/main.js", ...args], { stdio: ["ignore", "ignore", "pipe"] });
+/** Node collects garbage and compiles on spare cores, so one core has to be enforced. Only Linux can. */
+const onCore = (core) => (spawnSync("taskset", ["-V"]).error ? [] : ["taskset", "-c", String(core)]);
+
+async function started(args, before = []) {
+  const [program, ...rest] = [...before, process.execPath, "dist/js/main.js", ...args];
+  const child = spawn(program, rest, { stdio: ["ignore", "ignore", "pipe"] });
   await once(child.stderr, "data");
   return child;
 }
@@ -34,7 +38,6 @@ export async function timeMonitor(scratch) {
   output(`${OFFPATH} sample --cases 100000 --seed 2 --out "${scratch}"`);
   const events = Array.from(replay(await readLog(join(scratch, "log.csv"))), ({ event_id: _, ...event }) => event);
   const lines = events.map((event) => JSON.stringify(event));
-  const oneCore = spawnSync("taskset", ["-V"]).error ? [] : ["taskset", "-c", "0"];
   const piped = async (work, count, eventAt, ...args) => {
     await writeAtomically(
       input,
@@ -43,7 +46,7 @@ export async function timeMonitor(scratch) {
       })(),
     );
     const file = openSync(input);
-    const { seconds, megabytes } = measured(["monitor", "--model", model, ...args], { before: oneCore, input: file });
+    const { seconds, megabytes } = measured(["monitor", "--model", model, ...args], { before: onCore(0), input: file });
     closeSync(file);
     report(`monitor, ${work}`, seconds, "", 0, `${perSecond(count, seconds)}, ${megabytes} MB`);
   };
@@ -122,7 +125,7 @@ export async function timeMonitor(scratch) {
       0,
       `${perSecond(300_000, sent)}, ${Math.round((await stat("used_memory")) / 300_000)} bytes each`,
     );
-    const monitor = await started(...args);
+    const monitor = await started(args);
     const backlog = async () =>
       (await Promise.all(Array.from({ length: 16 }, (_, at) => redis.xlen(`offpath:events:${at}`)))).some(Boolean);
     const taken = await millisecondsOf(async () => {
@@ -143,18 +146,19 @@ export async function timeMonitor(scratch) {
 export async function timeWorkers(scratch) {
   output(`${OFFPATH} sample --cases 10000 --out "${scratch}"`);
   await withRedis(async (url) => {
-    const [workers, times] = [[], []];
-    while (workers.length < 2) {
-      workers.push(await started("worker", "--redis", url, "--threads", "1"));
-      times.push(
-        secondsOf(() =>
-          output(
-            `${OFFPATH} evaluate "${scratch}/log.csv" --labels "${scratch}/labels.csv" --prefixes 10 --seeds 8 --redis ${url}`,
-          ),
+    const evaluation = (seeds) =>
+      secondsOf(() =>
+        output(
+          `${OFFPATH} evaluate "${scratch}/log.csv" --labels "${scratch}/labels.csv" --prefixes 10 --seeds ${seeds} --redis ${url}`,
         ),
       );
+    const [workers, times] = [[], []];
+    while (workers.length < 2) {
+      workers.push(await started(["worker", "--redis", url, "--threads", "1"], onCore(workers.length)));
+      evaluation(2);
+      times.push(evaluation(10));
     }
-    report("evaluate, 24 runs on 10,000 cases, two workers", times[1], "one worker", times[0]);
+    report("evaluate, 30 runs on 10,000 cases, two workers", times[1], "one worker", times[0]);
     await Promise.all(workers.map((worker) => worker.kill() && once(worker, "close")));
   });
 }

@@ -78,12 +78,13 @@ export function sharedDuties({ plan, features }: Registry): Step[] {
   const lists = bySecond(activities.length, duties, features(names, resource), true);
   const step: Step = ({ activity, person }, state) => {
     if (activity < 0 || !person || !lists[activity].length) return;
-    const done = state.doneBy.get(person);
-    if (!done) state.doneBy.set(person, [activity]);
-    if (!done || done.includes(activity)) return;
+    const { done } = state;
+    const latest = done.latestOf(person);
+    for (let deed = latest; deed >= 0; deed = done.before[deed]) if (done.activities[deed] === activity) return;
     const list = lists[activity];
-    for (let at = 0; at < list.length; at += 2) if (done.includes(list[at])) state.set(list[at + 1], 1);
-    done.push(activity);
+    for (let deed = latest; deed >= 0; deed = done.before[deed])
+      for (let at = 0; at < list.length; at += 2) if (list[at] === done.activities[deed]) state.set(list[at + 1], 1);
+    done.add(person, activity);
   };
   return duties.length ? [step] : [];
 }

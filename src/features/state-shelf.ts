@@ -1,12 +1,22 @@
+import { withRoom } from "../core/arrays.ts";
 import type { CaseState } from "./state.ts";
 
-/** A box holds this many pairs of a key and a number, and then the link to the next box of its case. */
-const PAIRS = 15;
-const BOX = PAIRS + 1;
-const SLAB_BITS = 12;
+/** A box holds this many words, and then the link to the next box of its case. */
+const WORDS = 31;
+const BOX = WORDS + 1;
+const SLAB_BITS = 13;
 const IN_SLAB = (1 << SLAB_BITS) - 1;
-/** Keys from 0 are places in a state's values. Below this one they are the activities that a person has done. */
-const END = -1;
+
+/**
+ * An entry's first word has its kind in the lowest two bits, and a place in the next 19. A small count takes the top
+ * 11 bits, any other number two more words, and a person who has done the activity at that place one more.
+ */
+const [COUNT, NUMBER, PERSON] = [0, 1, 2];
+const PLACES = (1 << 19) - 1;
+const MOST_COUNT = (1 << 11) - 1;
+
+const number = new Float64Array(1);
+const halves = new Int32Array(number.buffer);
 
 export const NO_BOX = -1;
 
@@ -15,47 +25,48 @@ export const NO_BOX = -1;
  * Boxes of one size never fragment, and the garbage collector never sees them.
  */
 export class StateShelf {
-  readonly #keys: Int32Array[] = [];
-  readonly #numbers: Float64Array[] = [];
+  readonly #slabs: Int32Array[] = [];
   #boxes = 0;
   #free = NO_BOX;
-  /** Where the next pair goes. */
-  #box = 0;
-  #at = 0;
+  /** One state in a row: its length, its number of events, and its entries. */
+  #words = new Int32Array(1024);
 
   /** Writes `state` over the chain that starts at `first`, or into a new one. Returns its first box. */
   put(state: CaseState, first: number): number {
-    const { values, touched, touchedCount, doneBy } = state;
+    const length = this.#pack(state);
+    const words = this.#words;
     const start = first === NO_BOX ? this.#newBox() : first;
-    this.#box = start;
-    this.#at = 0;
-    for (let at = 0; at < touchedCount; at++)
-      if (values[touched[at]] !== 0) this.#add(touched[at], values[touched[at]]);
-    for (let place = state.features; place < values.length; place++)
-      if (values[place] !== 0) this.#add(place, values[place]);
-    for (const [person, activities] of doneBy) for (const activity of activities) this.#add(END - 1 - activity, person);
-    this.#add(END, state.events);
-    return start;
+    for (let box = start, from = 0; ; box = this.#linkOf(box)) {
+      const slab = this.#slabs[box >> SLAB_BITS];
+      for (let at = (box & IN_SLAB) * BOX, end = Math.min(length, from + WORDS); from < end; )
+        slab[at++] = words[from++];
+      if (from === length) return start;
+      if (this.#linkOf(box) === NO_BOX) this.#link(box, this.#newBox());
+    }
   }
 
   /** Fills `state`, which must be fresh, from a chain. */
   take(first: number, state: CaseState): void {
-    for (let box = first; ; box = this.#linkOf(box)) {
-      const keys = this.#keys[box >> SLAB_BITS];
-      const numbers = this.#numbers[box >> SLAB_BITS];
-      for (let at = (box & IN_SLAB) * BOX, end = at + PAIRS; at < end; at++) {
-        const key = keys[at];
-        if (key >= state.features) state.values[key] = numbers[at];
-        else if (key >= 0) state.set(key, numbers[at]);
-        else if (key === END) {
-          state.events = numbers[at];
-          return;
-        } else {
-          const done = state.doneBy.get(numbers[at] | 0);
-          if (done) done.push(END - 1 - key);
-          else state.doneBy.set(numbers[at] | 0, [END - 1 - key]);
-        }
+    const words = this.#words;
+    const length = this.#slabs[first >> SLAB_BITS][(first & IN_SLAB) * BOX];
+    for (let box = first, to = 0; to < length; box = this.#linkOf(box)) {
+      const slab = this.#slabs[box >> SLAB_BITS];
+      for (let at = (box & IN_SLAB) * BOX, end = Math.min(length, to + WORDS); to < end; ) words[to++] = slab[at++];
+    }
+    state.events = words[1];
+    for (let at = 2; at < length; ) {
+      const word = words[at++];
+      const place = (word >> 2) & PLACES;
+      if ((word & 3) === PERSON) {
+        state.done.add(words[at++], place);
+        continue;
       }
+      number[0] = word >>> 21;
+      if ((word & 3) === NUMBER) {
+        halves[0] = words[at++];
+        halves[1] = words[at++];
+      }
+      state.restore(place, number[0]);
     }
   }
 
@@ -67,33 +78,45 @@ export class StateShelf {
     this.#free = first;
   }
 
-  #add(key: number, value: number): void {
-    if (this.#at === PAIRS) {
-      if (this.#linkOf(this.#box) === NO_BOX) this.#link(this.#box, this.#newBox());
-      this.#box = this.#linkOf(this.#box);
-      this.#at = 0;
+  #pack({ values, features, touched, touchedCount, done, events }: CaseState): number {
+    const entries = touchedCount + values.length - features;
+    this.#words = withRoom(this.#words, 2 + 3 * entries + 2 * done.count);
+    const words = this.#words;
+    let length = 2;
+    for (let at = 0; at < entries; at++) {
+      const place = at < touchedCount ? touched[at] : features + at - touchedCount;
+      const value = values[place];
+      if (value === 0) continue;
+      if (value === (value & MOST_COUNT)) words[length++] = (value << 21) | (place << 2) | COUNT;
+      else {
+        number[0] = value;
+        words[length++] = (place << 2) | NUMBER;
+        words[length++] = halves[0];
+        words[length++] = halves[1];
+      }
     }
-    const place = (this.#box & IN_SLAB) * BOX + this.#at++;
-    this.#keys[this.#box >> SLAB_BITS][place] = key;
-    this.#numbers[this.#box >> SLAB_BITS][place] = value;
+    for (let at = 0; at < done.count; at++) {
+      words[length++] = (done.activities[at] << 2) | PERSON;
+      words[length++] = done.people[at];
+    }
+    words[0] = length;
+    words[1] = events;
+    return length;
   }
 
   #newBox(): number {
     const box = this.#free === NO_BOX ? this.#boxes++ : this.#free;
     if (box === this.#free) this.#free = this.#linkOf(box);
-    if (box >> SLAB_BITS === this.#keys.length) {
-      this.#keys.push(new Int32Array(BOX << SLAB_BITS));
-      this.#numbers.push(new Float64Array(BOX << SLAB_BITS));
-    }
+    if (box >> SLAB_BITS === this.#slabs.length) this.#slabs.push(new Int32Array(BOX << SLAB_BITS));
     this.#link(box, NO_BOX);
     return box;
   }
 
   #linkOf(box: number): number {
-    return this.#keys[box >> SLAB_BITS][(box & IN_SLAB) * BOX + PAIRS];
+    return this.#slabs[box >> SLAB_BITS][(box & IN_SLAB) * BOX + WORDS];
   }
 
   #link(box: number, next: number): void {
-    this.#keys[box >> SLAB_BITS][(box & IN_SLAB) * BOX + PAIRS] = next;
+    this.#slabs[box >> SLAB_BITS][(box & IN_SLAB) * BOX + WORDS] = next;
   }
 }

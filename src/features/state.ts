@@ -1,4 +1,5 @@
 import { Executions } from "../log/lifecycle.ts";
+import { Deeds } from "./deeds.ts";
 
 /** Features are stored as 32-bit floats, in which sums of larger numbers would overflow. */
 export function bounded(value: number): number {
@@ -32,8 +33,7 @@ export class CaseState {
   readonly values: Float64Array;
   readonly features: number;
   executions = new Executions();
-  /** The planned activities that each person has done. */
-  readonly doneBy = new Map<number, number[]>();
+  readonly done = new Deeds();
   events = 0;
   /** Whether the current event opens an execution, rather than continuing one. */
   opens = true;
@@ -65,6 +65,14 @@ export class CaseState {
     this.changed[this.changedCount++] = feature;
   }
 
+  /** Puts back a feature or a slot of a fresh state, by its place in `values`. It counts as no change. */
+  restore(place: number, value: number): void {
+    this.values[place] = value;
+    if (place >= this.features) return;
+    this.#marks[place] = 1;
+    this.touched[this.touchedCount++] = place;
+  }
+
   add(feature: number, amount: number): void {
     this.set(feature, this.values[feature] + amount);
   }
@@ -92,6 +100,6 @@ export class CaseState {
     this.values.fill(0, this.features);
     this.touchedCount = this.changedCount = this.events = 0;
     this.executions.reset();
-    if (this.doneBy.size) this.doneBy.clear();
+    this.done.clear();
   }
 }

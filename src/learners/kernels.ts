@@ -36,6 +36,7 @@ export class Workspace {
   // Growing a shared memory leaves earlier views of it usable, which a plain one does not.
   readonly #memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
   #top = PAGE;
+  #resident?: { owner: object; copies: readonly NumberArray[] };
 
   constructor() {
     const { exports } = new WebAssembly.Instance(compiledKernels(), { env: { memory: this.#memory } });
@@ -63,6 +64,15 @@ export class Workspace {
     const copy = this.#allocate(source.constructor as ArrayKind<T>, source.length, false);
     copy.set(source);
     return copy;
+  }
+
+  /** Copies of a predictor's arrays that stay until another predictor's are wanted. Call it outside any scope. */
+  resident(owner: object, arrays: readonly NumberArray[]): readonly NumberArray[] {
+    if (this.#resident?.owner !== owner) {
+      this.#top = PAGE;
+      this.#resident = { owner, copies: arrays.map((array) => this.copy(array)) };
+    }
+    return this.#resident.copies;
   }
 
   /** Runs `work`, which must not wait, and then frees all that it allocated. Results must be copied out. */
@@ -93,7 +103,11 @@ export class Workspace {
 
 let workspace: Workspace | undefined;
 
-export function inWorkspace<T>(work: (workspace: Workspace) => T): T {
+export function ownWorkspace(): Workspace {
   workspace ??= new Workspace();
-  return workspace.scope(work);
+  return workspace;
+}
+
+export function inWorkspace<T>(work: (workspace: Workspace) => T): T {
+  return ownWorkspace().scope(work);
 }

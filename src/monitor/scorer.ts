@@ -1,5 +1,6 @@
 import { range } from "../core/arrays.ts";
 import { Explainer } from "../explain/explainer.ts";
+import { FEW_DEEDS } from "../features/deeds.ts";
 import { Encoder } from "../features/encoder.ts";
 import type { FeatureMatrix } from "../features/matrix.ts";
 import { RowWriter } from "../features/row-writer.ts";
@@ -16,8 +17,6 @@ import type { RunningCase } from "./running-case.ts";
 
 const REASONS = 3;
 const LIME_SAMPLES = 1000;
-/** From this many people, rebuilding who did what at each event would cost more than the rest of it. */
-const MOST_SHELVED_PEOPLE = 32;
 
 let generations = 0;
 
@@ -66,7 +65,8 @@ export class Scorer {
     own.box = this.#shelf.put(state, own.box);
     own.executions = state.executions.isIdle ? undefined : state.executions;
     if (own.executions) state.executions = new Executions();
-    const isLarge = state.doneBy.size > MOST_SHELVED_PEOPLE;
+    // All else in a state is bounded by the model, but a case may meet ever more people.
+    const isLarge = state.done.count > FEW_DEEDS;
     state.reset();
     if (isLarge) this.#unshelve(own);
   }

@@ -20,6 +20,7 @@ interface Waiting {
   readonly day: number;
 }
 
+const ENDED = ["ended", "alarmed"] as const;
 const MOST_WAITING = 512;
 const CHECK_FIELDS_AT = 1000;
 
@@ -35,6 +36,8 @@ export class Tracker {
   readonly #waiting: Waiting[] = [];
   readonly #changed = new Set<RunningCase>();
   #clock = -Infinity;
+  /** The clock at the first of the events that wait. */
+  #waitingSince = 0;
   #alarms = 0;
 
   /** `share` is the part of the whole stream that comes here. */
@@ -128,6 +131,7 @@ export class Tracker {
     own.pending = true;
     this.#heardOf(own);
     this.roster.touch(own);
+    if (!this.#waiting.length) this.#waitingSince = this.#clock;
     const day = Math.floor(reader.clock.toWall(Math.max(0, this.#clock)) / DAY);
     if (this.#waiting.push({ own, result, time: own.time, day }) >= MOST_WAITING) this.#settle();
     return result;
@@ -135,16 +139,19 @@ export class Tracker {
 
   /** A case as it would stand if each event had been settled at once. */
   #upToDate(id: string): RunningCase | undefined {
-    const { cases, counts } = this.roster;
+    const { cases } = this.roster;
     const own = cases.get(id);
     if (!own) return undefined;
     this.refresh(own);
-    const mayChange = own.ended
-      ? counts.ended + counts.alarmed + this.#waiting.length > this.#maxCases
-      : own.pending && (own.closing || readsInOrder(this.#station.model));
+    const mayChange = own.ended ? this.#isCrowded() : own.pending && (own.closing || readsInOrder(this.#station.model));
     if (!mayChange) return own;
     this.#settle();
     return cases.get(id);
+  }
+
+  /** Whether the closings that wait could push an ended case out of memory. */
+  #isCrowded(): boolean {
+    return this.roster.counts.ended + this.roster.counts.alarmed + this.#waiting.length > this.#maxCases;
   }
 
   /** Scores the rows that wait, raises their alarms, and ends the cases that they close. */
@@ -152,7 +159,8 @@ export class Tracker {
     if (!this.#waiting.length) return;
     const { scorer, drift, counts } = this.#station;
     const scores = scorer.finish();
-    for (const [row, { own, result, time, day }] of this.#waiting.entries()) {
+    for (let row = 0; row < scores.length; row++) {
+      const { own, result, time, day } = this.#waiting[row];
       own.pending = false;
       own.score = result.score = scores[row];
       drift.noteScore(result.prefix, result.score);
@@ -243,12 +251,16 @@ export class Tracker {
     const { idle, remember } = this.#station.limits;
     if (this.#clock === -Infinity) for (const own of roster.cases.values()) own.seenAt = time;
     this.#clock = time;
-    const isOver = (own: RunningCase | undefined, span: number): own is RunningCase =>
-      !!own && time - own.seenAt > span;
-    if (isOver(roster.oldest("open"), idle) || (this.#waiting.length && isOver(this.#waiting[0].own, remember)))
-      this.#settle();
-    for (let own = roster.oldest("open"); isOver(own, idle); own = roster.oldest("open")) this.#end(own, "idle");
-    for (let own = roster.oldest("ended"); isOver(own, remember); own = roster.oldest("ended")) this.#forget(own);
-    for (let own = roster.oldest("alarmed"); isOver(own, remember); own = roster.oldest("alarmed")) this.#forget(own);
+    if (this.#isOver(roster.oldest("open"), idle)) this.#settle();
+    while (this.#isOver(roster.oldest("open"), idle)) this.#end(roster.oldest("open") as RunningCase, "idle");
+    if (this.#waiting.length && time - this.#waitingSince > remember) this.#settle();
+    for (const shelf of ENDED) {
+      if (this.#isOver(roster.oldest(shelf), remember) && this.#isCrowded()) this.#settle();
+      while (this.#isOver(roster.oldest(shelf), remember)) this.#forget(roster.oldest(shelf) as RunningCase);
+    }
+  }
+
+  #isOver(own: RunningCase | undefined, span: number): boolean {
+    return own !== undefined && this.#clock - own.seenAt > span;
   }
 }

@@ -1,5 +1,5 @@
 import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
-import { inWorkspace } from "../kernels.ts";
+import { inWorkspace, ownWorkspace } from "../kernels.ts";
 
 /**
  * Full binary trees whose leaves add up to a margin. Each tree has `2^depth` entries in each array. Node 1 is its
@@ -15,6 +15,8 @@ export interface Forest {
 }
 
 export function forestMargins(forest: Forest, matrix: FeatureMatrix): Float32Array {
+  // A monitor asks for one row at a time, which takes far less than copying the trees.
+  const trees = ownWorkspace().resident(forest, [forest.feature, forest.threshold, forest.leaf]);
   return inWorkspace((workspace) => {
     const margins = workspace.floats(rowCount(matrix));
     workspace.run.treeMargins(
@@ -25,9 +27,7 @@ export function forestMargins(forest: Forest, matrix: FeatureMatrix): Float32Arr
       workspace.copy(matrix.value),
       forest.leaf.length >> forest.depth,
       forest.depth,
-      workspace.copy(forest.feature),
-      workspace.copy(forest.threshold),
-      workspace.copy(forest.leaf),
+      ...trees,
       workspace.floats(matrix.features),
       margins,
     );
