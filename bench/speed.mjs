@@ -1,4 +1,4 @@
-// npm run bench -- [--data DIR] [--peer COMMAND] [--peer-timings COMMAND] [--runs N] [GROUP...]
+// npm run bench -- [--data DIR] [--peer COMMAND] [--peer-timings COMMAND] [--runs N] [--cases N,...] [GROUP...]
 // docs/figures.md says what the data folder holds and what the peer commands do.
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -22,12 +22,19 @@ import { caseLength } from "../src/log/log.ts";
 import { readLog } from "../src/log/read-log.ts";
 import { timeMonitor, timeWorkers } from "./monitor.mjs";
 import { timeReview } from "./review.mjs";
+import { timeScale, timeShapes } from "./scale.mjs";
 import { inTurns, median, OFFPATH, output, report, secondsOf } from "./timing.mjs";
 
 const text = { type: "string" };
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { data: text, peer: text, "peer-timings": text, runs: { ...text, default: "7" } },
+  options: {
+    data: text,
+    peer: text,
+    "peer-timings": text,
+    runs: { ...text, default: "7" },
+    cases: { ...text, default: "1000,100000,1000000" },
+  },
 });
 const runs = Number(options.runs);
 const scratch = mkdtempSync(join(tmpdir(), "offpath-bench-"));
@@ -176,27 +183,13 @@ const GROUPS = {
   monitor: () => timeMonitor(scratch),
   workers: () => timeWorkers(scratch),
 
-  async sample() {
-    for (const cases of [20_000, 200_000]) {
-      const folder = `"${scratch}"`;
-      const steps = {
-        sample: `--cases ${cases} --out ${folder}`,
-        inspect: `${folder}/log.csv`,
-        label: `${folder}/log.csv --deviant-unless "Response[Send Order, Receive Goods] within 30 days"`,
-        train: `${folder}/log.csv --labels ${folder}/known-frauds.txt --out ${model}`,
-        score: `${folder}/log.csv --model ${model}`,
-        suggest: `${folder}/log.csv --labels ${folder}/known-frauds.txt --goal find`,
-        explain: `${folder}/log.csv PO-0000001 --model ${model}`,
-      };
-      for (const [verb, args] of Object.entries(steps))
-        report(`${verb}, ${cases} sample cases`, timed(`${OFFPATH} ${verb} ${args}`)());
-    }
-  },
+  scale: () => timeScale(scratch, options.cases.split(",").map(Number), options.peer),
+  shapes: () => timeShapes(scratch, options.data),
 };
 
 try {
-  if (!options.data) console.log("Without --data, only the synthetic sample is timed.");
-  for (const group of positionals.length ? positionals : options.data ? Object.keys(GROUPS) : ["sample"])
+  if (!options.data) console.log("Without --data, only synthetic logs are timed.");
+  for (const group of positionals.length ? positionals : options.data ? Object.keys(GROUPS) : ["shapes"])
     await GROUPS[group]();
 } finally {
   rmSync(scratch, { recursive: true });

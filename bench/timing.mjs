@@ -54,3 +54,10 @@ export function measured(args, { before = [], input = "ignore" } = {}) {
     megabytes: Math.round(Number(/peak (\d+)\s*$/.exec(stderr)[1]) / 1024),
   };
 }
+
+/** The same for a peer, through GNU time. */
+export function measuredPeer(peer, args) {
+  const printed = output(`(/usr/bin/time -f "%e %M" ${peer} ${args.map((arg) => `"${arg}"`).join(" ")} > /dev/null)`);
+  const [, seconds, kilobytes] = /([\d.]+) (\d+)\s*$/.exec(printed);
+  return { seconds: Number(seconds), megabytes: Math.round(kilobytes / 1024) };
+}

@@ -14,6 +14,7 @@ await build({
     "fit-worker": "src/jobs/worker.ts",
     "trial-worker": "src/evaluate/worker.ts",
     "score-worker": "src/jobs/score-worker.ts",
+    converter: "src/log/converter.ts",
     "study-worker": "src/review/worker.ts",
   },
   outdir: "dist/js",

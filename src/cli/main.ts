@@ -5,6 +5,7 @@ import { say } from "./terminal.ts";
 
 // A failed write also rejects the promise of whoever wrote, which is where it is handled.
 process.stdout.on("error", () => {});
+process.stderr.on("error", () => {});
 
 try {
   await program().parseAsync();

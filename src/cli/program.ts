@@ -39,14 +39,20 @@ function withLogOptions(command: Command): Command {
     .option("--time-zone <zone>", "the zone of times that name none (default: UTC)")
     .addOption(new Option("--decimal-mark <mark>", "for numbers like 1.234").choices([".", ","]))
     .option("--charset <name>", "the encoding of text that is not UTF-8")
+    .option("--sheet <name>", "the sheet of a workbook, by name or number")
     .option("--ignore <glob>", "leave columns unread; may be repeated", repeated);
 }
 
-function withTrainingOptions(command: Command): Command {
+function withLabelOptions(command: Command): Command {
   return command
-    .optionsGroup("Training:")
     .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
+    .option("--labels-sheet <name>", "their sheet, in a workbook with several")
     .option("--label-column <name>", "read the labels from this column of the log")
+    .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated);
+}
+
+function withTrainingOptions(command: Command): Command {
+  return withLabelOptions(command.optionsGroup("Training:"))
     .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
     .option("--seed <n>", "the same seed gives the same model (default: 1)", number)
     .optionsGroup("Choosing the method:")
@@ -54,7 +60,6 @@ function withTrainingOptions(command: Command): Command {
     .addOption(new Option("--loss <name>", "(default: chosen by the labels)").choices(LOSSES))
     .option("--label-frequency <c>", "the share of deviants that are labelled (default: estimated)", number)
     .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, list)
-    .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated)
     .option("--threads <n>", "(default: one for each core, up to 5)", number)
     .optionsGroup("Networks (defaults for Folino's learners, and for lstm):")
     .option("--epochs <n>", "(32; up to 60)", number)
@@ -96,7 +101,10 @@ export function program(): Command {
     .showHelpAfterError("Add --help for usage.");
   const command = (name: string, summary: string): Command => offpath.command(name).description(summary);
   const logCommand = (name: string, summary: string): Command =>
-    command(name, summary).argument("<log>", "an XES, CSV or TSV file, gzipped or not");
+    command(name, summary).argument(
+      "<log>",
+      "an XES, CSV, Excel or Parquet file, gzipped or not, or - for standard input",
+    );
 
   withReviewOptions(command("demo", "open the review app on a synthetic purchase log with 40 known frauds")).action(
     lazily(() => import("./commands/demo.ts")),
@@ -104,12 +112,11 @@ export function program(): Command {
 
   withLogOptions(
     withReviewOptions(
-      command("review", "review cases in the browser, while a model learns from each answer")
-        .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
-        .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
-        .option("--label-column <name>", "read the labels from this column of the log")
-        .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated)
-        .option("--extend", "add the log to the one in the store, instead of replacing that"),
+      withLabelOptions(
+        command("review", "review cases in the browser, while a model learns from each answer")
+          .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
+          .option("--extend", "add the log to the one in the store, instead of replacing that"),
+      ),
     ),
   ).action(lazily(() => import("./commands/review.ts")));
 

@@ -26,6 +26,9 @@ const FILE_FAULTS: Record<string, string> = {
   EPERM: "permission denied. Check the access rights.",
   EROFS: "the disk is read-only. Choose another place.",
   ENOSPC: "the disk is full. Free some space and try again.",
+  EDQUOT: "the disk quota is used up. Free some space and try again.",
+  EFBIG: "the file would be larger than this disk or account allows.",
+  ENAMETOOLONG: "the name is too long. Check the path.",
   Z_BUF_ERROR: "the gzip data ends too early. Download or export the file again.",
   Z_DATA_ERROR: "the gzip data is damaged. Download or export the file again.",
 };

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { open, rename, rm, writeFile } from "node:fs/promises";
 import { fileError } from "./errors.ts";
 
@@ -13,9 +14,17 @@ export function* inBatches(pieces: Iterable<string>, length: number = 1 << 16): 
   yield batch;
 }
 
+const drafts = new Set<string>();
+
+/** For a process that is about to end in the middle of a write. */
+export function removeDrafts(): void {
+  for (const draft of drafts) rmSync(draft, { force: true });
+}
+
 /** Writes beside `path` and then renames, so that a reader finds the old file or the whole new one. */
 export async function writeAtomically(path: string, pieces: Iterable<string>): Promise<void> {
   const draft = `${path}.${process.pid}-${process.hrtime.bigint()}.tmp`;
+  drafts.add(draft);
   try {
     const file = await open(draft, "wx");
     try {
@@ -28,5 +37,7 @@ export async function writeAtomically(path: string, pieces: Iterable<string>): P
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);
     throw fileError(path, error);
+  } finally {
+    drafts.delete(draft);
   }
 }

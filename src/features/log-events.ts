@@ -6,6 +6,7 @@ import { type Attribute, type EventLog, findAttribute } from "../log/log.ts";
 import { categoryOf, numbersOf } from "../log/values.ts";
 import type { FeaturePlan, PlannedAttribute } from "./plan.ts";
 import { bounded, EncodedEvent } from "./state.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
 /** An attribute of the log, and the number that each of its codes has in the plan. */
 interface Source {
@@ -84,7 +85,8 @@ export class LogEvents {
     if (plan.start !== undefined && !log.began && !log.phase) missing.push(plan.start);
     if (!missing.length) return;
     const isIgnored = matcherOf(log.layout.ignore);
-    const unexpected = log.layout.format === "csv" ? missing.filter((name) => !isIgnored(name)) : [];
+    const unexpected =
+      log.layout.format !== "xes" && log.layout.format !== "objects" ? missing.filter((name) => !isIgnored(name)) : [];
     if (unexpected.length) {
       const problem = `${log.name} lacks columns that the model was trained on: ${listed(unexpected, 20)}`;
       throw new InputError(`${problem}. Add them, or score without them by naming them with --ignore.`);
@@ -94,8 +96,8 @@ export class LogEvents {
 }
 
 function placesIn(known: readonly string[], texts: readonly string[]): number[] {
-  const placeOf = new Map(known.map((text, place) => [text, place]));
-  return texts.map((text) => placeOf.get(text) ?? -1);
+  const vocabulary = new Vocabulary(known);
+  return texts.map((text) => vocabulary.placeOf(text));
 }
 
 function valuesOf({ values }: PlannedAttribute, attribute: Attribute): Float64Array {

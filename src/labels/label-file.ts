@@ -21,7 +21,7 @@ type Rows = readonly (readonly string[])[];
 
 /** Reads a table of `case,label[,decided_event]`, or a bare list of the ids of known deviants. */
 export function readLabels(path: string, options: TextOptions = {}): Promise<CaseLabel[]> {
-  return withText(path, options, async (source) => {
+  return withText(path, options, { holds: "labels" }, async (source) => {
     const head = tableHead(source, isHeader);
     const columns = findColumns(source.name, head.rows);
     const labels: CaseLabel[] = [];

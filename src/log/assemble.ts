@@ -1,14 +1,14 @@
 import { accumulate, gathered } from "../core/arrays.ts";
+import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { typeAttributes, type UntypedAttribute } from "./attribute-types.ts";
 import { columnsNamedFor, matcherOf } from "./column-names.ts";
 import { Phase, phaseOf } from "./lifecycle.ts";
+import { LIMITS } from "./limits.ts";
 import type { EventLog, Layout, TextColumn } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
 import type { TextColumnBuilder } from "./text-column.ts";
-import type { DecimalMark } from "./values.ts";
-
-export const MOST_ATTRIBUTES = 2000;
+import { type DecimalMark, numbersOf } from "./values.ts";
 
 /** What a reader collects, with the events in file order. */
 export interface LogParts {
@@ -29,9 +29,13 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
   const { layout, caseIds, caseOfEvent, eventColumns } = parts;
   const { notices, choices } = settings;
   const events = caseOfEvent.length;
+  if (events * eventColumns.length > LIMITS.cells)
+    throw new InputError(
+      `${settings.file} has over 2 billion cells, counting each event in each column. Leave out columns with --ignore.`,
+    );
   const time = parts.time ?? new Float64Array(events).fill(Number.NaN);
   if (!parts.time && events) notices.push("The log has no times, so events keep the order of the file.");
-  const { caseStart, order } = orderEvents(caseOfEvent, caseIds.length, time);
+  const { caseStart, order } = orderEvents(caseOfEvent, caseIds.length, time, sortingOf(eventColumns, events));
   const ordered = <T extends Int32Array | Float64Array>(values: T): T => (order ? gathered(values, order) : values);
 
   const names = eventColumns.map(({ name }) => name);
@@ -48,7 +52,9 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
       levelled(column.name, column.texts, ordered(column.finish(events).codes), caseStart),
     ),
   ];
-  const decimalMark = choices.decimalMark ?? (layout.format === "xes" ? "." : undefined);
+  // A typed number has no mark, and comes with a dot. A column of text can still prove a comma.
+  const isTyped = layout.format === "xlsx" || layout.format === "parquet";
+  const decimalMark = isTyped ? "." : (choices.decimalMark ?? (layout.format === "xes" ? "." : undefined));
   const hints = {
     decimalMark,
     rememberedMark: settings.remembered?.decimalMark,
@@ -84,8 +90,15 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
   };
 }
 
+/** Celonis orders the events of one moment by a column of its own. */
+function sortingOf(columns: readonly TextColumnBuilder[], events: number): Float64Array | undefined {
+  const column = columns.find(({ name }) => /^_sorting$/i.test(name))?.finish(events);
+  return column && gathered(numbersOf({ ...column, decimalMark: "." }), column.codes);
+}
+
 /** Groups events by case and sorts each case by time. `order` is left out when the file has that order already. */
-function orderEvents(caseOfEvent: Int32Array, cases: number, time: Float64Array) {
+function orderEvents(caseOfEvent: Int32Array, cases: number, time: Float64Array, sorting?: Float64Array) {
+  const compare = (a: number, b: number): number => time[a] - time[b] || (sorting ? sorting[a] - sorting[b] : 0);
   const caseStart = new Int32Array(cases + 1);
   for (let event = 0; event < caseOfEvent.length; event++) caseStart[caseOfEvent[event] + 1]++;
   const next = accumulate(caseStart).slice();
@@ -94,11 +107,11 @@ function orderEvents(caseOfEvent: Int32Array, cases: number, time: Float64Array)
   for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
     const [from, to] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
     let sorted = true;
-    for (let at = from + 1; at < to && sorted; at++) sorted = !(time[order[at]] < time[order[at - 1]]);
+    for (let at = from + 1; at < to && sorted; at++) sorted = !(compare(order[at], order[at - 1]) < 0);
     if (sorted) continue;
     const events = order.subarray(from, to);
     // A case with a gap in its times cannot be sorted, and equal times keep the order of the file.
-    if (!events.some((event) => Number.isNaN(time[event]))) events.sort((a, b) => time[a] - time[b] || a - b);
+    if (!events.some((event) => Number.isNaN(time[event]))) events.sort((a, b) => compare(a, b) || a - b);
   }
   return { caseStart, order: order.every((event, at) => event === at) ? undefined : order };
 }

@@ -73,6 +73,7 @@ function numericCount(texts: readonly string[], mark: DecimalMark): number {
 
 function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark, isResource: boolean): AttributeType {
   if (attribute.texts.length === 1) return "empty";
+  if (isToolsOwn(attribute.name, sample)) return "id";
   if (isResource || !sample.length) return "category";
   const given = givenCount(attribute);
   const unique = given >= 20 && attribute.texts.length > 0.9 * given;
@@ -85,8 +86,14 @@ function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark
   return unique ? "id" : "category";
 }
 
+/** Disco numbers each case's whole path, which would tell an early model the future, and Celonis the order of events. */
+function isToolsOwn(name: string, sample: readonly string[]): boolean {
+  if (/^(_sorting|(case:)?variant[ _-]index)$/i.test(name)) return true;
+  return /^(case:)?variant$/i.test(name) && sample.every((text) => /^variant \d+$/i.test(text));
+}
+
 function isRowCounter(name: string): boolean {
-  return /^(column \d+|unnamed: \d+|index|@@.*index)$/i.test(name);
+  return /^(column \d+|unnamed: \d+|index|@@.*index|__index_level_\d+__)$/i.test(name);
 }
 
 function isSerial(numbers: Float64Array): boolean {

@@ -37,9 +37,11 @@ export interface LogChoices {
   readonly decimalMark?: "." | ",";
 }
 
+export const FORMATS = ["xes", "csv", "xlsx", "parquet", "objects"] as const;
+
 /** How a log was understood. */
 export interface Layout {
-  readonly format: "xes" | "csv" | "objects";
+  readonly format: (typeof FORMATS)[number];
   readonly caseColumn: string;
   readonly activityColumn: string;
   readonly timeColumn?: string;

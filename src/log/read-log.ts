@@ -1,14 +1,24 @@
 import { InputError } from "../core/errors.ts";
+import { quoted } from "../core/words.ts";
+import { nameOf } from "./byte-source.ts";
 import type { EventLog } from "./log.ts";
 import { type LogOptions, readSettings } from "./settings.ts";
 import { type TextOptions, withText } from "./text-source.ts";
 
 export interface ReadLogOptions extends LogOptions, TextOptions {}
 
-/** Reads an XES, CSV or TSV log, gzipped or not. The contents decide the format, whatever the file is called. */
+/**
+ * Reads an XES, CSV, Excel or Parquet log, gzipped or not, or standard input for "-".
+ * The contents decide the format, whatever the file is called.
+ */
 export async function readLog(path: string, options: ReadLogOptions = {}): Promise<EventLog> {
-  const settings = readSettings(options.name ?? path, options);
-  return withText(path, options, async (source) => {
+  const settings = readSettings(options.name ?? nameOf(path), options);
+  const onSheets = (sheets: readonly string[], taken?: string): void => {
+    options.onNames?.({ sheets });
+    if (taken !== undefined) settings.notices.push(`Read the sheet ${quoted(taken)}. For another, add --sheet.`);
+  };
+  return withText(path, options, { holds: "log", onSheets }, async (source) => {
+    if (source.converted) return (await import("./table-log.ts")).readCsvLog(source, settings);
     if (/^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b/is.test(source.head.slice(0, 2000))) {
       throw new InputError(`${source.name} is a web page (HTML), not an event log. Download the log itself.`);
     }

@@ -1,8 +1,9 @@
 import { errorAt, InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
-import { assembleLog, MOST_ATTRIBUTES } from "./assemble.ts";
+import { assembleLog } from "./assemble.ts";
 import { momentText } from "./clock-columns.ts";
-import type { EventLog } from "./log.ts";
+import { LIMITS } from "./limits.ts";
+import type { EventLog, Layout } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
 import { readRows, tableHead } from "./table.ts";
 import { columnNames, findColumns, headerRow, isLogHeader, type TableColumns } from "./table-columns.ts";
@@ -26,7 +27,7 @@ export async function readCsvLog(source: TextSource, settings: ReadSettings): Pr
     if (rowsToSkip) rowsToSkip--;
     else table.add(cells, line);
   });
-  return table.finish("csv", head.separator === ";" ? "," : ".");
+  return table.finish(source.converted ?? "csv", head.separator === ";" ? "," : ".");
 }
 
 /** Turns rows of text, one for each event, into a log. */
@@ -43,8 +44,8 @@ export class TableLog {
   #events = 0;
 
   constructor(header: readonly string[], firstRows: readonly (readonly string[])[], settings: ReadSettings) {
-    if (header.length > MOST_ATTRIBUTES) {
-      throw new InputError(`${settings.file} has over ${MOST_ATTRIBUTES} columns. Export fewer.`);
+    if (header.length > LIMITS.attributes) {
+      throw new InputError(`${settings.file} has over ${LIMITS.attributes} columns. Export fewer.`);
     }
     const names = columnNames(header);
     settings.choices.onNames?.({ columns: names });
@@ -84,7 +85,7 @@ export class TableLog {
     if (start) this.#start?.set(event, start, line);
   }
 
-  finish(format: "csv" | "objects", likelyMark: "." | ","): EventLog {
+  finish(format: Layout["format"], likelyMark: "." | ","): EventLog {
     const { case: caseColumn, activity, time, start } = this.#columns;
     const [names, events] = [this.#names, this.#events];
     const builders = this.#texts.filter((builder) => builder !== undefined);

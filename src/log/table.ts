@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import Papa from "papaparse";
 import { errorAt, InputError } from "../core/errors.ts";
+import { LIMITS } from "./limits.ts";
 import type { TextSource } from "./text-source.ts";
 
 /** The first rows of delimited text, for deciding what its columns are. */
@@ -12,14 +13,16 @@ export interface TableHead {
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];
-const MOST_ROW_LENGTH = 1 << 24;
 
 export function filledCells(row: readonly string[]): number {
   return row.reduce((count, cell) => count + (cell ? 1 : 0), 0);
 }
 
 /** Picks the separator that cuts most rows into one width; `isHeader` settles it when a header can be told. */
-export function tableHead({ name, head }: TextSource, isHeader: (row: readonly string[]) => boolean): TableHead {
+export function tableHead(
+  { name, head, converted }: TextSource,
+  isHeader: (row: readonly string[]) => boolean,
+): TableHead {
   if (head.includes("\0")) {
     throw new InputError(`${name}: this is not a text file. If it is UTF-16 text, add --charset utf-16le.`);
   }
@@ -37,7 +40,7 @@ export function tableHead({ name, head }: TextSource, isHeader: (row: readonly s
     return even + (headed ? 100 : 0);
   };
   const fits = SEPARATORS.map(fit);
-  const separator = SEPARATORS[fits.indexOf(Math.max(...fits))];
+  const separator = converted ? "," : SEPARATORS[fits.indexOf(Math.max(...fits))];
   return { separator, newline, rows: rowsUnder(separator, 1000) };
 }
 
@@ -54,8 +57,8 @@ export function readRows(
     for await (const chunk of source.chunks) {
       quotesSeen ||= chunk.includes('"');
       lengthWithoutRow += chunk.length;
-      if (lengthWithoutRow > MOST_ROW_LENGTH) {
-        throw errorAt(source.name, line, "this row runs on for over 16 million characters. Look for an open quote.");
+      if (lengthWithoutRow > LIMITS.rowLength) {
+        throw errorAt(source.name, line, "this row runs on for over 4 million characters. Look for an open quote.");
       }
       yield chunk;
     }

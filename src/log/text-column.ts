@@ -1,10 +1,9 @@
 import { withRoom } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { counted, quoted } from "../core/words.ts";
+import { LIMITS } from "./limits.ts";
 import type { TextColumn } from "./log.ts";
 
-// A Map holds at most 2^24 entries.
-const MOST_TEXTS = 16_000_000;
 const RECENT = 1024;
 
 /** Numbers the distinct texts of one column, without their surrounding spaces. The empty text has code 0. */
@@ -32,11 +31,15 @@ export class TextCodes {
     const trimmed = untrimmed.trim();
     const known = trimmed.length < untrimmed.length ? this.#codeOf.get(trimmed) : undefined;
     if (known !== undefined) return known;
-    if (this.texts.length > MOST_TEXTS) {
+    if (this.texts.length > LIMITS.distinctValues) {
       throw new InputError(
-        `${quoted(this.name)} has over ${counted(MOST_TEXTS, "value")}. Leave it out with --ignore.`,
+        `${quoted(this.name)} has over ${counted(LIMITS.distinctValues, "value")}. Leave it out with --ignore.`,
       );
     }
+    if (trimmed.length > LIMITS.valueLength)
+      throw new InputError(
+        `${quoted(this.name)} has a value of over a million characters: ${quoted(trimmed)}. Shorten it, or --ignore the column.`,
+      );
     // V8 keeps a whole chunk of the file alive for a slice of it; joining and cutting again makes a true copy.
     const text = ` ${trimmed}`.slice(1);
     this.#codeOf.set(text, this.texts.length);

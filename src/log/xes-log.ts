@@ -1,8 +1,9 @@
 import { withRoom } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { counted, folded, listed } from "../core/words.ts";
-import { assembleLog, MOST_ATTRIBUTES } from "./assemble.ts";
+import { assembleLog } from "./assemble.ts";
 import { chosenColumn } from "./column-names.ts";
+import { LIMITS } from "./limits.ts";
 import { CASE_PREFIX, type EventLog, findName, type TextColumn } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
 import { TextCodes, TextColumnBuilder } from "./text-column.ts";
@@ -123,8 +124,8 @@ export class XesLog {
 
   #newColumn(scope: Scope, key: string): Column {
     const { file, isIgnored } = this.#settings;
-    if (scope.columns.length > MOST_ATTRIBUTES) {
-      throw new InputError(`${file} has over ${MOST_ATTRIBUTES} different attributes. Export fewer.`);
+    if (scope.columns.length > LIMITS.attributes) {
+      throw new InputError(`${file} has over ${LIMITS.attributes} different attributes. Export fewer.`);
     }
     const name = scope.prefix + key;
     let column: Column = null;

@@ -1,16 +1,15 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { errorAt, InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
+import { LIMITS } from "./limits.ts";
 import type { EventLog } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
 import type { TextSource } from "./text-source.ts";
 import { type Scope, XesLog } from "./xes-log.ts";
 
-const MOST_DEPTH = 64;
-
 export async function readXesLog(source: TextSource, settings: ReadSettings): Promise<EventLog> {
   const reader = new XesReader(settings);
-  for await (const chunk of source.chunks) reader.parser.write(chunk);
+  for await (const chunk of source.chunks) reader.write(chunk);
   reader.parser.close();
   return reader.log.finish();
 }
@@ -21,6 +20,7 @@ class XesReader {
   readonly log: XesLog;
   readonly #file: string;
   #depth = 0;
+  #sinceTag = 0;
   #inTrace = false;
   /** The trace or event whose attributes are being read, and its depth. Elsewhere attributes are only metadata. */
   #scope?: Scope;
@@ -39,8 +39,17 @@ class XesReader {
     });
   }
 
+  write(chunk: string): void {
+    this.#sinceTag += chunk.length;
+    if (this.#sinceTag > LIMITS.rowLength)
+      throw this.#fault("a tag, text or comment runs on for over 4 million characters. Export the log again.");
+    this.parser.write(chunk);
+  }
+
   #open({ name, attributes, isSelfClosing }: SaxesTagPlain): void {
     const depth = ++this.#depth;
+    if (depth > LIMITS.nesting) throw this.#fault(`elements nest over ${LIMITS.nesting} deep. Export a flatter log.`);
+    this.#sinceTag = 0;
     const scope = this.#scope;
     const { key } = attributes;
     if (scope && key !== undefined && depth === this.#scopeDepth + 1) {
@@ -53,7 +62,6 @@ class XesReader {
   /** A nested attribute becomes a column named by its path, so that it never replaces its event's own. */
   #openNested(scope: Scope, element: string, { key, value }: Record<string, string>): void {
     const depth = this.#depth;
-    if (depth > MOST_DEPTH) throw this.#fault(`attributes nest over ${MOST_DEPTH} deep. Export a flatter log.`);
     if (element === "event" || element === "trace") throw this.#misplaced(element);
     this.#keys[depth] = key ? `${this.#keys[depth - 1]}/${key}` : this.#keys[depth - 1];
     if (key !== undefined) this.log.append(scope, this.#keys[depth], textOf(element, value));

@@ -1,6 +1,7 @@
 import { range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
+import { quoted } from "../core/words.ts";
 import { atLastRows, type FeatureMatrix } from "../features/matrix.ts";
 import { labelsOf, Status } from "../labels/labels.ts";
 import type { JobRunner } from "../learners/fit-job.ts";
@@ -96,7 +97,11 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     const margin = labels.status[caseIndex] === Status.unlabelled ? Number.NaN : margins[caseStart[at + 1] - 1];
     if (!Number.isNaN(margin)) options.onHeldOut?.(log.caseIds[caseIndex], probability(scoring.link, margin));
   }
-  const notices = [labels, strategy, set, ...trained].flatMap((source) => source.notices);
+  const unmatched = (options.keep ?? []).filter((glob) => !log.attributes.some(({ name }) => matcherOf([glob])(name)));
+  const notices = [
+    ...[labels, strategy, set, ...trained].flatMap((source) => source.notices),
+    ...unmatched.map((glob) => `--keep ${quoted(glob)} matches no column of this log.`),
+  ];
   const report = {
     labels: counts,
     features: features.length,

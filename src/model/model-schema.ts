@@ -4,6 +4,7 @@ import { FAMILIES } from "../features/plan.ts";
 import { LOSSES } from "../learners/loss.ts";
 import { COMBINERS, weightCount } from "../learners/neural/ensemble.ts";
 import type { Predictor } from "../learners/predictor.ts";
+import { FORMATS } from "../log/log.ts";
 import { LEAK_REASONS } from "./leaks.ts";
 import type { Model } from "./model.ts";
 import { LEARNERS } from "./options.ts";
@@ -22,7 +23,7 @@ const share = z.number().min(0).max(1);
 const count = z.int().min(0);
 
 const layout = z.object({
-  format: z.enum(["xes", "csv", "objects"]),
+  format: z.enum(FORMATS),
   caseColumn: z.string(),
   activityColumn: z.string(),
   timeColumn: optionalText,

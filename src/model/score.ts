@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
 import { atLastRows, LogEncoder } from "../features/matrix.ts";
+import { Vocabulary } from "../features/vocabulary.ts";
 import type { Prediction } from "../learners/predictor.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { probability } from "./link.ts";
@@ -135,8 +136,8 @@ export function score(log: EventLog, options: ScoreOptions): Scores {
 
 /** Reasons to distrust what the model says about this log. */
 export function cautions(log: EventLog, { prefixes = Infinity, plan, report }: Model): string[] {
-  const known = new Set(plan.activities);
-  const isKnown = log.activity.texts.map((activity) => known.has(activity));
+  const known = new Vocabulary(plan.activities);
+  const isKnown = log.activity.texts.map((activity) => known.placeOf(activity) >= 0);
   let surplusOfKnown = 0;
   for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) {
     const end = Math.min(log.caseStart[caseIndex] + prefixes, log.caseStart[caseIndex + 1]);

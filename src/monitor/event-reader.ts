@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { bounded, EncodedEvent } from "../features/state.ts";
+import { Vocabulary } from "../features/vocabulary.ts";
 import { Phase, phaseOf } from "../log/lifecycle.ts";
 import type { EventRecord } from "../log/read-log.ts";
 import { instantOf } from "../log/time-column.ts";
@@ -32,8 +33,8 @@ export class EventReader {
   readonly names: FieldNames;
   readonly #model: Model;
   readonly #lenient: boolean;
-  readonly #activities: Map<unknown, number>;
-  readonly #categories: (Map<unknown, number> | undefined)[];
+  readonly #activities: Vocabulary;
+  readonly #categories: (Vocabulary | undefined)[];
   /** The value for each role, and how well the name of its field fits. */
   readonly #given: unknown[] = Object.values(Role).map(() => undefined);
   readonly #fits = new Uint8Array(this.#given.length);
@@ -42,13 +43,12 @@ export class EventReader {
   constructor(model: Model, lenient = false) {
     this.#lenient = lenient;
     const { plan, layout } = model;
-    const placesOf = (texts: readonly string[]): Map<unknown, number> => new Map(texts.map((text, at) => [text, at]));
     this.event = new EncodedEvent(plan.attributes.length);
     this.clock = localClock(layout.timeZone);
     this.names = new FieldNames(model);
     this.#model = model;
-    this.#activities = placesOf(plan.activities);
-    this.#categories = plan.attributes.map(({ values }) => values && placesOf(values));
+    this.#activities = new Vocabulary(plan.activities);
+    this.#categories = plan.attributes.map(({ values }) => values && new Vocabulary(values));
   }
 
   read(record: unknown): void {
@@ -65,7 +65,8 @@ export class EventReader {
     const id = textOf(given[Role.id]);
     // A field that repeats the case's id is no id of the event.
     this.id = id && id !== this.case ? id : undefined;
-    event.activity = this.#activities.get(this.activity) ?? -1;
+    event.activity = this.#activities.placeOf(this.activity);
+    if (event.activity >= 0) this.activity = this.#model.plan.activities[event.activity];
     event.activityKey = event.activity < 0 ? -keyOf(this.activity) : event.activity;
     const lifecycle = textOf(given[Role.lifecycle]);
     event.phase = lifecycle ? phaseOf(lifecycle) : Phase.complete;
@@ -110,10 +111,10 @@ export class EventReader {
     }
     if (place < 0) return;
     const places = this.#categories[place];
-    const known = places ? places.get(value) : typeof value === "number" ? bounded(value) : undefined;
+    const known = places ? places.exactly(value) : typeof value === "number" ? bounded(value) : undefined;
     const text = known === undefined ? textOf(value) : "";
     if (known !== undefined) this.event.values[place] = known;
-    else if (places && text) this.event.values[place] = places.get(categoryOf(text)) ?? -1;
+    else if (places && text) this.event.values[place] = places.placeOf(categoryOf(text));
     else if (text) this.event.values[place] = bounded(this.#numberIn(text));
   }
 

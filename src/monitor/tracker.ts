@@ -126,7 +126,7 @@ export class Tracker {
     this.journal?.addEvent(own.id, typeof given === "string" ? given : JSON.stringify(given));
     scorer.push(own);
     own.began ??= own.time;
-    own.activity = scorer.model.plan.activities[reader.event.activity] ?? reader.activity;
+    own.activity = reader.activity;
     own.closing = reader.event.phase === Phase.complete && limits.closing.has(reader.activity);
     own.pending = true;
     this.#heardOf(own);

@@ -1,7 +1,8 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, open, readdir, rename, rm } from "node:fs/promises";
+import { appendFile, closeSync, existsSync, fsync, mkdirSync, openSync } from "node:fs";
+import { readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { fileError, NotFound } from "../core/errors.ts";
 import type { Upload } from "./schemas.ts";
 
@@ -19,16 +20,17 @@ export class StoredFiles {
     const draft = join(this.#folder, `${randomUUID()}.part`);
     const hash = createHash("sha256");
     try {
-      await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-      const file = await open(draft, "wx", 0o600);
+      // Nothing waits before the bytes are read, so that a stream which fails to open is heard.
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      const file = openSync(draft, "wx", 0o600);
       try {
         for await (const chunk of bytes) {
           hash.update(chunk);
-          await file.appendFile(chunk);
+          await promisify(appendFile)(file, chunk);
         }
-        await file.sync();
+        await promisify(fsync)(file);
       } finally {
-        await file.close();
+        closeSync(file);
       }
       const sha256 = hash.digest("hex");
       await rename(draft, join(this.#folder, sha256));

@@ -1,4 +1,4 @@
-import { createReadStream, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { basename, resolve } from "node:path";
@@ -7,6 +7,7 @@ import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted, thousands } from "../core/words.ts";
 import { caseLabels, type LabelList } from "../labels/labels.ts";
+import { nameOf, streamOf } from "../log/byte-source.ts";
 import { overlapOf } from "../log/join.ts";
 import type { EventLog } from "../log/log.ts";
 import { checkServeOptions, listen, type Served, type ServeOptions } from "../serve/listen.ts";
@@ -89,7 +90,7 @@ async function openLog(
       "--extend needs a log to add, and a review that has one. Name that review's folder with --store.",
     );
   if (path !== undefined) {
-    const upload = await intake.files.add(basename(path), createReadStream(path, { highWaterMark: 1 << 20 }));
+    const upload = await intake.files.add(basename(nameOf(path)), streamOf(path));
     const choices: ReadChoices = JSON.parse(JSON.stringify(readChoices.parse(options)));
     const earlier = store.editions.filter(({ sha256 }) => sha256 === upload.sha256);
     const isKnown = earlier.some((own) => isDeepStrictEqual(own.choices, { ...own.choices, ...choices }));

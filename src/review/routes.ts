@@ -68,8 +68,8 @@ export function addReviewRoutes(api: Api, desk: Desk, intake: Intake): void {
       body: schemas.labelsRequest,
       returns: schemas.imported,
     },
-    async ({ body: { reviewer, charset, ...upload } }) => {
-      const labels = await readLabels(intake.files.pathOf(upload), { name: upload.name, charset });
+    async ({ body: { reviewer, charset, sheet, ...upload } }) => {
+      const labels = await readLabels(intake.files.pathOf(upload), { name: upload.name, charset, sheet });
       return importLabels(desk, desk.neededBook().log, labels, upload.name, reviewer);
     },
   );

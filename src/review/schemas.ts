@@ -53,7 +53,7 @@ export const readChoices = z.object({
 export const upload = z.object({ sha256, name: z.string().min(1).max(300) });
 export const logFile = upload.extend({ choices: readChoices.default({}) });
 export const logRequest = logFile.extend({ mode: z.enum(["replace", "extend"]).default("replace"), reviewer });
-export const labelsRequest = upload.extend({ charset: z.string().optional(), reviewer });
+export const labelsRequest = upload.extend({ charset: z.string().optional(), sheet: z.string().optional(), reviewer });
 
 /** A log that was loaded. It replaces those before it, or extends them. */
 export const edition = logRequest.extend({ id: z.int(), at: z.string(), reviewer: z.string() });

@@ -1,12 +1,14 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { nameOf } from "../log/byte-source.ts";
 import { STORE_FILE } from "./store.ts";
 
 export const DEMO_STORE = "offpath-demo.review";
 
 /** In the working folder: the store named after the log or, without a log, the one that was used last. */
 export function usualStore(log: string | undefined): string {
-  if (log !== undefined) return `${basename(log).replace(/(\.(csv|tsv|txt|xes|xlsx|parquet))?(\.gz)?$/i, "")}.review`;
+  if (log !== undefined)
+    return `${basename(nameOf(log)).replace(/(\.(csv|tsv|txt|xes|xlsx|parquet))?(\.gz)?$/i, "")}.review`;
   const usedAt = (folder: string): number =>
     Math.max(
       ...["", "-wal"].map(

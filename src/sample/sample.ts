@@ -39,6 +39,7 @@ export async function sample({ out, cases = 20_000, seed = 1, onProgress }: Samp
   if (!Number.isInteger(cases) || cases < 1 || cases > MOST_CASES) {
     throw new InputError(`--cases must be a whole number from 1 to ${MOST_CASES}, not ${cases}.`);
   }
+  if (!Number.isInteger(seed) || seed < 0) throw new InputError(`--seed must be a whole number from 0, not ${seed}.`);
   const random = new Random(seed);
   const idOf = (caseIndex: number): string => `PO-${String(caseIndex + 1).padStart(7, "0")}`;
   const frauds = new Map<string, Scheme>();

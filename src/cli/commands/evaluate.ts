@@ -2,18 +2,20 @@ import { writeAtomically } from "../../core/write-file.ts";
 import { type EvaluateOptions, evaluate } from "../../evaluate/evaluate.ts";
 import { alarmTable, resultTable } from "../../evaluate/tables.ts";
 import { openLog } from "../open-log.ts";
+import { checkDestination, whileWriting } from "../outputs.ts";
 import { onProgress, printJson, printLines, say, table, wrapped } from "../terminal.ts";
-import { checkDestination, labelsIn, type TrainingFlags } from "../training-flags.ts";
+import { labelsIn, type TrainingFlags } from "../training-flags.ts";
 
 export async function run(path: string, flags: TrainingFlags<EvaluateOptions> & { out?: string }): Promise<void> {
-  const labels = await labelsIn(flags);
+  const labels = await labelsIn(flags, path);
   if (flags.out !== undefined) await checkDestination(flags.out, [path, flags.labels ?? path]);
   const evaluation = await evaluate(await openLog(path, flags), { ...flags, labels, onProgress });
   say(...evaluation.notices);
-  if (flags.out !== undefined) {
+  const { out } = flags;
+  if (out !== undefined) {
     const { htmlReport } = await import("../../evaluate/html-report.ts");
-    await writeAtomically(flags.out, [htmlReport(evaluation)]);
-    say(`Wrote ${flags.out}.`);
+    await whileWriting(() => writeAtomically(out, [htmlReport(evaluation)]));
+    say(`Wrote ${out}.`);
   }
   if (flags.json) return printJson(evaluation);
   const { question, method, advice } = evaluation;

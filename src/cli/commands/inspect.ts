@@ -8,11 +8,12 @@ const MOST_ACTIVITIES = 10;
 const MOST_ATTRIBUTES = 60;
 
 export async function run(path: string, flags: ReadLogOptions & { json?: boolean }): Promise<void> {
-  const summary = inspect(await openLog(path, flags));
+  const log = await openLog(path, flags);
+  const summary = inspect(log);
   if (flags.json) return printJson(summary);
   const { activityCounts, attributes, layout } = summary;
   await printLines([
-    `${path} (${layout.format.toUpperCase()})`,
+    `${log.name} (${layout.format.toUpperCase()})`,
     ...table(facts(summary)),
     ...section("Columns", columns(summary)),
     ...section(

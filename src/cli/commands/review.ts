@@ -6,7 +6,7 @@ import { labelsIn } from "../training-flags.ts";
 type Flags = Omit<ReviewOptions, "labels"> & { labels?: string; open: boolean };
 
 export async function run(path: string | undefined, flags: Flags): Promise<void> {
-  const served = await review(path, { ...flags, labels: await labelsIn(flags), onProgress });
+  const served = await review(path, { ...flags, labels: await labelsIn(flags, path), onProgress });
   say(...served.notices, `Every answer is kept in ${served.store}.`);
   await serveUntilStopped(served, flags.open ? () => openInBrowser(served.url) : undefined);
 }

@@ -1,9 +1,12 @@
 import { counted } from "../../core/words.ts";
 import { type SampleOptions, sample } from "../../sample/sample.ts";
+import { whileWriting } from "../outputs.ts";
 import { onProgress, printLines, table } from "../terminal.ts";
 
 export async function run(flags: SampleOptions): Promise<void> {
-  const { log, labels, knownFrauds, cases, events, frauds, known } = await sample({ ...flags, onProgress });
+  const { log, labels, knownFrauds, cases, events, frauds, known } = await whileWriting(() =>
+    sample({ ...flags, onProgress }),
+  );
   await printLines([
     "Wrote a synthetic purchase-to-pay log. No company, person or fraud in it is real.",
     ...table([

@@ -6,7 +6,7 @@ import { jsonArray, onProgress, print, printLines, say } from "../terminal.ts";
 import { labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
 
 export async function run(path: string, flags: TrainingFlags<SuggestOptions> & { model?: string }): Promise<void> {
-  const labels = await labelsIn(flags);
+  const labels = await labelsIn(flags, path);
   const model = flags.model === undefined ? undefined : await loadModel(flags.model);
   if (!model) await warmUpFor(path, flags);
   const log = await openLog(path, { ...flags, like: model?.layout });

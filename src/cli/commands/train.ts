@@ -3,16 +3,17 @@ import { checkOptions } from "../../model/check-options.ts";
 import { describeModel } from "../../model/describe.ts";
 import { saveModel } from "../../model/model-file.ts";
 import { openLog } from "../open-log.ts";
+import { checkDestination, whileWriting } from "../outputs.ts";
 import { onProgress, printJson, printLines, say, wrapped } from "../terminal.ts";
-import { checkDestination, labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
+import { labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
 
 export async function run(path: string, flags: TrainingFlags & { out: string }): Promise<void> {
-  const options = { ...flags, labels: await labelsIn(flags), onProgress };
+  const options = { ...flags, labels: await labelsIn(flags, path), onProgress };
   checkOptions(options);
   await checkDestination(flags.out, [path, flags.labels ?? path]);
   await warmUpFor(path, flags);
   const model = await train(await openLog(path, flags), options);
-  await saveModel(model, flags.out);
+  await whileWriting(() => saveModel(model, flags.out));
   say(...model.report.notices);
   if (flags.json) return printJson({ model: flags.out, threshold: model.threshold, ...model.report });
   const paragraphs = [...describeModel(model), `Wrote ${flags.out}.`];

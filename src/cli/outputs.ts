@@ -1,0 +1,29 @@
+import { stat } from "node:fs/promises";
+import { dirname } from "node:path";
+import { fileError, InputError } from "../core/errors.ts";
+import { removeDrafts } from "../core/write-file.ts";
+
+/** Fails before the long work starts, and never lets an output replace one of the inputs. */
+export async function checkDestination(out: string, inputs: readonly string[]): Promise<void> {
+  await stat(dirname(out)).catch((error) => Promise.reject(fileError(dirname(out), error)));
+  const [existing, ...sources] = await Promise.all([out, ...inputs].map((path) => stat(path).catch(() => undefined)));
+  if (!existing) return;
+  if (!existing.isFile()) throw new InputError(`${out} is not a plain file. Give --out the name of a file.`);
+  if (sources.some((source) => source?.ino === existing.ino && source.dev === existing.dev)) {
+    throw new InputError(`${out} is an input of this command. Give --out another name.`);
+  }
+}
+
+/** Lets Ctrl-C remove half-written files. At other times it is left to end the process at once, even in a long fit. */
+export async function whileWriting<Result>(write: () => Promise<Result>): Promise<Result> {
+  const end = (signal: NodeJS.Signals): void => {
+    removeDrafts();
+    process.kill(process.pid, signal);
+  };
+  process.once("SIGINT", end).once("SIGTERM", end);
+  try {
+    return await write();
+  } finally {
+    process.off("SIGINT", end).off("SIGTERM", end);
+  }
+}

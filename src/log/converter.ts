@@ -1,0 +1,35 @@
+// The process that conversion.ts starts: a workbook or a Parquet file comes in, and CSV goes out.
+import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { InputError, messageOf } from "../core/errors.ts";
+import { inBatches } from "../core/write-file.ts";
+import { type Conversion, FORMAT_NAMES, type Report } from "./conversion.ts";
+
+const conversion: Conversion = JSON.parse(process.argv[2]);
+const tell = (report: Report): Promise<unknown> =>
+  new Promise((resolve) => process.send?.(report, undefined, undefined, resolve));
+
+// Node's own cap covers the heap alone, and an archive may lie about how far it unpacks.
+setInterval(() => process.memoryUsage.rss() > 1.5 * 2 ** 20 * Number(process.argv[3]) && process.exit(1), 50).unref();
+
+function* csvLines(rows: Iterable<readonly string[]>): Generator<string> {
+  // Quotes around other separators keep the reader from taking those for the separator.
+  for (const row of rows)
+    yield `${row.map((cell) => (/[",;|\t\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell)).join(",")}\n`;
+}
+
+try {
+  const bytes = await buffer(process.stdin);
+  const blocks =
+    conversion.format === "xlsx"
+      ? [await (await import("./workbook.ts")).workbookRows(bytes, conversion, tell)]
+      : (await import("./parquet.ts")).parquetRows(bytes);
+  await pipeline(async function* () {
+    for await (const rows of blocks) yield* inBatches(csvLines(rows));
+  }, process.stdout);
+} catch (error) {
+  const damaged = `${conversion.name}: this ${FORMAT_NAMES[conversion.format]} cannot be read (${messageOf(error).slice(0, 200)}). Export it again, or as CSV.`;
+  await tell({ problem: error instanceof InputError ? error.message : damaged });
+  process.exitCode = 1;
+}
+process.disconnect?.();

@@ -1,0 +1,36 @@
+import { totalmem } from "node:os";
+import { getHeapStatistics } from "node:v8";
+import { InputError } from "../core/errors.ts";
+
+/** All lie well above real logs. docs/formats.md states them. */
+export const LIMITS = {
+  /** Columns, or XES attribute keys. */
+  attributes: 2000,
+  valueLength: 1_000_000,
+  /** A CSV row, or the stretch from one XML tag to the next. */
+  rowLength: 4_000_000,
+  nesting: 64,
+  /** A Map holds at most 2^24 entries. */
+  distinctValues: 16_000_000,
+  /** Events times their columns. */
+  cells: 2e9,
+  unpackedBytes: 64 * 2 ** 30,
+  /** Real logs unpack to up to some 60 times their size. The ratio counts from `ratioFrom` bytes on. */
+  unpackRatio: 400,
+  ratioFrom: 64 * 2 ** 20,
+  /** Excel and Parquet files are read whole. */
+  wholeFileBytes: 2 ** 31 - 1,
+  workbookBytes: 500 * 2 ** 20,
+} as const;
+
+/** Stops a reading with a message, shortly before Node would crash or the machine would run out of memory. */
+export function checkMemory(file: string): void {
+  const { used_heap_size: used, heap_size_limit: limit, external_memory: external } = getHeapStatistics();
+  const remedy = "Leave out columns with --ignore, above all those of ids and free text";
+  if (used > 0.8 * limit)
+    throw new InputError(
+      `${file} holds more text than fits in memory. ${remedy}, or raise Node's --max-old-space-size.`,
+    );
+  if (external > 0.7 * Math.min(totalmem(), process.constrainedMemory() || Infinity))
+    throw new InputError(`${file} is too large for this machine's memory. ${remedy}.`);
+}

@@ -1,0 +1,46 @@
+import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement, toJson } from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+
+const MILLISECONDS_IN = { MILLIS: 1, MICROS: 1e-3, NANOS: 1e-6 };
+
+/** Returns how a value of one column is written as text. */
+function writerFor({
+  type,
+  logical_type: logical,
+  converted_type: converted,
+}: SchemaElement): (value: unknown) => string {
+  // A date, and a timestamp that is not adjusted to UTC, are on the local clock and name no zone.
+  const isLocal =
+    converted === "DATE" || logical?.type === "DATE" || (logical?.type === "TIMESTAMP" && !logical.isAdjustedToUTC);
+  return (value) => {
+    if (typeof value === "string") return value;
+    if (value === null || value === undefined || Number.isNaN(value)) return "";
+    if (value instanceof Date) return (value.toJSON() ?? "").slice(0, isLocal ? -1 : undefined);
+    if (logical?.type === "TIME")
+      return new Date(Number(value) * MILLISECONDS_IN[logical.unit]).toISOString().slice(11, -1);
+    if (typeof value === "object") return JSON.stringify(toJson(value));
+    return type === "FLOAT" ? String(Number((value as number).toPrecision(7))) : String(value);
+  };
+}
+
+/** The header, and then the rows of each row group. */
+export async function* parquetRows(bytes: Buffer): AsyncGenerator<Iterable<string[]>> {
+  const file = new Uint8Array(bytes).buffer;
+  const metadata = parquetMetadata(file);
+  const columns = parquetSchema(metadata).children.map(({ element }) => element);
+  const writers = columns.map(writerFor);
+  yield [columns.map(({ name }) => name)];
+  let rowStart = 0;
+  for (const group of metadata.row_groups) {
+    const rowEnd = rowStart + Number(group.num_rows);
+    let rows: unknown[][] = [];
+    const onComplete = (read: unknown[][]): void => {
+      rows = read;
+    };
+    await parquetRead({ file, metadata, compressors, rowStart, rowEnd, onComplete });
+    yield (function* () {
+      for (const row of rows) yield row.map((value, column) => writers[column](value));
+    })();
+    rowStart = rowEnd;
+  }
+}
