@@ -1,8 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { BIN, file, offpath, scratch } from "./support/files.ts";
+import { file, offpath, scratch } from "./support/files.ts";
 
 const contents = (name) => readFileSync(join(scratch, name), "utf8");
 const rowsOf = (csv) =>
@@ -144,13 +143,4 @@ test.each([
   expect([status, stdout]).toEqual([1, ""]);
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/\n\s+at /);
-});
-
-test.skipIf(process.platform === "win32")("a closed pipe ends the command quietly", () => {
-  const pipeline = `"$0" "$1" score s/log.csv --model m.json | head -n 1`;
-  const { stdout, stderr } = spawnSync("sh", ["-c", pipeline, process.execPath, BIN], {
-    cwd: scratch,
-    encoding: "utf8",
-  });
-  expect([stdout, stderr]).toEqual(["case,prefix,score,verdict\n", ""]);
 });

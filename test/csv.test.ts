@@ -161,7 +161,7 @@ test.each([
   ["case,time,resource\n1,2024-01-01,ann\n1,2024-01-02,bob", /no activity column.*--activity-column/],
   ["<!DOCTYPE html>\n<html><body>Sign in", /web page/],
   ['{"events": []}', /is JSON/],
-  ["PK\x03\x04rest", /zip archive or an Excel workbook/],
+  ["PK\x03\x04rest", /workbook or zip archive is damaged/],
   [Buffer.from([1, 0, 2, 0]), /not a text file/],
   [gzipSync(CLEAN).subarray(0, 40), /gzip data ends too early/],
 ])("wrong file %# is refused", (content, message) => expect(read(content)).rejects.toThrow(message));

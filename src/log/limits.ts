@@ -23,11 +23,14 @@ export const LIMITS = {
   workbookBytes: 500 * 2 ** 20,
 } as const;
 
+/** The heap's limit counts the room for young objects, which lasting text cannot use. */
+const YOUNG_BYTES = 48 * 2 ** 20;
+
 /** Stops a reading with a message, shortly before Node would crash or the machine would run out of memory. */
 export function checkMemory(file: string): void {
   const { used_heap_size: used, heap_size_limit: limit, external_memory: external } = getHeapStatistics();
   const remedy = "Leave out columns with --ignore, above all those of ids and free text";
-  if (used > 0.8 * limit)
+  if (used > 0.75 * limit - YOUNG_BYTES)
     throw new InputError(
       `${file} holds more text than fits in memory. ${remedy}, or raise Node's --max-old-space-size.`,
     );

@@ -21,6 +21,12 @@ export function file(content, name = `file-${++written}`) {
 
 /** Runs the built command in the scratch folder, in a zone that is not UTC. */
 export function offpath(...args) {
-  const how = { cwd: scratch, encoding: "utf8", env: { ...process.env, TZ: "Asia/Kolkata" }, maxBuffer: 1 << 28 };
+  const how = {
+    cwd: scratch,
+    encoding: "utf8",
+    env: { ...process.env, TZ: "Asia/Kolkata" },
+    maxBuffer: 1 << 28,
+    timeout: 110_000,
+  };
   return spawnSync(process.execPath, [BIN, ...args.map(String)], how);
 }
