@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { collectBeforeExit } from "../core/before-exit.ts";
 import { fileError, InputError } from "../core/errors.ts";
 import { program } from "./program.ts";
 import { say } from "./terminal.ts";
@@ -19,3 +20,4 @@ try {
     process.exitCode = 1;
   }
 }
+collectBeforeExit();

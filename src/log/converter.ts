@@ -1,6 +1,7 @@
 // The process that conversion.ts starts: a workbook or a Parquet file comes in, and CSV goes out.
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { collectBeforeExit } from "../core/before-exit.ts";
 import { InputError, messageOf } from "../core/errors.ts";
 import { inBatches } from "../core/write-file.ts";
 import { type Conversion, FORMAT_NAMES, type Report } from "./conversion.ts";
@@ -33,3 +34,4 @@ try {
   process.exitCode = 1;
 }
 process.disconnect?.();
+collectBeforeExit();
