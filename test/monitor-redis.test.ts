@@ -83,6 +83,13 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
     expect(await monitor.stop()).toBe(0);
   });
 
+  test("state their count of partitions again when Redis has lost its data", async () => {
+    const { url, redis } = await redisServer();
+    await running(...argsFor(url));
+    await redis.flushall();
+    expect(await until(() => redis.get("offpath:partitions"))).toBe("4");
+  });
+
   test("take entries that a producer adds itself, and refuse those in the wrong partition", async () => {
     const { url, redis } = await redisServer();
     const { id: _, ...event } = eventOf("7 A 0");

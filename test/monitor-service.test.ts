@@ -126,3 +126,16 @@ test.runIf(CHROMIUM)("the live page shows an alarm as it comes, and sends it to 
   await review.decide("<i>odd</i>", "deviant");
   expect(await review.api.text("/api/export/labels.csv")).toContain("<i>odd</i>,deviant");
 });
+
+test("a backfill that spans more than the remembered time can be sent again, and repeats no alarm", async () => {
+  const { lines } = await streamOf({ cases: 400 });
+  const store = freshStore();
+  const alarmsOfOneRun = async () => {
+    const run = await monitoring(store, "--closed-by", "E", "--idle", "5 days");
+    const results = await run.api("/api/events", `[${lines}]`);
+    await run.stop("SIGKILL");
+    return results.filter(({ alarm }) => alarm).length;
+  };
+  expect(await alarmsOfOneRun()).toBeGreaterThan(20);
+  expect(await alarmsOfOneRun()).toBe(0);
+});

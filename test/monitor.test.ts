@@ -131,6 +131,39 @@ test("closed and idle cases leave memory, and their alarms are remembered for th
   expect(() => new Monitor({ model, idle: "30" })).toThrow(/with its unit/);
 });
 
+test("the events of a case that left for being idle are still known when they come again", () => {
+  const results = resultsOf(["1 A 0 a", "2 A 20 b", "1 A 0 a", "1 B 21 c", "1 A 0 a"], { idle: "10h" });
+  expect(results.slice(2)).toMatchObject([{ ignored: "repeated" }, { restarted: true }, { ignored: "repeated" }]);
+});
+
+test("one mistyped year leaves the clock alone, and two cases that agree move it", () => {
+  const usual = Array.from({ length: 100 }, (_, at) => `${at} A ${at}`);
+  const last = (...texts) => resultsOf([...usual, ...texts], { idle: "40 days" }).at(-1);
+  expect(last("typo A 9000", "typo B 9001", "7 B 101").prefix).toBe(2);
+  expect(last("new A 9000", "7 B 9001").restarted).toBe(true);
+  expect(last("new A 9000", "7 B 9001", "new B 9002").prefix).toBe(2);
+});
+
+test("an id that equals the case's tells a repeat from a new event, and an inexact one is refused", () => {
+  expect(resultsOf(["2 A 0 2", "2 A 0 2", "2 B 1 2"]).map(({ prefix }) => prefix)).toEqual([1, 1, 2]);
+  expect(new Monitor({ model }).push({ ...eventOf("1 A 0"), id: 2 ** 60 }).error).toMatch(/too long to be exact/);
+});
+
+test("a value that cannot be used is named once", () => {
+  const notices = [];
+  const monitor = new Monitor({ model, onNotice: (text) => notices.push(text) });
+  for (const more of [{ cost: "n/a" }, { cost: "dear" }, { cost: "cheap" }, { details: { cost: 3 } }])
+    monitor.push({ ...eventOf("1 A 0"), ...more });
+  expect(notices).toEqual([expect.stringMatching(/"cost"/), expect.stringMatching(/"details"/)]);
+});
+
+test("a model that could not read the open cases' events is not swapped in", () => {
+  const monitor = new Monitor({ model: { ...model, layout: { ...model.layout, caseColumn: "Order No" } } });
+  const { case: id, ...event } = eventOf("1 A 0");
+  monitor.push({ "Order No": id, ...event });
+  expect(() => monitor.swap(otherModel)).toThrow(/cannot read the events of the open cases.*no "case"/);
+});
+
 test("past the cap, the idlest case leaves, and that is said once", () => {
   const notices = [];
   const results = resultsOf(["1 A 0", "2 A 1", "1 B 2", "3 A 3", "1 C 4", "2 B 5"], {

@@ -83,9 +83,17 @@ export class Explainer {
     return kept;
   }
 
-  /** Of the strongest features, those that raise the score. */
+  /** Of the strongest features, those that raise the score. The mean and the lowest of one amount count once. */
   raising(weighed: Weighed): number[] {
-    return this.strongest(weighed, 20).filter((feature) => weighed.contributions[feature] > 0);
+    const { contributions, values } = weighed;
+    const rising = this.strongest(weighed, 20).filter((feature) => contributions[feature] > 0);
+    const isSameFact = (a: number, b: number): boolean => {
+      const [{ attribute, form }, other] = [this.features[a], this.features[b]];
+      // Small whole numbers are counts, which are equal by chance.
+      const isMeasure = form === "amount" && values[a] !== (values[a] & 15);
+      return isMeasure && values[a] === values[b] && attribute !== undefined && attribute === other.attribute;
+    };
+    return rising.filter((feature, at) => !rising.slice(0, at).some((earlier) => isSameFact(feature, earlier)));
   }
 
   reason({ values, contributions }: Weighed, feature: number): Reason {

@@ -10,6 +10,13 @@ export function redisPlace(url: string): string {
   return `Redis at ${new URL(url).host}`;
 }
 
+/** Why a command failed, without the client's talk of its own options. */
+export function redisFault(error: unknown): string {
+  const message = messageOf((error as { previousErrors?: unknown[] }).previousErrors?.[0] ?? error);
+  if (/maxRetriesPerRequest|enableOfflineQueue|Connection is closed/.test(message)) return "the connection was lost";
+  return /\bOOM\b/.test(message) ? "it has reached its maxmemory" : message;
+}
+
 /**
  * A connection that is up. Later it reconnects by itself. Commands fail while it is down, unless it is `patient`,
  * and are never sent twice.

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { Queue } from "bullmq";
 import { packageFacts } from "../core/built-file.ts";
-import { InputError, messageOf } from "../core/errors.ts";
+import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import type { Crew, JobKind } from "./job-kind.ts";
-import { connectRedis, redisPlace } from "./redis.ts";
+import { connectRedis, redisFault, redisPlace } from "./redis.ts";
 import {
   BEAT_MS,
   doneKey,
@@ -38,7 +38,7 @@ export async function remoteCrew<Job, Result>(kind: JobKind<Job, Result>, url: s
   let [jobs, failure] = [0, undefined as Error | undefined];
 
   const fail = (error: unknown): void => {
-    const lost = `${redisPlace(url)} went away or failed (${messageOf(error)}). Run again when it is back, or without --redis.`;
+    const lost = `${redisPlace(url)} went away or failed (${redisFault(error)}). Run again when it is back, or without --redis.`;
     failure ??= error instanceof InputError ? error : new InputError(lost);
     for (const { reject } of waiting.values()) reject(failure);
   };

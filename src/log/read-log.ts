@@ -23,7 +23,9 @@ export async function readLog(path: string, options: ReadLogOptions = {}): Promi
       throw new InputError(`${source.name} is a web page (HTML), not an event log. Download the log itself.`);
     }
     if (/^\s*(\{\s*"|\[\s*\{)/.test(source.head)) {
-      throw new InputError(`${source.name} is JSON, not an event log. Export the log as XES or CSV.`);
+      throw new InputError(
+        `${source.name} is JSON, not an event log. Export the log as XES or CSV. A monitor takes JSON Lines on standard input.`,
+      );
     }
     if (/^\s*<([?!]|(\w+:)?log\b|\w+[^,;\t\n]*>\s*<)/.test(source.head)) {
       return (await import("./xes.ts")).readXesLog(source, settings);

@@ -1,7 +1,9 @@
 import { listed, percent, quoted } from "../core/words.ts";
 import type { Expected, Model } from "../model/model.ts";
+import type { EventReader } from "./event-reader.ts";
 
 const MOST_NAMED = 20;
+const CHECK_FIELDS_EVERY = 1000;
 /** Scores are checked every so many new cases, over the last window of up to so many. */
 const WINDOW = { every: 100, least: 200, most: 1000 };
 /** A shift must be this large, as a ratio of odds, and this many standard errors, counted in cases. */
@@ -14,6 +16,10 @@ export class Drift {
   newActivityEvents = 0;
   /** How the scores differ, while they do. */
   shift?: string;
+  /** The attributes that no event has had, and the fields with values that could not be used. */
+  missing: readonly string[] = [];
+  readonly unreadFields = new Set<string>();
+  #events = 0;
   readonly #expected: Expected;
   readonly #known: Set<string>;
   readonly #say: (notice: string) => void;
@@ -27,18 +33,26 @@ export class Drift {
     this.#startBlock();
   }
 
+  noteEvent({ event, activity, unread, names }: EventReader): void {
+    if (event.activity < 0) this.#noteRare(activity);
+    if (unread !== undefined && !this.unreadFields.has(unread) && this.unreadFields.size < MOST_NAMED) {
+      this.unreadFields.add(unread);
+      this.#say(`The field ${quoted(unread)} holds nested values, or text in place of a number, which are not read.`);
+    }
+    if (++this.#events % CHECK_FIELDS_EVERY) return;
+    this.missing = names.missing();
+    if (this.missing.length && this.#events === CHECK_FIELDS_EVERY)
+      this.#say(`Drift: no event so far has ${listed(this.missing)}, which the model reads.`);
+  }
+
   /** For an activity that is no feature of the model. */
-  noteRare(activity: string): void {
+  #noteRare(activity: string): void {
     if (this.#known.has(activity)) return;
     this.newActivityEvents++;
     if (this.newActivities.has(activity) || this.newActivities.size >= MOST_NAMED) return;
     const last =
       this.newActivities.add(activity).size === MOST_NAMED ? " Further new activities are only counted." : "";
     this.#say(`Drift: the activity ${quoted(activity)} was not in the training log.${last}`);
-  }
-
-  noteMissing(attributes: readonly string[]): void {
-    if (attributes.length) this.#say(`Drift: no event so far has ${listed(attributes)}, which the model reads.`);
   }
 
   /** Each score is held against those of its own prefix length, since a stream starts out with young cases only. */

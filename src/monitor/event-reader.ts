@@ -6,9 +6,9 @@ import { Phase, phaseOf } from "../log/lifecycle.ts";
 import type { EventRecord } from "../log/read-log.ts";
 import { instantOf } from "../log/time-column.ts";
 import { type LocalClock, localClock } from "../log/time-zone.ts";
-import { categoryOf, parseNumber } from "../log/values.ts";
+import { categoryOf, parseNumber, standsForNoNumber } from "../log/values.ts";
 import type { Model } from "../model/model.ts";
-import { type Field, FieldNames, Role } from "./field-names.ts";
+import { FieldNames, Role } from "./field-names.ts";
 
 export const MOST_LINE_LENGTH = 1 << 20;
 const MOST_ID_LENGTH = 1000;
@@ -18,6 +18,9 @@ export function recordOf(line: string): object {
   try {
     return JSON.parse(line);
   } catch {
+    if (line.includes("\0")) throw new InputError("the line is not UTF-8 text. Save the events as UTF-8.");
+    if (/\}\s*\{/.test(line))
+      throw new InputError("the line holds several events. Keep their line ends; curl does with --data-binary.");
     throw new InputError(`${quoted(line)} is not JSON. Write each event as one object on one line.`);
   }
 }
@@ -29,6 +32,8 @@ export class EventReader {
   case = "";
   activity = "";
   id?: string;
+  /** A field whose value could not be used, if it had one. */
+  unread?: string;
   readonly clock: LocalClock;
   readonly names: FieldNames;
   readonly #model: Model;
@@ -58,13 +63,14 @@ export class EventReader {
     const given = this.#given.fill(undefined);
     this.#fits.fill(0);
     event.values.fill(Number.NaN);
-    for (const key in record) this.#take(this.names.fieldOf(key), (record as Record<string, unknown>)[key]);
+    this.unread = undefined;
+    for (const key in record) this.#take(key, (record as Record<string, unknown>)[key]);
 
     this.case = this.#lenient ? textOf(given[Role.case]) : needed(given[Role.case], "case");
     this.activity = this.#lenient ? textOf(given[Role.activity]) : needed(given[Role.activity], "activity");
-    const id = textOf(given[Role.id]);
-    // A field that repeats the case's id is no id of the event.
-    this.id = id && id !== this.case ? id : undefined;
+    const id = textOf(this.#lenient ? given[Role.id] : exact(given[Role.id], "id"));
+    // A field that repeats the case's id may do so in every event, and then tells none apart.
+    this.id = id === this.case ? `${id} ${this.activity} ${textOf(given[Role.time])}` : id || undefined;
     event.activity = this.#activities.placeOf(this.activity);
     if (event.activity >= 0) this.activity = this.#model.plan.activities[event.activity];
     event.activityKey = event.activity < 0 ? -keyOf(this.activity) : event.activity;
@@ -104,7 +110,9 @@ export class EventReader {
     return Object.fromEntries(fields);
   }
 
-  #take({ role, fit, place }: Field, value: unknown): void {
+  #take(key: string, value: unknown): void {
+    const { role, fit, place } = this.names.fieldOf(key);
+    if (typeof value === "object" && value !== null && !(value instanceof Date)) this.unread = key;
     if (fit > this.#fits[role]) {
       this.#given[role] = value;
       this.#fits[role] = fit;
@@ -116,6 +124,7 @@ export class EventReader {
     if (known !== undefined) this.event.values[place] = known;
     else if (places && text) this.event.values[place] = places.placeOf(categoryOf(text));
     else if (text) this.event.values[place] = bounded(this.#numberIn(text));
+    if (text && Number.isNaN(this.event.values[place]) && !standsForNoNumber(text)) this.unread = key;
   }
 
   /** In the training log's spelling or, where that makes no number, in JSON's. */
@@ -144,9 +153,14 @@ function needed(value: unknown, name: string): string {
   const text = typeof value === "object" ? "" : textOf(value);
   if (!text) throw new InputError(`the event has no "${name}". Give it as text.`);
   if (text.length > MOST_ID_LENGTH) throw new InputError(`its "${name}" is over ${MOST_ID_LENGTH} characters long.`);
+  exact(value, name);
+  return text;
+}
+
+function exact(value: unknown, name: string): unknown {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
     throw new InputError(`its "${name}" is a number too long to be exact. Put it in quotes.`);
-  return text;
+  return value;
 }
 
 /** A number above 0 that tells the names within one case apart (FNV-1a), without a table that would grow for ever. */

@@ -5,6 +5,7 @@ import type { CaseRecord } from "./running-case.ts";
 export interface StreamState {
   /** The latest time of any event. */
   readonly clock: number | null;
+  readonly leaper?: string;
   readonly alarms: number;
   readonly budget?: Budget;
 }

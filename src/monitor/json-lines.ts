@@ -13,3 +13,14 @@ export async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerato
   }
   if (rest) yield [rest];
 }
+
+/** The lines that are not empty, and the number of each if so many came `before` them. */
+export function filledLines(all: readonly string[], before = 0): { lines: string[]; numbers: number[] } {
+  const [lines, numbers]: [string[], number[]] = [[], []];
+  for (let at = 0; at < all.length; at++) {
+    if (!all[at].trim()) continue;
+    lines.push(all[at]);
+    numbers.push(before + at + 1);
+  }
+  return { lines, numbers };
+}

@@ -39,6 +39,8 @@ export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks
       watch.trouble,
       drift.shift && `Drift: ${drift.shift}.`,
       fresh.length > 0 && `Activities that training never saw: ${listed(fresh)}.`,
+      drift.missing.length > 0 && `No event has ${listed(drift.missing)}, which the model reads.`,
+      drift.unreadFields.size > 0 && `Fields with values that could not be read: ${listed([...drift.unreadFields])}.`,
     ].filter((warning) => typeof warning === "string"),
     cases: best.map(({ id, prefix, score, activity, time, alarm, ended }) => ({
       case: id,

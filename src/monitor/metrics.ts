@@ -22,6 +22,7 @@ export function metricsOf(watch: Watch): string {
     ["open_cases", "Cases that are running", cases("open")],
     ["remembered_cases", "Cases that have ended, and are not forgotten yet", cases("ended") + cases("alarmed")],
     ["score_drift", "1 while the scores differ from those in training", Number(!!drift.shift)],
+    ["missing_attributes", "Attributes that the model reads and no event has had", drift.missing.length],
     ["partitions", "Partitions that this monitor has", trackers.length],
     ["resident_memory_bytes", "The memory of the process", process.memoryUsage.rss()],
   ];

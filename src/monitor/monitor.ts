@@ -41,6 +41,7 @@ export class Monitor {
   /** From now on, cases are scored as if `model` had seen all of their events. Their alarms stand. */
   swap(model: Model): void {
     if (!this.#tracker.journal) throw new InputError("A monitor with keepEvents: false cannot swap its model.");
+    this.#tracker.checkReadable(model);
     this.#station.swap(model);
   }
 }

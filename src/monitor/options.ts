@@ -43,7 +43,7 @@ export function checkSameProcess(before: readonly string[], model: Model): void 
   const known = new Set(model.expected?.activities ?? model.plan.activities);
   if (2 * before.filter((activity) => known.has(activity)).length >= Math.min(before.length, known.size)) return;
   throw new InputError(
-    "This model knows other activities than the open cases have. For another process, use another store.",
+    "This model knows other activities than the open cases have. For another process, use another --store or --stream.",
   );
 }
 

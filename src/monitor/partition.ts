@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { InputError } from "../core/errors.ts";
+import { quoted } from "../core/words.ts";
 import { MemoryJournal } from "./journal.ts";
 import { type Result, resultLine } from "./results.ts";
 import type { CaseRecord } from "./running-case.ts";
@@ -98,7 +100,14 @@ export class Partition {
     const tracker = new Tracker(station, this.#journal, 1 / partitions);
     const state = await redis.get(this.#key("state"));
     tracker.restore(state ? JSON.parse(state) : undefined, await this.#journal.load(this.#streams));
-    tracker.owns = (id) => this.#streams.partitionOf(id) === this.number;
+    tracker.checkReadable(station.model);
+    tracker.checkOwned = (id) => {
+      const right = this.#streams.partitionOf(id);
+      if (right === this.number) return;
+      const problem = `an event of case ${quoted(id)} is in the wrong partition, ${this.number}. Add it to ${right}.`;
+      if (!station.counts.refused) station.say(`Refused: ${problem}`);
+      throw new InputError(problem);
+    };
     this.tracker = tracker;
   }
 

@@ -4,6 +4,7 @@ import type { Model } from "../model/model.ts";
 import { MOST_MODEL_BYTES, parseModel } from "../model/model-file.ts";
 import { type Api, textOf } from "../serve/api.ts";
 import { caseView } from "../view/schema.ts";
+import { filledLines } from "./json-lines.ts";
 import { risksOf, runningView, trackerOf } from "./live-view.ts";
 import { metricsOf } from "./metrics.ts";
 import type { referrerTo } from "./referral.ts";
@@ -16,7 +17,7 @@ const JSON_LINES = "application/x-ndjson";
 const DONE = z.object({ done: z.literal(true) });
 
 /** One JSON object, an array of them, or JSON Lines. The answer takes the same form. */
-function eventsIn(text: string, type = ""): { form: "one" | "array" | "lines"; lines: string[] } {
+function eventsIn(text: string, type = ""): { form: "one" | "array" | "lines"; lines: string[]; numbers?: number[] } {
   try {
     const whole = /ndjson|jsonl/.test(type) ? undefined : JSON.parse(text);
     if (Array.isArray(whole)) return { form: "array", lines: whole.map((event) => JSON.stringify(event)) };
@@ -24,8 +25,8 @@ function eventsIn(text: string, type = ""): { form: "one" | "array" | "lines"; l
   } catch {
     // Several lines are not one JSON value, and a bad line gets its own answer.
   }
-  const lines = text.split("\n").filter((line) => line.trim());
-  return { form: lines.length === 1 && !/ndjson|jsonl/.test(type) ? "one" : "lines", lines };
+  const { lines, numbers } = filledLines(text.split("\n"));
+  return { form: lines.length === 1 && !/ndjson|jsonl/.test(type) ? "one" : "lines", lines, numbers };
 }
 
 export function addMonitorRoutes(
@@ -36,11 +37,13 @@ export function addMonitorRoutes(
 ): void {
   const summary = "Takes one event, an array of them or JSON Lines, up to 16 MB, and answers once they are safe";
   api.on("post", "/api/events", { summary, body: JSON_LINES, returns: JSON_LINES }, async (_, c) => {
-    const { form, lines } = eventsIn(await textOf(c, MOST_EVENT_BYTES), c.req.header("content-type"));
+    const { form, lines, numbers } = eventsIn(await textOf(c, MOST_EVENT_BYTES), c.req.header("content-type"));
     const results = await watch.accept(lines);
     if (form === "one" && "error" in results[0]) throw new InputError(results[0].error);
     const texts = results.map((own, at) =>
-      "queued" in own ? '{"queued":true}\n' : resultLine("error" in own ? { ...own, line: at + 1 } : own),
+      "queued" in own
+        ? '{"queued":true}\n'
+        : resultLine("error" in own ? { ...own, line: numbers?.[at] ?? at + 1 } : own),
     );
     const body = form === "array" ? `[${texts.join(",")}]` : texts.join("");
     return c.body(body, 200, { "Content-Type": form === "lines" ? JSON_LINES : "application/json" });

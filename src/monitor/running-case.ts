@@ -29,6 +29,10 @@ export interface CaseRecord extends Watched {
   turn: number;
   alarm?: Alarm;
   ended?: "closed" | "idle";
+  /** In a service, the real time at which it ended. */
+  endedAt?: number;
+  /** The ids of its events before it last left for being idle. */
+  earlierIds?: readonly string[];
 }
 
 /** A case that the monitor knows, and its place in a list from the one heard of longest ago to the latest. */
@@ -45,6 +49,8 @@ export class RunningCase implements CaseRecord {
   recent?: number[] = undefined;
   alarm?: Alarm = undefined;
   ended?: "closed" | "idle" = undefined;
+  endedAt?: number = undefined;
+  earlierIds?: readonly string[] = undefined;
 
   /** Its features under the model of `generation`: on the shelf or, once that would take long, in a state of its own. */
   generation = -1;
@@ -73,7 +79,10 @@ export class RunningCase implements CaseRecord {
     return true;
   }
 
-  forgetEventIds(): void {
+  /** A closed case takes no event anyway, so only one that `mayReturn` needs to know them. */
+  endEventIds(mayReturn: boolean): void {
+    if (!mayReturn) this.earlierIds = undefined;
+    else if (this.#eventIds) this.earlierIds = [...(this.earlierIds ?? []), ...this.#eventIds];
     this.#eventIds = undefined;
   }
 
@@ -87,7 +96,8 @@ export class RunningCase implements CaseRecord {
   }
 
   toJSON(): CaseRecord {
-    const { id, prefix, score, activity, began, time, seenAt, turn, peak, recent, alarm, ended } = this;
-    return { id, prefix, score, activity, began, time, seenAt, turn, peak, recent, alarm, ended };
+    const { id, prefix, score, activity, began, time, seenAt, turn, peak, recent, alarm, ended, endedAt, earlierIds } =
+      this;
+    return { id, prefix, score, activity, began, time, seenAt, turn, peak, recent, alarm, ended, endedAt, earlierIds };
   }
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { Redis } from "ioredis";
-import { messageOf } from "../core/errors.ts";
-import { connectRedis, redisPlace } from "../jobs/redis.ts";
+import { InputError } from "../core/errors.ts";
+import { connectRedis, redisFault, redisPlace } from "../jobs/redis.ts";
 import type { Model } from "../model/model.ts";
 import { checkSameProcess, type MonitorOptions } from "./options.ts";
 import { LEASE_MS, Partition } from "./partition.ts";
@@ -14,7 +14,7 @@ import type { Watch } from "./watch.ts";
 
 export interface SharedOptions extends MonitorOptions, StreamOptions {
   /** Hears the results of this monitor's partitions, once Redis has them. */
-  readonly onResults?: (results: readonly Result[]) => unknown;
+  readonly onResults?: (results: readonly Result[]) => void;
 }
 
 const BEAT_MS = 1000;
@@ -31,7 +31,8 @@ export class SharedWatch implements Watch {
   readonly #id = randomUUID();
   readonly #owned = new Set<Partition>();
   readonly #running: Promise<unknown>;
-  #members = 1;
+  /** How many partitions are this monitor's due. */
+  #share = 0;
   #nextBalance = 0;
   #stopping = false;
 
@@ -45,7 +46,7 @@ export class SharedWatch implements Watch {
       return new SharedWatch(station, streams, await connectRedis(url), redisPlace(url), options.onResults);
     } catch (error) {
       redis.disconnect();
-      throw error;
+      throw error instanceof InputError ? error : new InputError(`${redisPlace(url)} failed: ${redisFault(error)}.`);
     }
   }
 
@@ -60,7 +61,7 @@ export class SharedWatch implements Watch {
     this.#streams = streams;
     this.#waiter = waiter;
     this.#place = place;
-    // Leases are renewed apart from the work, which a large takeover or a slow reader of the results can hold up.
+    // Leases are renewed apart from the work, which a large takeover can hold up.
     this.#running = Promise.all([
       this.#repeat(() => this.#beat().then(() => setTimeout(BEAT_MS))),
       this.#repeat(() => this.#balance().then(() => this.#work(onResults))),
@@ -76,6 +77,7 @@ export class SharedWatch implements Watch {
   }
 
   swap(model: Model): void {
+    for (const tracker of this.trackers()) tracker.checkReadable(model);
     this.station.swap(model);
   }
 
@@ -94,7 +96,7 @@ export class SharedWatch implements Watch {
   async #repeat(step: () => Promise<unknown>): Promise<void> {
     while (!this.#stopping) {
       await step().catch((error) => {
-        const trouble = `${this.#place} is away or failing (${messageOf(error)}). Events wait there, and this keeps trying.`;
+        const trouble = `${this.#place} is away or failing (${redisFault(error)}). Events wait there, and this keeps trying.`;
         if (!this.trouble) this.station.say(trouble);
         this.trouble = trouble;
         return setTimeout(BEAT_MS);
@@ -109,15 +111,17 @@ export class SharedWatch implements Watch {
     const now = 1000 * Number((await redis.time())[0]);
     await redis.zadd(key, now, this.#id);
     await redis.zremrangebyscore(key, 0, now - LEASE_MS);
-    this.#members = await redis.zcard(key);
+    const members = (await redis.zrange(key, 0, "-1")).sort();
+    this.#share = Math.ceil((this.#streams.partitions - members.indexOf(this.#id)) / members.length);
     for (const own of this.#owned) if (!(await own.renew())) await this.#giveUp(own);
   }
 
   async #balance(): Promise<void> {
     if (Date.now() < this.#nextBalance) return;
     await this.#beat();
+    await this.#streams.confirmPartitions();
     const { partitions } = this.#streams;
-    const fair = Math.ceil(partitions / this.#members);
+    const fair = this.#share;
     for (const own of [...this.#owned].slice(fair)) await this.#giveUp(own);
     for (let number = 0; number < partitions && this.#owned.size < fair && !this.#stopping; number++) {
       const partition = new Partition(this.#streams, number);
@@ -142,7 +146,7 @@ export class SharedWatch implements Watch {
       const results = await own
         .work(own.tracker as Tracker)
         .catch((error) => this.#giveUp(own).then(() => Promise.reject(error)));
-      if (results) await onResults?.(results);
+      if (results) onResults?.(results);
       else await this.#giveUp(own);
     }
     if (this.trouble) this.station.say(`${this.#place} is back.`);

@@ -49,6 +49,7 @@ export class StoredWatch implements Watch {
         station.say("The model that was swapped in stays in use, until --model names another file.");
       } else {
         checkSameProcess(models?.activities ?? [], options.model);
+        watch.trackers()[0].checkReadable(options.model);
         watch.#keepModel(options.model, undefined);
       }
       watch.trackers();
@@ -93,6 +94,7 @@ export class StoredWatch implements Watch {
 
   swap(model: Model): void {
     this.station.checkSuccessor(model);
+    this.trackers()[0].checkReadable(model);
     this.#keepModel(model, modelText(model));
     this.station.swap(model);
   }

@@ -1,7 +1,8 @@
 import { crc32 } from "node:zlib";
 import type { Redis } from "ioredis";
-import { InputError, messageOf, NotSaved } from "../core/errors.ts";
+import { InputError, NotSaved } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
+import { redisFault } from "../jobs/redis.ts";
 import { checkWhole } from "../model/check-options.ts";
 import { type EventReader, recordOf } from "./event-reader.ts";
 import type { Refused } from "./results.ts";
@@ -36,19 +37,25 @@ export class Streams {
     checkWhole("--partitions", partitions, 1, 1024);
     if (!/^[\w.:-]{1,100}$/.test(stream))
       throw new InputError(`--stream ${quoted(stream)} may hold only letters, digits and . : - _`);
-    await redis.set(`${stream}:partitions`, partitions ?? 16, "NX");
-    const agreed = Number(await redis.get(`${stream}:partitions`));
-    if (partitions !== undefined && partitions !== agreed)
-      throw new InputError(
-        `The stream ${stream} has ${agreed} partitions, not ${partitions}. Drop --partitions, or name a new --stream.`,
-      );
-    return new Streams(redis, stream, agreed);
+    const known = Number(await redis.get(`${stream}:partitions`));
+    const streams = new Streams(redis, stream, partitions ?? (known || 16));
+    await streams.confirmPartitions();
+    return streams;
   }
 
   private constructor(redis: Redis, name: string, partitions: number) {
     this.redis = redis;
     this.name = name;
     this.partitions = partitions;
+  }
+
+  /** States the count unless Redis has one, which it no longer does after a restart without its data. */
+  async confirmPartitions(): Promise<void> {
+    await this.redis.set(this.key("partitions"), this.partitions, "NX");
+    const agreed = Number(await this.redis.get(this.key("partitions")));
+    if (agreed === this.partitions) return;
+    const problem = `The stream ${this.name} has ${agreed} partitions, not ${this.partitions}`;
+    throw new InputError(`${problem}. Start without --partitions, or name a new --stream.`);
   }
 
   key(kind: string, partition?: number): string {
@@ -81,7 +88,7 @@ export class Streams {
     const replies = await transaction.exec().catch((error): [unknown][] => [[error]]);
     const failure = replies?.find(([error]) => error)?.[0];
     if (failure)
-      throw new NotSaved(`Redis did not confirm the events (${messageOf(failure)}). Send them again, with their ids.`);
+      throw new NotSaved(`Redis did not confirm the events (${redisFault(failure)}). Send them again, with their ids.`);
     return results;
   }
 }

@@ -1,16 +1,17 @@
-import { InputError } from "../core/errors.ts";
-import { counted } from "../core/words.ts";
+import { InputError, messageOf } from "../core/errors.ts";
+import { counted, quoted } from "../core/words.ts";
 import { Phase } from "../log/lifecycle.ts";
 import { DAY } from "../log/timestamps.ts";
-import { readsInOrder } from "../model/model.ts";
+import { type Model, readsInOrder } from "../model/model.ts";
 import { checksum } from "../model/model-file.ts";
-import { recordOf } from "./event-reader.ts";
+import { EventReader, recordOf } from "./event-reader.ts";
 import type { Journal, StreamState } from "./journal.ts";
 import { AlarmPolicy } from "./policy.ts";
 import type { Result, Scored } from "./results.ts";
 import { Roster } from "./roster.ts";
 import { type CaseRecord, RunningCase } from "./running-case.ts";
 import type { Station } from "./station.ts";
+import { StreamClock } from "./stream-clock.ts";
 
 /** An event whose row waits for its score. */
 interface Waiting {
@@ -22,20 +23,21 @@ interface Waiting {
 
 const ENDED = ["ended", "alarmed"] as const;
 const MOST_WAITING = 512;
-const CHECK_FIELDS_AT = 1000;
+/** A service remembers an ended case for this much real time too, so that a backfill of years can be sent again. */
+const TIME_TO_RESEND = DAY;
 
 /** Follows the cases of one stream, or of one partition of it. How its events come in batches changes no result. */
 export class Tracker {
   readonly roster = new Roster();
   readonly policy: AlarmPolicy;
   readonly journal?: Journal;
-  /** Whether a case belongs here, if not all do. */
-  owns?: (id: string) => boolean;
+  /** Refuses a case that does not belong here, if not all do. */
+  checkOwned?: (id: string) => void;
   readonly #station: Station;
   readonly #maxCases: number;
   readonly #waiting: Waiting[] = [];
   readonly #changed = new Set<RunningCase>();
-  #clock = -Infinity;
+  readonly #clock = new StreamClock();
   /** The clock at the first of the events that wait. */
   #waitingSince = 0;
   #alarms = 0;
@@ -50,7 +52,8 @@ export class Tracker {
 
   get state(): StreamState {
     return {
-      clock: Number.isFinite(this.#clock) ? this.#clock : null,
+      clock: Number.isFinite(this.#clock.time) ? this.#clock.time : null,
+      leaper: this.#clock.leaper,
       alarms: this.#alarms,
       budget: this.policy.budget,
     };
@@ -58,7 +61,8 @@ export class Tracker {
 
   /** Carries on from what a journal kept. Features are worked out again when a case next needs them. */
   restore(state: StreamState | undefined, records: CaseRecord[]): void {
-    this.#clock = state?.clock ?? -Infinity;
+    this.#clock.time = state?.clock ?? -Infinity;
+    this.#clock.leaper = state?.leaper;
     this.#alarms = state?.alarms ?? 0;
     this.policy.budget = state?.budget;
     for (const record of records.sort((a, b) => a.turn - b.turn))
@@ -92,6 +96,17 @@ export class Tracker {
     scorer.replay(own, this.journal?.eventsOf(own.id) ?? []);
   }
 
+  /** Refuses a model that could not read the stored events, since it would score the open cases as nonsense. */
+  checkReadable(model: Model): void {
+    const [line] = this.journal?.eventsOf(this.roster.oldest("open")?.id ?? "") ?? [];
+    try {
+      if (line) new EventReader(model).read(recordOf(line));
+    } catch (error) {
+      const remedy = "Train it on a log with the same column names";
+      throw new InputError(`This model cannot read the events of the open cases: ${messageOf(error)} ${remedy}.`);
+    }
+  }
+
   /** Gives the memory of its cases back to the scorer, which lives on. */
   dispose(): void {
     for (const own of this.roster.cases.values()) this.#station.scorer.adopt(own);
@@ -103,13 +118,11 @@ export class Tracker {
     const { reader } = scorer;
     const record = typeof given === "string" ? recordOf(given) : given;
     reader.read(record);
-    if (this.owns?.(reader.case) === false)
-      throw new InputError(
-        "the event is in the wrong partition. Its number is the CRC-32 of the case id, modulo their count.",
-      );
-    this.#moveClock(reader.event.time);
+    this.checkOwned?.(reader.case);
+    this.#moveClock(reader.event.time, reader.case);
     let own = this.#upToDate(reader.case);
     if (own?.ended === "closed") return this.#ignored(own, "closed");
+    if (reader.id !== undefined && own?.earlierIds?.includes(reader.id)) return this.#ignored(own, "repeated");
     const restarted = !!own?.ended;
     if (!own || restarted) own = this.#open(reader.case, own);
     if (reader.id !== undefined && !own.admits(reader.id)) return this.#ignored(own, "repeated");
@@ -121,8 +134,8 @@ export class Tracker {
     }
     if (restarted) result.restarted = true;
     if (own.prefix > (scorer.model.prefixes ?? 0)) result.extrapolated = true;
-    if (reader.event.activity < 0) drift.noteRare(reader.activity);
-    if (++counts.scored === CHECK_FIELDS_AT) drift.noteMissing(reader.names.missing());
+    counts.scored++;
+    drift.noteEvent(reader);
     this.journal?.addEvent(own.id, typeof given === "string" ? given : JSON.stringify(given));
     scorer.push(own);
     own.began ??= own.time;
@@ -131,8 +144,8 @@ export class Tracker {
     own.pending = true;
     this.#heardOf(own);
     this.roster.touch(own);
-    if (!this.#waiting.length) this.#waitingSince = this.#clock;
-    const day = Math.floor(reader.clock.toWall(Math.max(0, this.#clock)) / DAY);
+    if (!this.#waiting.length) this.#waitingSince = this.#clock.time;
+    const day = Math.floor(reader.clock.toWall(Math.max(0, this.#clock.time)) / DAY);
     if (this.#waiting.push({ own, result, time: own.time, day }) >= MOST_WAITING) this.#settle();
     return result;
   }
@@ -191,7 +204,7 @@ export class Tracker {
     return { case: own.id, prefix: own.prefix, score: own.score, alarm: false, alarmId: own.alarm?.id, ignored: why };
   }
 
-  /** A case that comes back after being idle starts afresh, but keeps its alarm. */
+  /** A case that comes back after being idle starts afresh, but keeps its alarm and knows its earlier events. */
   #open(id: string, before: RunningCase | undefined): RunningCase {
     if (before) this.#forget(before);
     // Cases that wait to be closed are not open, and must not push another out.
@@ -209,6 +222,7 @@ export class Tracker {
     }
     const own = new RunningCase(id);
     own.alarm = before?.alarm;
+    own.earlierIds = before?.earlierIds;
     this.#station.scorer.adopt(own);
     this.roster.add(own);
     return own;
@@ -216,8 +230,10 @@ export class Tracker {
 
   #end(own: RunningCase, how: "closed" | "idle"): void {
     const { roster } = this;
+    if (how === "idle") this.refresh(own);
     this.#station.scorer.adopt(own);
-    own.forgetEventIds();
+    own.endEventIds(how === "idle");
+    if (this.journal?.keep) own.endedAt = Date.now();
     if (!own.alarm) this.journal?.dropEvents(own.id);
     if (how === "idle") this.#heardOf(own);
     roster.end(own, how);
@@ -234,33 +250,39 @@ export class Tracker {
   }
 
   #heardOf(own: RunningCase): void {
-    own.seenAt = Math.max(-Number.MAX_VALUE, this.#clock);
+    own.seenAt = Math.max(-Number.MAX_VALUE, this.#clock.time);
     own.turn = ++this.roster.turns;
     if (this.journal?.keep) this.#changed.add(own);
   }
 
-  #moveClock(time: number): void {
-    if (!(time > this.#clock)) return;
-    // One mistyped year must not make every case look idle, and every alarm old.
-    if (time > this.#clock + 30 * DAY && time > Date.now() + DAY) {
-      if (this.#station.counts.future++ === 0)
-        this.#station.say("Some events lie far in the future. They are scored, but do not move the clock.");
-      return;
-    }
+  #moveClock(time: number, id: string): void {
+    const { leaper } = this.#clock;
+    const verdict = this.#clock.judge(time, id, this.roster.turns);
+    if (verdict === "doubted" && this.#station.counts.future++ === 0)
+      this.#station.say(`Case ${quoted(id)} lies over 30 days ahead of the stream. It is scored, but moves no clock.`);
+    if (verdict !== "later") return;
     const { roster } = this;
     const { idle, remember } = this.#station.limits;
-    if (this.#clock === -Infinity) for (const own of roster.cases.values()) own.seenAt = time;
-    this.#clock = time;
+    if (this.#clock.time === -Infinity) for (const own of roster.cases.values()) own.seenAt = time;
+    this.#clock.time = time;
+    // A case that was only ahead of the clock must not be the first to look idle.
+    const ahead = leaper === undefined ? undefined : roster.cases.get(leaper);
+    if (ahead?.turn === roster.turns) this.#heardOf(ahead);
     if (this.#isOver(roster.oldest("open"), idle)) this.#settle();
     while (this.#isOver(roster.oldest("open"), idle)) this.#end(roster.oldest("open") as RunningCase, "idle");
     if (this.#waiting.length && time - this.#waitingSince > remember) this.#settle();
     for (const shelf of ENDED) {
-      if (this.#isOver(roster.oldest(shelf), remember) && this.#isCrowded()) this.#settle();
-      while (this.#isOver(roster.oldest(shelf), remember)) this.#forget(roster.oldest(shelf) as RunningCase);
+      if (this.#isPast(roster.oldest(shelf), remember) && this.#isCrowded()) this.#settle();
+      while (this.#isPast(roster.oldest(shelf), remember)) this.#forget(roster.oldest(shelf) as RunningCase);
     }
   }
 
+  #isPast(own: RunningCase | undefined, remember: number): boolean {
+    if (!this.#isOver(own, remember)) return false;
+    return own?.endedAt === undefined || Date.now() - own.endedAt >= Math.min(remember, TIME_TO_RESEND);
+  }
+
   #isOver(own: RunningCase | undefined, span: number): boolean {
-    return own !== undefined && this.#clock - own.seenAt > span;
+    return own !== undefined && this.#clock.time - own.seenAt > span;
   }
 }

@@ -15,6 +15,7 @@ export function RiskTable({ risks: { cases, threshold, zone }, show }: { risks: 
   const [down, up] = [1, -1].map((step) => () => setChosen((cases[cursor + step] ?? cases[cursor]).case));
   useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => go(show, { id: cases[cursor].case }) });
   const clock = clockIn(zone);
+  const ofAlarms = show === "alarms";
   return (
     <div className="scroll">
       <table className="ruled rows">
@@ -24,7 +25,9 @@ export function RiskTable({ risks: { cases, threshold, zone }, show }: { risks: 
             <th>Score</th>
             <th className="number">Events</th>
             <th>Latest event</th>
-            <th>Time ({zone})</th>
+            <th>
+              {ofAlarms ? "Alarm time" : "Time"} ({zone})
+            </th>
             <th>Alarm</th>
           </tr>
         </thead>
@@ -46,7 +49,7 @@ export function RiskTable({ risks: { cases, threshold, zone }, show }: { risks: 
               <td className="clipped">
                 {activity} {ended && <span className="faint">({ended})</span>}
               </td>
-              <td className="tight faint">{clock(time)}</td>
+              <td className="tight faint">{clock(ofAlarms && alarm?.time ? Date.parse(alarm.time) : time)}</td>
               <td>
                 {alarm && (
                   <>

@@ -1,11 +1,11 @@
 import { InputError } from "../../core/errors.ts";
-import { counted } from "../../core/words.ts";
+import { counted, wordsOf } from "../../core/words.ts";
 import type { EventRecord, ReadLogOptions } from "../../log/read-log.ts";
 import type { Model } from "../../model/model.ts";
 import { loadModel } from "../../model/model-file.ts";
 import { encoderFor } from "../../model/score.ts";
 import { EventReader } from "../../monitor/event-reader.ts";
-import { linesOf } from "../../monitor/json-lines.ts";
+import { filledLines, linesOf } from "../../monitor/json-lines.ts";
 import { Monitor } from "../../monitor/monitor.ts";
 import { replay } from "../../monitor/replay.ts";
 import { type Result, resultLine } from "../../monitor/results.ts";
@@ -21,6 +21,8 @@ type Batch = { readonly events: Events; readonly lines: readonly number[] };
 
 const REPLAYED_AT_ONCE = 1000;
 const MOST_REPORTED = 20;
+const MOST_UNREAD_BYTES = 32 << 20;
+const LOG_FLAGS = "caseColumn activityColumn timeColumn dateFormat timeZone decimalMark charset sheet ignore";
 
 export async function run(flags: Flags): Promise<void> {
   checkModes(flags);
@@ -33,9 +35,7 @@ export async function run(flags: Flags): Promise<void> {
   }
   const input = flags.replay === undefined ? undefined : await inputOf(flags, model);
   const { serveMonitor } = await import("../../monitor/service.ts");
-  // Redis has the results too, so a reader of them that goes away stops nothing.
-  const onResults = (results: readonly Result[]): Promise<void> => print(results.map(resultLine)).catch(() => {});
-  const service = await serveMonitor({ ...options, onResults });
+  const service = await serveMonitor({ ...options, onResults: printerThatNeverWaits() });
   say(
     flags.redis === undefined
       ? `Events and alarms are kept in ${flags.store ?? "offpath.monitor"}.`
@@ -44,12 +44,24 @@ export async function run(flags: Flags): Promise<void> {
   await serveUntilStopped(service, input && ((signal) => feed(input, service.send, false, signal)));
 }
 
+/** Redis has the results too, so a reader of them that stalls or goes away stops nothing. */
+function printerThatNeverWaits(): (results: readonly Result[]) => void {
+  let skipped = 0;
+  return (results) => {
+    if (process.stdout.writableLength < MOST_UNREAD_BYTES) process.stdout.write(results.map(resultLine).join(""));
+    else if (!skipped++) say("Standard output is not being read, so some results are in Redis only.");
+  };
+}
+
 function checkModes(flags: Flags): void {
-  const needs = (flag: keyof Flags, other: "redis" | "port"): void => {
-    if (flags[flag] !== undefined && flags[other] === undefined) throw new InputError(`--${flag} needs --${other}.`);
+  const needs = (flag: keyof Flags, other: "redis" | "port" | "replay"): void => {
+    if (flags[flag] !== undefined && flags[other] === undefined)
+      throw new InputError(`--${wordsOf(flag).join("-")} needs --${other}.`);
   };
   for (const flag of ["send", "stream", "partitions"] as const) needs(flag, "redis");
   for (const flag of ["store", "review", "host"] as const) needs(flag, "port");
+  // A stream is read the way that the model's log was.
+  for (const flag of LOG_FLAGS.split(" ")) needs(flag as keyof Flags, "replay");
 }
 
 async function send(flags: Flags, model: Model): Promise<void> {
@@ -79,8 +91,8 @@ async function* standardInput(): AsyncGenerator<Batch> {
     say('Waiting for events such as {"case":"7","activity":"Pay","time":"2024-03-14T15:04Z"}, one a line.');
   let before = 0;
   for await (const all of linesOf(process.stdin)) {
-    const lines = Array.from(all, (_, at) => before + at + 1).filter((_, at) => all[at].trim());
-    yield { events: lines.map((line) => all[line - before - 1]), lines };
+    const { lines, numbers } = filledLines(all, before);
+    yield { events: lines, lines: numbers };
     before += all.length;
   }
 }
