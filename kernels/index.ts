@@ -6,5 +6,7 @@ export { linearGradient, linearMargins } from "./linear";
 export { lossGradients } from "./loss";
 export { lstmBackward, lstmForward } from "./lstm-cell";
 export { addProduct, addRows, addScaled, addSparseProduct, fillRows, transpose } from "./products";
+export { drawBag, setUpBag, weighCases } from "./tree-bag";
+export { setUpBlocks, setUpSlots } from "./tree-blocks";
 export { growTree, setUpTrees } from "./tree-grower";
 export { treeMargins } from "./tree-margins";

@@ -1,11 +1,19 @@
 export type NumberArray = Int8Array | Uint8Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
-/** `array` itself if it has `length` slots, or else a copy with at least twice the room. */
+/** `array` itself if it has `length` slots, or else a larger copy. Room that is never written takes no memory. */
 export function withRoom<T extends NumberArray>(array: T, length: number): T {
   if (length <= array.length) return array;
-  const larger = new (array.constructor as new (length: number) => T)(Math.max(length, 2 * array.length));
+  const larger = new (array.constructor as new (length: number) => T)(Math.max(length, 4 * array.length));
   larger.set(array);
   return larger;
+}
+
+/** An array that other threads can read without a copy. */
+export function shared<T extends NumberArray>(
+  kind: { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number },
+  length: number,
+): T {
+  return new kind(new SharedArrayBuffer(length * kind.BYTES_PER_ELEMENT));
 }
 
 /** The items of `array` at the places in `order`. */

@@ -1,8 +1,8 @@
 function spellingOf(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ");
+  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
 }
 
-/** Finds texts among those of a plan: exactly or, failing that, in another letter case or spacing. */
+/** Finds texts among those of a plan: exactly or, failing that, in another letter case or spacing, or with a full stop. */
 export class Vocabulary {
   readonly #exact: Map<unknown, number>;
   readonly #loose: Map<string, number>;

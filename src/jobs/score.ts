@@ -7,6 +7,7 @@ import type { Model } from "../model/model.ts";
 import { type Batch, type CaseScore, predictLog, type ScoreOptions, score, scoresIn } from "../model/score.ts";
 import { type CrewOptions, crewFor } from "./crew.ts";
 import type { JobKind } from "./job-kind.ts";
+import { defaultThreads } from "./threads.ts";
 
 export interface ScoreJob {
   readonly model: Model;
@@ -25,10 +26,10 @@ export const SCORING: JobKind<ScoreJob, Batch[]> = {
   jobsInHand: 2,
 };
 
-/** The events of one job. Networks take some twenty times as long for each. */
-const JOB_EVENTS = { usual: 200_000, network: 20_000 };
+/** The events of one job. Networks take far longer for each. */
+const JOB_EVENTS = { usual: 60_000, network: 8000 };
 /** So many jobs run ahead of the scores that are being read. */
-const AHEAD = { threads: 12, redis: 64 };
+const AHEAD = { perThread: 2, redis: 64 };
 
 /** The scores of `score`, in runs of cases, worked out on threads or on remote workers. */
 export function scoreInJobs(
@@ -46,12 +47,13 @@ export function scoreInJobs(
 
   async function* runs(): AsyncGenerator<Iterable<CaseScore>> {
     // Another thread pays for its start and its copy of the cases only over several jobs.
-    if (redis === undefined && (options.threads ?? (cuts.length > 4 ? 0 : 1)) === 1) return yield here;
+    if (redis === undefined && (options.threads ?? (cuts.length > 11 ? 0 : 1)) === 1) return yield here;
     const crew = await crewFor(SCORING, options);
+    const ahead = redis === undefined ? AHEAD.perThread * (options.threads ?? defaultThreads()) : AHEAD.redis;
     const started: Promise<Batch[]>[] = [];
     try {
       for (let [job, next] = [0, 0]; job + 1 < cuts.length; job++) {
-        for (; next + 1 < cuts.length && next < job + AHEAD[redis === undefined ? "threads" : "redis"]; next++) {
+        for (; next + 1 < cuts.length && next < job + ahead; next++) {
           const cases = range(cuts[next + 1] - cuts[next]).map((at) => cuts[next] + at);
           const part = compacted(
             subsetOf(

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
-import type { NumberArray } from "../core/arrays.ts";
+import { type NumberArray, shared } from "../core/arrays.ts";
 import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
@@ -56,8 +56,8 @@ export async function threadRunner<Job, Result>(
 /** A runner that leaves the caller's thread free. */
 export function otherThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Runner<Job, Result> {
   return async (job) => {
-    const shared = inSharedMemory((job as Record<string, object>)[kind.shared]);
-    return (await poolOf(kind, threads)).run({ ...job, [kind.shared]: shared }).catch(restoreInputError);
+    const part = inSharedMemory((job as Record<string, object>)[kind.shared]);
+    return (await poolOf(kind, threads)).run({ ...job, [kind.shared]: part }).catch(restoreInputError);
   };
 }
 
@@ -83,6 +83,8 @@ function poolOf(
       idleTimeout: IDLE_MS,
       recordTiming: false,
       execArgv: [],
+      // Jobs work in typed arrays, and would let Node's usual 48 MB for young objects fill with garbage.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
   return once(pools, `${name} ${threads}`, start);
 }
@@ -94,8 +96,8 @@ export function inSharedMemory(data: object): unknown {
 
 function sharedCopy(value: unknown): unknown {
   if (ArrayBuffer.isView(value)) {
-    const kind = value.constructor as new (buffer: SharedArrayBuffer) => NumberArray;
-    const copy = new kind(new SharedArrayBuffer(value.byteLength));
+    if (value.buffer instanceof SharedArrayBuffer) return value;
+    const copy = shared<NumberArray>(value.constructor as Int32ArrayConstructor, (value as NumberArray).length);
     copy.set(value as NumberArray);
     return copy;
   }

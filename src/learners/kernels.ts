@@ -4,7 +4,8 @@ import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 
 type KernelName =
-  | ("lossGradients" | "linearMargins" | "linearGradient" | "setUpTrees" | "growTree" | "treeMargins")
+  | ("lossGradients" | "linearMargins" | "linearGradient")
+  | ("setUpBlocks" | "setUpSlots" | "setUpTrees" | "setUpBag" | "weighCases" | "drawBag" | "growTree" | "treeMargins")
   | ("addProduct" | "addSparseProduct" | "addScaled" | "addRows" | "fillRows" | "transpose")
   | ("tanhForward" | "tanhBackward" | "multiply" | "drawDropout" | "adam")
   | ("columnMoments" | "normalise" | "normaliseBackward" | "lstmForward" | "lstmBackward");
@@ -58,6 +59,11 @@ export class Workspace {
 
   doubles(length: number): Float64Array {
     return this.#allocate<Float64Array>(Float64Array, length);
+  }
+
+  /** Bytes that are not cleared, so that those never written take no memory. */
+  room(bytes: number): Uint8Array {
+    return this.#allocate<Uint8Array>(Uint8Array, bytes, false);
   }
 
   copy<T extends NumberArray>(source: T): T {

@@ -28,12 +28,12 @@ const YOUNG_BYTES = 48 * 2 ** 20;
 
 /** Stops a reading with a message, shortly before Node would crash or the machine would run out of memory. */
 export function checkMemory(file: string): void {
-  const { used_heap_size: used, heap_size_limit: limit, external_memory: external } = getHeapStatistics();
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
   const remedy = "Leave out columns with --ignore, above all those of ids and free text";
   if (used > 0.75 * limit - YOUNG_BYTES)
     throw new InputError(
       `${file} holds more text than fits in memory. ${remedy}, or raise Node's --max-old-space-size.`,
     );
-  if (external > 0.7 * Math.min(totalmem(), process.constrainedMemory() || Infinity))
+  if (process.memoryUsage.rss() > 0.7 * Math.min(totalmem(), process.constrainedMemory() || Infinity))
     throw new InputError(`${file} is too large for this machine's memory. ${remedy}.`);
 }

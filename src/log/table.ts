@@ -80,6 +80,8 @@ export function readRows(
     Papa.parse<string[]>(stream, {
       delimiter: separator,
       newline,
+      // Its general mode is the quicker one, also without quotes.
+      fastMode: false,
       chunk: takeChunk,
       complete: () => complete(),
       error,

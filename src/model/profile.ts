@@ -1,4 +1,4 @@
-import { range } from "../core/arrays.ts";
+import { accumulate, range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
 import type { FeatureMatrix } from "../features/matrix.ts";
 import { RowReader } from "../features/row-reader.ts";
@@ -18,20 +18,26 @@ const MOST_CASES = 3000;
 export function profileOf(matrix: FeatureMatrix, deviance: Float32Array, random: Random): Profile {
   const { features, caseStart } = matrix;
   const normals = random.shuffle(range(deviance.length).filter((at) => deviance[at] < 0.5)).subarray(0, MOST_CASES);
-  const values = Array.from({ length: features }, (): number[] => []);
+  const rows = normals.map((at) => caseStart[at] + random.below(caseStart[at + 1] - caseStart[at]));
   const reader = new RowReader(matrix);
-  for (const at of normals) {
-    const row = caseStart[at] + random.below(caseStart[at + 1] - caseStart[at]);
-    reader.each(at, (feature, value) => values[feature].push(value), row);
-  }
+  const eachValue = (visit: (feature: number, value: number) => void): void => {
+    for (let at = 0; at < normals.length; at++) reader.each(normals[at], visit, rows[at]);
+  };
+  const starts = new Int32Array(features + 1);
+  eachValue((feature) => starts[feature + 1]++);
+  const present = Float32Array.from(starts.subarray(1), (count) => count / normals.length || 0);
+  const next = accumulate(starts).slice();
+  const values = new Float32Array(starts[features]);
+  eachValue((feature, value) => {
+    values[next[feature]++] = value;
+  });
   const quantiles = new Float32Array(features * QUANTILES);
-  for (const [feature, own] of values.entries()) {
-    const sorted = new Float32Array(own).sort();
-    for (let at = 0; at < QUANTILES && own.length; at++) {
-      quantiles[feature * QUANTILES + at] = sorted[Math.floor(((at + 0.5) * own.length) / QUANTILES)];
-    }
+  for (let feature = 0; feature < features; feature++) {
+    const sorted = values.subarray(starts[feature], starts[feature + 1]).sort();
+    for (let at = 0; at < QUANTILES && sorted.length; at++)
+      quantiles[feature * QUANTILES + at] = sorted[Math.floor(((at + 0.5) * sorted.length) / QUANTILES)];
   }
-  return { present: Float32Array.from(values, ({ length }) => length / normals.length || 0), quantiles };
+  return { present, quantiles };
 }
 
 /** The mean of `of` over a feature's normal values. */

@@ -1,3 +1,4 @@
+import { shared } from "../../core/arrays.ts";
 import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
 
 /** A weight for each feature's `squashed` value. */
@@ -18,7 +19,7 @@ export function squashed(value: number): number {
 /** How far each change in the matrix moves the squashed value of its feature. */
 export function squashedSteps(matrix: FeatureMatrix): Float32Array {
   const { caseStart, rowStart, feature, value } = matrix;
-  const steps = new Float32Array(value.length);
+  const steps = shared<Float32Array>(Float32Array, value.length);
   const current = new Float64Array(matrix.features);
   for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++) {
     const [from, to] = [rowStart[caseStart[caseIndex]], rowStart[caseStart[caseIndex + 1]]];

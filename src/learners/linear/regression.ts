@@ -58,6 +58,7 @@ export function regress(
       workspace.copy(array),
     );
     const [weights, totals] = [workspace.floats(features), workspace.floats(features)];
+    const wanted = workspace.copy(targets.weight);
     const baseline = objective.constantMargin();
     objective.margins.fill(baseline);
     objective.differentiate();
@@ -72,7 +73,7 @@ export function regress(
         weights[at] = point[at] * unit[at];
         bias -= weights[at] * mean[at];
       }
-      workspace.run.linearMargins(cases, ...arrays, weights, bias, objective.margins);
+      workspace.run.linearMargins(cases, ...arrays, weights, bias, wanted, objective.margins);
       return bias;
     };
     const penalisedLoss = (point: Float64Array, gradient: Float64Array): number => {
@@ -86,7 +87,9 @@ export function regress(
       gradient[features] = biasTotal * biasUnit;
       return value;
     };
-    const bias = moveTo(minimise(penalisedLoss, new Float64Array(features + 1), MOST_STEPS, TOLERANCE));
+    const best = minimise(penalisedLoss, new Float64Array(features + 1), MOST_STEPS, TOLERANCE);
+    wanted.fill(1);
+    const bias = moveTo(best);
     return { predictor: { kind: "linear", bias, weights: weights.slice() }, margins: objective.margins.slice() };
   });
 }

@@ -1,6 +1,6 @@
 import { range } from "../../core/arrays.ts";
 import { Random } from "../../core/random.ts";
-import { inWorkspace } from "../kernels.ts";
+import { inWorkspace, type Workspace } from "../kernels.ts";
 import { objectiveFor, type Targets } from "../targets.ts";
 import type { BinnedMatrix } from "./binning.ts";
 import type { Forest } from "./forest.ts";
@@ -22,6 +22,15 @@ export interface BoostingSettings {
 /** To go on, the last quarter of the trees must gain this share of the held-out loss, and this many nats. */
 const WORTHWHILE = { share: 0.004, nats: 4 };
 
+/**
+ * Among many cases, most are plainly normal and tell a tree next to nothing. Such a case is drawn in proportion to its
+ * pull, and weighed up to match. It then weighs at most `ofLeaf` of the least that a leaf must hold, so that chance
+ * cannot shape one. Up to so many `cases`, none is thinned.
+ */
+const THINNING = { ofLeaf: 0.25, cases: 2000 };
+
+const CACHE_BYTES = 8 << 20;
+
 /** Fits gradient-boosted trees, and returns them with the margin of every row, held out or not. */
 export function boost(
   binned: BinnedMatrix,
@@ -30,7 +39,6 @@ export function boost(
   seed: number,
 ): { predictor: Forest; margins: Float32Array } {
   const { depth, mostTrees } = settings;
-  const blocks = binned.blockRow.length - 1;
   const features = binned.zeroSlot.length;
   const size = 1 << depth;
   const random = new Random(seed);
@@ -43,24 +51,24 @@ export function boost(
     const evenness = 1 / Math.cosh(bias / 2) ** 2;
     const splitSlots = workspace.ints(mostTrees * size).fill(-1);
     const leaves = workspace.floats(mostTrees * size);
-    const blockOrder = workspace.ints(blocks);
+    const setBytes = 16 * Math.ceil((margins.length + 64) / 128);
+    const bag = workspace.room(setBytes);
+    const cases = workspace.copy(range(targets.weight.length).filter((at) => targets.weight[at] > 0));
+    const pulls = workspace.floats(cases.length);
+    workspace.run.setUpBag(cases.length, cases, workspace.copy(binned.caseStart), pulls, gradients, curvatures);
+    const pairs = workspace.doubles(margins.length);
+    layOut(workspace, binned, pairs, setBytes);
     workspace.run.setUpTrees(
       margins.length,
-      blocks,
+      setBytes,
       features,
-      workspace.copy(binned.blockRow),
-      workspace.copy(binned.blockRun),
-      workspace.copy(binned.runs),
-      workspace.copy(binned.slotRun),
-      workspace.copy(binned.slotRuns),
-      workspace.doubles(blocks),
       workspace.copy(binned.slotStart),
       workspace.copy(binned.zeroSlot),
       workspace.copy(range(features)),
-      workspace.doubles(margins.length),
+      pairs,
       margins,
-      workspace.doubles(2 * blocks * (2 * depth + 1)),
-      workspace.doubles(depth * binned.slotLimit.length + 65),
+      workspace.ints(((depth + 1) * setBytes) / 4),
+      workspace.doubles(depth * binned.slotLimit.length),
       depth,
       Math.min(features, Math.max(Math.ceil(settings.featureShare * features), 8)),
       settings.rate,
@@ -69,13 +77,15 @@ export function boost(
     );
     const heldOutWeight = targets.weight.map((weight) => (weight ? 0 : 1));
     const heldOut = objectiveFor(workspace, binned.caseStart, { ...targets, weight: heldOutWeight });
+    const fullPull = cases.length > THINNING.cases ? THINNING.ofLeaf * settings.leastWeight * evenness : 0;
     let trees = 0;
     const growTo = (count: number): number => {
       for (; trees < count; trees++) {
         objective.differentiate();
-        const bagged = drawBag(blockOrder, binned.caseBlock, targets.weight, settings.caseShare, random);
+        if (fullPull) workspace.run.weighCases();
+        workspace.run.drawBag(bag, settings.caseShare, fullPull, random.seed());
         const [slotsOut, leavesOut] = [splitSlots.subarray(trees * size), leaves.subarray(trees * size)];
-        workspace.run.growTree(gradients, curvatures, blockOrder, bagged, random.seed(), slotsOut, leavesOut);
+        workspace.run.growTree(gradients, curvatures, bag, random.seed(), slotsOut, leavesOut);
       }
       heldOut.margins.set(margins);
       return heldOut.evaluate();
@@ -97,20 +107,12 @@ export function boost(
   });
 }
 
-/** Puts the blocks of the drawn cases first and the others last, and returns how many were drawn. */
-function drawBag(
-  order: Int32Array,
-  caseBlock: Int32Array,
-  weight: Float32Array,
-  share: number,
-  random: Random,
-): number {
-  let [drawn, rest] = [0, order.length];
-  for (let caseIndex = 0; caseIndex < weight.length; caseIndex++) {
-    const inBag = weight[caseIndex] > 0 && random.chance(share);
-    for (let block = caseBlock[caseIndex]; block < caseBlock[caseIndex + 1]; block++) {
-      order[inBag ? drawn++ : --rest] = block;
-    }
-  }
-  return drawn;
+function layOut(workspace: Workspace, binned: BinnedMatrix, pairs: Float64Array, setBytes: number): void {
+  const [rowBlock, blockRow, blockRun, runs, slotRun, slotRuns] = (
+    ["rowBlock", "blockRow", "blockRun", "runs", "slotRun", "slotRuns"] as const
+  ).map((name) => workspace.copy(binned[name]));
+  workspace.run.setUpBlocks(rowBlock, blockRow, blockRun, runs, pairs, workspace.doubles(65));
+  const cached = Math.min(binned.slotLimit.length, Math.max(256, Math.floor(CACHE_BYTES / setBytes)));
+  const sets = workspace.room(cached * setBytes);
+  workspace.run.setUpSlots(slotRun, slotRuns, cached, workspace.ints(cached).fill(-1), sets);
 }
