@@ -1,12 +1,17 @@
 // Builds dist/: the WebAssembly kernels, the bundled JavaScript, the pages and the type declarations.
 import { execSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { licencesOf } from "./licences.mjs";
+
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+// These load far sooner as part of the chunks, like the devDependencies that the source imports. The types need them.
+const BUNDLED = /^(zod|hono|@hono\/zod-openapi)$/;
 
 rmSync("dist", { recursive: true, force: true });
 execSync("npx asc --config kernels/asconfig.json", { stdio: "inherit" });
 // A few chunks load some 45 ms sooner than a file for each module. They lie two folders deep, like the source.
-await build({
+const program = await build({
   entryPoints: {
     main: "src/cli/main.ts",
     index: "src/index.ts",
@@ -20,19 +25,25 @@ await build({
   outdir: "dist/js",
   bundle: true,
   splitting: true,
-  packages: "external",
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
+  // Bundled CommonJS packages require Node's own modules.
+  banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },
+  metafile: true,
   format: "esm",
   platform: "node",
   target: "node20",
 });
-await build({
+const pages = await build({
   entryPoints: { review: "web/review/main.tsx", monitor: "web/monitor/main.tsx", index: "web/index.html" },
   outdir: "dist/web",
   bundle: true,
   minify: true,
+  metafile: true,
   format: "esm",
   jsx: "automatic",
   loader: { ".html": "copy" },
   target: ["chrome123", "firefox120", "safari17.5"],
 });
+writeFileSync("dist/js/licences.txt", licencesOf(program.metafile));
+writeFileSync("dist/web/licences.txt", licencesOf(pages.metafile));
 execSync("npx tsc", { stdio: "inherit" });

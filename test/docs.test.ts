@@ -1,14 +1,97 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { file, scratch } from "./support/files.ts";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { Random } from "../src/core/random.ts";
+import { readLog, replay } from "../src/index.ts";
+import { BIN, file, offpath, scratch } from "./support/files.ts";
+import { csvOf, START } from "./support/logs.ts";
+import { REDIS } from "./support/programs.ts";
+import { freePort, redisServer } from "./support/redis.ts";
+import { started, until } from "./support/servers.ts";
+
+const ROOT = new URL("../", import.meta.url);
+const PAGES = ["README.md", ...readdirSync(new URL("docs", ROOT)).map((name) => `docs/${name}`)];
+const textOf = (page) => readFileSync(new URL(page, ROOT), "utf8");
+const blocksOf = (page, language) =>
+  Array.from(textOf(page).matchAll(new RegExp(`\`\`\`${language}\\r?\\n(.*?)\`\`\``, "gs")), ([, block]) => block);
+const commandsOf = (page) =>
+  blocksOf(page, "sh")
+    .flatMap((block) => block.split("\n").map((line) => line.replace(/ +#.*/, "")))
+    .filter((line) => /^(offpath|curl) /.test(line));
 
 test("the library page's examples run", () => {
-  const page = readFileSync(new URL("../docs/library.md", import.meta.url), "utf8");
-  const code = Array.from(page.matchAll(/```ts\n(.*?)```/gs), ([, block]) => block).join("");
-  const built = JSON.stringify(new URL("../dist/js/index.js", import.meta.url).href);
-  const script = file(code.replace('"offpath"', built), "example.mjs");
+  const built = JSON.stringify(new URL("dist/js/index.js", ROOT).href);
+  const script = file(blocksOf("docs/library.md", "ts").join("").replaceAll('"offpath"', built), "example.mjs");
   const { stdout, stderr } = spawnSync(process.execPath, [script], { cwd: scratch, encoding: "utf8" });
   expect(stderr).toBe("");
-  expect(stdout).toMatch(/^Trained for finished cases[\s\S]*\n3 100\n$/);
+  expect(stdout).toMatch(/^Trained for finished cases[\s\S]*\n3 100\n\d+ alarms\n$/);
+});
+
+test.each(PAGES)("the links of %s lead somewhere", (page) => {
+  for (const [, path, anchor] of textOf(page).matchAll(/\]\((?!http)([^)#]*)(?:#([^)]*))?\)/g)) {
+    const target = new URL(path, new URL(page, ROOT));
+    expect(existsSync(target), path).toBe(true);
+    if (!anchor) continue;
+    const headings = Array.from(textOf(target).matchAll(/^#+ (.*)/gm), ([, title]) => title.toLowerCase());
+    expect(headings.map((title) => title.replace(/[^\w -]/g, "").replaceAll(" ", "-"))).toContain(anchor);
+  }
+});
+
+/** Synthetic visits with the activities of the public sepsis log. */
+function visits() {
+  const random = new Random(1);
+  return Array.from({ length: 300 }, (_, visit) => {
+    const lactate = 1 + 4 * random.uniform();
+    const steps = ["ER Registration", "LacticAcid", lactate > 4 ? "Admission IC" : "Admission NC", "Release A"];
+    return steps.map((activity, at) => {
+      const time = new Date(START + (24 * visit + at) * 3_600_000);
+      return { case: visit, activity, time, LacticAcid: at === 1 ? lactate : undefined };
+    });
+  }).flat();
+}
+
+describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () => {
+  const [given, bin] = ["given", "bin"].map((name) => join(scratch, name));
+
+  beforeAll(async () => {
+    offpath("sample", "--cases", 1000, "--out", "given");
+    const write = (name, content) => writeFileSync(join(given, name), content);
+    const [log, known] = ["log.csv", "known-frauds.txt"].map((name) => join(given, name));
+    const [header, ...rows] = readFileSync(log, "utf8").split("\n");
+    write("known-ids.txt", readFileSync(known));
+    write("february.csv", [header, ...rows.map((row) => row.replace("PO-", "FEB-"))].join("\n"));
+    write("sepsis.xes.gz", csvOf(visits()));
+    const events = [...replay(await readLog(log))].slice(0, 200);
+    write("events.jsonl", events.map((event) => JSON.stringify(event)).join("\n"));
+    offpath("train", log, "--labels", known, "--out", "given/model.json");
+    for (const name of ["early", "newer"])
+      offpath("train", log, "--labels", known, "--prefixes", 9, "--out", `given/${name}.json`);
+    mkdirSync(bin);
+    writeFileSync(join(bin, "offpath"), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, { mode: 0o755 });
+  });
+
+  test.each(PAGES.filter((page) => commandsOf(page).length))("of %s", async (page) => {
+    const cwd = join(scratch, page);
+    cpSync(given, cwd, { recursive: true });
+    const how = { cwd, env: { ...process.env, PATH: bin + delimiter + process.env.PATH } };
+    // Free ports stand in for the usual ones, where the user may have a real review open.
+    const ports = { 4680: await freePort(), 4681: await freePort() };
+    const redis = textOf(page).includes("redis://queue") && (await redisServer()).url;
+    const reviews = [];
+    for (const written of commandsOf(page)) {
+      const isReview = /^offpath (review|demo)/.test(written);
+      const line = (isReview ? `${written} --no-open --port 4680` : written)
+        .replace(/468[01]\b/g, (port) => ports[port])
+        .replace("redis://queue:6379", redis)
+        .replace(/^curl/, "curl --fail --silent --show-error");
+      if (isReview) await reviews.pop()?.stop();
+      const run = started("sh", ["-c", `exec ${line}`], how);
+      onTestFinished(() => run.stop("SIGKILL"));
+      if (isReview) reviews.push(run);
+      const isServing = () => /Press Ctrl-C|Taking jobs/.test(run.stderr);
+      await until(() => run.child.exitCode !== null || isServing(), 100);
+      expect(run.child.exitCode ?? 0, `${written}\n${run.stderr}`).toBe(0);
+    }
+  });
 });

@@ -6,7 +6,9 @@ import { removeDrafts } from "../core/write-file.ts";
 /** Fails before the long work starts, and never lets an output replace one of the inputs. */
 export async function checkDestination(out: string, inputs: readonly string[]): Promise<void> {
   await stat(dirname(out)).catch((error) => Promise.reject(fileError(dirname(out), error)));
-  const [existing, ...sources] = await Promise.all([out, ...inputs].map((path) => stat(path).catch(() => undefined)));
+  const [existing, ...sources] = await Promise.all(
+    [out, ...inputs].map((path) => stat(path, { bigint: true }).catch(() => undefined)),
+  );
   if (!existing) return;
   if (!existing.isFile()) throw new InputError(`${out} is not a plain file. Give --out the name of a file.`);
   if (sources.some((source) => source?.ino === existing.ino && source.dev === existing.dev)) {

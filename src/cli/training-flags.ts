@@ -1,6 +1,4 @@
-import { stat } from "node:fs/promises";
 import { InputError } from "../core/errors.ts";
-import { defaultThreads, warmThreads } from "../jobs/threads.ts";
 import { FITS } from "../jobs/train.ts";
 import { readLabels } from "../labels/label-file.ts";
 import type { CaseLabel } from "../labels/labels.ts";
@@ -8,6 +6,7 @@ import { STANDARD_INPUT } from "../log/byte-source.ts";
 import type { ReadLogOptions } from "../log/read-log.ts";
 import { isNetwork } from "../model/methods.ts";
 import type { TrainOptions } from "../model/options.ts";
+import { warmUpBeyond } from "./open-log.ts";
 
 /** The flags of a command that trains: its library options, but with the labels as a path. */
 export type TrainingFlags<Options = TrainOptions> = ReadLogOptions &
@@ -24,12 +23,7 @@ export async function labelsIn(
   return labels === undefined ? undefined : readLabels(labels, { charset, sheet: labelsSheet });
 }
 
-/** Lets the threads start while a large log is read. Training reports it if they cannot. */
-export async function warmUpFor(
-  path: string,
-  { threads = defaultThreads(), learner, prefixes }: TrainingFlags,
-): Promise<void> {
-  const { size = 0 } = (await stat(path).catch(() => undefined)) ?? {};
-  if (size > BYTES_WORTH_THREADS[prefixes ? "running" : "finished"] && !isNetwork(learner))
-    warmThreads(FITS, threads).catch(() => {});
+export async function warmUpFor(path: string, { threads, learner, prefixes }: TrainingFlags): Promise<void> {
+  if (!isNetwork(learner))
+    await warmUpBeyond(BYTES_WORTH_THREADS[prefixes ? "running" : "finished"], path, FITS, threads);
 }

@@ -1,3 +1,2 @@
-import "./worker.ts";
-
 export { runScoreJob as default } from "./score.ts";
+export { wake } from "./worker.ts";

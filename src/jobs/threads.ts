@@ -63,7 +63,7 @@ export function otherThreads<Job, Result>(kind: JobKind<Job, Result>, threads: n
 
 /** Starts the other threads ahead of their first job, such as while a log is still being read. */
 export async function warmThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Promise<void> {
-  if (threads <= 1) return;
+  if (!(threads > 1 && threads <= 64)) return;
   const pool = await poolOf(kind, threads - 1);
   await Promise.all(Array.from({ length: threads - 1 }, () => pool.run(undefined, { name: "wake" })));
 }

@@ -4,7 +4,7 @@ import { blended, blendWeights } from "./blend.ts";
 import { type FittedLink, fitLink, type Link, probability, type SlopePrior, type Tally, tally } from "./link.ts";
 import type { Model } from "./model.ts";
 import { assess, type Quality } from "./quality.ts";
-import { SIGNAL, signalOf } from "./ranking.ts";
+import { SIGNAL, signalOf, signalOfPeaks } from "./ranking.ts";
 import { mixedLink, type Selection } from "./selection.ts";
 import { bestThreshold } from "./threshold.ts";
 import type { CaseSample } from "./training-set.ts";
@@ -40,7 +40,7 @@ export function calibrate(
     threshold,
     quality: {
       ...assess(margins, caseStart, sample, (margin) => probability(link, margin) >= threshold),
-      betterThanChance: overChance >= SIGNAL.clear,
+      betterThanChance: overChance >= SIGNAL.clear || signalOfPeaks(margins, caseStart, sample.status) >= SIGNAL.clear,
     },
   };
 }

@@ -1,3 +1,4 @@
+import { range } from "../core/arrays.ts";
 import { Status } from "../labels/labels.ts";
 
 /** How well held-out margins put the known deviants above the other cases. */
@@ -80,4 +81,12 @@ export function signalOf(margins: Float32Array, caseStart: Int32Array, status: I
   const againstAll = ranking(margins, caseStart, status, true).overChance;
   const isMixed = status.includes(Status.normal) && status.includes(Status.unlabelled);
   return isMixed ? Math.max(againstAll, ranking(margins, caseStart, status, false).overChance || 0) : againstAll;
+}
+
+/** The same for each case's highest margin. Deviance that shows late is lost among the prefixes before it. */
+export function signalOfPeaks(margins: Float32Array, caseStart: Int32Array, status: Int8Array): number {
+  const peaks = new Float32Array(status.length).map((_, at) =>
+    margins.subarray(caseStart[at], caseStart[at + 1]).reduce((highest, margin) => Math.max(highest, margin)),
+  );
+  return signalOf(peaks, range(status.length + 1), status);
 }

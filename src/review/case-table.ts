@@ -11,7 +11,6 @@ type Sort = Exclude<TableRequest["sort"], "score">;
 const DOUBT = 0.5;
 
 const orders = new WeakMap<EventLog, Map<Sort, Int32Array>>();
-const lowerCased = new WeakMap<readonly string[], string[]>();
 
 /** One page of the cases that pass a search and a filter. */
 export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest): Table {
@@ -112,9 +111,11 @@ function fallingBy(log: EventLog, sort: Sort): Int32Array {
 
 /** Marks the cases whose id, activities or values other than numbers and dates hold `search`. */
 function casesWith(log: EventLog, search: string): Uint8Array {
+  const pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
   const matchesIn = (texts: readonly string[]): Uint8Array => {
-    const lower = once(lowerCased, texts, () => texts.map((text) => text.toLowerCase()));
-    return new Uint8Array(texts.length).map((_, at) => Number(lower[at].includes(search)));
+    const matches = new Uint8Array(texts.length);
+    for (let at = 0; at < texts.length; at++) if (pattern.test(texts[at])) matches[at] = 1;
+    return matches;
   };
   const found = matchesIn(log.caseIds);
   const columns: (TextColumn & { perCase?: boolean })[] = [

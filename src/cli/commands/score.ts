@@ -1,17 +1,20 @@
 import { csvCell, scoreCell } from "../../core/csv-cell.ts";
 import type { CrewOptions } from "../../jobs/crew.ts";
-import { scoreInJobs } from "../../jobs/score.ts";
+import { SCORING, scoreInJobs } from "../../jobs/score.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
 import { loadModel } from "../../model/model-file.ts";
 import type { CaseScore } from "../../model/score.ts";
-import { openLog } from "../open-log.ts";
+import { openLog, warmUpBeyond } from "../open-log.ts";
 import { onProgress, print, say } from "../terminal.ts";
 
 type Flags = ReadLogOptions &
   CrewOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; json?: boolean };
 
+const BYTES_WORTH_THREADS = 60e6;
+
 export async function run(path: string, flags: Flags): Promise<void> {
   const model = await loadModel(flags.model);
+  if (flags.redis === undefined) await warmUpBeyond(BYTES_WORTH_THREADS, path, SCORING, flags.threads);
   const log = await openLog(path, { ...flags, like: model.layout });
   const runs = scoreInJobs(log, { ...flags, model, onProgress });
   say(...runs.notices);

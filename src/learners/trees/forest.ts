@@ -28,7 +28,8 @@ export function forestMargins(forest: Forest, matrix: FeatureMatrix): Float32Arr
       forest.leaf.length >> forest.depth,
       forest.depth,
       ...trees,
-      workspace.floats(matrix.features),
+      workspace.floats(4 * matrix.features),
+      workspace.floats(4 << forest.depth),
       margins,
     );
     return margins.map((margin) => margin + forest.bias);

@@ -1,0 +1,39 @@
+// Installs the built package in an empty folder, and uses it there on this Node and on Node 24.
+// With "git", it installs the last commit from this repository's git URL instead.
+import { execFileSync, execSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+const folder = mkdtempSync(join(tmpdir(), "offpath install ü-"));
+const inFolder = { cwd: folder, stdio: ["ignore", "inherit", "inherit"] };
+const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+
+function packed() {
+  const printed = execSync(`npm pack --ignore-scripts --json --pack-destination "${folder}"`, { encoding: "utf8" });
+  const [{ filename, files }] = JSON.parse(printed);
+  const stray = files.filter(
+    ({ path }) => !/^(dist\/(js|types|web)\/|dist\/kernels.wasm|[A-Z]+(.md)?$|package.json)/.test(path),
+  );
+  if (stray.length) throw new Error(`The package holds ${stray.map(({ path }) => path).join(", ")}.`);
+  return `./${filename}`;
+}
+
+try {
+  const source = process.argv[2] === "git" ? `git+${pathToFileURL(resolve("."))}` : packed();
+  writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
+  const types = `"@types/node@${devDependencies["@types/node"]}"`;
+  execSync(`npm install --no-audit --no-fund --prefer-offline --loglevel=error "${source}" ${types}`, inFolder);
+  execSync("npx --no-install offpath --version", inFolder);
+  cpSync("scripts/installed-use.mts", join(folder, "use.mts"));
+  execFileSync(
+    process.execPath,
+    [resolve("node_modules/typescript/bin/tsc"), "use.mts", "--strict", "--module", "nodenext", "--types", "node"],
+    inFolder,
+  );
+  execSync("node use.mjs", inFolder);
+  execSync("npx --yes --loglevel=error node@24 use.mjs", inFolder);
+} finally {
+  rmSync(folder, { recursive: true, force: true });
+}
