@@ -13,9 +13,10 @@ const offpath = (...args: string[]): string =>
 
 const out = mkdtempSync("run-");
 const files = await sample({ out, cases: 3000 });
-const [log, labels, modelFile] = [await readLog(files.log), await readLabels(files.known), join(out, "model.json")];
+const known = files.knownFrauds;
+const [log, labels, modelFile] = [await readLog(files.log), await readLabels(known), join(out, "model.json")];
 const model = await train(log, { labels, prefixes: 12, threads: 1 });
-offpath("train", files.log, "--labels", files.known, "--prefixes", "12", "--threads", "2", "--out", modelFile);
+offpath("train", files.log, "--labels", known, "--prefixes", "12", "--threads", "2", "--out", modelFile);
 assert.deepEqual([...score(log, { model: await loadModel(modelFile) })], [...score(log, { model })]);
 assert.equal(offpath("score", files.log, "--model", modelFile, "--threads", "2").split("\n").length, 3002);
 assert.ok(new Monitor({ model }).pushAll([...replay(log)]).some((result) => "alarm" in result && result.alarm));
@@ -27,7 +28,7 @@ await assert.rejects(train(log, { labels, learner: "oracle" }));
 writeFileSync(join(out, "empty.parquet"), "PAR1");
 await assert.rejects(readLog(join(out, "empty.parquet")), /Parquet file cannot be read/);
 
-const args = ["review", files.log, "--labels", files.known, "--store", join(out, "store"), "--port", "0", "--no-open"];
+const args = ["review", files.log, "--labels", known, "--store", join(out, "store"), "--port", "0", "--no-open"];
 const server = spawn(process.execPath, [BIN, ...args], { stdio: ["ignore", "pipe", "ignore"], timeout: 60_000 });
 try {
   const url = String((await once(server.stdout, "data"))[0]).trim();

@@ -11,7 +11,10 @@ import { freePort, redisServer } from "./support/redis.ts";
 import { started, until } from "./support/servers.ts";
 
 const ROOT = new URL("../", import.meta.url);
-const PAGES = ["README.md", ...readdirSync(new URL("docs", ROOT)).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(new URL("docs", ROOT)).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
 const textOf = (page) => readFileSync(new URL(page, ROOT), "utf8");
 const blocksOf = (page, language) =>
   Array.from(textOf(page).matchAll(new RegExp(`\`\`\`${language}\\r?\\n(.*?)\`\`\``, "gs")), ([, block]) => block);

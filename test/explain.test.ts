@@ -147,3 +147,11 @@ test("on the sample, the true cause is among the top three reasons for 90% of th
   expect(caught.length).toBeGreaterThan(100);
   expect(explained.length / caught.length).toBeGreaterThanOrEqual(0.9);
 });
+
+test("an attribute with two values is one reason, not the same one twice", async () => {
+  const extra = ({ deviant, random }) => ({ urgent: random.chance(deviant ? 0.9 : 0.1) });
+  const own = await plantedLog({ cases: 300, noise: 0.3, extra });
+  const model = await train(own.log, { labels: own.labels });
+  const { reasons } = explain(own.log, { model, case: own.events.find((event) => event.urgent).case, count: 50 });
+  expect(reasons.filter(({ text }) => /^urgent is (true|not false)/.test(text))).toHaveLength(1);
+});

@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { Random } from "../src/core/random.ts";
-import { Monitor } from "../src/index.ts";
+import { loadModel, Monitor, readLog, replay, serveMonitor } from "../src/index.ts";
 import { resultLine } from "../src/monitor/results.ts";
 import { opened } from "./support/browser.ts";
 import { BIN } from "./support/files.ts";
@@ -138,4 +139,18 @@ test("a backfill that spans more than the remembered time can be sent again, and
   };
   expect(await alarmsOfOneRun()).toBeGreaterThan(20);
   expect(await alarmsOfOneRun()).toBe(0);
+});
+
+test("a stored monitor of version 1 carries on after its twelve events", async () => {
+  const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+  const options = { model: await loadModel(fixture("version-1.model")), missCost: 2, actionCost: 1 };
+  const events = [...replay(await readLog(fixture("version-1.csv")))];
+  const store = freshStore();
+  cpSync(fixture("version-1-monitor"), store, { recursive: true });
+  const service = await serveMonitor({ ...options, store, port: 0 });
+  const results = await service.send(events).finally(service.close);
+  const afresh = new Monitor(options).pushAll(events);
+  expect(results.slice(12)).toEqual(afresh.slice(12));
+  expect(results.slice(0, 12).map(({ ignored }) => ignored)).toEqual(new Array(12).fill("repeated"));
+  expect(results.find((own) => own.case === "PO-0000002").alarmId).toBe("5b236123c3be798279a3");
 });

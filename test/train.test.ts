@@ -146,3 +146,10 @@ test.each([
   [{ labels: [], learner: "magic" }, /--learner "magic" is not known. Choose from auto/],
   [{ labels: [], encoding: ["time", "colour"] }, /--encoding "colour" is not known/],
 ])("options %# are refused", (options, message) => expect(train(past.log, options)).rejects.toThrow(message));
+
+test("deviance that shows only at the last event counts as better than chance", async () => {
+  const traces = Array.from({ length: 300 }, (_, at) => `${"A ".repeat(15)}${at % 10 ? "B" : "X"}`);
+  const labels = traces.map((_, at) => ({ case: `c${at + 1}`, label: at % 10 ? "normal" : "deviant" }));
+  const { quality } = (await train(await logOf(...traces), { labels, prefixes: 16 })).report;
+  expect([quality.auc < 0.65, quality.betterThanChance]).toEqual([true, true]);
+});

@@ -102,3 +102,18 @@ test("more trees are grown only while held-out cases gain from them", () => {
   expect(treesFor(Float32Array.from(cases, ([row]) => sum(row, Number) > 4))).toBe(32);
   expect(treesFor(targets.target)).toBe(8);
 });
+
+test("thinning many plainly normal cases keeps each group's share of deviants", () => {
+  const random = new Random(3);
+  const rates = [0.002, 0.02, 0.6];
+  const groups = Array.from({ length: 60_000 }, (_, at) => (at % 10 === 0 ? 2 : at % 10 < 4 ? 1 : 0));
+  const target = Float32Array.from(groups, (group) => random.chance(rates[group]));
+  const targets = { loss: CROSS_ENTROPY, target, weight: target.map(() => 1) };
+  const binned = binMatrix(matrixOf(groups.map((group) => [[group]])), 16);
+  const { margins } = boost(binned, targets, { ...SETTINGS, trees: 60, mostTrees: 60, leastWeight: 2 }, 1);
+  for (const group of rates.keys()) {
+    const own = target.filter((_, at) => groups[at] === group);
+    const share = sum([...own], Number) / own.length;
+    expect(Math.abs(margins[groups.indexOf(group)] - Math.log(share / (1 - share)))).toBeLessThan(0.05);
+  }
+});

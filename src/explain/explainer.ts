@@ -34,6 +34,8 @@ export class Explainer {
   readonly model: Model;
   readonly #exact?: (row: Float32Array) => Attribution;
   readonly #samples: number;
+  /** The first flag of each attribute with two values. "Urgent is true" and "Urgent is not false" are one reason. */
+  readonly #eitherOr: readonly number[];
 
   constructor(
     model: Model,
@@ -50,6 +52,13 @@ export class Explainer {
     this.features = features;
     this.model = model;
     this.#samples = samples;
+    const twoValued = new Set(model.plan.attributes.flatMap(({ name, values }) => (values?.length === 2 ? name : [])));
+    this.#eitherOr = [...features.keys()].filter((at) => {
+      const { attribute = "", family } = features[at];
+      // Its flags follow the one for a rare or new value.
+      const isFirst = features[at - 1]?.attribute === attribute && features[at + 1]?.attribute === attribute;
+      return twoValued.has(attribute) && (family === "case" || family === "last") && isFirst;
+    });
     if (method === "exact") this.#exact = exactAttribution(model);
   }
 
@@ -65,6 +74,13 @@ export class Explainer {
     const { model } = this;
     const values = readsInOrder(model) ? latestNonZero(own) : new RowReader(own).dense(0);
     const attribution = this.#exact?.(values) ?? limeAttribution(model, this.features, own, this.#samples);
+    const { contributions } = attribution;
+    for (const first of this.#eitherOr) {
+      if (values[first] + values[first + 1] !== 1) continue;
+      const [holds, other] = values[first] ? [first, first + 1] : [first + 1, first];
+      contributions[holds] += contributions[other];
+      contributions[other] = 0;
+    }
     return { ...attribution, values, score: probability(model.link, predictRows(model, own).margins.at(-1) ?? 0) };
   }
 
