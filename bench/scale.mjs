@@ -1,13 +1,16 @@
 import { join } from "node:path";
 import { Random } from "../src/core/random.ts";
 import { writeAtomically } from "../src/core/write-file.ts";
-import { measured, measuredPeer, output } from "./timing.mjs";
+import { measured, measuredPeer, median, output } from "./timing.mjs";
+
+/** These run three times on each side, in turns. */
+const PEERS_WORK = ["train", "train --prefixes 20", "score", "score --every-prefix", "suggest", "train, all labels"];
 
 const cell = ({ seconds, megabytes }) => `${seconds.toFixed(2)} s ${megabytes} MB`.padStart(18);
 
 /** Every command that reads a log. `known` is a file of labels, and `id` a case. */
 function commandsFor(scratch, log, known, id, rule) {
-  const [model, early] = ["model", "early"].map((name) => join(scratch, name));
+  const [model, early] = ["finished.model", "early.model"].map((name) => join(scratch, name));
   return {
     inspect: ["inspect", log],
     label: ["label", log, "--deviant-if", rule],
@@ -38,24 +41,23 @@ export function timeScale(scratch, sizes, peer) {
   const columns = sizes.map((cases) => {
     const sample = measured(["sample", "--cases", cases, "--out", scratch]);
     const commands = commandsFor(scratch, log, known, "PO-0000001", "Existence[Change Price]");
-    commands["train, all labels"] = ["train", log, "--labels", labels, "--out", join(scratch, "full")];
+    commands["train, all labels"] = ["train", log, "--labels", labels, "--out", join(scratch, "full.model")];
     const column = { sample, ...timeAll(commands) };
     if (!peer || cases > 100_000) return column;
     // The peer reads only a table of labels.
     const table = join(scratch, "known.csv");
     output(`(echo case,label; sed s/$/,deviant/ "${known}") > "${table}"`);
-    for (const name of [
-      "train",
-      "train --prefixes 20",
-      "score",
-      "score --every-prefix",
-      "suggest",
-      "train, all labels",
-    ])
-      column[`peer: ${name}`] = measuredPeer(
-        peer,
-        commands[name].map((arg) => (arg === known ? table : arg)),
-      );
+    const forPeer = (arg) => (arg === known ? table : String(arg).replace(/\.model$/, ".peer"));
+    for (const name of PEERS_WORK) {
+      const runs = Array.from({ length: 3 }, () => [
+        measured(commands[name]),
+        measuredPeer(peer, commands[name].map(forPeer)),
+      ]);
+      [column[name], column[`peer: ${name}`]] = [0, 1].map((side) => ({
+        seconds: median(runs.map((run) => run[side].seconds)),
+        megabytes: median(runs.map((run) => run[side].megabytes)),
+      }));
+    }
     return column;
   });
   printColumns(

@@ -20,6 +20,7 @@ import { binMatrix } from "../src/learners/trees/binning.ts";
 import { boost } from "../src/learners/trees/boosting.ts";
 import { caseLength } from "../src/log/log.ts";
 import { readLog } from "../src/log/read-log.ts";
+import { timeLibrary } from "./library.mjs";
 import { timeMonitor, timeWorkers } from "./monitor.mjs";
 import { timeReview } from "./review.mjs";
 import { timeScale, timeShapes } from "./scale.mjs";
@@ -33,10 +34,11 @@ const { values: options, positionals } = parseArgs({
     peer: text,
     "peer-timings": text,
     runs: { ...text, default: "7" },
-    cases: { ...text, default: "1000,100000,1000000" },
+    cases: text,
   },
 });
 const runs = Number(options.runs);
+const sizesOr = (...usual) => options.cases?.split(",").map(Number) ?? usual;
 const scratch = mkdtempSync(join(tmpdir(), "offpath-bench-"));
 const [model, peerModel] = ["model", "peer-model"].map((name) => `"${join(scratch, name)}"`);
 
@@ -68,6 +70,14 @@ function hospitalLabels() {
 }
 
 const GROUPS = {
+  async start() {
+    output(`${OFFPATH} sample --cases 100 --out "${scratch}"`);
+    const commands = ['node -e ""', `${OFFPATH} --help`, `${OFFPATH} inspect "${join(scratch, "log.csv")}"`];
+    const [empty, help, inspect] = await inTurns(3 * runs, ...commands.map(timed));
+    report("--help, beyond an empty Node program", help - empty);
+    report("inspect of 100 cases, beyond that program", inspect - empty);
+  },
+
   async reading() {
     for (const name of ["Hospital_log", "Road_Traffic_Fines"]) {
       let megabytes = 0;
@@ -171,11 +181,13 @@ const GROUPS = {
   },
 
   async review() {
-    output(`${OFFPATH} sample --cases 200000 --out "${scratch}"`);
-    await timeReview(
-      "200,000 cases",
-      ...["log.csv", "known-frauds.txt", "labels.csv"].map((name) => join(scratch, name)),
-    );
+    for (const cases of sizesOr(200_000)) {
+      output(`${OFFPATH} sample --cases ${cases} --out "${scratch}"`);
+      await timeReview(
+        `${cases} cases`,
+        ...["log.csv", "known-frauds.txt", "labels.csv"].map((name) => join(scratch, name)),
+      );
+    }
     if (options.data)
       await timeReview("hospital", taskFile("hospital.csv.gz"), hospitalLabels(), taskFile("hospital_m13.labels.csv"));
   },
@@ -183,7 +195,10 @@ const GROUPS = {
   monitor: () => timeMonitor(scratch),
   workers: () => timeWorkers(scratch),
 
-  scale: () => timeScale(scratch, options.cases.split(",").map(Number), options.peer),
+  scale: () => timeScale(scratch, sizesOr(1000, 100_000, 1_000_000), options.peer),
+  async library() {
+    for (const cases of sizesOr(1000, 100_000, 1_000_000)) await timeLibrary(scratch, cases);
+  },
   shapes: () => timeShapes(scratch, options.data),
 };
 

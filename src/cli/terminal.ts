@@ -28,7 +28,7 @@ export function onProgress({ task, done }: Progress): void {
   barShown = true;
 }
 
-export function clearProgress(): void {
+function clearProgress(): void {
   if (barShown) process.stderr.write("\r\x1b[K");
   barShown = false;
 }

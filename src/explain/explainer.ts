@@ -9,7 +9,7 @@ import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
 import { limeAttribution } from "./lime.ts";
 import { atSomePoint, statement, usually } from "./wording.ts";
 
-export const METHODS = ["exact", "lime"] as const;
+const METHODS = ["exact", "lime"] as const;
 export type Method = (typeof METHODS)[number];
 
 export interface Reason {

@@ -5,7 +5,12 @@ import { unzipSync } from "fflate";
 import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 import { LIMITS } from "./limits.ts";
-import type { Purpose } from "./text-source.ts";
+
+/** What a file is read for, which picks the sheet of a workbook. */
+export interface Purpose {
+  readonly holds: "log" | "labels";
+  readonly onSheets?: (sheets: readonly string[], taken?: string) => void;
+}
 
 export interface Conversion extends Purpose {
   readonly format: "xlsx" | "parquet";

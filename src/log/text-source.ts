@@ -4,6 +4,7 @@ import { fileError, InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { quoted } from "../core/words.ts";
 import { bytesOf, CHUNK_BYTES, nameOf } from "./byte-source.ts";
+import type { Purpose } from "./conversion.ts";
 import { checkMemory } from "./limits.ts";
 
 export interface TextOptions extends Reporter {
@@ -23,12 +24,6 @@ export interface TextSource {
   readonly head: string;
   /** All of the text, the head included. */
   readonly chunks: AsyncIterable<string>;
-}
-
-/** What a file is read for, which picks the sheet of a workbook. */
-export interface Purpose {
-  readonly holds: "log" | "labels";
-  readonly onSheets?: (sheets: readonly string[], taken?: string) => void;
 }
 
 const HEAD_LENGTH = 1 << 18;

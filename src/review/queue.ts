@@ -13,7 +13,7 @@ export interface Turn {
 }
 
 /** One review in this many is of a case drawn at random. */
-export const RANDOM_EVERY = 10;
+const RANDOM_EVERY = 10;
 /** A case is offered to others once its reviewer has not been heard from for this long. */
 const HOLD_MS = 10 * 60_000;
 

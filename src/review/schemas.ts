@@ -12,7 +12,7 @@ const key = z.string().min(1).max(100).optional().describe("A request that repea
 const reviewer = name.optional().describe("By default the name that the server was started with");
 const holder = z.string().max(100).default("").describe("Tells apart the windows of one reviewer");
 
-export const ACTIONS = ["deviant", "normal", "postpone", "note", "clear"] as const;
+const ACTIONS = ["deviant", "normal", "postpone", "note", "clear"] as const;
 const source = z.enum([...GOALS, "random", "alarm", "table", "import"]);
 
 /** One line of the history. */

@@ -9,7 +9,7 @@ import { useKeys } from "../common/use-keys.ts";
 import { DEEDS } from "./answer-bar.tsx";
 import { useSession } from "./session.ts";
 
-export function reportPath(id: string): string {
+function reportPath(id: string): string {
   return withQuery("/api/export/report.html", { case: id });
 }
 

@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { expect, test } from "vitest";
+
+const SOURCE = new URL("../src/", import.meta.url);
+const TOP_DOWN = `cli index.ts demo.ts worker.ts evaluate review monitor view serve active explain jobs model learners
+  features labels sample log core`.split(/\s+/);
+
+const files = readdirSync(SOURCE, { recursive: true })
+  .map((path) => path.replaceAll("\\", "/"))
+  .filter((path) => path.endsWith(".ts"));
+const importsOf = (path) =>
+  Array.from(readFileSync(new URL(path, SOURCE), "utf8").matchAll(/(?:from |import\()"(\.[^"]+)"/g), ([, target]) =>
+    posix.join(posix.dirname(path), target),
+  );
+
+test("imports point down the table of docs/architecture.md", () => {
+  const levelOf = (path) => TOP_DOWN.indexOf(path.split("/")[0]);
+  const upward = (path) => importsOf(path).filter((target) => levelOf(target) < levelOf(path));
+  expect(files.flatMap((path) => upward(path).map((target) => `${path} imports ${target}`))).toEqual([]);
+});
+
+test("no files import each other in a circle", () => {
+  const left = new Map(files.map((path) => [path, importsOf(path)]));
+  for (let before = Infinity; left.size < before; ) {
+    before = left.size;
+    for (const [path, targets] of left) if (!targets.some((target) => left.has(target))) left.delete(path);
+  }
+  expect([...left.keys()]).toEqual([]);
+});
