@@ -29,6 +29,7 @@ test.each([
   ["with a BOM", `\ufeff${CLEAN}`],
   ["in UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
   ["with a title and empty rows", `Orders, March\n\n${HEADER}\n,,,\n${FIRST}\n\n${SECOND}\n${THIRD}\n,,,\n`],
+  ["with the report's settings above it", `Date,2024-03-31,Activity,All\n${CLEAN}`],
   ["with spaces around cells", CLEAN.replaceAll(",", " , ")],
   ["with every cell quoted", CLEAN.replace(/[^,\n]+/g, '"$&"').replaceAll("\n", "\r\n")],
   ["with a separator at each end", CLEAN.replaceAll("\n", ",\n")],
@@ -48,6 +49,29 @@ test("another encoding is asked for, and read when named", async () => {
   const bytes = Buffer.from(CLEAN, "latin1");
   await expect(read(bytes)).rejects.toThrow(/not valid UTF-8.*--charset/);
   expect(eventsOf(await read(bytes, { charset: "windows-1252" }))).toEqual(EVENTS);
+});
+
+test("a byte order mark wins over the named encoding", async () => {
+  expect(eventsOf(await read(`\ufeff${CLEAN}`, { charset: "windows-1252" }))).toEqual(EVENTS);
+});
+
+test.each([
+  ["date,time", "2024-03-13,21:30:00", "2024-03-13,NULL", "00:00"],
+  ["date,time", "2024-03-13,22:30:00+01:00", "2024-03-13,10:00:00+01:00", "09:00"],
+  ["date,time", "2024-03-13,1899-12-30 21:30:00", "2024-03-13,1899-12-30 09:00:00", "09:00"],
+  ["time,am or pm", "2024-03-13 09:30,PM", "2024-03-13 12:05,AM", "00:05"],
+  ["Start Time,Finish Time", "2024-03-13 21:00,2024-03-13 21:30", "2024-03-13 08:00,2024-03-13 09:00", "09:00"],
+])("the columns %s with %s keep the time of day", async (header, first, second, clock) => {
+  const log = await read(`case,activity,${header}\n1,A,${first}\n2,A,${second}`);
+  expect(eventsOf(log).map(({ time }) => time.slice(0, 16))).toEqual(["2024-03-13T21:30", `2024-03-13T${clock}`]);
+});
+
+test("a time of day that could be something else is asked about", () =>
+  expect(read("case,activity,date,time\n1,A,2024-03-13,1248")).rejects.toThrow(/"1248" in "time".*--ignore "time"/));
+
+test("the case column of an XES model is not mistaken for the activity's", async () => {
+  const { layout } = await read("case:concept:name,concept:name\n1,A");
+  expect((await read("case,concept:name\n1,A", { like: layout })).caseIds).toEqual(["1"]);
 });
 
 test("a file of many chunks keeps its quoted line breaks, wide characters and line numbers", async () => {

@@ -41,7 +41,9 @@ test("a split by time tests the latest cases, and cuts the others where those be
 test("outcomes that were decided after the cut are not trained on", async () => {
   const slow = await logOf(...Array.from({ length: 60 }, (_, at) => `A@${at} ${at % 2 ? "B" : "C"}@${1000 + at}`));
   const late = slow.caseIds.map((id, at) => ({ case: id, label: at % 2 ? "deviant" : "normal", decidedEvent: 2 }));
-  await expect(evaluate(slow, { labels: late, prefixes: 2 })).rejects.toThrow(/labelled deviant, and has 0/);
+  await expect(evaluate(slow, { labels: late, prefixes: 2 })).rejects.toThrow(
+    /\(0 known deviants\). Try --split random/,
+  );
 });
 
 test("a random split shares out the deviants, and follows the seed", () => {

@@ -22,12 +22,18 @@ test.each([
   ]);
 });
 
-test.each(["1\n007\n", "case\n1\n\n007", "ID\r\n1\r\n007", "1, 007"])(
-  "%j is a list of known deviants",
-  async (text) => {
-    expect(await read(text)).toEqual(["1", "007"].map((id) => ({ case: id, label: "deviant" })));
-  },
-);
+test.each([
+  "1\n007\n",
+  "case\n1\n\n007",
+  "ID\r\n1\r\n007",
+  "1, 007",
+  "Frauds:\n1\n007",
+  "•\t1\n•\t007",
+  "1.\t1\n2.\t007",
+  "case,index\n1,0\n007,1",
+])("%j is a list of known deviants", async (text) => {
+  expect(await read(text)).toEqual(["1", "007"].map((id) => ({ case: id, label: "deviant" })));
+});
 
 test.each([
   ["case,label\na,deviant\nb,normal\na,normal", /line 4: case "a" is normal here and deviant on line 2/],
@@ -37,6 +43,9 @@ test.each([
   ["case,label,decided_event\na,deviant,0", /"0" is not the position of an event/],
   ["case,checked\na,yes", /found no label column/],
   ["case,decided_event\na,3", /found no label column/],
+  ["ID,Ticket,label\n1,4,deviant\n2,9,deviant\n3,5,normal", /"ID" only counts the rows, so "Ticket"/],
+  ["case,outcome\na,positive", /"positive" is not a label/],
+  ["Fraud:\na\nNot fraud:\nb", /line 3: "Not fraud:" starts another list/],
   ["invoice,compliant\na,1\nb,0", /cannot tell which columns/],
 ])("%j is refused", (text, message) => expect(read(text)).rejects.toThrow(message));
 
@@ -48,6 +57,14 @@ test("ids that a spreadsheet would run stay text, and come back", async () => {
   const { status, decidedEvent, notices } = matchLabels(log, await read(text));
   expect([[...status], [...decidedEvent], notices]).toEqual([[1, 1, 1, 1, 1], [2, 2, 2, 2, 2], []]);
 });
+
+test.each(["• c1\n• c3", "> c1\n> \u200bc3", "1. c1\n2. c3", "['c1', 'c3']"])(
+  "the pasted list %j finds its cases",
+  async (text) => {
+    const { status, notices } = matchLabels(await logOf("A", "A", "A"), await read(text));
+    expect([[...status], notices]).toEqual([[1, -1, 1], []]);
+  },
+);
 
 test("ids without a case are reported, and refused when none has one", async () => {
   const log = await logOf("A", "A", "A");

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { gzipSync } from "node:zlib";
-import { zipSync } from "fflate";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { readLabels, readLog } from "../src/index.ts";
 import { BIN, file, offpath } from "./support/files.ts";
@@ -62,6 +62,31 @@ describe("a workbook", () => {
     for (const sheet of ["april", "2"]) expect(eventsOf(await readLog(path, { sheet }))).toEqual([EVENTS[0]]);
   });
 
+  test("takes labels with a date column over a sheet of notes", async () => {
+    const Sheet1 = LABELS.map((row, at) => [...row, at ? new Date(0) : "Date"]);
+    expect(await readLabels(file(await workbookOf({ Sheet1, Notes: [["Checked, fine"], ["8"]] })))).toHaveLength(2);
+  });
+
+  test("is refused where its cells say something else than Excel shows", async () => {
+    const changed = async (from, to) => {
+      const parts = unzipSync(await workbookOf({ Ids: [[7], [8]] }));
+      const sheet = "xl/worksheets/sheet1.xml";
+      return file(zipSync({ ...parts, [sheet]: strToU8(strFromU8(parts[sheet]).replace(from, to)) }));
+    };
+    await expect(readLabels(await changed('<row r="2"', '$& hidden="1"'))).rejects.toThrow(/hidden or filtered rows/);
+    await expect(readLabels(await changed("<v>8</v>", "<f>A1+1</f><v/>"))).rejects.toThrow(
+      /formula in A2 has no saved/,
+    );
+    const halfSwapped = Array.from({ length: 20 }, (_, at) => [
+      1,
+      "A",
+      at < 12 ? new Date(Date.UTC(2024, at, 3)) : `${at + 1}/03/2024`,
+    ]);
+    await expect(read(workbookOf({ Log: [ROWS[0].slice(0, 3), ...halfSwapped] }))).rejects.toThrow(
+      /swapped day and month/,
+    );
+  });
+
   test("names the row of a fault", () =>
     expect(read(workbookOf({ Log: [...ROWS, [], ["8", "Pay", "soon"]] }))).rejects.toThrow(/line 6: "soon"/));
 });
@@ -74,6 +99,33 @@ test.each(["SNAPPY", "UNCOMPRESSED"])("a Parquet file in %s row groups gives the
 test("a Parquet id keeps all 64 bits", async () => {
   const rows = [ROWS[0].slice(0, 3), [2n ** 60n + 1n, "A", ROWS[1][2]]];
   expect((await read(parquetOf(rows))).caseIds).toEqual(["1152921504606846977"]);
+});
+
+test.each([
+  ["INT64", undefined],
+  ["FIXED_LEN_BYTE_ARRAY", 16],
+])("a Parquet decimal in %s keeps all its digits", async (type, length) => {
+  const decimal = (name, scale) => ({
+    name,
+    type,
+    type_length: length,
+    converted_type: "DECIMAL",
+    precision: 18,
+    scale,
+  });
+  const schema = [
+    { name: "root", num_children: 3 },
+    decimal("case", 0),
+    { name: "activity", type: "BYTE_ARRAY", converted_type: "UTF8" },
+    decimal("amount", 3),
+  ].map((element, at) => (at ? { repetition_type: "REQUIRED", ...element } : element));
+  const rows = [
+    ["case", "activity", "amount"],
+    [123456789012345670n, "A", -50n],
+  ];
+  expect(eventsOf(await read(parquetOf(rows, { schema })))).toMatchObject([
+    { case: "123456789012345670", amount: -0.05 },
+  ]);
 });
 
 test.each([

@@ -47,6 +47,7 @@ function withLabelOptions(command: Command): Command {
   return command
     .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
     .option("--labels-sheet <name>", "their sheet, in a workbook with several")
+    .option("--labels-charset <name>", "their encoding, if not the log's")
     .option("--label-column <name>", "read the labels from this column of the log")
     .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated);
 }

@@ -10,17 +10,17 @@ import { warmUpBeyond } from "./open-log.ts";
 
 /** The flags of a command that trains: its library options, but with the labels as a path. */
 export type TrainingFlags<Options = TrainOptions> = ReadLogOptions &
-  Omit<Options, "labels" | "model"> & { labels?: string; labelsSheet?: string; json?: boolean };
+  Omit<Options, "labels" | "model"> & { labels?: string; labelsSheet?: string; labelsCharset?: string; json?: boolean };
 
 const BYTES_WORTH_THREADS = { running: 200_000, finished: 3_000_000 };
 
 export async function labelsIn(
-  { labels, labelsSheet, charset }: TrainingFlags,
+  { labels, labelsSheet, charset, labelsCharset = charset }: TrainingFlags,
   log?: string,
 ): Promise<CaseLabel[] | undefined> {
   if (labels === STANDARD_INPUT && log === STANDARD_INPUT)
     throw new InputError("Only one of the log and the labels can come from standard input.");
-  return labels === undefined ? undefined : readLabels(labels, { charset, sheet: labelsSheet });
+  return labels === undefined ? undefined : readLabels(labels, { charset: labelsCharset, sheet: labelsSheet });
 }
 
 export async function warmUpFor(path: string, { threads, learner, prefixes }: TrainingFlags): Promise<void> {

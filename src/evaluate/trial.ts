@@ -2,6 +2,7 @@ import { activeLearning } from "../active/learning-loop.ts";
 import type { Strategy } from "../active/picks.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
+import { counted, percent } from "../core/words.ts";
 import type { JobKind } from "../jobs/job-kind.ts";
 import { train } from "../jobs/train.ts";
 import { type CaseLabel, type LogLabels, Status } from "../labels/labels.ts";
@@ -12,7 +13,7 @@ import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { encoderFor, predictInBatches } from "../model/score.ts";
-import { usableEvents } from "../model/training-set.ts";
+import { unlessTooFewLabels, usableEvents } from "../model/training-set.ts";
 import type { PolicyOptions } from "../monitor/policy.ts";
 import { type AlarmFigures, replayAlarms } from "./alarms.ts";
 import { type Measurement, measure, type TestRows } from "./metrics.ts";
@@ -106,7 +107,13 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
   } else {
     const deviants = truth.filter(({ label }) => label === "deviant");
     const labels = hidden ? deviants.slice(Math.floor(hidden * deviants.length)) : truth;
-    record(await train(past, { ...options, labels }), 0, labels.length);
+    const model = await train(past, { ...options, labels }).catch(unlessTooFewLabels);
+    if (!model) {
+      const left = `${counted(deviants.length, "known deviant")}${hidden ? `, with ${percent(hidden)} to hide` : ""}`;
+      const remedy = ground.split === "time" ? "Try --split random" : "Label more cases";
+      throw new InputError(`The training side of the split has too few labels to learn from (${left}). ${remedy}.`);
+    }
+    record(model, 0, labels.length);
   }
   if (!rows)
     throw new InputError("The simulated expert never had enough labels for a model. Raise --start or --rounds.");

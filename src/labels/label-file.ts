@@ -1,6 +1,7 @@
 import { csvCell } from "../core/csv-cell.ts";
 import { errorAt, InputError } from "../core/errors.ts";
 import { folded, listed, quoted } from "../core/words.ts";
+import { isRowCounter } from "../log/attribute-types.ts";
 import { columnsNamedFor } from "../log/column-names.ts";
 import { filledCells, readRows, tableHead } from "../log/table.ts";
 import { type TextOptions, withText } from "../log/text-source.ts";
@@ -13,6 +14,7 @@ interface LabelColumns {
   /** Left out when every cell is an id. */
   readonly id?: number;
   readonly label?: number;
+  readonly labelName?: string;
   readonly decided?: number;
   readonly picked?: number;
 }
@@ -53,10 +55,13 @@ export function* labelLines(labels: readonly CaseLabel[]): Generator<string> {
 }
 
 function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: string) => InputError): CaseLabel[] {
+  const heading = columns.label === undefined ? cells.find(isHeading) : undefined;
+  if (heading)
+    throw fault(`${quoted(heading)} starts another list, but all ids count as deviant. Use the columns case,label.`);
   if (columns.id === undefined) return cells.filter(Boolean).map((id) => ({ case: id, label: "deviant" }));
   const cell = (column = -1): string => cells[column] ?? "";
   if (!cell(columns.id)) throw fault("the row has no case id. Fill it in, or remove the row.");
-  const label = columns.label === undefined ? "deviant" : parseLabel(cell(columns.label));
+  const label = columns.label === undefined ? "deviant" : parseLabel(cell(columns.label), columns.labelName);
   if (!label) throw fault(`${quoted(cell(columns.label))} is not a label. ${LABEL_REMEDY}`);
   const decided = cell(columns.decided);
   const entry = {
@@ -70,6 +75,10 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
     throw fault(`${quoted(decided)} is not the position of an event. Count from 1, or leave decided_event empty.`);
   }
   return [{ ...entry, decidedEvent }];
+}
+
+function isHeading(cell: string): boolean {
+  return /\p{L}:$/u.test(cell);
 }
 
 function idColumn(row: readonly string[]): number {
@@ -87,26 +96,44 @@ function findColumns(path: string, rows: Rows): LabelColumns {
   const body = rows.slice(headerAt + 1);
   const decided = header.findIndex((cell) => folded(cell) === "decidedevent");
   const picked = header.findIndex((cell) => folded(cell) === "picked");
-  const others = [...header.keys()].filter((column) => header[column] && column !== decided && column !== picked);
+  const others = [...header.keys()].filter(
+    (column) => header[column] && !isRowCounter(header[column]) && column !== decided && column !== picked,
+  );
   const label =
     others.find((column) => /^labels?$/i.test(header[column])) ??
     others.find((column) => isLabelName(header[column])) ??
     others.find((column) => body.some((row) => /^(deviant|normal)$/i.test(row[column] ?? "")));
   const id = idColumn(header) >= 0 ? idColumn(header) : others.find((column) => column !== label);
-  if (label === undefined && filledCells(header) > 1) {
+  if (label === undefined && (others.length > 1 || decided >= 0 || picked >= 0)) {
     const remedy = 'Name it "label", or keep only the ids of the known deviants.';
     throw new InputError(`${path}: found no label column among ${listed(header, 20)}. ${remedy}`);
   }
-  return { skip: headerAt + 1, id, label, decided, picked };
+  const rival = others.find((column) => column !== id && column !== label && couldBeIds(body, column));
+  const isRowNumber = id !== undefined && body.length > 2 && body.every((row, at) => Number(row[id]) === at + 1);
+  if (isRowNumber && rival !== undefined && !columnsNamedFor("case", header).length) {
+    const problem = `${quoted(header[id])} only counts the rows, so ${quoted(header[rival])} may hold the case ids`;
+    throw new InputError(`${path}: ${problem}. Name the right column "case".`);
+  }
+  return { skip: headerAt + 1, id, label, labelName: header[label ?? -1], decided, picked };
+}
+
+function couldBeIds(rows: Rows, column: number): boolean {
+  return rows.every((row) => row[column]) && new Set(rows.map((row) => row[column])).size === rows.length;
 }
 
 function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {
+  if (
+    rows.length &&
+    rows.every((row) => filledCells(row.slice(1)) === 1 && /^([•*-]|\d+[.)]|)$/.test(row[0]) && row[1])
+  )
+    return { skip: 0, id: 1 };
   const firstLabelled = rows.findIndex((row) => row[1] && parseLabel(row[1]));
   const wide = rows.filter((row) => filledCells(row) > 1);
   // Under a header of unknown names, 1 or "yes" could as well mean "checked" or "compliant".
   const plainWords = rows.some((row) => /^(deviant|normal)$/i.test(row[1] ?? ""));
   // One line such as 17, 0, 25 is a list of ids.
-  if ((firstLabelled < 0 && wide.length <= 1) || (rows.length === 1 && !plainWords)) return { skip: 0 };
+  if ((firstLabelled < 0 && wide.length <= 1) || (rows.length === 1 && !plainWords))
+    return { skip: Number(rows[0]?.length === 1 && isHeading(rows[0][0])) };
   const allAlike = rows.every((row) => /^\d/.test(row[1] ?? "") === /^\d/.test(rows[0][1] ?? ""));
   if ((firstLabelled === 0 && allAlike) || plainWords)
     return {
@@ -115,5 +142,7 @@ function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {
       label: 1,
       decided: rows.some((row) => /^\d+$/.test(row[2] ?? "")) ? 2 : undefined,
     };
-  throw new InputError(`${path}: cannot tell which columns hold the case and the label. Add the header case,label.`);
+  throw new InputError(
+    `${path}: cannot tell which columns hold the case and the label. Add the header case,label, or put one id on each line.`,
+  );
 }

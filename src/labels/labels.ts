@@ -46,7 +46,9 @@ const LABEL_OF = new Map(
 export const LABEL_REMEDY = "Write deviant or normal, or leave it empty.";
 
 /** The label that `text` spells, if any. */
-export function parseLabel(text: string): Label | undefined {
+export function parseLabel(text: string, column = ""): Label | undefined {
+  // A positive outcome is as often the good one.
+  if (/outcome|result/i.test(column) && /^(positive|negative)$/i.test(text)) return undefined;
   if (/^[-?]?$/.test(text)) return "unlabelled";
   // Tools disagree on whether -1 is normal, unlabelled or an outlier.
   return /^-\d/.test(text) ? undefined : LABEL_OF.get(folded(categoryOf(text)));
@@ -75,6 +77,15 @@ export function labelsOf(
   return labelColumn === undefined ? matchLabels(log, labels) : labelsInColumn(log, labelColumn);
 }
 
+/** An id as the log has it: as given or, failing that, without what a spreadsheet, a mail or a list has put around it. */
+export function idInLog(log: EventLog, given: string): string {
+  const places = casePlaces(log);
+  if (places.has(given)) return given;
+  const plain = given.replace(/\p{Cf}|^([•*>-]+|\d+[.)])\s+|^\[?['"]?|['"]?\]?$/gu, "");
+  const unguarded = withoutFormulaGuard(given);
+  return !places.has(unguarded) && places.has(plain) ? plain : unguarded;
+}
+
 export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const indexOf = casePlaces(log);
   const status = new Int8Array(indexOf.size).fill(Status.unlabelled);
@@ -83,7 +94,7 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const unmatched = new Set<string>();
   let matched = 0;
   for (const given of caseLabels(labels)) {
-    const caseIndex = indexOf.get(given.case) ?? indexOf.get(withoutFormulaGuard(given.case));
+    const caseIndex = indexOf.get(idInLog(log, given.case));
     if (caseIndex === undefined) unmatched.add(given.case);
     else matched++;
     if (caseIndex === undefined || given.label === "unlabelled") continue;
@@ -104,7 +115,7 @@ export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
   const attribute = chosenAttribute(log, wanted, "--label-column");
   const { name, texts } = attribute;
   const labels = texts.map((text) => {
-    const label = parseLabel(text);
+    const label = parseLabel(text, name);
     if (label) return label;
     const remedy = `Make labels with: offpath label LOG --deviant-if '${quoted(name)} = VALUE'`;
     throw new InputError(`${log.name}: ${quoted(text)} in ${quoted(name)} is not deviant or normal. ${remedy}`);

@@ -92,7 +92,7 @@ function isToolsOwn(name: string, sample: readonly string[]): boolean {
   return /^(case:)?variant$/i.test(name) && sample.every((text) => /^variant \d+$/i.test(text));
 }
 
-function isRowCounter(name: string): boolean {
+export function isRowCounter(name: string): boolean {
   return /^(column \d+|unnamed: \d+|index|@@.*index|__index_level_\d+__)$/i.test(name);
 }
 

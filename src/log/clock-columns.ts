@@ -1,26 +1,44 @@
 import { wordsOf } from "../core/words.ts";
 
-/** A time in a table: one column, or a date with the time of day in another. */
+/** A time in a table: one column, or a date with the time of day in another, and maybe AM or PM in a third. */
 export interface Moment {
   readonly column: number;
   readonly clock?: number;
+  readonly half?: number;
 }
 
-const CLOCK = /^\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?$/i;
+const CLOCK = /^\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)? ?(Z|[+-]\d\d(:?\d\d)?)?$/i;
 const PACKED_CLOCK = /^\d{1,6}$/;
 const MIDNIGHT = /[T ]0?0:00(:00([.,]0+)?)?$/;
+/** Spreadsheets and databases keep a time of day on the first day of their calendar. */
+export const DAY_ZERO = /^(1899-12-3[01]|190[04]-01-01)[T ]/;
+
+function given(cell: string): string {
+  const text = cell.trim();
+  return text.length < 6 && /^(null|n\/?a|nat|none|-)$/i.test(text) ? "" : text;
+}
 
 /** Whether a column holds times of day alone. As bare digits (hhmmss) they are told by the column's name. */
-export function isClockColumn(name: string, values: readonly string[]): boolean {
+export function isClockColumn(name: string, cells: readonly string[]): boolean {
+  const values = cells.map(given).filter(Boolean);
   if (!values.length) return false;
-  if (values.every((text) => CLOCK.test(text))) return true;
+  // A mistyped time is then refused by its row, instead of costing all others their time of day.
+  if (values.filter((text) => CLOCK.test(text.replace(DAY_ZERO, ""))).length > 0.9 * values.length) return true;
   const isPacked = (text: string): boolean =>
     PACKED_CLOCK.test(text) && /^([01]\d|2[0-3])([0-5]\d){2}$/.test(text.padStart(6, "0"));
   return /(time|zeit|tijd)$/i.test(name) && values.every(isPacked) && values.some((text) => text.length === 6);
 }
 
+export function isHalfColumn(values: readonly string[]): boolean {
+  return values.length > 0 && values.every((text) => /^[ap]\.?m\.?$/i.test(text));
+}
+
 export function lacksClock(values: readonly string[]): boolean {
   return values.every((text) => !text.includes(":") || MIDNIGHT.test(text));
+}
+
+export function lacksHalf(values: readonly string[]): boolean {
+  return values.every((text) => /(^|[T ])(0?[1-9]|1[0-2]):\d\d(:\d\d([.,]\d+)?)?$/.test(text));
 }
 
 /** The nearest of `others` that speaks of the same end of the work, its start or its finish, as `column` does. */
@@ -31,11 +49,10 @@ export function partnerOf(column: number, others: readonly number[], names: read
 }
 
 /** The text of a moment in one row; empty if the row gives none. */
-export function momentText(cells: readonly string[], { column, clock }: Moment): string {
-  const date = cells[column].trim();
-  if (date.length < 6 && /^(null|n\/?a|nat|none|-)$/i.test(date)) return "";
-  const time = clock === undefined ? "" : cells[clock].trim();
-  return date && time
-    ? `${date.replace(MIDNIGHT, "")} ${PACKED_CLOCK.test(time) ? time.padStart(6, "0") : time}`
-    : date;
+export function momentText(cells: readonly string[], { column, clock, half }: Moment): string {
+  const date = given(cells[column]);
+  const time = clock === undefined ? "" : given(cells[clock]).replace(DAY_ZERO, "");
+  const text =
+    date && time ? `${date.replace(MIDNIGHT, "")} ${PACKED_CLOCK.test(time) ? time.padStart(6, "0") : time}` : date;
+  return half === undefined ? text : text && `${text} ${cells[half]}`;
 }

@@ -10,8 +10,8 @@ const NAMES = {
     step stepname operation aktivität aktivitaet activiteit activité actividad`,
   time: `timetimestamp completetimestamp endtimestamp completiontime completetime endtime timestamp eventtime
     eventtimestamp datetime time enddate completedate completiondate end complete eventdate date zeitstempel
-    datum zeit tijdstip`,
-  start: "starttimestamp starttime startdate timestart start",
+    datum zeit tijdstip finishtime finishtimestamp finishedat completedat endedat finishdate finish`,
+  start: "starttimestamp starttime startdate timestart start startedat begintime",
   lifecycle: "lifecycletransition lifecycle transition",
   resource: `orgresource resource resourceid resourcename user username userid performer performedby originator
     employee executor operator agent actor doneby changedby worker person bearbeiter benutzer ressource`,
@@ -21,7 +21,7 @@ export type Role = keyof typeof NAMES;
 
 /** The places of the columns whose names suggest `role`, likeliest first. */
 export function columnsNamedFor(role: Role, names: readonly string[]): number[] {
-  const spellings = names.map(folded);
+  const spellings = names.map((name) => (name.startsWith("(case) ") ? "" : folded(name)));
   return NAMES[role]
     .split(/\s+/)
     .map((name) => spellings.indexOf(name))

@@ -81,8 +81,9 @@ export interface EventLog {
 /** XES trace attributes carry this prefix, as they do in pm4py's CSV exports. */
 export const CASE_PREFIX = "case:";
 
+/** Without that prefix, or Disco's. */
 export function bareName(column: string): string {
-  return column.startsWith(CASE_PREFIX) ? column.slice(CASE_PREFIX.length) : column;
+  return column.replace(/^(case:|\(case\) )/, "");
 }
 
 /** The place of `wanted` among `names`, or -1. An exact match wins over one in another spelling. */

@@ -3,6 +3,23 @@ import { compressors } from "hyparquet-compressors";
 
 const MILLISECONDS_IN = { MILLIS: 1, MICROS: 1e-3, NANOS: 1e-6 };
 
+/** The library rounds decimals to doubles, which merges long ids, so this has it hand over their digits instead. */
+function exactDecimalWriter(column: SchemaElement): ((value: unknown) => string) | undefined {
+  const { type, converted_type: converted, scale = 0 } = column;
+  if (converted !== "DECIMAL" || (type !== "INT64" && type !== "FIXED_LEN_BYTE_ARRAY")) return undefined;
+  column.converted_type = column.logical_type = undefined;
+  return (value) => {
+    if (value === null || value === undefined) return "";
+    const whole =
+      value instanceof Uint8Array
+        ? BigInt.asIntN(8 * value.length, BigInt(`0x${Buffer.from(value).toString("hex")}`))
+        : (value as bigint);
+    const digits = String(whole < 0 ? -whole : whole).padStart(scale + 1, "0");
+    const point = digits.length - scale;
+    return `${whole < 0 ? "-" : ""}${digits.slice(0, point)}${`.${digits.slice(point)}`.replace(/\.?0*$/, "")}`;
+  };
+}
+
 /** Returns how a value of one column is written as text. */
 function writerFor({
   type,
@@ -28,7 +45,7 @@ export async function* parquetRows(bytes: Buffer): AsyncGenerator<Iterable<strin
   const file = new Uint8Array(bytes).buffer;
   const metadata = parquetMetadata(file);
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
-  const writers = columns.map(writerFor);
+  const writers = columns.map((column) => exactDecimalWriter(column) ?? writerFor(column));
   yield [columns.map(({ name }) => name)];
   let rowStart = 0;
   for (const group of metadata.row_groups) {

@@ -1,8 +1,15 @@
 import { InputError } from "../core/errors.ts";
-import { listed, quoted, wordsOf } from "../core/words.ts";
-import { isClockColumn, lacksClock, type Moment, momentText, partnerOf } from "./clock-columns.ts";
+import { folded, listed, quoted, wordsOf } from "../core/words.ts";
+import {
+  isClockColumn,
+  isHalfColumn,
+  lacksClock,
+  lacksHalf,
+  type Moment,
+  momentText,
+  partnerOf,
+} from "./clock-columns.ts";
 import { chosenColumn, columnsNamedFor, type Role } from "./column-names.ts";
-import { findName } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
 import { filledCells } from "./table.ts";
 import { looksLikeDate, looksLikeTime } from "./timestamps.ts";
@@ -23,7 +30,7 @@ export function isLogHeader(row: readonly string[]): boolean {
 
 /** The header is the first row with known names or, failing that, the first that is as full as the data. */
 export function headerRow(rows: Rows): number {
-  const named = rows.slice(0, 50).findIndex(isLogHeader);
+  const named = rows.slice(0, 50).findIndex((row) => isLogHeader(row) && !row.some(looksLikeDate));
   if (named >= 0) return named;
   const usual = rows.map(filledCells).sort((a, b) => a - b)[rows.length >> 1];
   return rows.findIndex((row) => filledCells(row) >= Math.min(usual, Math.max(3, usual - 1)));
@@ -56,7 +63,8 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   const told = (role: "case" | "activity" | "time"): number | undefined => {
     const chosen = choices[`${role}Column`];
     if (chosen !== undefined) return take(chosenColumn(file, names, chosen, `--${role}-column`));
-    const recalled = findName(names, remembered?.[`${role}Column`] ?? "");
+    // Not by its bare name, under which XES's case and activity are one.
+    const recalled = names.map(folded).indexOf(folded(remembered?.[`${role}Column`] ?? "") || " ");
     return free.has(recalled) ? take(recalled) : undefined;
   };
   const guessed = (role: Role, column: number | undefined): number | undefined => {
@@ -86,8 +94,23 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   const [end, begin] = [time, start].map((column): Moment | undefined => {
     if (column === undefined) return undefined;
     const others = clocks.filter((clock) => clock !== column);
-    return { column, clock: lacksClock(values(column)) ? take(partnerOf(column, others, names)) : undefined };
+    const clock = lacksClock(values(column)) ? take(partnerOf(column, others, names)) : undefined;
+    const halves = lacksHalf(values(clock ?? column)) ? [...free].filter((own) => isHalfColumn(values(own))) : [];
+    return { column, clock, half: take(partnerOf(column, halves, names)) };
   });
+  const unreadClock = named("time").find((column) => /^(event)?(time|zeit)$/.test(folded(names[column])));
+  if (
+    end &&
+    end.clock === undefined &&
+    lacksClock(values(end.column)) &&
+    holds(looksLikeDate)(end.column) &&
+    unreadClock !== undefined &&
+    values(unreadClock).length
+  ) {
+    const [name, example] = [names[unreadClock], values(unreadClock)[0]].map(quoted);
+    const problem = `${quoted(names[end.column])} has no time of day, and ${example} in ${name} is not clearly one`;
+    throw new InputError(`${file}: ${problem}. Write it like 15:04:05, or add --ignore ${name}.`);
+  }
 
   const filled = (): number[] => [...free].filter((column) => values(column).length >= 0.99 * rows.length);
   const candidates = (): number[] =>

@@ -143,5 +143,7 @@ export class TableLog {
 }
 
 function timePlaces({ time, start }: TableColumns): number[] {
-  return [time?.column, time?.clock, start?.column, start?.clock].filter((column) => column !== undefined);
+  return [time?.column, time?.clock, time?.half, start?.column, start?.clock, start?.half].filter(
+    (column) => column !== undefined,
+  );
 }

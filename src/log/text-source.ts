@@ -1,4 +1,4 @@
-import { normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { getEncoding } from "encoding-sniffer/sniffer";
 import { fileError, InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
@@ -8,7 +8,7 @@ import type { Purpose } from "./conversion.ts";
 import { checkMemory } from "./limits.ts";
 
 export interface TextOptions extends Reporter {
-  /** The encoding of a file that is not UTF-8 and does not say what it is, such as windows-1252. */
+  /** The encoding of a file without a byte order mark, such as windows-1252. */
   readonly charset?: string;
   /** The name or number of a workbook's sheet. By default the one that has the right header. */
   readonly sheet?: string;
@@ -48,7 +48,11 @@ export async function withText<T>(
           name,
           "utf-8",
         )
-      : decoded(bytes, name, options.charset ?? getEncoding(start, { defaultEncoding: "utf-8" }));
+      : decoded(
+          bytes,
+          name,
+          getBOMEncoding(start) ?? options.charset ?? getEncoding(start, { defaultEncoding: "utf-8" }),
+        );
     text = source;
     let head = "";
     for (let next = await source.next(); !next.done; next = await source.next()) {

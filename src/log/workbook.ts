@@ -1,13 +1,16 @@
 import readExcelFile from "read-excel-file/node";
 import { InputError } from "../core/errors.ts";
 import { listed, quoted } from "../core/words.ts";
+import { DAY_ZERO } from "./clock-columns.ts";
+import { columnsNamedFor } from "./column-names.ts";
 import type { Conversion, Report } from "./conversion.ts";
 import { findName } from "./log.ts";
+import { factsOfSheet, type SheetFacts } from "./sheet-xml.ts";
 import { isLogHeader } from "./table-columns.ts";
 
 const HEADER_ROWS = 50;
-/** Excel stores a time of day as a date on the first day of its calendar. */
-const DAY_ZERO = /^(1899-12-3[01]|1904-01-01)T/;
+/** So many cells of each kind show that Excel has mistaken days for months. */
+const LEAST_SWAPPED = 5;
 
 function textOf(cell: unknown): string {
   if (cell instanceof Date) {
@@ -31,23 +34,58 @@ export async function workbookRows(
   const headOf = ({ data }: (typeof all)[number]): string[][] =>
     data.slice(0, HEADER_ROWS).map((row) => row.map(textOf));
   const filled = all.filter(({ data }) => data.length);
-  const fitting = filled.filter((own) => headOf(own).some(isLogHeader) === (holds === "log"));
-  const named = fitting.filter(
-    (own) => holds === "labels" && /label|fraud|deviant/i.test([own.sheet, ...headOf(own).flat()].join()),
+  const isLog = (own: (typeof all)[number]): boolean =>
+    headOf(own).some((row) => isLogHeader(row) && (holds === "log" || columnsNamedFor("activity", row).length));
+  const hasLabels = (own: (typeof all)[number]): boolean =>
+    headOf(own).some((row) => row.length > 1 && row.some((cell) => /label|fraud|deviant/i.test(cell)));
+  const fitting = filled.filter((own) => isLog(own) === (holds === "log"));
+  const likeliest = fitting.filter((own) =>
+    holds === "log"
+      ? headOf(own).some((row) => columnsNamedFor("activity", row).length)
+      : hasLabels(own) || /label|fraud|deviant/i.test(own.sheet),
   );
   const taken =
     sheet === undefined
-      ? [all, filled, fitting, named].find(({ length }) => length === 1)?.[0]
+      ? [all, filled, fitting, likeliest].find(({ length }) => length === 1)?.[0]
       : (all[findName(sheets, sheet)] ?? all[Number(sheet) - 1]);
   await tell({ sheets, taken: sheet === undefined && filled.length > 1 ? taken?.sheet : undefined });
   if (!taken && (filled.length || sheet !== undefined)) {
     const problem =
       sheet === undefined ? `cannot tell which sheet holds the ${holds}` : `there is no sheet ${quoted(sheet)}`;
     throw new InputError(
-      `${name}: ${problem}. Give ${holds === "log" ? "--sheet" : "--labels-sheet"} one of ${listed(sheets, 30)}.`,
+      `${name}: ${problem}. Give ${holds === "log" ? "--sheet" : "--labels-sheet"} one of ${listed(sheets, 30)}, hidden ones included.`,
     );
   }
+  if (taken)
+    checkSheet(
+      `${name}, sheet ${quoted(taken.sheet)}`,
+      taken.data,
+      factsOfSheet(bytes, all.indexOf(taken)),
+      holds === "labels" && !hasLabels(taken),
+    );
   return (function* () {
     for (const row of taken?.data ?? []) yield row.map(textOf);
   })();
+}
+
+/** Refuses a sheet whose cells say something else than what its author sees. */
+function checkSheet(place: string, rows: readonly unknown[][], facts: SheetFacts, isIdList: boolean): void {
+  if (facts.uncalculated)
+    throw new InputError(
+      `${place}: the formula in ${facts.uncalculated} has no saved value. Open and save the file in Excel.`,
+    );
+  if (facts.hasHiddenRows && isIdList)
+    throw new InputError(
+      `${place} has hidden or filtered rows, which would count as deviants too. Copy the visible ids to a new sheet.`,
+    );
+  for (let column = 0; column < (rows[0]?.length ?? 0); column++) {
+    const dates = rows.map((row) => row[column]).filter((cell) => cell instanceof Date);
+    if (dates.length < LEAST_SWAPPED || dates.some((date) => date.getUTCDate() > 12)) continue;
+    const texts = rows.map((row) => String(row[column])).filter((text) => /^\d\d?[-/.]\d\d?[-/.]\d\d/.test(text));
+    if (texts.length < LEAST_SWAPPED || !texts.every((text) => /^(\d\d?\D)?(1[3-9]|[23]\d)\D/.test(text))) continue;
+    const problem = `dates up to the 12th are date cells, and later ones text such as ${quoted(texts[0])}`;
+    throw new InputError(
+      `${place}: ${problem}. Excel has swapped day and month in the former. Use the original CSV file.`,
+    );
+  }
 }

@@ -34,7 +34,7 @@ export function findLeaks(set: TrainingSet, isEarly: boolean): LeftOut[] {
 /** A column named and worded like labels that agrees with them, even though it knows deviants that they do not. */
 function spellsLabels({ name, texts }: Attribute, codes: Int32Array, status: Int8Array): boolean {
   if (texts.length > MOST_VALUES) return false;
-  const labels = texts.map(parseLabel);
+  const labels = texts.map((text) => parseLabel(text));
   if (!labels.every(Boolean) || !(isLabelName(name) || texts.some((text) => /^(deviant|fraud)/i.test(text))))
     return false;
   return status.every(

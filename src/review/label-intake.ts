@@ -1,8 +1,7 @@
-import { withoutFormulaGuard } from "../core/csv-cell.ts";
 import { InputError } from "../core/errors.ts";
 import { listed, quoted } from "../core/words.ts";
-import { type CaseLabel, matchLabels } from "../labels/labels.ts";
-import { casePlaces, type EventLog } from "../log/log.ts";
+import { type CaseLabel, idInLog, matchLabels } from "../labels/labels.ts";
+import type { EventLog } from "../log/log.ts";
 import type { Desk } from "./desk.ts";
 import type { Imported } from "./schemas.ts";
 
@@ -18,9 +17,7 @@ export function importLabels(
   const { notices } = matchLabels(log, given);
   const labels = new Map(
     given.flatMap(({ case: id, label, decidedEvent, picked }) =>
-      label === "unlabelled"
-        ? []
-        : [[casePlaces(log).has(id) ? id : withoutFormulaGuard(id), { action: label, decidedEvent, picked }] as const],
+      label === "unlabelled" ? [] : [[idInLog(log, id), { action: label, decidedEvent, picked }] as const],
     ),
   );
   const importedAs = (id: string): string | undefined =>
