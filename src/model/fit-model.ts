@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
@@ -70,16 +71,14 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const weight = known.map((_, at) => (taught && set.status[at] === Status.unlabelled ? taught.poolWeight : 1));
   if (method.kind === "network") for (const at of weight.keys()) weight[at] = 1 - reserved[at];
   const targetsFor = (fold: number): Targets => ({ loss, target: taught?.targets[fold] ?? known, weight });
-  const fitting = fitParts(method, rows, targetsFor, { folds, random, run });
   const deviance = lesson?.targets[0] ?? known;
-  const suspects = findSuspects(
-    matrix,
-    features,
-    known,
-    deviance.map((target) => 1 - target),
-  );
-  const profile = profileOf(matrix, deviance, new Random(seed));
-  const trained = await fitting;
+  const normality = deviance.map((target) => 1 - target);
+  // Each waits a turn, so that other threads have their fits by then.
+  const [trained, suspects, profile] = await Promise.all([
+    fitParts(method, rows, targetsFor, { folds, random, run }),
+    setImmediate().then(() => findSuspects(matrix, features, known, normality)),
+    setImmediate().then(() => profileOf(matrix, deviance, new Random(seed))),
+  ]);
   options.onProgress?.({ task: "Training", done: 1 });
 
   // The labels that chose the patterns cannot also test them.

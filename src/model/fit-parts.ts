@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Random } from "../core/random.ts";
 import type { Feature } from "../features/family.ts";
 import type { JobRunner } from "../learners/fit-job.ts";
@@ -20,7 +21,13 @@ export async function fitParts(
   context: { folds: Folds; random: Random; run: JobRunner },
 ): Promise<Trained[]> {
   if (method.kind === "bagged") {
-    return Promise.all(method.parts.map((kind) => bagged(prepare(kind, "model", matrix), targetsFor, context)));
+    return Promise.all(
+      method.parts.map(async (kind, part) => {
+        // A turn of the event loop lets other threads start on one part while the next is prepared.
+        if (part) await setImmediate();
+        return bagged(prepare(kind, "model", matrix), targetsFor, context);
+      }),
+    );
   }
   const { settings } = method;
   const emphasis = ({ family, attribute }: Feature): number =>
