@@ -30,7 +30,7 @@ export interface Limits {
   readonly maxCases: number;
 }
 
-/** A Map holds 2^24 entries, and a monitor up to twice its cap. */
+/** A Map holds 2^24 entries, and a partition up to twice its cap. */
 const MOST_CASES = 8_000_000;
 
 export function checkEarly(model: Model): void {
@@ -47,11 +47,11 @@ export function checkSameProcess(before: readonly string[], model: Model): void 
   );
 }
 
-export function limitsOf(options: MonitorOptions): Limits {
+export function limitsOf(options: MonitorOptions, partitions: number): Limits {
   const { model, closedBy = [], idle, remember = "30 days", maxCases = 1_000_000 } = options;
   checkEarly(model);
   checkPolicy(options);
-  checkWhole("--max-cases", maxCases, 1, MOST_CASES);
+  checkWhole("--max-cases", maxCases, 1, MOST_CASES * partitions);
   if ((idle !== undefined || options.alarmsPerDay !== undefined) && model.layout.timeColumn === undefined)
     throw new InputError("--idle and --alarms-per-day need times, and this model was trained on a log without them.");
   const known = model.expected?.activities;

@@ -37,10 +37,10 @@ export class SharedWatch implements Watch {
   #stopping = false;
 
   static async open(url: string, options: SharedOptions): Promise<SharedWatch> {
-    const station = new Station(options);
     const redis = await connectRedis(url);
     try {
       const streams = await Streams.open(redis, options);
+      const station = new Station(options, streams.partitions);
       checkSameProcess(JSON.parse((await redis.get(streams.key("activities"))) ?? "[]"), options.model);
       await redis.set(streams.key("activities"), JSON.stringify(options.model.plan.activities));
       return new SharedWatch(station, streams, await connectRedis(url), redisPlace(url), options.onResults);

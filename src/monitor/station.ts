@@ -12,8 +12,8 @@ export class Station {
   scorer: Scorer;
   drift: Drift;
 
-  constructor(options: MonitorOptions) {
-    this.limits = limitsOf(options);
+  constructor(options: MonitorOptions, partitions = 1) {
+    this.limits = limitsOf(options, partitions);
     this.options = options;
     this.say = options.onNotice ?? (() => {});
     this.scorer = new Scorer(options.model);
