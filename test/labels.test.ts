@@ -11,6 +11,7 @@ test.each([
   "case,label\na,deviant\nb,normal",
   "\ufeffReviewed in May\r\n\r\nCase ID;LABEL\r\n a ;Deviant\r\n;\r\nb;NORMAL\r\n",
   "note\tis_fraud\tcase\nx\t1\ta\ny\t0\tb",
+  "index,label\na,1\nb,0",
   "invoice,label\na,TRUE\nb,false",
   "invoice,result\na,deviant\nb,regular",
   "a,deviant\nb,normal",
@@ -45,7 +46,9 @@ test.each([
   ["case,decided_event\na,3", /found no label column/],
   ["ID,Ticket,label\n1,4,deviant\n2,9,deviant\n3,5,normal", /"ID" only counts the rows, so "Ticket"/],
   ["case,outcome\na,positive", /"positive" is not a label/],
-  ["Fraud:\na\nNot fraud:\nb", /line 3: "Not fraud:" starts another list/],
+  ["Fraud:\na\nNot fraud:\nb", /line 3: "Not fraud:" is a heading/],
+  ["Not fraud:\nb", /line 1: "Not fraud:" is a heading/],
+  ["label,decided_event\ndeviant,3", /found no case column/],
   ["invoice,compliant\na,1\nb,0", /cannot tell which columns/],
 ])("%j is refused", (text, message) => expect(read(text)).rejects.toThrow(message));
 

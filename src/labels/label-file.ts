@@ -57,7 +57,7 @@ export function* labelLines(labels: readonly CaseLabel[]): Generator<string> {
 function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: string) => InputError): CaseLabel[] {
   const heading = columns.label === undefined ? cells.find(isHeading) : undefined;
   if (heading)
-    throw fault(`${quoted(heading)} starts another list, but all ids count as deviant. Use the columns case,label.`);
+    throw fault(`${quoted(heading)} is a heading, but all ids in a list count as deviant. Use the columns case,label.`);
   if (columns.id === undefined) return cells.filter(Boolean).map((id) => ({ case: id, label: "deviant" }));
   const cell = (column = -1): string => cells[column] ?? "";
   if (!cell(columns.id)) throw fault("the row has no case id. Fill it in, or remove the row.");
@@ -76,6 +76,8 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
   }
   return [{ ...entry, decidedEvent }];
 }
+
+const OF_NORMALS = /\b(not?|non|normal|ok|fine)\b/i;
 
 function isHeading(cell: string): boolean {
   return /\p{L}:$/u.test(cell);
@@ -103,13 +105,14 @@ function findColumns(path: string, rows: Rows): LabelColumns {
     others.find((column) => /^labels?$/i.test(header[column])) ??
     others.find((column) => isLabelName(header[column])) ??
     others.find((column) => body.some((row) => /^(deviant|normal)$/i.test(row[column] ?? "")));
-  const id = idColumn(header) >= 0 ? idColumn(header) : others.find((column) => column !== label);
+  const id = [idColumn(header), ...others, header.findIndex(isRowCounter)].find((own) => own >= 0 && own !== label);
+  if (id === undefined) throw new InputError(`${path}: found no case column among ${listed(header, 20)}. Add one.`);
   if (label === undefined && (others.length > 1 || decided >= 0 || picked >= 0)) {
     const remedy = 'Name it "label", or keep only the ids of the known deviants.';
     throw new InputError(`${path}: found no label column among ${listed(header, 20)}. ${remedy}`);
   }
   const rival = others.find((column) => column !== id && column !== label && couldBeIds(body, column));
-  const isRowNumber = id !== undefined && body.length > 2 && body.every((row, at) => Number(row[id]) === at + 1);
+  const isRowNumber = body.length > 2 && body.every((row, at) => Number(row[id]) === at + 1);
   if (isRowNumber && rival !== undefined && !columnsNamedFor("case", header).length) {
     const problem = `${quoted(header[id])} only counts the rows, so ${quoted(header[rival])} may hold the case ids`;
     throw new InputError(`${path}: ${problem}. Name the right column "case".`);
@@ -133,7 +136,7 @@ function columnsWithoutHeader(path: string, rows: Rows): LabelColumns {
   const plainWords = rows.some((row) => /^(deviant|normal)$/i.test(row[1] ?? ""));
   // One line such as 17, 0, 25 is a list of ids.
   if ((firstLabelled < 0 && wide.length <= 1) || (rows.length === 1 && !plainWords))
-    return { skip: Number(rows[0]?.length === 1 && isHeading(rows[0][0])) };
+    return { skip: Number(rows[0]?.length === 1 && isHeading(rows[0][0]) && !OF_NORMALS.test(rows[0][0])) };
   const allAlike = rows.every((row) => /^\d/.test(row[1] ?? "") === /^\d/.test(rows[0][1] ?? ""));
   if ((firstLabelled === 0 && allAlike) || plainWords)
     return {
