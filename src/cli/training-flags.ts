@@ -6,7 +6,7 @@ import { STANDARD_INPUT } from "../log/byte-source.ts";
 import type { ReadLogOptions } from "../log/read-log.ts";
 import { isNetwork } from "../model/methods.ts";
 import type { TrainOptions } from "../model/options.ts";
-import { warmUpBeyond } from "./open-log.ts";
+import { warmUpBeyond } from "./warm-up.ts";
 
 /** The flags of a command that trains: its library options, but with the labels as a path. */
 export type TrainingFlags<Options = TrainOptions> = ReadLogOptions &

@@ -52,10 +52,8 @@ export class RowWriter {
 
   #write(values: Float64Array, features: Int32Array, count: number, skipZeros: boolean): void {
     let end = this.#rowStart[this.rows];
-    if (end + count > this.#value.length || this.rows + 2 > this.#rowStart.length) {
-      this.#rowStart = withRoom(this.#rowStart, this.rows + 2);
-      if (end + count > this.#value.length) this.#grow(end + count);
-    }
+    if (this.rows + 2 > this.#rowStart.length) this.#rowStart = withRoom(this.#rowStart, this.rows + 2);
+    if (end + count > this.#value.length) this.#grow(end + count);
     const feature = this.#feature;
     const value = this.#value;
     for (let at = 0; at < count; at++) {

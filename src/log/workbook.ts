@@ -23,6 +23,10 @@ function textOf(cell: unknown): string {
   return String(cell ?? "");
 }
 
+function namesActivity(row: readonly string[]): boolean {
+  return columnsNamedFor("activity", row).length > 0;
+}
+
 /** The rows of the sheet that is asked for or, failing that, of the only one that can be meant. */
 export async function workbookRows(
   bytes: Buffer,
@@ -35,14 +39,12 @@ export async function workbookRows(
     data.slice(0, HEADER_ROWS).map((row) => row.map(textOf));
   const filled = all.filter(({ data }) => data.length);
   const isLog = (own: (typeof all)[number]): boolean =>
-    headOf(own).some((row) => isLogHeader(row) && (holds === "log" || columnsNamedFor("activity", row).length));
+    headOf(own).some((row) => isLogHeader(row) && (holds === "log" || namesActivity(row)));
   const hasLabels = (own: (typeof all)[number]): boolean =>
     headOf(own).some((row) => row.length > 1 && row.some((cell) => /label|fraud|deviant/i.test(cell)));
   const fitting = filled.filter((own) => isLog(own) === (holds === "log"));
   const likeliest = fitting.filter((own) =>
-    holds === "log"
-      ? headOf(own).some((row) => columnsNamedFor("activity", row).length)
-      : hasLabels(own) || /label|fraud|deviant/i.test(own.sheet),
+    holds === "log" ? headOf(own).some(namesActivity) : hasLabels(own) || /label|fraud|deviant/i.test(own.sheet),
   );
   const taken =
     sheet === undefined

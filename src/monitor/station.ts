@@ -7,7 +7,7 @@ import { Scorer } from "./scorer.ts";
 export class Station {
   readonly options: MonitorOptions;
   readonly limits: Limits;
-  readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, future: 0, alarms: 0, crowdedOut: 0 };
+  readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, ahead: 0, alarms: 0, crowdedOut: 0 };
   readonly say: (notice: string) => void;
   scorer: Scorer;
   drift: Drift;

@@ -258,7 +258,7 @@ export class Tracker {
   #moveClock(time: number, id: string): void {
     const { leaper } = this.#clock;
     const verdict = this.#clock.judge(time, id, this.roster.turns);
-    if (verdict === "doubted" && this.#station.counts.future++ === 0)
+    if (verdict === "doubted" && this.#station.counts.ahead++ === 0)
       this.#station.say(`Case ${quoted(id)} lies over 30 days ahead of the stream. It is scored, but moves no clock.`);
     if (verdict !== "later") return;
     const { roster } = this;

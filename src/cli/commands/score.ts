@@ -4,8 +4,9 @@ import { SCORING, scoreInJobs } from "../../jobs/score.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
 import { loadModel } from "../../model/model-file.ts";
 import type { CaseScore } from "../../model/score.ts";
-import { openLog, warmUpBeyond } from "../open-log.ts";
+import { openLog } from "../open-log.ts";
 import { onProgress, print, say } from "../terminal.ts";
+import { warmUpBeyond } from "../warm-up.ts";
 
 type Flags = ReadLogOptions &
   CrewOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; json?: boolean };
