@@ -1,4 +1,4 @@
-import { checkWhole } from "../model/check-options.ts";
+import { checkWhole, THREAD_LIMIT } from "../model/check-options.ts";
 import type { Crew, JobKind } from "./job-kind.ts";
 import { defaultThreads, threadRunner } from "./threads.ts";
 
@@ -13,7 +13,7 @@ export async function crewFor<Job, Result>(
   kind: JobKind<Job, Result>,
   { threads, redis }: CrewOptions,
 ): Promise<Crew<Job, Result>> {
-  checkWhole("--threads", threads, 1, 64);
+  checkWhole("--threads", threads, 1, THREAD_LIMIT);
   if (redis !== undefined) return (await import("./remote-crew.ts")).remoteCrew(kind, redis);
   return { run: await threadRunner(kind, threads ?? defaultThreads()), close: async () => {} };
 }

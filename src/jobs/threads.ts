@@ -6,6 +6,7 @@ import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { compiledKernels } from "../learners/kernels.ts";
+import { THREAD_LIMIT } from "../model/check-options.ts";
 import type { JobKind, Runner } from "./job-kind.ts";
 
 // Each thread holds a copy of the rows, and no stage of training has more jobs worth a thread of their own.
@@ -63,7 +64,7 @@ export function otherThreads<Job, Result>(kind: JobKind<Job, Result>, threads: n
 
 /** Starts the other threads ahead of their first job, such as while a log is still being read. */
 export async function warmThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Promise<void> {
-  if (!(threads > 1 && threads <= 64)) return;
+  if (!(threads > 1 && threads <= THREAD_LIMIT)) return;
   const pool = await poolOf(kind, threads - 1);
   await Promise.all(Array.from({ length: threads - 1 }, () => pool.run(undefined, { name: "wake" })));
 }

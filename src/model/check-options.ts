@@ -6,6 +6,8 @@ import { methodFor } from "./methods.ts";
 import { LEARNERS, type TrainOptions } from "./options.ts";
 
 /** Refuses values that make no sense, in the words of the command line. */
+export const THREAD_LIMIT = 64;
+
 export function checkOptions(options: TrainOptions): void {
   const { labels, labelColumn, learner, loss, labelFrequency, encoding } = options;
   if ((labels === undefined) === (labelColumn === undefined)) {
@@ -13,7 +15,7 @@ export function checkOptions(options: TrainOptions): void {
   }
   checkWhole("--prefixes", options.prefixes, 1, 1_000_000);
   checkWhole("--seed", options.seed, 0, 2 ** 32 - 1);
-  checkWhole("--threads", options.threads, 1, 64);
+  checkWhole("--threads", options.threads, 1, THREAD_LIMIT);
   checkAmong("--learner", learner, LEARNERS);
   checkAmong("--loss", loss, LOSSES);
   for (const family of encoding?.length === 0 ? [""] : (encoding ?? [])) checkAmong("--encoding", family, FAMILIES);
