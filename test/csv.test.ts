@@ -74,6 +74,11 @@ test("the case column of an XES model is not mistaken for the activity's", async
   expect((await read("case,concept:name\n1,A", { like: layout })).caseIds).toEqual(["1"]);
 });
 
+test("a remembered column wins over an earlier one in a like spelling", async () => {
+  const text = "(case) id,Case ID,activity\nx,1,A";
+  expect((await read(text, { like: (await read(text)).layout })).caseIds).toEqual(["1"]);
+});
+
 test("a file of many chunks keeps its quoted line breaks, wide characters and line numbers", async () => {
   const rows = Array.from({ length: 20_000 }, (_, at) => `${at},"Prüfen 日本\n""x""",2024-01-01\n`).join("");
   const log = await read(`case,activity,time\n${rows}`);

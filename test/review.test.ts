@@ -242,6 +242,8 @@ test("pasted ids are only ever ids, and an import can be taken back", async () =
   ]);
   await expect(api("/api/labels/pasted", { text: "17\tdeviant\nother\tnormal" })).rejects.toThrow(/table of labels/);
   expect([await api("/api/labels/undo", imported), await idsOf("filter=deviant")]).toEqual([{ undone: 6 }, []]);
+  expect((await api("/api/labels/pasted", { text: "['17', '25']" })).deviant).toBe(2);
+  await expect(api("/api/labels/pasted", { text: '"17","normal"' })).rejects.toThrow(/table of labels/);
   expect(await readLabels(file("17, 0, 25, 30"))).toEqual(
     ["17", "0", "25", "30"].map((id) => ({ case: id, label: "deviant" })),
   );

@@ -88,7 +88,17 @@ export function bareName(column: string): string {
 
 /** The place of `wanted` among `names`, or -1. An exact match wins over one in another spelling. */
 export function findName(names: readonly string[], wanted: string): number {
-  for (const spelling of [(name: string) => name, folded, (name: string) => folded(bareName(name))]) {
+  const found = findWholeName(names, wanted);
+  return found >= 0 ? found : findSpelled(names, wanted, [(name) => folded(bareName(name))]);
+}
+
+/** The same, but a prefix counts as part of the name. */
+export function findWholeName(names: readonly string[], wanted: string): number {
+  return findSpelled(names, wanted, [(name) => name, folded]);
+}
+
+function findSpelled(names: readonly string[], wanted: string, spellings: ((name: string) => string)[]): number {
+  for (const spelling of spellings) {
     const target = spelling(wanted);
     const found = target ? names.findIndex((name) => spelling(name) === target) : -1;
     if (found >= 0) return found;

@@ -10,6 +10,7 @@ import {
   partnerOf,
 } from "./clock-columns.ts";
 import { chosenColumn, columnsNamedFor, type Role } from "./column-names.ts";
+import { findWholeName } from "./log.ts";
 import type { ReadSettings } from "./settings.ts";
 import { filledCells } from "./table.ts";
 import { looksLikeDate, looksLikeTime } from "./timestamps.ts";
@@ -64,7 +65,7 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
     const chosen = choices[`${role}Column`];
     if (chosen !== undefined) return take(chosenColumn(file, names, chosen, `--${role}-column`));
     // Not by its bare name, under which XES's case and activity are one.
-    const recalled = names.map(folded).indexOf(folded(remembered?.[`${role}Column`] ?? "") || " ");
+    const recalled = findWholeName(names, remembered?.[`${role}Column`] ?? "");
     return free.has(recalled) ? take(recalled) : undefined;
   };
   const guessed = (role: Role, column: number | undefined): number | undefined => {

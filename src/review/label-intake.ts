@@ -42,10 +42,10 @@ export function importPasted(desk: Desk, text: string, reviewer?: string): Impor
         texts.flatMap((own) => (places.has(own) ? own : own.split(separator).map((piece) => piece.trim()))),
       [text],
     )
-    .map((piece) => (places.has(piece) ? piece : piece.replace(/^["']|["']$/g, "")))
+    .map((piece) => idInLog(log, piece))
     .filter(Boolean);
   const strays = [...new Set(pieces.filter((piece) => !places.has(piece)))];
-  const word = strays.find((piece) => /^(normal|regular|no|false|0|label)$/i.test(piece));
+  const word = strays.find((piece) => /^["']?(normal|regular|no|false|0|label)["']?$/i.test(piece));
   if (word)
     throw new InputError(
       `${quoted(word)} looks like part of a table of labels. Paste only the ids of deviants, or drop the table as a file.`,
