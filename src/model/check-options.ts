@@ -5,9 +5,9 @@ import { isPuLoss, LOSSES } from "../learners/loss.ts";
 import { methodFor } from "./methods.ts";
 import { LEARNERS, type TrainOptions } from "./options.ts";
 
-/** Refuses values that make no sense, in the words of the command line. */
 export const THREAD_LIMIT = 64;
 
+/** Refuses values that make no sense, in the words of the command line. */
 export function checkOptions(options: TrainOptions): void {
   const { labels, labelColumn, learner, loss, labelFrequency, encoding } = options;
   if ((labels === undefined) === (labelColumn === undefined)) {
