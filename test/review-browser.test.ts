@@ -71,6 +71,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     const page = await opened(url);
     await shownCase(page);
     await page.keyboard.type("dmpaid in advance, and undue", { delay: 15 });
+    await page.getByText(/^Saved: .* marked deviant/).waitFor();
     expect((await api("/api/state")).counts).toMatchObject({ reviews: 1, postponed: 0 });
   });
 
@@ -87,7 +88,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await page.getByText("of 400 cases").waitFor();
     await page.keyboard.press("/");
     await page.keyboard.type("onerror\n");
-    await page.getByText(`${planted.deviants.length} cases`).waitFor();
+    await page.locator("[aria-busy=false]", { hasText: `${planted.deviants.length} cases` }).waitFor();
     const second = await page.textContent("tbody tr:nth-child(2) th");
     await page.keyboard.press("j");
     await page.keyboard.press("Enter");
@@ -98,8 +99,15 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await page.locator(".case header .badge.normal").waitFor();
     expect([await page.textContent("q"), await page.locator("img").count()]).toEqual([markup, 0]);
     expect((await api(`/api/case?case=${second}`)).label).toBe("normal");
+
+    // The model that has learned this answer would put the case last.
+    const { model } = await settled();
     await page.keyboard.press("Escape");
-    await page.locator("tr[aria-current=true]", { hasText: second }).waitFor();
+    await page.locator("tr[aria-current=true]", { hasText: second }).locator(".badge.normal").waitFor();
+    await page.getByRole("button", { name: `Update to model ${model.version}` }).click();
+    await page
+      .locator("tbody tr:nth-child(2) th", { hasText: new RegExp(`^${second}$`) })
+      .waitFor({ state: "detached" });
     await page.keyboard.press("3");
     await page.locator(".map table", { hasText: markup }).waitFor();
     await page.getByLabel("AUC of each model").waitFor();

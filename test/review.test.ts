@@ -303,3 +303,17 @@ test("with no labels there are still cases, until none is left", async () => {
   expect((await api("/api/insights")).advice.headline).toBe("Done");
   await expect(api.text("/api/export/scores.csv")).rejects.toThrow(/404.*no model yet/);
 });
+
+test("a list keeps the scores and the order of the model that it began with, and shows new labels", async () => {
+  const { api, decide, settled } = await reviewing();
+  await settled();
+  const list = (query = "") => api(`/api/cases?limit=400&${query}`);
+  const before = await list();
+  const [top] = before.rows;
+  await decide(top.case, "normal");
+  await settled();
+  const [held, fresh] = [await list(`model=${before.model}`), await list()];
+  expect(held).toEqual({ ...before, rows: before.rows.with(0, { ...top, label: "normal", reviewer: "ann" }) });
+  expect([fresh.model, fresh.rows[0].case === top.case]).toEqual([before.model + 1, false]);
+  expect(await list("model=999")).toEqual(fresh);
+});

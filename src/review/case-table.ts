@@ -1,6 +1,7 @@
 import { range, ranked } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { caseLength, caseTimes, type EventLog, type TextColumn } from "../log/log.ts";
+import type { Scoring } from "./analyst.ts";
 import type { Casebook } from "./casebook.ts";
 import type { Ledger, Standing } from "./ledger.ts";
 import type { Table, TableRequest } from "./schemas.ts";
@@ -16,17 +17,18 @@ const orders = new WeakMap<EventLog, Map<Sort, Int32Array>>();
 export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest): Table {
   const { filter, sort, order, offset, limit } = request;
   const { log, places } = book;
-  const { current } = book.analyst;
+  const scoring = book.analyst.scoringBy(request.model);
   const search = request.search.trim().toLowerCase();
   const doubtAbout = (id: string): number => {
-    const [{ label }, heldOut] = [ledger.standingOf(id), current?.heldOut.get(id)];
+    const [{ label }, heldOut] = [ledger.standingOf(id), scoring?.heldOut.get(id)];
     return !label || heldOut === undefined ? 0 : label === "normal" ? heldOut : 1 - heldOut;
   };
   const idsWhere = (passes: (standing: Standing, id: string) => unknown): string[] =>
     [...ledger.standings].flatMap(([id, standing]) => (passes(standing, id) ? id : []));
   const page = (total: number, ids: Iterable<string>): Table => ({
     total,
-    rows: Array.from(ids, (id) => rowOf(book, id, ledger.standingOf(id))),
+    model: scoring?.round.version,
+    rows: Array.from(ids, (id) => rowOf(book, scoring, id, ledger.standingOf(id))),
   });
 
   const found = search ? casesWith(log, search) : new Uint8Array(log.caseIds.length).fill(1);
@@ -60,19 +62,24 @@ export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest)
   const elsewhere = leavesOut ? [] : chosen.filter((id) => !places.has(id) && isFound(id));
   for (const id of chosen) isChosen[places.get(id) ?? -1] = 1;
   for (const id of inNotes) found[places.get(id) ?? -1] = 1;
-  const falling = sort === "score" ? (current?.ranking ?? range(found.length)) : fallingBy(log, sort);
+  const falling = sort === "score" ? (scoring?.ranking ?? range(found.length)) : fallingBy(log, sort);
   const kept = (order === "up" ? falling.toReversed() : falling).filter(
     (at) =>
       found[at] &&
       isChosen[at] !== Number(leavesOut) &&
-      (filter !== "flagged" || (current && current.scores[at] >= current.model.threshold)),
+      (filter !== "flagged" || (scoring && scoring.scores[at] >= scoring.threshold)),
   );
   const [from, to] = [offset, offset + limit].map((place) => Math.max(0, place - kept.length));
   const ids = Array.from(kept.subarray(offset, offset + limit), (at) => log.caseIds[at]);
   return page(kept.length + elsewhere.length, [...ids, ...elsewhere.slice(from, to)]);
 }
 
-function rowOf({ log, places, analyst: { current } }: Casebook, id: string, standing: Standing): Table["rows"][number] {
+function rowOf(
+  { log, places }: Casebook,
+  scoring: Scoring | undefined,
+  id: string,
+  standing: Standing,
+): Table["rows"][number] {
   const { label, postponed, disputed, decision, note } = standing;
   const reviewer = decision?.source === "import" ? "imported" : decision?.reviewer;
   const row = { case: id, flagged: false, label, postponed, disputed, reviewer, note };
@@ -81,9 +88,9 @@ function rowOf({ log, places, analyst: { current } }: Casebook, id: string, stan
   const { start, duration } = caseTimes(log, caseIndex);
   return {
     ...row,
-    score: current?.scores[caseIndex],
-    flagged: !!current && current.scores[caseIndex] >= current.model.threshold,
-    heldOut: current?.heldOut.get(id),
+    score: scoring?.scores[caseIndex],
+    flagged: !!scoring && scoring.scores[caseIndex] >= scoring.threshold,
+    heldOut: scoring?.heldOut.get(id),
     events: caseLength(log, caseIndex),
     ...(Number.isNaN(duration) ? {} : { start, duration }),
   };

@@ -185,9 +185,15 @@ export const tableRequest = z.object({
   order: z.enum(["up", "down"]).default("down"),
   offset: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
+  model: z.coerce
+    .number()
+    .int()
+    .optional()
+    .describe("As an earlier page gave it, to keep that page's scores and order"),
 });
 export const table = z.object({
   total: z.int(),
+  model: z.int().optional().describe("The version that gave the scores"),
   rows: z.array(
     z.object({
       case: z.string(),

@@ -36,13 +36,19 @@ export function CasesPage(): ReactElement {
   const filter = Object.hasOwn(FILTERS, query.filter ?? "") ? (query.filter as TableRequest["filter"]) : "all";
   const cursor = Math.max(0, Math.floor(Number(query.row)) || 0);
   const offset = cursor - (cursor % ROWS);
-  const answer = useAnswer<Table>(withQuery("/api/cases", { search, filter, sort, order, offset, limit: ROWS }), {
-    version: `${state.model?.version} ${JSON.stringify(state.counts)}`,
-  });
-  const { total = 0, rows = [] } = answer.data ?? {};
+  const model = Math.floor(Number(query.model)) || state.model?.version;
+  const answer = useAnswer<Table>(
+    withQuery("/api/cases", { search, filter, sort, order, offset, limit: ROWS, model }),
+    {
+      version: `${state.model?.version} ${JSON.stringify(state.counts)}`,
+    },
+  );
+  const { total = 0, rows = [], model: shown } = answer.data ?? {};
+  const isBehind = !!query.model && !!shown && shown < (state.model?.version ?? 0);
   const field = useRef<HTMLInputElement>(null);
-  const change = (changes: Query): void => adjust("cases", { ...query, row: undefined, ...changes });
-  const moveTo = (row: number): void => change({ row: Math.max(0, Math.min(total - 1, row)) });
+  const change = (changes: Query): void => adjust("cases", { ...query, row: undefined, model: undefined, ...changes });
+  // Each answer brings a new model. If that sorted the list anew, a reviewer who works down it would skip cases.
+  const moveTo = (row: number): void => change({ row: Math.max(0, Math.min(total - 1, row)), model: shown });
   const openAt = (at: number): void => {
     if (answer.stale || !rows[at]) return;
     moveTo(offset + at);
@@ -90,10 +96,15 @@ export function CasesPage(): ReactElement {
           />
         </div>
         {answer.data && answer.error && <Notice kind="error">{answer.error}</Notice>}
-        <div className="card">
+        <div className="card" aria-busy={answer.stale}>
           <header>
             <span className="faint">{FILTERS[filter][1]}</span>
             <span className="row">
+              {isBehind && (
+                <button type="button" title={`The list still goes by model ${shown}`} onClick={() => change({})}>
+                  Update to model {state.model?.version}
+                </button>
+              )}
               <span role="status">
                 {total > ROWS && `${thousands(offset + 1)} to ${thousands(offset + rows.length)} of `}
                 {counted(total, "case")}
