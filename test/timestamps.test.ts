@@ -68,6 +68,18 @@ describe("day and month", () => {
     expect((await times([...unclear, "04/13/2024"]))[0]).toBe("2024-01-02T09:00:00.000Z");
   });
 
+  test.each([".", "/"])("a short year before %s is not taken for a day", async (mark) => {
+    const [yearFirst, yearLast] = [
+      ["24.01.13", "24.02.03", "24.02.28"],
+      ["13.01.24", "03.02.24", "28.02.24"],
+    ].map((dates) => dates.map((date) => date.replaceAll(".", mark)));
+    const right = ["01-13", "02-03", "02-28"].map((day) => `2024-${day}T00:00:00.000Z`);
+    await expect(times(yearFirst)).rejects.toThrow(/line 1.*ambiguous.*year is last.*46 d .*--date-format year-first/);
+    expect(await times(yearFirst, { dateFormat: "year-first" })).toEqual(right);
+    expect(await times(yearFirst, { like: { dateOrder: "year-first" } })).toEqual(right);
+    expect(await times(yearLast)).toEqual(right);
+  });
+
   test("a tie is refused, with the option that settles it", async () => {
     await expect(times(unclear)).rejects.toThrow(/line 1.*"01\/02\/2024 09:00" is ambiguous.*--date-format day-first/);
     await expect(times(["24-03-01"])).rejects.toThrow(/year-first/);

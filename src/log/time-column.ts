@@ -1,8 +1,8 @@
 import { withRoom } from "../core/arrays.ts";
 import { errorAt, InputError } from "../core/errors.ts";
-import { quoted } from "../core/words.ts";
+import { lasting, quoted } from "../core/words.ts";
 import type { LocalClock } from "./time-zone.ts";
-import { type DateOrder, parseNumericStamp, parseStamp, Stamp, wallTime } from "./timestamps.ts";
+import { DAY, type DateOrder, parseNumericStamp, parseStamp, Stamp, wallTime } from "./timestamps.ts";
 
 export interface TimeSettings {
   readonly file: string;
@@ -33,6 +33,8 @@ export function dateOrderOf(format: string): DateOrder {
   throw new InputError(`--date-format ${quoted(format)} is not understood. Use day-first, month-first or year-first.`);
 }
 
+const SUSPECT_SPREAD = 2;
+
 const lone = new Stamp();
 
 /** One time on its own, where no other row can tell day from month. NaN if it is no time, or could be two. */
@@ -61,6 +63,8 @@ export class TimeColumn {
   #customary = false;
   #disputed?: { text: string; line: number };
   #decidedBy = "";
+  /** The first date with a short year, and the days that all of them span if that year comes first. NaN if it cannot. */
+  #yearFirst?: { readonly text: string; readonly line: number; from: number; to: number };
 
   constructor(name: string, settings: TimeSettings) {
     this.#name = name;
@@ -76,6 +80,7 @@ export class TimeColumn {
       throw errorAt(this.#settings.file, line, `${quoted(text)} in ${quoted(this.#name)} is not a time. ${remedy}`);
     }
     if (stamp.open && !this.#open) this.#openOrders();
+    if (stamp.open && stamp.third < 100) this.#tryYearFirst(text, line);
     let fitting = 0;
     for (const reading of this.#readings) {
       const wall = wallTime(stamp, reading.order);
@@ -112,7 +117,29 @@ export class TimeColumn {
     const reading = chosen ?? this.#readings[0];
     this.#reach(reading, events);
     if (events > this.#length) reading.times[events - 1] = Number.NaN;
-    return { times: reading.times.subarray(0, events), order: this.#open && !tied ? reading.order : undefined };
+    const times = reading.times.subarray(0, events);
+    if (!this.#settings.order && reading.order !== this.#settings.likelyOrder)
+      this.#doubtYearLast(times, reading.order);
+    return { times, order: this.#open && !tied ? reading.order : undefined };
+  }
+
+  #tryYearFirst(text: string, line: number): void {
+    const wall = wallTime(this.#stamp, "year-first");
+    this.#yearFirst ??= { text, line, from: wall, to: wall };
+    this.#yearFirst.from = Math.min(this.#yearFirst.from, wall);
+    this.#yearFirst.to = Math.max(this.#yearFirst.to, wall);
+  }
+
+  /** 24.01.31 is nearly always a date in either order. But days that are taken for years spread a log over decades. */
+  #doubtYearLast(times: Float64Array, order: DateOrder): void {
+    if (!this.#yearFirst) return;
+    const { text, line, from, to } = this.#yearFirst;
+    const given = times.filter((time) => !Number.isNaN(time));
+    const span = given.reduce((a, b) => Math.max(a, b)) - given.reduce((a, b) => Math.min(a, b));
+    if (!(span > SUSPECT_SPREAD * (to - from + DAY))) return;
+    const [usual, other] = [span, to - from].map(lasting);
+    const problem = `the date ${quoted(text)} is ambiguous: the log spans ${usual} if the year is last, and ${other} if it is first`;
+    throw errorAt(this.#settings.file, line, `${problem}. Add --date-format year-first or --date-format ${order}.`);
   }
 
   /** Makes room for `events` times, and marks those passed over as missing. */
@@ -126,7 +153,9 @@ export class TimeColumn {
     this.#customary = this.#stamp.customary;
     if (this.#settings.order) return;
     const [{ times }] = this.#readings;
-    this.#readings = this.#stamp.orders.map((order) => ({ order, times: times.slice() }));
+    const isYearFirst = this.#settings.likelyOrder === "year-first" && this.#stamp.third < 100;
+    const orders = new Set<DateOrder>([...this.#stamp.orders, ...(isYearFirst ? (["year-first"] as const) : [])]);
+    this.#readings = [...orders].map((order) => ({ order, times: times.slice() }));
   }
 
   #dropMisfits(event: number, text: string, line: number): void {
