@@ -31,6 +31,17 @@ describe("a workbook", () => {
     expect([log.layout.format, eventsOf(log)]).toEqual(["xlsx", EVENTS]);
   });
 
+  test("gives a merged cell to each of its rows", async () => {
+    const tall = (value) => ({ value, rowSpan: 2 });
+    const [header, first, second, third] = ROWS;
+    const rows = [[], [tall("Orders")], [], header, first.with(0, tall("007")), second.with(0, null), third];
+    expect(eventsOf(await read(workbookOf({ rows })))).toEqual(EVENTS);
+    const labels = await readLabels(
+      file(await workbookOf({ Known: [LABELS[0], ["a", tall("deviant")], ["b", null]] })),
+    );
+    expect(labels.map(({ label }) => label)).toEqual(["deviant", "deviant"]);
+  });
+
   test("has its dates on the local clock, whatever the machine's zone", async () => {
     const { stdout } = offpath("inspect", file(await workbookOf({ ROWS })), "--time-zone", "Europe/Berlin", "--json");
     expect(JSON.parse(stdout).first).toBe("2024-03-01T08:30:07.000Z");

@@ -58,16 +58,25 @@ export async function workbookRows(
       `${name}: ${problem}. Give ${holds === "log" ? "--sheet" : "--labels-sheet"} one of ${listed(sheets, 30)}, hidden ones included.`,
     );
   }
-  if (taken)
-    checkSheet(
-      `${name}, sheet ${quoted(taken.sheet)}`,
-      taken.data,
-      factsOfSheet(bytes, all.indexOf(taken)),
-      holds === "labels" && !hasLabels(taken),
-    );
+  if (!taken) return [];
+  const facts = factsOfSheet(bytes, all.indexOf(taken));
+  checkSheet(`${name}, sheet ${quoted(taken.sheet)}`, taken.data, facts, holds === "labels" && !hasLabels(taken));
+  fillMerged(taken.data, facts);
   return (function* () {
-    for (const row of taken?.data ?? []) yield row.map(textOf);
+    for (const row of taken.data) yield row.map(textOf);
   })();
+}
+
+/** Only the top cell of a merged range has the value. A tall title or header stays in its one row. */
+function fillMerged(rows: unknown[][], { merged }: SheetFacts): void {
+  const header = rows.slice(0, HEADER_ROWS).findIndex((row) => row.filter((cell) => cell !== null).length > 1);
+  let cellsLeft = rows.length * (rows[0]?.length ?? 0);
+  for (const { column, top, bottom } of merged) {
+    if (top <= header || !(column < rows[top]?.length)) continue;
+    // Ranges cannot overlap, so only a damaged file runs out of cells.
+    for (let row = top + 1; row <= bottom && row < rows.length && cellsLeft-- > 0; row++)
+      if (rows[row].some((cell) => cell !== null)) rows[row][column] = rows[top][column];
+  }
 }
 
 /** Refuses a sheet whose cells say something else than what its author sees. */
