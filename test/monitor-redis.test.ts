@@ -6,7 +6,7 @@ import { Monitor } from "../src/index.ts";
 import { resultLine } from "../src/monitor/results.ts";
 import { offpath, scratch } from "./support/files.ts";
 import { REDIS } from "./support/programs.ts";
-import { redisServer, running } from "./support/redis.ts";
+import { freePort, redisServer, running } from "./support/redis.ts";
 import { listening, offpathStarted, until } from "./support/servers.ts";
 import { eventOf, model, modelFile, streamOf } from "./support/streams.ts";
 
@@ -81,6 +81,24 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
     await send(url, late);
     await expectWhole(redis, [...early, ...late]);
     expect(await monitor.stop()).toBe(0);
+  });
+
+  test("sign in with the URL's password, and never print it", async () => {
+    const { url, redis } = await redisServer();
+    await redis.config("SET", "requirepass", "p@ss word");
+    const as = (password) => url.replace("//", `//:${encodeURIComponent(password)}@`);
+    const refused = offpath(...argsFor(as("mistyped")));
+    expect([refused.status, refused.stderr]).toEqual([1, expect.stringMatching(/Redis at 127.*WRONGPASS/)]);
+    const { lines } = await streamOf({ cases: 20 });
+    const monitor = await running(...argsFor(as("p@ss word")));
+    await send(as("p@ss word"), lines);
+    await expectWhole(redis, lines);
+    expect(refused.stderr + monitor.stderr).not.toMatch(/mistyped|word\b@|p%40ss/);
+  });
+
+  test("name a wrong option before they look for Redis", async () => {
+    const { stderr } = offpath(...argsFor(`redis://127.0.0.1:${await freePort()}`), "--idle", "soon");
+    expect(stderr).toMatch(/--idle takes a time/);
   });
 
   test("state their count of partitions again when Redis has lost its data", async () => {

@@ -4,11 +4,11 @@ import type { Redis } from "ioredis";
 import { InputError } from "../core/errors.ts";
 import { connectRedis, redisFault, redisPlace } from "../jobs/redis.ts";
 import type { Model } from "../model/model.ts";
-import { checkSameProcess, type MonitorOptions } from "./options.ts";
+import { checkSameProcess, limitsOf, type MonitorOptions } from "./options.ts";
 import { LEASE_MS, Partition } from "./partition.ts";
 import type { Result } from "./results.ts";
 import { Station } from "./station.ts";
-import { type StreamOptions, Streams } from "./streams.ts";
+import { MOST_PARTITIONS, type StreamOptions, Streams } from "./streams.ts";
 import type { Tracker } from "./tracker.ts";
 import type { Watch } from "./watch.ts";
 
@@ -37,6 +37,8 @@ export class SharedWatch implements Watch {
   #stopping = false;
 
   static async open(url: string, options: SharedOptions): Promise<SharedWatch> {
+    // The stream's own count is not known yet, so this checks all that does not depend on it.
+    limitsOf(options, options.partitions ?? MOST_PARTITIONS);
     const redis = await connectRedis(url);
     try {
       const streams = await Streams.open(redis, options);

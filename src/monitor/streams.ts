@@ -14,6 +14,8 @@ export interface StreamOptions {
   readonly partitions?: number;
 }
 
+export const MOST_PARTITIONS = 1024;
+
 /** Runs commands, each given as its length and its words, all or none, and only if the first key has this value. */
 const IF_EQUAL = `
 if redis.call("GET", KEYS[1]) ~= ARGV[1] then return false end
@@ -34,7 +36,7 @@ export class Streams {
   readonly partitions: number;
 
   static async open(redis: Redis, { stream = "offpath", partitions }: StreamOptions): Promise<Streams> {
-    checkWhole("--partitions", partitions, 1, 1024);
+    checkWhole("--partitions", partitions, 1, MOST_PARTITIONS);
     if (!/^[\w.:-]{1,100}$/.test(stream))
       throw new InputError(`--stream ${quoted(stream)} may hold only letters, digits and . : - _`);
     const known = Number(await redis.get(`${stream}:partitions`));
