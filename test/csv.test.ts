@@ -1,6 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { Random } from "../src/core/random.ts";
 import { inspect, readLog } from "../src/index.ts";
+import { TextCodes } from "../src/log/text-column.ts";
 import { parseNumber } from "../src/log/values.ts";
 import { file, scratch } from "./support/files.ts";
 import { eventsOf } from "./support/logs.ts";
@@ -224,4 +226,16 @@ test("work without an end is placed at its start", async () => {
 test("an earlier log's decimal mark settles a file that cannot tell", async () => {
   const { layout: like } = await read("case;activity;cost\n1;A;1,250.5");
   expect(eventsOf(await read("case;activity;cost\n1;A;8,458", { like }))[0].cost).toBe(8458);
+});
+
+test("texts get the same code only if they are the same, however short and in whatever script", () => {
+  const random = new Random(1);
+  const column = new TextCodes("any");
+  // U+0161 is "a" with a ninth bit, which lands where the character before it has its lowest.
+  const letters = ["a", "b", "`", "\u0161", "\0", " ", "é"];
+  const texts = Array.from({ length: 50_000 }, () =>
+    Array.from({ length: random.below(13) }, () => random.pick(letters)).join(""),
+  );
+  expect(texts.filter((text) => column.texts[column.codeOf(text)] !== text.trim())).toEqual([]);
+  expect(column.texts.length).toBe(new Set(texts.map((text) => text.trim())).size);
 });

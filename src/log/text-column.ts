@@ -4,27 +4,49 @@ import { counted, quoted } from "../core/words.ts";
 import { LIMITS } from "./limits.ts";
 import type { TextColumn } from "./log.ts";
 
-const RECENT = 1024;
+/** A recent text takes four numbers: a few of its characters in two (all, if it is short), its length, and its code. */
+const ENTRY = 4;
+const SHORT = 8;
+const MOST_RECENT = 4096;
 
 /** Numbers the distinct texts of one column, without their surrounding spaces. The empty text has code 0. */
 export class TextCodes {
   readonly name: string;
   readonly texts: string[] = [""];
   readonly #codeOf = new Map<string, number>([["", 0]]);
-  /** Recent codes by a few characters of their text. A hit spares the Map from hashing all of it. */
-  readonly #recent = new Int32Array(RECENT);
+  /** Spares the Map most look-ups. A short text is known by its entry alone, with one read of memory. */
+  #recent = new Int32Array(64 * ENTRY);
 
   constructor(name: string) {
     this.name = name;
   }
 
   codeOf(text: string): number {
-    const last = text.length - 1;
-    if (last < 0) return 0;
-    const ending = text.charCodeAt(last) + 11 * text.charCodeAt(last > 0 ? last - 1 : 0);
-    const place = (ending + 113 * text.charCodeAt(last >> 1) + 59 * last) & (RECENT - 1);
-    if (this.texts[this.#recent[place]] !== text) this.#recent[place] = this.#codeOf.get(text) ?? this.#add(text);
-    return this.#recent[place];
+    if (!text) return 0;
+    let low = text.length > SHORT ? text.charCodeAt(text.length >> 1) : 0;
+    let high = 0;
+    let bits = 0;
+    for (let at = text.length > SHORT ? text.length - 3 : 0; at < text.length; at++) {
+      const unit = text.charCodeAt(at);
+      bits |= unit;
+      high = (high << 8) | (low >>> 24);
+      low = (low << 8) | unit;
+    }
+    // A character beyond one byte spills into its neighbour, so such a text counts as long.
+    const length = bits < 256 ? text.length : text.length + SHORT;
+    const recent = this.#recent;
+    const hash = Math.imul(low ^ Math.imul(high + length, 0x85ebca6b), 0x9e3779b1);
+    const place = (hash >>> (Math.clz32(recent.length) + 1)) & -ENTRY;
+    const isAlike = recent[place] === low && recent[place + 1] === high && recent[place + 2] === length;
+    if (isAlike && (length <= SHORT || this.texts[recent[place + 3]] === text)) return recent[place + 3];
+    const code = this.#codeOf.get(text) ?? this.#add(text);
+    recent[place] = low;
+    recent[place + 1] = high;
+    recent[place + 2] = length;
+    recent[place + 3] = code;
+    if (recent.length < ENTRY * Math.min(MOST_RECENT, 4 * this.texts.length))
+      this.#recent = new Int32Array(2 * recent.length);
+    return code;
   }
 
   #add(untrimmed: string): number {
