@@ -20,6 +20,12 @@ export function* replay(log: EventLog): Generator<EventRecord> {
     ...attribute,
     numbers: attribute.type === "number" && attribute.decimalMark === "," ? numbersOf(attribute) : undefined,
   }));
+  // Each role goes by its plain name, unless an attribute has that name.
+  const [caseKey, activityKey, timeKey, startKey] = (["case", "activity", "time", "start"] as const).map((role) =>
+    columns.some(({ name }) => name === role) ? (layout[`${role}Column`] ?? role) : role,
+  );
+  // A monitor keeps the id of every event, so all cases share theirs.
+  const ids: string[] = [];
   for (const event of ranked(earliness)) {
     const caseIndex = caseOf[event];
     const record: Record<string, EventRecord[string]> = {};
@@ -27,16 +33,13 @@ export function* replay(log: EventLog): Generator<EventRecord> {
       const code = codes[perCase ? caseIndex : event];
       if (code) record[name] = numbers && !Number.isNaN(numbers[code]) ? numbers[code] : texts[code];
     }
-    record[free("case", layout.caseColumn)] = log.caseIds[caseIndex];
-    record[free("activity", layout.activityColumn)] = log.activity.texts[log.activity.codes[event]];
-    record[free("time", layout.timeColumn)] = Number.isNaN(time[event]) ? null : new Date(time[event]);
-    if (began && !Number.isNaN(began[event])) record[free("start", layout.startColumn)] = new Date(began[event]);
-    record.event_id = `replay ${event - caseStart[caseIndex] + 1}`;
+    record[caseKey] = log.caseIds[caseIndex];
+    record[activityKey] = log.activity.texts[log.activity.codes[event]];
+    record[timeKey] = Number.isNaN(time[event]) ? null : new Date(time[event]);
+    if (began && !Number.isNaN(began[event])) record[startKey] = new Date(began[event]);
+    const place = event - caseStart[caseIndex];
+    ids[place] ??= `replay ${place + 1}`;
+    record.event_id = ids[place];
     yield record;
-  }
-
-  /** The plain name of a role, unless an attribute has that name. */
-  function free(plain: string, column = plain): string {
-    return columns.some(({ name }) => name === plain) ? column : plain;
   }
 }
