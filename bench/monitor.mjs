@@ -79,7 +79,7 @@ export async function timeMonitor(scratch) {
   const seconds = secondsOf(() => events.slice(0, 50_000).map((event) => inProcess.push(event)));
   report("Monitor.push, one event at a time", seconds, "", 0, perSecond(50_000, seconds));
 
-  const { url, api, stop } = await served(
+  const { url, stop } = await served(
     "monitor",
     "--model",
     model,
@@ -100,9 +100,6 @@ export async function timeMonitor(scratch) {
     for (let at = 10_000; at < 210_000; at += 1000) await post(lines.slice(at, at + 1000).join("\n"));
   });
   report("200,000 events over HTTP, 1,000 in each request", batched / 1000, "", 0, perSecond(200_000, batched / 1000));
-  const [{ case: top }] = (await api("api/risks")).cases;
-  for (const path of ["api/risks", "api/alarms", `api/case?case=${top}`, "metrics"])
-    report(`  ${path.split("?")[0]}`, (await millisecondsOf(() => api(path))) / 1000);
   agent.destroy();
   await stop();
 

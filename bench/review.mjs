@@ -33,9 +33,6 @@ export async function timeReview(name, log, known, truthFile) {
   await untilTrained(api);
   for (let turn = 0; turn < 3; turn++) models.push(await millisecondsOf(() => answer().then(() => untilTrained(api))));
   report("  from an answer to the new model in use", median(models) / 1000);
-  const exports = ["labels.csv", "scores.csv", "history.csv", "model.json", `report.html?case=${dossier.view.case}`];
-  for (const path of ["insights", ...exports.map((own) => `export/${own}`)])
-    report(`  ${path.split("?")[0]}`, (await millisecondsOf(() => api(`api/${path}`))) / 1000);
   await stop();
   rmSync(store, { recursive: true });
 }

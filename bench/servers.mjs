@@ -11,10 +11,10 @@ export async function served(...args) {
 }
 
 export function client(url) {
-  return async (path, body) => {
+  return async (path, body, method = "POST") => {
     const response = await fetch(
       url + path,
-      body && { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) },
+      body && { method, body: typeof body === "string" || body instanceof Blob ? body : JSON.stringify(body) },
     );
     if (!response.ok) throw new Error(await response.text());
     return response.headers.get("content-type") === "application/json" ? response.json() : response.text();

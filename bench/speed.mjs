@@ -23,8 +23,10 @@ import { readLog } from "../src/log/read-log.ts";
 import { timeLibrary } from "./library.mjs";
 import { timeMonitor, timeWorkers } from "./monitor.mjs";
 import { timeReview } from "./review.mjs";
-import { timeScale, timeShapes } from "./scale.mjs";
-import { inTurns, median, OFFPATH, output, report, secondsOf } from "./timing.mjs";
+import { timeRoutes } from "./routes.mjs";
+import { timeAllCommands } from "./scale.mjs";
+import { samples, shapes } from "./subjects.mjs";
+import { inTurns, median, OFFPATH, output, printColumns, report, secondsOf } from "./timing.mjs";
 
 const text = { type: "string" };
 const { values: options, positionals } = parseArgs({
@@ -67,6 +69,13 @@ function hospitalLabels() {
   const path = join(scratch, "617.csv");
   writeFileSync(path, readFileSync(taskFile("hospital_m13.labels.csv"), "utf8").split("\n").slice(0, 618).join("\n"));
   return path;
+}
+
+const sized = () => samples(scratch, sizesOr(1000, 100_000, 1_000_000));
+
+async function onAllLogs(time) {
+  for (const subjects of [sized(), shapes(scratch, options.data)])
+    await printColumns(subjects, (subject) => time(scratch, subject));
 }
 
 const GROUPS = {
@@ -195,11 +204,10 @@ const GROUPS = {
   monitor: () => timeMonitor(scratch),
   workers: () => timeWorkers(scratch),
 
-  scale: () => timeScale(scratch, sizesOr(1000, 100_000, 1_000_000), options.peer),
-  async library() {
-    for (const cases of sizesOr(1000, 100_000, 1_000_000)) await timeLibrary(scratch, cases);
-  },
-  shapes: () => timeShapes(scratch, options.data),
+  scale: () => timeAllCommands(scratch, sized(), options.peer),
+  shapes: () => timeAllCommands(scratch, shapes(scratch, options.data)),
+  library: () => onAllLogs(timeLibrary),
+  routes: () => onAllLogs(timeRoutes),
 };
 
 try {

@@ -61,3 +61,27 @@ export function measuredPeer(peer, args) {
   const [, seconds, kilobytes] = /([\d.]+) (\d+)\s*$/.exec(printed);
   return { seconds: Number(seconds), megabytes: Math.round(kilobytes / 1024) };
 }
+
+/** A table with a column for each subject. `timeOne` gives its cells by the name of their row. */
+export async function printColumns(subjects, timeOne) {
+  const columns = {};
+  for await (const subject of subjects) columns[subject.name] = await timeOne(subject);
+  const text = (cell) => (cell ? `${cell.seconds.toFixed(3)} s${cell.megabytes ? ` ${cell.megabytes} MB` : ""}` : "");
+  const printRow = (name, cells) => console.log(name.padEnd(32), ...cells.map((cell) => cell.padStart(18)));
+  printRow("", Object.keys(columns));
+  for (const name of new Set(Object.values(columns).flatMap(Object.keys)))
+    printRow(
+      name,
+      Object.values(columns).map((column) => text(column[name])),
+    );
+}
+
+/** Returns a function that does some work, and notes its time in `column`. */
+export function timerFor(column) {
+  return async (name, work) => {
+    const started = performance.now();
+    const result = await work();
+    column[name] = { seconds: (performance.now() - started) / 1000 };
+    return result;
+  };
+}
