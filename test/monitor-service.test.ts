@@ -128,6 +128,24 @@ test.runIf(CHROMIUM)("the live page shows an alarm as it comes, and sends it to 
   expect(await review.api.text("/api/export/labels.csv")).toContain("<i>odd</i>,deviant");
 });
 
+test.runIf(CHROMIUM)(
+  "the live page keeps an alarm in view when its case closes, and the cursor in its row",
+  async () => {
+    const { api, url } = await monitoring(freshStore(), "--closed-by", "E");
+    await api("/api/events", ["one A 0", "one X 1", "two A 0", "two X 1", "three A 0"].map(eventOf));
+    const page = await opened(url);
+    const second = await page.textContent("tbody tr:nth-child(2) th");
+    await page.keyboard.press("j");
+    await page.keyboard.press("Enter");
+    await page.getByRole("region", { name: "Alarm" }).waitFor();
+    await api("/api/events", eventOf(`${second} E 2`));
+    await page.locator(".case header", { hasText: /alarm closed/ }).waitFor();
+    expect(await page.getByRole("region", { name: "Alarm" }).count()).toBe(1);
+    await page.keyboard.press("Escape");
+    await page.locator("tr[aria-current=true]", { hasText: "three" }).waitFor();
+  },
+);
+
 test("a backfill that spans more than the remembered time can be sent again, and repeats no alarm", async () => {
   const { lines } = await streamOf({ cases: 400 });
   const store = freshStore();

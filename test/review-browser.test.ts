@@ -1,13 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { readLabels } from "../src/index.ts";
-import { opened } from "./support/browser.ts";
+import { heldBack, opened } from "./support/browser.ts";
 import { file } from "./support/files.ts";
 import { csvOf } from "./support/logs.ts";
 import { CHROMIUM } from "./support/programs.ts";
 import { freshStore, known, planted, reviewing, truthOf } from "./support/reviews.ts";
-import { served } from "./support/servers.ts";
+import { served, until } from "./support/servers.ts";
 
 const shownCase = (page) => page.textContent(".case h1");
+const deedsOn = async (api, id) =>
+  (await api(`/api/case?case=${id}`)).history.map(({ action, note }) => [action, note]);
 
 async function press(page, key) {
   const before = await shownCase(page);
@@ -66,13 +68,72 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     expect(labels.map((own) => [own.case, own.label])).toEqual([...known, ...answered].map((id) => [id, truthOf(id)]));
   });
 
-  test("a note begun while an answer is on its way answers nothing", async () => {
+  test("a note begun while an answer is on its way answers nothing, and stays whole with its case", async () => {
     const { url, api } = await reviewing();
     const page = await opened(url);
-    await shownCase(page);
-    await page.keyboard.type("dmpaid in advance, and undue", { delay: 15 });
-    await page.getByText(/^Saved: .* marked deviant/).waitFor();
+    const first = await shownCase(page);
+    const release = await heldBack(page, "**/api/decisions");
+    await page.keyboard.type("dmpaid in advance,");
+    release();
+    await page.getByText(`Note on ${first}`).waitFor();
+    await page.keyboard.type(" and undue\n");
+    await page.getByText(`Saved: ${first} noted`).waitFor();
+    expect(await deedsOn(api, first)).toEqual([
+      ["deviant", undefined],
+      ["note", "paid in advance, and undue"],
+    ]);
     expect((await api("/api/state")).counts).toMatchObject({ reviews: 1, postponed: 0 });
+    expect(await shownCase(page)).not.toBe(first);
+  });
+
+  test("an answer waits behind a note, and an undo gives an answer's note back", async () => {
+    const { url, api } = await reviewing();
+    const page = await opened(url);
+    const first = await shownCase(page);
+    const release = await heldBack(page, "**/api/decisions");
+    await page.keyboard.type("modd\nmvery odd");
+    await page.keyboard.press("Escape");
+    await page.keyboard.type("nn");
+    release();
+    await page.getByText(`Saved: ${first} marked normal`).waitFor();
+    expect(await deedsOn(api, first)).toEqual([
+      ["note", "odd"],
+      ["normal", "very odd"],
+    ]);
+    await press(page, "u");
+    await until(async () => (await page.getByLabel("Note").inputValue()) === "very odd");
+  });
+
+  test("working down the unlabelled cases skips none, also when a key comes before the list", async () => {
+    const { url, settled } = await reviewing();
+    await settled();
+    const page = await opened(`${url}#cases?filter=unlabelled`);
+    await page.waitForURL(/asOf/);
+    const listed = await page.locator("tbody th").allTextContents();
+    for (const id of listed.slice(0, 3)) {
+      await page.locator("tr[aria-current=true] th").waitFor();
+      await page.keyboard.press("Enter");
+      expect(await shownCase(page)).toBe(id);
+      await page.keyboard.press("n");
+      await page.locator(".case header .badge.normal").waitFor();
+      await settled();
+      const release = await heldBack(page, "**/api/cases?*");
+      await page.keyboard.press("Escape");
+      await page.getByText("Listing the cases").waitFor();
+      await page.keyboard.press("j");
+      release();
+    }
+  });
+
+  test("a case from before another window loaded a log says so, and leads on", async () => {
+    const { url, api, upload } = await reviewing();
+    const page = await opened(url);
+    await shownCase(page);
+    const renamed = planted.events.map((event) => ({ ...event, case: `may ${event.case}` }));
+    await api("/api/log", await upload("may.csv", csvOf(renamed)));
+    await page.getByRole("button", { name: "Go on with may.csv" }).click();
+    await page.locator(".case h1", { hasText: /^may / }).waitFor();
+    expect(await page.getByText("Another log").count()).toBe(0);
   });
 
   test("the table, a relabelling and the insights work by keyboard, and markup stays text", async () => {
@@ -101,10 +162,10 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     expect((await api(`/api/case?case=${second}`)).label).toBe("normal");
 
     // The model that has learned this answer would put the case last.
-    const { model } = await settled();
+    await settled();
     await page.keyboard.press("Escape");
     await page.locator("tr[aria-current=true]", { hasText: second }).locator(".badge.normal").waitFor();
-    await page.getByRole("button", { name: `Update to model ${model.version}` }).click();
+    await page.getByRole("button", { name: "Update the list" }).click();
     await page
       .locator("tbody tr:nth-child(2) th", { hasText: new RegExp(`^${second}$`) })
       .waitFor({ state: "detached" });

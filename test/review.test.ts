@@ -304,16 +304,23 @@ test("with no labels there are still cases, until none is left", async () => {
   await expect(api.text("/api/export/scores.csv")).rejects.toThrow(/404.*no model yet/);
 });
 
-test("a list keeps the scores and the order of the model that it began with, and shows new labels", async () => {
-  const { api, decide, settled } = await reviewing();
-  await settled();
-  const list = (query = "") => api(`/api/cases?limit=400&${query}`);
-  const before = await list();
-  const [top] = before.rows;
-  await decide(top.case, "normal");
-  await settled();
-  const [held, fresh] = [await list(`model=${before.model}`), await list()];
-  expect(held).toEqual({ ...before, rows: before.rows.with(0, { ...top, label: "normal", reviewer: "ann" }) });
-  expect([fresh.model, fresh.rows[0].case === top.case]).toEqual([before.model + 1, false]);
-  expect(await list("model=999")).toEqual(fresh);
-});
+test.each(["all", "unlabelled", "flagged", "deviant"])(
+  "a list of %s keeps its rows and scores, and shows new labels",
+  async (filter) => {
+    const { api, decide, settled } = await reviewing();
+    await decide(known[0], "normal");
+    await settled();
+    const list = (query = "") => api(`/api/cases?limit=400&filter=${filter}&${query}`);
+    const before = await list();
+    await api("/api/undo", {});
+    const top = before.rows.find((row) => row.case !== known[0]);
+    await decide(top.case, "normal");
+    await settled();
+    const [held, fresh] = [await list(`asOf=${before.asOf}`), await list()];
+    const order = ({ rows }) => rows.map((row) => [row.case, row.score]);
+    expect([order(held), held.asOf, held.latest]).toEqual([order(before), before.asOf, fresh.asOf]);
+    expect(held.rows.find((row) => row.case === top.case).label).toBe("normal");
+    expect(fresh.rows[0].case).not.toBe(top.case);
+    expect(await list("asOf=999.999")).toEqual(fresh);
+  },
+);

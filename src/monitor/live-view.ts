@@ -4,9 +4,8 @@ import { logFromEvents } from "../log/read-log.ts";
 import { encoderFor } from "../model/score.ts";
 import { viewOf } from "../view/case-view.ts";
 import { modelNorms } from "../view/model-norms.ts";
-import type { CaseView } from "../view/schema.ts";
 import type { RunningCase } from "./running-case.ts";
-import type { Risks, RisksRequest } from "./schemas.ts";
+import type { Risks, RisksRequest, RunningView } from "./schemas.ts";
 import type { Tracker } from "./tracker.ts";
 import type { Watch } from "./watch.ts";
 
@@ -54,7 +53,7 @@ export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks
   };
 }
 
-export function trackerOf(watch: Watch, id: string): Tracker {
+function trackerOf(watch: Watch, id: string): Tracker {
   const tracker = watch.trackers().find(({ roster, journal }) => roster.cases.has(id) && journal?.eventsOf(id).length);
   if (!tracker)
     throw new NotFound(`This monitor has no events of case ${quoted(id)}. It may have ended without an alarm.`);
@@ -62,9 +61,10 @@ export function trackerOf(watch: Watch, id: string): Tracker {
 }
 
 /** A running case as the review app shows one. Its stored events become a log of one case. */
-export async function runningView(watch: Watch, id: string): Promise<CaseView> {
+export async function runningView(watch: Watch, id: string): Promise<RunningView> {
   const { scorer, model } = watch.station;
-  const { journal, policy } = trackerOf(watch, id);
+  const { journal, policy, roster } = trackerOf(watch, id);
+  const { alarm, ended } = roster.cases.get(id) ?? {};
   const log = await logFromEvents(scorer.recordsOf(journal?.eventsOf(id) ?? []), { like: model.layout });
   const encoder = encoderFor(log, model);
   const view = viewOf(log, 0, modelNorms(model, encoder.encoder.features), {
@@ -76,6 +76,8 @@ export async function runningView(watch: Watch, id: string): Promise<CaseView> {
   const { threshold } = policy;
   return {
     ...view,
+    alarm,
+    ended,
     assessment: assessment && {
       ...assessment,
       threshold,

@@ -1,14 +1,13 @@
 import { InputError, messageOf } from "../core/errors.ts";
-import type { CaseView } from "../view/schema.ts";
-import type { Alarm } from "./running-case.ts";
+import type { RunningView } from "./schemas.ts";
 
 /** Returns a function that queues a case in the review app at `address`, which is the URL that it printed. */
-export function referrerTo(address: string): (view: CaseView, alarm: Alarm | undefined) => Promise<void> {
+export function referrerTo(address: string): (view: RunningView) => Promise<void> {
   if (!/^https?:\/\//.test(address) || !URL.canParse(address))
     throw new InputError("--review takes the address that offpath review printed, such as http://127.0.0.1:4680/.");
   const { searchParams, host } = new URL(address);
   const token = searchParams.get("token");
-  return async (view, alarm) => {
+  return async ({ alarm, ...view }) => {
     const note = alarm && `Alarm ${alarm.id} at event ${alarm.prefix}, with a score of ${alarm.score.toFixed(3)}.`;
     const body = JSON.stringify({ view, note, reviewer: "monitor", key: alarm && `${alarm.id} ${view.length}` });
     try {

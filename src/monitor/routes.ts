@@ -3,9 +3,8 @@ import { InputError } from "../core/errors.ts";
 import type { Model } from "../model/model.ts";
 import { MOST_MODEL_BYTES, parseModel } from "../model/model-file.ts";
 import { type Api, textOf } from "../serve/api.ts";
-import { caseView } from "../view/schema.ts";
 import { filledLines } from "./json-lines.ts";
-import { risksOf, runningView, trackerOf } from "./live-view.ts";
+import { risksOf, runningView } from "./live-view.ts";
 import { metricsOf } from "./metrics.ts";
 import type { referrerTo } from "./referral.ts";
 import { resultLine } from "./results.ts";
@@ -75,7 +74,7 @@ export function addMonitorRoutes(
   api.on(
     "get",
     "/api/case",
-    { summary: "An open or alarmed case, with its reasons", query: schemas.caseRequest, returns: caseView },
+    { summary: "An open or alarmed case, with its reasons", query: schemas.caseRequest, returns: schemas.runningCase },
     ({ query }) => runningView(watch, query.case),
   );
   api.on(
@@ -84,7 +83,7 @@ export function addMonitorRoutes(
     { summary: "Sends a case to the review app", body: schemas.caseRequest, returns: DONE },
     async ({ body }) => {
       if (!refer) throw new InputError("This monitor knows no review app. Start it with --review URL.");
-      await refer(await runningView(watch, body.case), trackerOf(watch, body.case).roster.cases.get(body.case)?.alarm);
+      await refer(await runningView(watch, body.case));
       return { done: true as const };
     },
   );

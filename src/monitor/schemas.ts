@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { caseView } from "../view/schema.ts";
 
 export const alarm = z.object({
   id: z.string(),
@@ -9,6 +10,10 @@ export const alarm = z.object({
   time: z.string().nullable(),
   reasons: z.array(z.string()).readonly(),
 });
+
+const fate = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };
+
+export const runningCase = caseView.extend(fate);
 
 export const risks = z.object({
   open: z.int(),
@@ -25,8 +30,7 @@ export const risks = z.object({
       score: z.number(),
       activity: z.string(),
       time: z.number().nullable(),
-      alarm: alarm.optional(),
-      ended: z.enum(["closed", "idle"]).optional(),
+      ...fate,
     }),
   ),
 });
@@ -41,5 +45,6 @@ export const risksRequest = z.object({
 export const caseRequest = z.object({ case: z.string().min(1) });
 export const health = z.object({ status: z.literal("ok") });
 
+export type RunningView = z.infer<typeof runningCase>;
 export type Risks = z.infer<typeof risks>;
 export type RisksRequest = z.infer<typeof risksRequest>;

@@ -13,21 +13,24 @@ const DOUBT = 0.5;
 
 const orders = new WeakMap<EventLog, Map<Sort, Int32Array>>();
 
-/** One page of the cases that pass a search and a filter. */
+/** One page of the cases that passed a search and a filter at one moment, with the labels that they have now. */
 export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest): Table {
   const { filter, sort, order, offset, limit } = request;
   const { log, places } = book;
-  const scoring = book.analyst.scoringBy(request.model);
+  const [version, entry = ledger.lastEntry] = request.asOf?.split(".").map(Number) ?? [];
+  const [scoring, standings] = [book.analyst.scoringBy(version), ledger.standingsAt(entry)];
   const search = request.search.trim().toLowerCase();
   const doubtAbout = (id: string): number => {
-    const [{ label }, heldOut] = [ledger.standingOf(id), scoring?.heldOut.get(id)];
+    const [label, heldOut] = [standings.get(id)?.label, scoring?.heldOut.get(id)];
     return !label || heldOut === undefined ? 0 : label === "normal" ? heldOut : 1 - heldOut;
   };
   const idsWhere = (passes: (standing: Standing, id: string) => unknown): string[] =>
-    [...ledger.standings].flatMap(([id, standing]) => (passes(standing, id) ? id : []));
+    [...standings].flatMap(([id, standing]) => (passes(standing, id) ? id : []));
   const page = (total: number, ids: Iterable<string>): Table => ({
     total,
-    model: scoring?.round.version,
+    offset,
+    asOf: `${scoring?.round.version ?? 0}.${Math.min(entry, ledger.lastEntry)}`,
+    latest: `${book.analyst.current?.round.version ?? 0}.${ledger.lastEntry}`,
     rows: Array.from(ids, (id) => rowOf(book, scoring, id, ledger.standingOf(id))),
   });
 

@@ -43,7 +43,8 @@ export class Desk {
   async next({ goal, reviewer = this.reviewer, holder }: NextRequest): Promise<Next> {
     for (let book: Casebook | undefined; book !== this.book; await book?.analyst.ready) book = this.book;
     const turn = this.#queue.next(holder || reviewer, goal, this.book);
-    return turn ? { dossier: this.dossierOf(turn.case), source: turn.source, why: turn.why } : {};
+    const edition = this.store.editions.length;
+    return turn ? { dossier: this.dossierOf(turn.case), source: turn.source, why: turn.why, edition } : { edition };
   }
 
   dossierOf(id: string): Dossier {

@@ -79,6 +79,25 @@ export class Ledger {
     return this.standings.get(id) ?? UNTOUCHED;
   }
 
+  get lastEntry(): number {
+    return this.#store.entries.length;
+  }
+
+  /** The standings when `entry` was the last one. */
+  standingsAt(entry: number): ReadonlyMap<string, Standing> {
+    const later = this.#store.entries.slice(entry);
+    if (!later.length) return this.standings;
+    const undoneLater = new Set(later.map(({ undoes }) => undoes));
+    const standings = new Map(this.standings);
+    for (const id of new Set(later.map((own) => own.case))) {
+      const history = this.historyOf(id).filter((own) => own.id <= entry);
+      if (history.length)
+        standings.set(id, standingAfter(history.filter((own) => !this.isUndone(own) || undoneLater.has(own.id))));
+      else standings.delete(id);
+    }
+    return standings;
+  }
+
   historyOf(id: string): readonly Entry[] {
     return this.#byCase.get(id) ?? [];
   }

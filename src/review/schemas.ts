@@ -143,6 +143,7 @@ export const next = z.object({
   dossier: dossier.optional().describe("Left out when no case is left"),
   source: source.optional(),
   why: z.string().optional(),
+  edition: z.int().describe("The number of the log"),
 });
 
 export const decision = z.object({
@@ -185,15 +186,17 @@ export const tableRequest = z.object({
   order: z.enum(["up", "down"]).default("down"),
   offset: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(1).max(1000).default(50),
-  model: z.coerce
-    .number()
-    .int()
+  asOf: z
+    .string()
+    .regex(/^\d+\.\d+$/)
     .optional()
-    .describe("As an earlier page gave it, to keep that page's scores and order"),
+    .describe("As an earlier page gave it, to keep that list's cases, scores and order"),
 });
 export const table = z.object({
   total: z.int(),
-  model: z.int().optional().describe("The version that gave the scores"),
+  offset: z.int(),
+  asOf: z.string().describe("The moment that the list shows"),
+  latest: z.string().describe("The present moment. It moves with each entry and each model"),
   rows: z.array(
     z.object({
       case: z.string(),

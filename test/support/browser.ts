@@ -9,11 +9,21 @@ export async function opened(url) {
   const page = await browser.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
   onTestFinished(async () => {
     await browser.close();
     expect(faults).toEqual([]);
   });
   await page.goto(url);
   return page;
+}
+
+/** Keeps the page's requests to `pattern` from the server, until the returned function is called. */
+export async function heldBack(page, pattern) {
+  let release: () => void;
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(pattern, (route) => released.then(() => route.continue()));
+  return release;
 }

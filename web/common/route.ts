@@ -6,12 +6,19 @@ function subscribe(onChange: () => void): () => void {
   return () => removeEventListener("hashchange", onChange);
 }
 
-/** The page and its settings live in the address, so that Back, reloading and bookmarks work. */
-export function useRoute(): { page: string; query: Record<string, string | undefined> } {
-  const [page, query] = useSyncExternalStore(subscribe, () => location.hash)
-    .slice(1)
-    .split("?");
+interface Route {
+  readonly page: string;
+  readonly query: Record<string, string | undefined>;
+}
+
+function routeIn(hash: string): Route {
+  const [page, query] = hash.slice(1).split("?");
   return { page, query: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+/** The page and its settings live in the address, so that Back, reloading and bookmarks work. */
+export function useRoute(): Route {
+  return routeIn(useSyncExternalStore(subscribe, () => location.hash));
 }
 
 export function linkTo(page: string, query?: Query): string {
@@ -22,8 +29,10 @@ export function go(page: string, query?: Query): void {
   location.hash = linkTo(page, query);
 }
 
-/** Changes a page's settings without a step in the history. */
-export function adjust(page: string, query: Query): void {
-  history.replaceState(null, "", linkTo(page, query));
+/** Changes some of a page's settings without a step in the history, unless the user has left that page. */
+export function adjust(page: string, changes: Query): void {
+  const now = routeIn(location.hash);
+  if (now.page !== page) return;
+  history.replaceState(null, "", linkTo(page, { ...now.query, ...changes }));
   dispatchEvent(new HashChangeEvent("hashchange"));
 }

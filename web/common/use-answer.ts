@@ -26,20 +26,26 @@ export function useAnswer<Result>(path: string, { body, version, every }: Asking
   const request = JSON.stringify([path, body]);
   const [state, setState] = useState<{ data?: Result; error?: string; request?: string }>({});
   const latest = useRef(0);
+  // A caller may hold on to `reload` while the page moves on to another request.
+  const present = useRef(request);
+  useEffect(() => {
+    present.current = request;
+  }, [request]);
   const reload = useCallback(async (): Promise<Result | undefined> => {
     const turn = ++latest.current;
-    const [ownPath, ownBody] = JSON.parse(request);
+    const asked = present.current;
+    const [ownPath, ownBody] = JSON.parse(asked);
     try {
       const data = await call<Result>(ownPath, ownBody ?? undefined);
-      if (turn === latest.current) setState({ data, request });
+      if (turn === latest.current) setState({ data, request: asked });
       return data;
     } catch (error) {
       if (turn === latest.current) setState((before) => ({ ...before, error: messageOf(error) }));
       return undefined;
     }
-  }, [request]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new version is the reason to ask again
-  useEffect(() => void reload(), [reload, version]);
+  }, []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new request or version is the reason to ask again
+  useEffect(() => void reload(), [reload, request, version]);
   useEffect(() => {
     const wait = state.error ? RETRY_MS : every;
     const timer = wait ? setTimeout(reload, wait) : undefined;

@@ -5,13 +5,15 @@ export function useStored<Text extends string = string>(
   storage: Storage,
   name: string,
   usual: Text,
-): [Text, (value: Text) => void] {
+): [Text, (value: Text | ((now: Text) => Text)) => void] {
   const key = `offpath ${name}`;
   const [, render] = useReducer((count: number) => count + 1, 0);
-  const keep = (next: Text): void => {
+  const read = (): Text => (storage.getItem(key) as Text | null) ?? usual;
+  const keep = (value: Text | ((now: Text) => Text)): void => {
+    const next = typeof value === "function" ? value(read()) : value;
     if (next) storage.setItem(key, next);
     else storage.removeItem(key);
     render();
   };
-  return [(storage.getItem(key) as Text | null) ?? usual, keep];
+  return [read(), keep];
 }

@@ -42,7 +42,7 @@ export function App(): ReactElement {
         {!risks ? (
           <Waiting answer={answer}>Asking the monitor</Waiting>
         ) : query.id ? (
-          <RunningCase id={query.id} risks={risks} onBack={() => go(show)} />
+          <RunningCase id={query.id} risks={risks} onBack={() => go(show, { ...query, id: undefined })} />
         ) : (
           <div className="stack">
             <h1 className="unseen">{TABS[show]}</h1>

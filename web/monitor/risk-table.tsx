@@ -1,23 +1,36 @@
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useRef, useState } from "react";
 import type { Risks } from "../../src/monitor/schemas.ts";
 import { clockIn, scoreText } from "../../src/view/formats.ts";
+import type { Query } from "../common/api.ts";
 import { Badge, Bar, keepInView } from "../common/parts.tsx";
-import { go, linkTo } from "../common/route.ts";
+import { adjust, go, linkTo, useRoute } from "../common/route.ts";
 import { useKeys } from "../common/use-keys.ts";
 
-export function RiskTable({ risks: { cases, threshold, zone }, show }: { risks: Risks; show: string }): ReactElement {
-  // The rows move as events come, so the cursor follows its case.
-  const [chosen, setChosen] = useState<string>();
-  const cursor = Math.max(
-    0,
-    cases.findIndex((row) => row.case === chosen),
-  );
-  const [down, up] = [1, -1].map((step) => () => setChosen((cases[cursor + step] ?? cases[cursor]).case));
-  useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => go(show, { id: cases[cursor].case }) });
+/** The rows stand still for this long after the pointer has moved over them. */
+const STILL_MS = 4000;
+
+export function RiskTable({ risks, show }: { risks: Risks; show: string }): ReactElement {
+  const { threshold, zone } = risks;
+  const [held, setHeld] = useState<Risks["cases"]>();
+  const release = useRef<ReturnType<typeof setTimeout>>(undefined);
+  const cases = held ?? risks.cases;
+  const holdStill = (): void => {
+    setHeld(cases);
+    clearTimeout(release.current);
+    release.current = setTimeout(() => setHeld(undefined), STILL_MS);
+  };
+  // The rows move as events come, so the cursor follows its case. Once that is gone, it stays in its row.
+  const { chosen, row } = useRoute().query;
+  const found = cases.findIndex((own) => own.case === chosen);
+  const cursor = found >= 0 ? found : Math.max(0, Math.min(cases.length - 1, Math.floor(Number(row)) || 0));
+  const placeAt = (at: number): Query => ({ chosen: cases[at].case, row: at });
+  const [down, up] = [1, -1].map((step) => () => adjust(show, placeAt(cases[cursor + step] ? cursor + step : cursor)));
+  const open = (at: number): void => go(show, { ...placeAt(at), id: cases[at].case });
+  useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => open(cursor) });
   const clock = clockIn(zone);
   const ofAlarms = show === "alarms";
   return (
-    <div className="scroll">
+    <div className="scroll" onPointerMove={holdStill}>
       <table className="ruled rows">
         <thead>
           <tr>
@@ -36,11 +49,11 @@ export function RiskTable({ risks: { cases, threshold, zone }, show }: { risks: 
             <tr
               key={id}
               aria-current={at === cursor}
-              ref={id === chosen ? keepInView : undefined}
-              onClick={() => go(show, { id })}
+              ref={at === cursor && chosen ? keepInView : undefined}
+              onClick={() => open(at)}
             >
               <th scope="row" className="clipped">
-                <a href={linkTo(show, { id })}>{id}</a>
+                <a href={linkTo(show, { ...placeAt(at), id })}>{id}</a>
               </th>
               <td className="tight">
                 {scoreText(score)} <Bar share={score} kind={score >= threshold ? "deviant" : ""} />
@@ -50,7 +63,7 @@ export function RiskTable({ risks: { cases, threshold, zone }, show }: { risks: 
                 {activity} {ended && <span className="faint">({ended})</span>}
               </td>
               <td className="tight faint">{clock(ofAlarms && alarm?.time ? Date.parse(alarm.time) : time)}</td>
-              <td>
+              <td className="roomy">
                 {alarm && (
                   <>
                     <Badge kind="alarm" /> <span className="faint">at event {alarm.prefix}:</span>{" "}

@@ -1,8 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { messageOf } from "../../src/core/errors.ts";
-import type { Risks } from "../../src/monitor/schemas.ts";
+import type { Risks, RunningView } from "../../src/monitor/schemas.ts";
 import { scoreText } from "../../src/view/formats.ts";
-import type { CaseView } from "../../src/view/schema.ts";
 import { CasePanel } from "../case/case-panel.tsx";
 import { ReasonText } from "../case/reasons.tsx";
 import { call, withQuery } from "../common/api.ts";
@@ -11,7 +10,7 @@ import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
 
 export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; onBack: () => void }): ReactElement {
-  const answer = useAnswer<CaseView>(withQuery("/api/case", { case: id }), { version: risks.events });
+  const answer = useAnswer<RunningView>(withQuery("/api/case", { case: id }), { version: risks.events });
   const [outcome, setOutcome] = useState<{ kind: "done" | "error"; text: string }>();
   const send = (): Promise<void> =>
     call("/api/referrals", { case: id }).then(
@@ -21,7 +20,7 @@ export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; o
   useKeys({ escape: onBack, s: send });
   if (!answer.data) return <Waiting answer={answer}>Opening the case</Waiting>;
 
-  const { alarm } = risks.cases.find((row) => row.case === id) ?? {};
+  const { alarm, ended } = answer.data;
   const tools = (
     <>
       <button
@@ -36,20 +35,27 @@ export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; o
       </button>
     </>
   );
+  const heading = (
+    <>
+      {alarm && <Badge kind="alarm" />} {ended && <span className="badge">{ended}</span>}
+    </>
+  );
   return (
-    <CasePanel view={answer.data} heading={alarm && <Badge kind="alarm" />} tools={tools}>
+    <div className="stack">
       {outcome && <Notice kind={outcome.kind}>{outcome.text}</Notice>}
       {answer.error && <Notice kind="warning">{answer.error}</Notice>}
-      {alarm && (
-        <Card title="Alarm" aside={`at event ${alarm.prefix}, with a score of ${scoreText(alarm.score)}`}>
-          {alarm.reasons.map((text) => (
-            <p key={text}>
-              <ReasonText text={text} />
-            </p>
-          ))}
-          <code className="faint">{alarm.id}</code>
-        </Card>
-      )}
-    </CasePanel>
+      <CasePanel view={answer.data} heading={heading} tools={tools}>
+        {alarm && (
+          <Card title="Alarm" aside={`at event ${alarm.prefix}, with a score of ${scoreText(alarm.score)}`}>
+            {alarm.reasons.map((text) => (
+              <p key={text}>
+                <ReasonText text={text} />
+              </p>
+            ))}
+            <code className="faint">{alarm.id}</code>
+          </Card>
+        )}
+      </CasePanel>
+    </div>
   );
 }

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactElement, useRef } from "react";
+import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Decision, Dossier, Entry } from "../../src/review/schemas.ts";
 import { Notice } from "../common/parts.tsx";
 import { useKeys } from "../common/use-keys.ts";
@@ -18,11 +18,21 @@ export const DEEDS: Record<Entry["action"], string> = {
 /** It stays in place from case to case. If the note field lost its focus, the rest of a note would act as keys. */
 export function AnswerBar({ dossier, decisions }: { dossier?: Dossier; decisions: Decisions }): ReactElement {
   const { saved, failure, undo } = decisions;
-  const [note, setNote] = useStored<string>(sessionStorage, `note ${dossier?.view.case}`, "");
+  // A note stays with the case that was on screen when the typing began.
+  const [writingOn, setWritingOn] = useState<Dossier>();
+  const noted = writingOn ?? dossier;
+  const [note, setNote] = useStored<string>(sessionStorage, `note ${noted?.view.case}`, "");
   const field = useRef<HTMLTextAreaElement>(null);
+  const giveBack = (text: string): void => setNote((typedSince) => `${text} ${typedSince}`.trim());
   const decide = async (action: Decision["action"]): Promise<void> => {
-    if (dossier && (await decisions.decide(dossier, action, note))) setNote("");
+    if (!noted) return;
+    setNote("");
+    if (!(await decisions.decide(noted, action, note))) giveBack(note);
   };
+  const undone = dossier?.history.find(({ id, action }) => id === saved?.undoes && action !== "note");
+  const restoreNote = useEffectEvent(() => undone?.note && setNote((draft) => draft || (undone.note ?? "")));
+  // biome-ignore lint/correctness/useExhaustiveDependencies: once for each answer that is taken back
+  useEffect(() => void restoreNote(), [undone?.id]);
   const postpone = dossier?.label || dossier?.postponed ? undefined : () => decide("postpone");
   useKeys({
     d: () => decide("deviant"),
@@ -56,16 +66,19 @@ export function AnswerBar({ dossier, decisions }: { dossier?: Dossier; decisions
             {dossier?.label ? "Remove label" : "Back in the queue"}
           </button>
         )}
+        {noted?.view.case !== dossier?.view.case && <b className="clipped">Note on {noted?.view.case}</b>}
         <textarea
           ref={field}
           rows={1}
           maxLength={10_000}
-          readOnly={!dossier}
+          readOnly={!noted}
           aria-label="Note"
           placeholder="Note (M)"
           value={note}
           onChange={(event) => setNote(event.target.value)}
           onKeyDown={saveOnEnter}
+          onFocus={() => setWritingOn(dossier)}
+          onBlur={() => setWritingOn(undefined)}
         />
         <span className="push faint clipped" role="status">
           {saved && `Saved: ${saved.case} ${DEEDS[saved.action]}`}

@@ -15,7 +15,7 @@ export function CasePage(): ReactElement {
   const answer = useAnswer<Dossier>(withQuery("/api/case", { case: id }));
   // An undo may concern another case, which is then shown.
   const decisions = useDecisions(async (entry) =>
-    entry.case === id ? answer.reload() : adjust("case", { id: entry.case }),
+    entry.action === "undo" && entry.case !== id ? adjust("case", { id: entry.case }) : answer.reload(),
   );
   useKeys({ escape: () => history.back() });
   const dossier = answer.stale ? undefined : answer.data;

@@ -32,25 +32,20 @@ const FILTERS: Record<TableRequest["filter"], readonly [name: string, meaning: s
 export function CasesPage(): ReactElement {
   const { state } = useSession();
   const { query } = useRoute();
-  const { search = "", sort = "score", order = "down" } = query;
+  const { search = "", sort = "score", order = "down", asOf } = query;
   const filter = Object.hasOwn(FILTERS, query.filter ?? "") ? (query.filter as TableRequest["filter"]) : "all";
   const cursor = Math.max(0, Math.floor(Number(query.row)) || 0);
   const offset = cursor - (cursor % ROWS);
-  const model = Math.floor(Number(query.model)) || state.model?.version;
-  const answer = useAnswer<Table>(
-    withQuery("/api/cases", { search, filter, sort, order, offset, limit: ROWS, model }),
-    {
-      version: `${state.model?.version} ${JSON.stringify(state.counts)}`,
-    },
-  );
-  const { total = 0, rows = [], model: shown } = answer.data ?? {};
-  const isBehind = !!query.model && !!shown && shown < (state.model?.version ?? 0);
+  const answer = useAnswer<Table>(withQuery("/api/cases", { search, filter, sort, order, offset, limit: ROWS, asOf }), {
+    version: `${state.model?.version} ${JSON.stringify(state.counts)}`,
+  });
+  const { data: table, stale } = answer;
+  const { total = 0, rows = [] } = table ?? {};
   const field = useRef<HTMLInputElement>(null);
-  const change = (changes: Query): void => adjust("cases", { ...query, row: undefined, model: undefined, ...changes });
-  // Each answer brings a new model. If that sorted the list anew, a reviewer who works down it would skip cases.
-  const moveTo = (row: number): void => change({ row: Math.max(0, Math.min(total - 1, row)), model: shown });
+  const change = (changes: Query): void => adjust("cases", { row: undefined, asOf: undefined, ...changes });
+  const moveTo = (row: number): void => adjust("cases", { row: Math.max(0, table ? Math.min(total - 1, row) : row) });
   const openAt = (at: number): void => {
-    if (answer.stale || !rows[at]) return;
+    if (table?.offset !== offset || !rows[at]) return;
     moveTo(offset + at);
     go("case", { id: rows[at].case });
   };
@@ -60,7 +55,10 @@ export function CasesPage(): ReactElement {
     moveTo(cursor + step);
   });
   useEffect(() => {
-    if (!answer.stale && total && !rows.length) moveTo(total - 1);
+    if (stale || !table) return;
+    // If answers and new models changed the list, a reviewer who works down it would skip cases.
+    if (table.asOf !== asOf) adjust("cases", { asOf: table.asOf });
+    if (total && !rows.length) moveTo(total - 1);
   });
   useKeys({
     "/": () => field.current?.focus(),
@@ -96,13 +94,13 @@ export function CasesPage(): ReactElement {
           />
         </div>
         {answer.data && answer.error && <Notice kind="error">{answer.error}</Notice>}
-        <div className="card" aria-busy={answer.stale}>
+        <div className="card" aria-busy={stale}>
           <header>
             <span className="faint">{FILTERS[filter][1]}</span>
             <span className="row">
-              {isBehind && (
-                <button type="button" title={`The list still goes by model ${shown}`} onClick={() => change({})}>
-                  Update to model {state.model?.version}
+              {table && table.asOf !== table.latest && (
+                <button type="button" title="There are newer answers or scores" onClick={() => change({})}>
+                  Update the list
                 </button>
               )}
               <span role="status">

@@ -26,13 +26,14 @@ export function FindsChart({ progress, randomRate }: Pick<Insights, "progress" |
     randomRate === undefined ? [] : [0, last.reviews].map((reviews) => ({ reviews, found: reviews * randomRate }));
   const place = { x: "reviews", y: "found" };
   const tag = { ...place, textAnchor: "start", dx: 6 } as const;
+  const apart = last.found >= (atRandom[1]?.found ?? 0) ? 7 : -7;
   const marks = [
     Plot.line(atRandom, { ...place, ...FAINT }),
     Plot.line(progress, { ...place, stroke: "var(--deviant)", strokeWidth: 2 }),
-    Plot.text([last], { ...tag, dy: -7, text: () => `found: ${last.found}`, fill: "var(--deviant)" }),
+    Plot.text([last], { ...tag, dy: -apart, text: () => `found: ${last.found}`, fill: "var(--deviant)" }),
     Plot.text(atRandom.slice(1), {
       ...tag,
-      dy: 5,
+      dy: apart,
       text: ({ found }) => `at random: ${found.toFixed(1)}`,
       fill: "var(--faint)",
     }),

@@ -3,7 +3,7 @@ import type { Goal } from "../../src/active/picks.ts";
 import { counted } from "../../src/core/words.ts";
 import type { Dossier, Next } from "../../src/review/schemas.ts";
 import { call, withQuery } from "../common/api.ts";
-import { Empty, Page, Switch, Waiting } from "../common/parts.tsx";
+import { Empty, Notice, Page, Switch, Waiting } from "../common/parts.tsx";
 import { go, linkTo } from "../common/route.ts";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
@@ -24,8 +24,9 @@ export function ReviewPage(): ReactElement {
   // The case on screen never changes by itself, or a key could answer one that the reviewer has not seen.
   const answer = useAnswer<Next>("/api/next", { body: { goal, holder: who.holder } });
   const [noted, setNoted] = useState<{ on?: Next; dossier: Dossier }>();
-  const { why, source } = answer.data ?? {};
-  const dossier = noted && noted.on === answer.data ? noted.dossier : answer.data?.dossier;
+  const { why, source, edition = Infinity, dossier: dealt } = answer.data ?? {};
+  const dossier =
+    noted && noted.on === answer.data && noted.dossier.view.case === dealt?.view.case ? noted.dossier : dealt;
   const decisions = useDecisions(async ({ action, case: id }) => {
     if (action === "note")
       return setNoted({ on: answer.data, dossier: await call(withQuery("/api/case", { case: id })) });
@@ -45,6 +46,14 @@ export function ReviewPage(): ReactElement {
   const picked = (isSpecial || !dossier?.model) && <span className={isSpecial ? "badge" : "faint"}>{why}</span>;
   return (
     <>
+      {state.log?.parts.some(({ id }) => id > edition) && (
+        <Notice kind="warning">
+          Another log has been loaded since this came up.{" "}
+          <button type="button" onClick={answer.reload}>
+            Go on with {state.log.name}
+          </button>
+        </Notice>
+      )}
       <Page key={dossier?.view.case}>
         {!answer.data || answer.error ? (
           <Waiting answer={answer}>Picking the first case</Waiting>

@@ -16,11 +16,10 @@ export interface Decisions {
 export function useDecisions(onSaved: (entry: Entry) => Promise<unknown>, source?: Source): Decisions {
   const { who, refresh } = useSession();
   const [outcome, setOutcome] = useState<{ saved?: Entry; failure?: string }>({});
-  const busy = useRef(false);
+  const isMovingOn = useRef(false);
+  const underWay = useRef<Promise<boolean>>(undefined);
   const unconfirmed = useRef({ intent: "", key: "" });
-  const send = async (path: string, body: object): Promise<boolean> => {
-    if (busy.current) return false;
-    busy.current = true;
+  const deliver = async (path: string, body: object): Promise<boolean> => {
     // A request whose answer was lost may have been saved, so a second try carries the same key.
     const intent = JSON.stringify([path, body, who]);
     if (unconfirmed.current.intent !== intent) unconfirmed.current = { intent, key: randomKey() };
@@ -34,16 +33,25 @@ export function useDecisions(onSaved: (entry: Entry) => Promise<unknown>, source
     } catch (error) {
       setOutcome({ failure: messageOf(error) });
       return false;
-    } finally {
-      busy.current = false;
     }
+  };
+  // A note leaves the case on screen, so it waits its turn and lets an answer wait behind it. A failure stops the rest.
+  const send = async (path: string, body: object, movesOn: boolean): Promise<boolean> => {
+    if (movesOn && isMovingOn.current) return false;
+    if (movesOn) isMovingOn.current = true;
+    const turn = (underWay.current ?? Promise.resolve(true)).then((isSaved) => isSaved && deliver(path, body));
+    underWay.current = turn;
+    const isSaved = await turn;
+    if (underWay.current === turn) underWay.current = undefined;
+    if (movesOn) isMovingOn.current = false;
+    return isSaved;
   };
   return {
     ...outcome,
     decide({ view: { case: id, assessment }, model }, action, note) {
       const seen = assessment && { model, score: assessment.score, verdict: assessment.verdict };
-      return send("/api/decisions", { case: id, action, note, seen, source });
+      return send("/api/decisions", { case: id, action, note, seen, source }, action !== "note");
     },
-    undo: () => send("/api/undo", {}),
+    undo: () => send("/api/undo", {}, true),
   };
 }
