@@ -1,3 +1,5 @@
+import { collectBeforeExit } from "./core/before-exit.ts";
+
 export { activeLearning, type LoopOptions, type LoopStep } from "./active/learning-loop.ts";
 export { type Suggestion, type Suggestions, type SuggestOptions, suggest } from "./active/suggest.ts";
 export { InputError } from "./core/errors.ts";
@@ -34,3 +36,5 @@ export { type MonitorService, type ServiceOptions, serveMonitor } from "./monito
 export { type Review, type ReviewOptions, review } from "./review/review.ts";
 export { type Sample, type SampleOptions, sample } from "./sample/sample.ts";
 export { type WorkerOptions, worker } from "./worker.ts";
+
+process.once("beforeExit", collectBeforeExit);
