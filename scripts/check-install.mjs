@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 const folder = mkdtempSync(join(tmpdir(), "offpath install ü-"));
-const inFolder = { cwd: folder, stdio: ["ignore", "inherit", "inherit"] };
+const inFolder = { cwd: folder, stdio: ["ignore", "inherit", "inherit"], timeout: 180_000 };
 const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 function packed() {

@@ -13,6 +13,7 @@ const rowsOf = (csv) =>
 
 beforeAll(() => {
   file("my own data", "log.csv");
+  file("Case ID;Activity;Timestamp;Amount\n1;Order;14.03.2024 08:00;1.250,50\n1;Pay;15.03.2024 09:00;\n", "erp.csv");
   expect(offpath("sample", "--cases", 5000, "--out", "s").stdout).toMatch(/synthetic/);
   expect(offpath("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--out", "m.json").status).toBe(0);
 });
@@ -73,10 +74,7 @@ test("evaluate prints a table and writes a report", () => {
 });
 
 test("inspect prints the counts and what it decided", () => {
-  const log = file(
-    "Case ID;Activity;Timestamp;Amount\n1;Order;14.03.2024 08:00;1.250,50\n1;Pay;15.03.2024 09:00;\n",
-    "erp.csv",
-  );
+  const log = "erp.csv";
   expect(JSON.parse(offpath("inspect", log, "--json").stdout)).toMatchObject({
     ...{ cases: 1, events: 2, activities: 2, first: "2024-03-14T08:00:00.000Z", last: "2024-03-15T09:00:00.000Z" },
   });

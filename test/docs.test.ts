@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Random } from "../src/core/random.ts";
 import { readLog, replay } from "../src/index.ts";
-import { BIN, file, offpath, scratch } from "./support/files.ts";
+import { BIN, file, finished, offpath, scratch } from "./support/files.ts";
 import { csvOf, START } from "./support/logs.ts";
 import { REDIS } from "./support/programs.ts";
 import { freePort, redisServer } from "./support/redis.ts";
@@ -26,9 +26,9 @@ const commandsOf = (page) =>
 test("the library page's examples run", () => {
   const built = JSON.stringify(new URL("dist/js/index.js", ROOT).href);
   const script = file(blocksOf("docs/library.md", "ts").join("").replaceAll('"offpath"', built), "example.mjs");
-  const { stdout, stderr } = spawnSync(process.execPath, [script], { cwd: scratch, encoding: "utf8" });
+  const { stdout, stderr } = finished(process.execPath, [script]);
   expect(stderr).toBe("");
-  expect(stdout).toMatch(/^Trained for finished cases[\s\S]*\n3 100\n\d+ alarms\n$/);
+  expect(stripVTControlCharacters(stdout)).toMatch(/^Trained for finished cases[\s\S]*\n3 100\n\d+ alarms\n$/);
 });
 
 test.each(PAGES)("the links of %s lead somewhere", (page) => {
@@ -79,12 +79,14 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
     cpSync(given, cwd, { recursive: true });
     const how = { cwd, env: { ...process.env, PATH: bin + delimiter + process.env.PATH } };
     // Free ports stand in for the usual ones, where the user may have a real review open.
-    const ports = { 4680: await freePort(), 4681: await freePort() };
+    const ports = {};
     const redis = textOf(page).includes("redis://queue") && (await redisServer()).url;
     const reviews = [];
     for (const written of commandsOf(page)) {
       const isReview = /^offpath (review|demo)/.test(written);
-      const line = (isReview ? `${written} --no-open --port 4680` : written)
+      const whole = isReview ? `${written} --no-open --port 4680` : written;
+      for (const [port] of whole.matchAll(/468[01]\b/g)) ports[port] ??= await freePort();
+      const line = whole
         .replace(/468[01]\b/g, (port) => ports[port])
         .replace("redis://queue:6379", redis)
         .replace(/^curl/, "curl --fail --silent --show-error");

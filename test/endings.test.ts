@@ -1,14 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { BIN, file, offpath, scratch } from "./support/files.ts";
+import { BIN, file, finished, offpath, scratch } from "./support/files.ts";
 import { offpathStarted, until } from "./support/servers.ts";
 
 const shell = (line) =>
-  spawnSync("sh", ["-c", `offpath() { "$NODE" "$BIN" "$@"; }; ${line}`], {
-    cwd: scratch,
-    encoding: "utf8",
+  finished("sh", ["-c", `offpath() { "$NODE" "$BIN" "$@"; }; ${line}`], {
     env: { ...process.env, NODE: process.execPath, BIN },
   });
 

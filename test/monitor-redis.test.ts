@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { Monitor } from "../src/index.ts";
+import { Partition } from "../src/monitor/partition.ts";
 import { resultLine } from "../src/monitor/results.ts";
+import { Station } from "../src/monitor/station.ts";
+import { Streams } from "../src/monitor/streams.ts";
 import { offpath, scratch } from "./support/files.ts";
 import { REDIS } from "./support/programs.ts";
 import { freePort, redisServer, running } from "./support/redis.ts";
@@ -53,12 +56,25 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
       monitors[0].child.stdout.once("data", () => monitors[0].child.kill(signal));
       await send(url, late);
       await until(async () => (await redis.xlen("offpath:results")) >= early.length + late.length);
-      // One that wakes up after the takeover must add nothing.
       monitors[0].child.kill("SIGCONT");
       await monitors[0].stop();
       await expectWhole(redis, [...early, ...late]);
     },
   );
+
+  test.each(["before", "while"])("add nothing if the lease went to another %s they scored", async (moment) => {
+    const { redis } = await redisServer();
+    const streams = await Streams.open(redis, { partitions: 1 });
+    const [station, partition] = [new Station({ model }), new Partition(streams, 0)];
+    await partition.acquire();
+    await partition.load(station);
+    await streams.send([JSON.stringify(eventOf("7 X 0"))], station.scorer.reader);
+    const takeOver = () => void redis.set("offpath:owner:0", "another");
+    if (moment === "before") takeOver();
+    else partition.tracker.checkOwned = takeOver;
+    expect(await partition.work(partition.tracker)).toBeNull();
+    expect([await redis.xlen("offpath:results"), await redis.xlen("offpath:events:0")]).toEqual([0, 1]);
+  });
 
   test("carry on when Redis comes back", async () => {
     const folder = mkdtempSync(join(scratch, "redis-"));

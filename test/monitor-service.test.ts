@@ -63,14 +63,18 @@ test("killed at random moments, it loses no acknowledged event and repeats no al
   let lives = 0;
   for (; results.length < lines.length; lives++) {
     const server = await monitoring(store, ...policy);
-    const killed = setTimeout(60 + random.below(150)).then(() => server.stop("SIGKILL"));
+    // Each life gets some work done first, so that a slow machine needs no more of them.
+    const due = results.length + 50 + random.below(300);
+    let killed: Promise<unknown>;
     try {
-      while (results.length < lines.length)
+      while (results.length < lines.length) {
+        if (results.length >= due) killed ??= setTimeout(random.below(10)).then(() => server.stop("SIGKILL"));
         results.push(...(await server.api("/api/events", `[${lines.slice(results.length, results.length + 5)}]`)));
+      }
     } catch (error) {
       expect(error).toBeInstanceOf(TypeError);
     }
-    await killed;
+    await (killed ?? server.stop("SIGKILL"));
   }
   expect(lives).toBeGreaterThan(1);
   const expected = expectedOf(lines, { closedBy: ["E"], delay: 1, alarmsPerDay: 1, remember: "99d" });

@@ -1,9 +1,8 @@
-import { spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { explain, logFromEvents, Monitor, replay, score, train } from "../src/index.ts";
 import { LEARNERS } from "../src/model/options.ts";
-import { BIN, file, offpath } from "./support/files.ts";
+import { BIN, file, finished, offpath } from "./support/files.ts";
 import { csvOf, plantedCases, plantedLog, START } from "./support/logs.ts";
 import { offpathStarted, until } from "./support/servers.ts";
 import { eventOf, model, modelFile, otherModel, resultsOf, streamOf } from "./support/streams.ts";
@@ -249,7 +248,7 @@ test("fields go by the training log's names, the plain ones or the usual ones", 
 
 describe("the command", () => {
   const piped = (input, ...args) =>
-    spawnSync(process.execPath, [BIN, "monitor", "--model", modelFile, ...args], { input, encoding: "utf8" });
+    finished(process.execPath, [BIN, "monitor", "--model", modelFile, ...args], { input });
 
   test("answers each line, and a bad one stops nothing", () => {
     const good = (text) => JSON.stringify(eventOf(text));

@@ -24,9 +24,11 @@ test("killed at random moments, the server loses no acknowledged answer and doub
     const server = await served("review", plantedFile, "--labels", knownFile, "--store", store, "--no-open");
     // Some lives end while the first model is still in the making.
     if (life % 2) await server.api("/api/next", {});
-    const killed = setTimeout(20 + random.below(200)).then(() => server.stop("SIGKILL"));
+    const due = acknowledged.length + random.below(60);
+    let killed: Promise<unknown>;
     try {
       for (;;) {
+        if (acknowledged.length >= due) killed ??= setTimeout(random.below(20)).then(() => server.stop("SIGKILL"));
         const [id, key] = [`s1-${random.below(400)}`, `answer-${acknowledged.length}`];
         unanswered ??= { case: id, action: truthOf(id), note: key, key };
         acknowledged.push((await server.api("/api/decisions", unanswered)).note);

@@ -254,6 +254,7 @@ test("deviants that a reviewer looks up count like imported ones", async () => {
   for (const id of planted.deviants.slice(0, 12)) await decide(id, "deviant");
   await settled();
   const flagged = await idsOf("filter=flagged");
+  expect(flagged.length).toBeGreaterThan(20);
   expect(flagged.filter((id) => truthOf(id) === "normal")).toEqual([]);
 });
 

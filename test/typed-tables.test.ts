@@ -1,9 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { gzipSync } from "node:zlib";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { readLabels, readLog } from "../src/index.ts";
-import { BIN, file, offpath } from "./support/files.ts";
+import { BIN, file, finished, offpath } from "./support/files.ts";
 import { eventsOf } from "./support/logs.ts";
 import { parquetOf, workbookOf } from "./support/typed-tables.ts";
 
@@ -153,6 +152,6 @@ test.each([
   ["Parquet", parquetOf(ROWS), 3],
   ["a workbook", workbookOf({ ROWS }), 3],
 ])("%s can come on standard input", async (_, input, events) => {
-  const { stdout } = spawnSync(process.execPath, [BIN, "inspect", "-", "--json"], { input: await input });
+  const { stdout } = finished(process.execPath, [BIN, "inspect", "-", "--json"], { input: await input });
   expect(JSON.parse(stdout).events).toBe(events);
 });

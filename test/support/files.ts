@@ -19,14 +19,18 @@ export function file(content, name = `file-${++written}`) {
   return path;
 }
 
-/** Runs the built command in the scratch folder, in a zone that is not UTC. */
-export function offpath(...args) {
-  const how = {
+/** Runs a program in the scratch folder. Vitest cannot interrupt the wait, so it has a limit of its own. */
+export function finished(program, args, options = {}) {
+  return spawnSync(program, args.map(String), {
     cwd: scratch,
     encoding: "utf8",
-    env: { ...process.env, TZ: "Asia/Kolkata" },
     maxBuffer: 1 << 28,
     timeout: 110_000,
-  };
-  return spawnSync(process.execPath, [BIN, ...args.map(String)], how);
+    ...options,
+  });
+}
+
+/** Runs the built command in the scratch folder, in a zone that is not UTC. */
+export function offpath(...args) {
+  return finished(process.execPath, [BIN, ...args], { env: { ...process.env, TZ: "Asia/Kolkata" } });
 }
