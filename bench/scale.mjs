@@ -27,7 +27,7 @@ function timeCommands(scratch, subject, peer) {
   const { log, known, labels, made } = subject;
   const commands = commandsFor(scratch, subject);
   if (labels) commands["train, all labels"] = ["train", log, "--labels", labels, "--out", join(scratch, "full.model")];
-  const column = { sample: made };
+  const column = made ? { sample: made } : {};
   for (const [name, args] of Object.entries(commands)) column[name] = measured(args);
   if (!peer || subject.cases > 100_000) return column;
   // The peer reads only a table of labels.

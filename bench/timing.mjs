@@ -45,9 +45,13 @@ const PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",pr
 
 /** Runs a command of offpath with its output thrown away, and gives its time and its peak memory. */
 export function measured(args, { before = [], input = "ignore" } = {}) {
-  const [program, ...rest] = [...before, process.execPath, "--import", PEAK, "dist/js/main.js", ...args.map(String)];
+  const command = [...before, process.execPath, "--import", PEAK, "dist/js/main.js", ...args.map(String)];
   const started = performance.now();
-  const { status, stderr } = spawnSync(program, rest, { stdio: [input, "ignore", "pipe"], encoding: "utf8" });
+  // A child's peak starts at the size of its parent, so a small shell stands between.
+  const { status, stderr } = spawnSync("sh", ["-c", '"$@"; exit', "sh", ...command], {
+    stdio: [input, "ignore", "pipe"],
+    encoding: "utf8",
+  });
   if (status !== 0) throw new Error(stderr);
   return {
     seconds: (performance.now() - started) / 1000,
