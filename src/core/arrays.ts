@@ -41,20 +41,34 @@ export function accumulate(starts: Int32Array): Int32Array {
   return starts;
 }
 
+const DIGIT_BITS = 11;
+const DIGITS = 1 << DIGIT_BITS;
+
 /** The places of the values, the highest first, and equal ones in their order. None may be NaN. */
 export function ranked(values: Float64Array): Int32Array {
-  // Sorting numbers and then searching each is several times quicker than sorting places with a comparison.
-  const rising = values.toSorted();
-  const [places, taken] = [new Int32Array(values.length), new Int32Array(values.length)];
-  for (let at = 0; at < values.length; at++) {
-    let [low, high] = [0, values.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (rising[middle] <= values[at]) low = middle + 1;
-      else high = middle;
+  // A radix sort takes linear time. The keys are the values' bits, turned so that they fall as the values rise.
+  const words = new Int32Array(values.slice().buffer);
+  for (let low = 0; low < words.length; low += 2) {
+    if (values[low >> 1] === 0) words[low + 1] = 0;
+    if (words[low + 1] < 0) continue;
+    words[low] = ~words[low];
+    words[low + 1] ^= 0x7fffffff;
+  }
+  let [places, spare] = [range(values.length), range(values.length)];
+  for (const half of [0, 1]) {
+    let [keys, spareKeys] = [new Int32Array(values.length), new Int32Array(values.length)];
+    for (let at = 0; at < keys.length; at++) keys[at] = words[2 * places[at] + half];
+    for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+      const next = new Int32Array(DIGITS + 1);
+      for (let at = 0; at < keys.length; at++) next[((keys[at] >>> shift) % DIGITS) + 1]++;
+      accumulate(next);
+      for (let at = 0; at < keys.length; at++) {
+        const to = next[(keys[at] >>> shift) % DIGITS]++;
+        spare[to] = places[at];
+        spareKeys[to] = keys[at];
+      }
+      [places, spare, keys, spareKeys] = [spare, places, spareKeys, keys];
     }
-    const higher = values.length - low;
-    places[higher + taken[higher]++] = at;
   }
   return places;
 }

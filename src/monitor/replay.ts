@@ -1,7 +1,9 @@
-import { ranked } from "../core/arrays.ts";
+import { gathered, ranked } from "../core/arrays.ts";
 import type { EventLog } from "../log/log.ts";
 import type { EventRecord } from "../log/read-log.ts";
 import { numbersOf } from "../log/values.ts";
+
+const BLOCK = 1024;
 
 /** The events of a past log in time order, as a monitor takes them. Each has its place in its case as its id. */
 export function* replay(log: EventLog): Generator<EventRecord> {
@@ -26,20 +28,30 @@ export function* replay(log: EventLog): Generator<EventRecord> {
   );
   // A monitor keeps the id of every event, so all cases share theirs.
   const ids: string[] = [];
-  for (const event of ranked(earliness)) {
-    const caseIndex = caseOf[event];
-    const record: Record<string, EventRecord[string]> = {};
-    for (const { name, codes, texts, perCase, numbers } of columns) {
-      const code = codes[perCase ? caseIndex : event];
-      if (code) record[name] = numbers && !Number.isNaN(numbers[code]) ? numbers[code] : texts[code];
+  const order = ranked(earliness);
+  for (let from = 0; from < order.length; from += BLOCK) {
+    // Events in time order lie all over the log. Fetching a column at a time lets those reads overlap.
+    const events = order.subarray(from, from + BLOCK);
+    const cases = gathered(caseOf, events);
+    const [firsts, activities] = [gathered(caseStart, cases), gathered(log.activity.codes, events)];
+    const [times, starts] = [gathered(time, events), began && gathered(began, events)];
+    const codes = columns.map((column) => gathered(column.codes, column.perCase ? cases : events));
+    const caseIds = Array.from(cases, (caseIndex) => log.caseIds[caseIndex]);
+    for (let at = 0; at < events.length; at++) {
+      const record: Record<string, EventRecord[string]> = {};
+      for (let column = 0; column < columns.length; column++) {
+        const { name, texts, numbers } = columns[column];
+        const code = codes[column][at];
+        if (code) record[name] = numbers && !Number.isNaN(numbers[code]) ? numbers[code] : texts[code];
+      }
+      record[caseKey] = caseIds[at];
+      record[activityKey] = log.activity.texts[activities[at]];
+      record[timeKey] = Number.isNaN(times[at]) ? null : new Date(times[at]);
+      if (starts && !Number.isNaN(starts[at])) record[startKey] = new Date(starts[at]);
+      const place = events[at] - firsts[at];
+      ids[place] ??= `replay ${place + 1}`;
+      record.event_id = ids[place];
+      yield record;
     }
-    record[caseKey] = log.caseIds[caseIndex];
-    record[activityKey] = log.activity.texts[log.activity.codes[event]];
-    record[timeKey] = Number.isNaN(time[event]) ? null : new Date(time[event]);
-    if (began && !Number.isNaN(began[event])) record[startKey] = new Date(began[event]);
-    const place = event - caseStart[caseIndex];
-    ids[place] ??= `replay ${place + 1}`;
-    record.event_id = ids[place];
-    yield record;
   }
 }
