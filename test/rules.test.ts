@@ -148,3 +148,8 @@ test("a case's duration runs from its earliest start time", async () => {
   const log = await logFromEvents([{ case: 1, activity: "A", start: "2024-01-01", end: "2024-01-05" }]);
   expect(brief(label(log, { deviantIf: "duration > 3 days" }))).toBe("d1");
 });
+
+test("a rule on an empty log says that it has no activities", async () => {
+  const empty = await logFromEvents([]);
+  expect(() => label(empty, { deviantIf: "Existence[Pay]" })).toThrow(/no activity "Pay". It has none at all\.$/);
+});

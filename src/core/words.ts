@@ -71,3 +71,8 @@ export function nearest(text: string, candidates: readonly string[], most = 3): 
     .slice(0, most)
     .map(({ candidate }) => candidate);
 }
+
+/** A sentence to follow the news that `text` is not among the candidates. */
+export function nearestInWords(text: string, candidates: readonly string[]): string {
+  return candidates.length ? `The nearest are ${listed(nearest(text, candidates))}.` : "It has none at all.";
+}

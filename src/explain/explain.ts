@@ -57,7 +57,9 @@ export function explain(
   const caseIndex = log.caseIds.indexOf(options.case);
   if (caseIndex < 0) {
     const near = listed(nearest(options.case, log.caseIds.slice(0, 50_000)));
-    throw new InputError(`${log.name} has no case ${quoted(options.case)}. Ids are exact text, such as ${near}.`);
+    throw new InputError(
+      `${log.name} has no case ${quoted(options.case)}. ${near ? `Ids are exact text, such as ${near}.` : "It is empty."}`,
+    );
   }
   const length = caseLength(log, caseIndex);
   const { prefix = length } = options;

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { listed, nearest, quoted } from "../core/words.ts";
+import { nearestInWords, quoted } from "../core/words.ts";
 import type { Attribute, EventLog } from "../log/log.ts";
 import { categoryOf, numbersOf, parseNumber } from "../log/values.ts";
 import { and, foundAt, not, type Rule, type Trace } from "./rule.ts";
@@ -49,8 +49,8 @@ function equalTo(attribute: Attribute, values: readonly string[]): boolean[] {
   const spellings = attribute.texts.map(spelling);
   const absent = values.find((value) => !spellings.includes(spelling(value)));
   if (absent !== undefined) {
-    const near = listed(nearest(absent, attribute.texts.slice(1)));
-    throw new InputError(`${quoted(attribute.name)} never has the value ${quoted(absent)}. The nearest are ${near}.`);
+    const near = nearestInWords(absent, attribute.texts.slice(1));
+    throw new InputError(`${quoted(attribute.name)} never has the value ${quoted(absent)}. ${near}`);
   }
   const wanted = new Set(values.map(spelling));
   return spellings.map((text) => wanted.has(text));

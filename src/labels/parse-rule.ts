@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { folded, listed, nearest, quoted } from "../core/words.ts";
+import { folded, nearestInWords, quoted } from "../core/words.ts";
 import { type EventLog, findAttribute, findName } from "../log/log.ts";
 import { spanOf } from "../log/timestamps.ts";
 import { attributeCondition, DURATION, growthCondition, LENGTH, type Operator } from "./conditions.ts";
@@ -23,8 +23,8 @@ export function activitySet(log: EventLog, names: readonly string[]): ActivitySe
   for (const name of names) {
     const code = findName(texts, name);
     if (code < 1) {
-      const near = listed(nearest(name, texts.slice(1)));
-      throw new InputError(`${log.name} has no activity ${quoted(name)}. The nearest are ${near}.`);
+      const near = nearestInWords(name, texts.slice(1));
+      throw new InputError(`${log.name} has no activity ${quoted(name)}. ${near}`);
     }
     set[code] = 1;
   }
@@ -74,13 +74,11 @@ class RuleParser {
     }
     if (this.#take(/^not\b/i)) return not(this.#term());
     if (opening?.endsWith("[") && !/\bin$/i.test(name)) {
-      const near = listed(
-        nearest(
-          name,
-          TEMPLATES.map((candidate) => candidate.name),
-        ),
+      const near = nearestInWords(
+        name,
+        TEMPLATES.map((candidate) => candidate.name),
       );
-      throw new InputError(`${quoted(name)} is not a Declare template. The nearest are ${near}.`);
+      throw new InputError(`${quoted(name)} is not a Declare template. ${near}`);
     }
     return this.#condition();
   }
@@ -113,8 +111,8 @@ class RuleParser {
     if (measure === "length") return growthCondition(LENGTH, operator, Number(this.#need(/^\d+/, "a count")[0]));
     const attribute = findAttribute(this.#log, name);
     if (!attribute) {
-      const near = nearest(name, [...this.#log.attributes.map((known) => known.name), "duration", "length"]);
-      throw new InputError(`${this.#log.name} has no attribute ${quoted(name)}. The nearest are ${listed(near)}.`);
+      const near = nearestInWords(name, [...this.#log.attributes.map((known) => known.name), "duration", "length"]);
+      throw new InputError(`${this.#log.name} has no attribute ${quoted(name)}. ${near}`);
     }
     const values =
       written === "in"

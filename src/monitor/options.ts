@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { listed, nearest, quoted } from "../core/words.ts";
+import { nearestInWords, quoted } from "../core/words.ts";
 import { findName } from "../log/log.ts";
 import { spanOf } from "../log/timestamps.ts";
 import { checkWhole } from "../model/check-options.ts";
@@ -59,7 +59,7 @@ export function limitsOf(options: MonitorOptions, partitions: number): Limits {
     const found = known ? known[findName(known, name)] : name;
     if (found !== undefined) return found;
     throw new InputError(
-      `--closed-by ${quoted(name)} was not in the training log. The nearest are ${listed(nearest(name, known ?? []))}.`,
+      `--closed-by ${quoted(name)} was not in the training log. ${nearestInWords(name, known ?? [])}`,
     );
   });
   return {
