@@ -9,7 +9,7 @@ export async function opened(url) {
   const page = await browser.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error));
-  page.on("request", (request) => request.url().startsWith(new URL(url).origin) || faults.push(request.url()));
+  page.on("request", (request) => request.url().startsWith(new URL("/", url).href) || faults.push(request.url()));
   onTestFinished(async () => {
     await browser.close();
     expect(faults).toEqual([]);
