@@ -190,13 +190,8 @@ const GROUPS = {
   },
 
   async review() {
-    for (const cases of sizesOr(200_000)) {
-      output(`${OFFPATH} sample --cases ${cases} --out "${scratch}"`);
-      await timeReview(
-        `${cases} cases`,
-        ...["log.csv", "known-frauds.txt", "labels.csv"].map((name) => join(scratch, name)),
-      );
-    }
+    for (const { name, log, known, labels } of samples(scratch, sizesOr(200_000)))
+      await timeReview(name, log, known, labels);
     if (options.data)
       await timeReview("hospital", taskFile("hospital.csv.gz"), hospitalLabels(), taskFile("hospital_m13.labels.csv"));
   },

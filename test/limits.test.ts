@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { pathToFileURL } from "node:url";
@@ -6,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { label, readLog } from "../src/index.ts";
-import { BIN, file } from "./support/files.ts";
+import { BIN, file, finished } from "./support/files.ts";
 import { logOf } from "./support/logs.ts";
 import { workbookOf } from "./support/typed-tables.ts";
 
@@ -46,13 +45,13 @@ test.each([
   ["a workbook of 17 billion empty cells", workbookWithFarCell, /far more memory than its size suggests/],
 ])("%s is refused within a heap of 100 MB", async (_, content, message) => {
   const args = [...SMALL_HEAP, BIN, "inspect", file(await content())];
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: "utf8", timeout: 60_000 });
+  const { status, stderr } = finished(process.execPath, args, { timeout: 60_000 });
   expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
 });
 
 test("a log with more text than the heap holds is refused before Node crashes", () => {
   const path = file(HEADER + many(150_000, (at) => `1,A,2024-01-01,${String(at).padEnd(1000, "x")}\n`));
-  const { status, stderr } = spawnSync(process.execPath, [...SMALL_HEAP, BIN, "inspect", path], { timeout: 60_000 });
+  const { status, stderr } = finished(process.execPath, [...SMALL_HEAP, BIN, "inspect", path], { timeout: 60_000 });
   expect([status, String(stderr)]).toEqual([1, expect.stringMatching(/more text than fits in memory.*--ignore/)]);
 });
 

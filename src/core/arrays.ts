@@ -35,6 +35,19 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+/** The lowest and the highest value of all arrays, passing over NaN. Without any, they are Infinity and -Infinity. */
+export function extentOf(...arrays: ArrayLike<number>[]): [lowest: number, highest: number] {
+  let lowest = Infinity;
+  let highest = -Infinity;
+  for (const values of arrays) {
+    for (let at = 0; at < values.length; at++) {
+      if (values[at] < lowest) lowest = values[at];
+      if (values[at] > highest) highest = values[at];
+    }
+  }
+  return [lowest, highest];
+}
+
 /** Turns counts stored at `starts[1..]` into the start of each group, in place. */
 export function accumulate(starts: Int32Array): Int32Array {
   for (let at = 1; at < starts.length; at++) starts[at] += starts[at - 1];

@@ -1,3 +1,4 @@
+import { extentOf } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { folded } from "../core/words.ts";
 import type { LocalClock } from "./time-zone.ts";
@@ -157,13 +158,6 @@ export function lastCode({ caseStart }: EventLog, { codes, perCase }: Attribute,
 
 /** The earliest and latest time in the log, if it has any. */
 export function timeSpan(log: EventLog): { first: number; last: number } | undefined {
-  let first = Infinity;
-  let last = -Infinity;
-  for (const times of [log.time, log.began ?? []]) {
-    for (let event = 0; event < times.length; event++) {
-      if (times[event] < first) first = times[event];
-      if (times[event] > last) last = times[event];
-    }
-  }
+  const [first, last] = extentOf(log.time, log.began ?? []);
   return first <= last ? { first, last } : undefined;
 }

@@ -1,4 +1,4 @@
-import { withRoom } from "../core/arrays.ts";
+import { extentOf, withRoom } from "../core/arrays.ts";
 import { errorAt, InputError } from "../core/errors.ts";
 import { lasting, quoted } from "../core/words.ts";
 import type { LocalClock } from "./time-zone.ts";
@@ -33,6 +33,7 @@ export function dateOrderOf(format: string): DateOrder {
   throw new InputError(`--date-format ${quoted(format)} is not understood. Use day-first, month-first or year-first.`);
 }
 
+/** A short year may come first if the log spans this many times as long with it last. */
 const SUSPECT_SPREAD = 2;
 
 const lone = new Stamp();
@@ -134,8 +135,8 @@ export class TimeColumn {
   #doubtYearLast(times: Float64Array, order: DateOrder): void {
     if (!this.#yearFirst) return;
     const { text, line, from, to } = this.#yearFirst;
-    const given = times.filter((time) => !Number.isNaN(time));
-    const span = given.reduce((a, b) => Math.max(a, b)) - given.reduce((a, b) => Math.min(a, b));
+    const [first, last] = extentOf(times);
+    const span = last - first;
     if (!(span > SUSPECT_SPREAD * (to - from + DAY))) return;
     const [usual, other] = [span, to - from].map(lasting);
     const problem = `the date ${quoted(text)} is ambiguous: the log spans ${usual} if the year is last, and ${other} if it is first`;

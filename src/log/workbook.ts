@@ -9,6 +9,7 @@ import { factsOfSheet, type SheetFacts } from "./sheet-xml.ts";
 import { isLogHeader } from "./table-columns.ts";
 
 const HEADER_ROWS = 50;
+const OF_LABELS = /label|fraud|deviant/i;
 /** So many cells of each kind show that Excel has mistaken days for months. */
 const LEAST_SWAPPED = 5;
 
@@ -41,10 +42,10 @@ export async function workbookRows(
   const isLog = (own: (typeof all)[number]): boolean =>
     headOf(own).some((row) => isLogHeader(row) && (holds === "log" || namesActivity(row)));
   const hasLabels = (own: (typeof all)[number]): boolean =>
-    headOf(own).some((row) => row.length > 1 && row.some((cell) => /label|fraud|deviant/i.test(cell)));
+    headOf(own).some((row) => row.length > 1 && row.some((cell) => OF_LABELS.test(cell)));
   const fitting = filled.filter((own) => isLog(own) === (holds === "log"));
   const likeliest = fitting.filter((own) =>
-    holds === "log" ? headOf(own).some(namesActivity) : hasLabels(own) || /label|fraud|deviant/i.test(own.sheet),
+    holds === "log" ? headOf(own).some(namesActivity) : hasLabels(own) || OF_LABELS.test(own.sheet),
   );
   const taken =
     sheet === undefined

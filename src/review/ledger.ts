@@ -61,7 +61,8 @@ export class Ledger {
   readonly #store: ReviewStore;
   readonly #byCase = new Map<string, Entry[]>();
   readonly #byKey = new Map<string, Entry>();
-  readonly #undone = new Set<number>();
+  /** For each entry that was taken back, the one that did so. */
+  readonly #undoneBy = new Map<number, number>();
 
   constructor(store: ReviewStore) {
     this.#store = store;
@@ -87,12 +88,9 @@ export class Ledger {
   standingsAt(entry: number): ReadonlyMap<string, Standing> {
     const later = this.#store.entries.slice(entry);
     if (!later.length) return this.standings;
-    const undoneLater = new Set(later.map(({ undoes }) => undoes));
     const standings = new Map(this.standings);
     for (const id of new Set(later.map((own) => own.case))) {
-      const history = this.historyOf(id).filter((own) => own.id <= entry);
-      if (history.length)
-        standings.set(id, standingAfter(history.filter((own) => !this.isUndone(own) || undoneLater.has(own.id))));
+      if (this.historyOf(id)[0].id <= entry) standings.set(id, this.#standingAt(id, entry));
       else standings.delete(id);
     }
     return standings;
@@ -103,7 +101,7 @@ export class Ledger {
   }
 
   isUndone({ id }: Entry): boolean {
-    return this.#undone.has(id);
+    return this.#undoneBy.has(id);
   }
 
   withKey(key: string | undefined): Entry | undefined {
@@ -147,9 +145,14 @@ export class Ledger {
     for (const entry of entries) {
       once(this.#byCase, entry.case, (): Entry[] => []).push(entry);
       if (entry.key !== undefined) this.#byKey.set(entry.key, entry);
-      if (entry.undoes !== undefined) this.#undone.add(entry.undoes);
+      if (entry.undoes !== undefined) this.#undoneBy.set(entry.undoes, entry.id);
     }
     for (const id of new Set(entries.map((entry) => entry.case)))
-      this.standings.set(id, standingAfter(this.historyOf(id).filter((entry) => !this.isUndone(entry))));
+      this.standings.set(id, this.#standingAt(id, this.lastEntry));
+  }
+
+  #standingAt(id: string, entry: number): Standing {
+    const counts = (own: Entry): boolean => own.id <= entry && (this.#undoneBy.get(own.id) ?? Infinity) > entry;
+    return standingAfter(this.historyOf(id).filter(counts));
   }
 }

@@ -21,6 +21,11 @@ export function useRoute(): Route {
   return routeIn(useSyncExternalStore(subscribe, () => location.hash));
 }
 
+/** The row of a table's cursor, whatever the address holds. */
+export function rowIn(query: Route["query"]): number {
+  return Math.max(0, Math.floor(Number(query.row)) || 0);
+}
+
 export function linkTo(page: string, query?: Query): string {
   return withQuery(`#${page}`, query);
 }

@@ -3,7 +3,7 @@ import type { Risks } from "../../src/monitor/schemas.ts";
 import { clockIn, scoreText } from "../../src/view/formats.ts";
 import type { Query } from "../common/api.ts";
 import { Badge, Bar, keepInView } from "../common/parts.tsx";
-import { adjust, go, linkTo, useRoute } from "../common/route.ts";
+import { adjust, go, linkTo, rowIn, useRoute } from "../common/route.ts";
 import { useKeys } from "../common/use-keys.ts";
 
 /** The rows stand still for this long after the pointer has moved over them. */
@@ -20,11 +20,12 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
     release.current = setTimeout(() => setHeld(undefined), STILL_MS);
   };
   // The rows move as events come, so the cursor follows its case. Once that is gone, it stays in its row.
-  const { chosen, row } = useRoute().query;
+  const { page, query } = useRoute();
+  const { chosen } = query;
   const found = cases.findIndex((own) => own.case === chosen);
-  const cursor = found >= 0 ? found : Math.max(0, Math.min(cases.length - 1, Math.floor(Number(row)) || 0));
+  const cursor = found >= 0 ? found : Math.min(cases.length - 1, rowIn(query));
   const placeAt = (at: number): Query => ({ chosen: cases[at].case, row: at });
-  const [down, up] = [1, -1].map((step) => () => adjust(show, placeAt(cases[cursor + step] ? cursor + step : cursor)));
+  const [down, up] = [1, -1].map((step) => () => adjust(page, placeAt(cases[cursor + step] ? cursor + step : cursor)));
   const open = (at: number): void => go(show, { ...placeAt(at), id: cases[at].case });
   useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => open(cursor) });
   const clock = clockIn(zone);

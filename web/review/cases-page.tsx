@@ -3,7 +3,7 @@ import { counted, thousands } from "../../src/core/words.ts";
 import type { Table, TableRequest } from "../../src/review/schemas.ts";
 import { type Query, withQuery } from "../common/api.ts";
 import { Empty, Notice, Page, Switch, Waiting } from "../common/parts.tsx";
-import { adjust, go, useRoute } from "../common/route.ts";
+import { adjust, go, rowIn, useRoute } from "../common/route.ts";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
 import { CasesTable } from "./cases-table.tsx";
@@ -34,7 +34,7 @@ export function CasesPage(): ReactElement {
   const { query } = useRoute();
   const { search = "", sort = "score", order = "down", asOf } = query;
   const filter = Object.hasOwn(FILTERS, query.filter ?? "") ? (query.filter as TableRequest["filter"]) : "all";
-  const cursor = Math.max(0, Math.floor(Number(query.row)) || 0);
+  const cursor = rowIn(query);
   const offset = cursor - (cursor % ROWS);
   const answer = useAnswer<Table>(withQuery("/api/cases", { search, filter, sort, order, offset, limit: ROWS, asOf }), {
     version: `${state.model?.version} ${JSON.stringify(state.counts)}`,
@@ -93,7 +93,7 @@ export function CasesPage(): ReactElement {
             onChange={(own) => change({ filter: own })}
           />
         </div>
-        {answer.data && answer.error && <Notice kind="error">{answer.error}</Notice>}
+        {table && answer.error && <Notice kind="error">{answer.error}</Notice>}
         <div className="card" aria-busy={stale}>
           <header>
             <span className="faint">{FILTERS[filter][1]}</span>
@@ -115,7 +115,7 @@ export function CasesPage(): ReactElement {
               </button>
             </span>
           </header>
-          {!answer.data ? (
+          {!table ? (
             <Waiting answer={answer}>Listing the cases</Waiting>
           ) : rows.length ? (
             <CasesTable
