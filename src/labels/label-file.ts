@@ -17,6 +17,7 @@ interface LabelColumns {
   readonly labelName?: string;
   readonly decided?: number;
   readonly picked?: number;
+  readonly open?: number;
 }
 
 type Rows = readonly (readonly string[])[];
@@ -48,10 +49,12 @@ export function readLabels(path: string, options: TextOptions = {}): Promise<Cas
 
 /** The lines of a labels file. */
 export function* labelLines(labels: readonly CaseLabel[]): Generator<string> {
-  const anyPicked = labels.some(({ picked }) => picked);
-  yield `case,label,decided_event${anyPicked ? ",picked" : ""}\n`;
-  for (const { case: id, label, decidedEvent = "", picked } of labels)
-    yield `${csvCell(id)},${label},${decidedEvent}${anyPicked ? `,${picked ? "yes" : "no"}` : ""}\n`;
+  const marks = (["picked", "open"] as const).filter((mark) => labels.some((entry) => entry[mark]));
+  yield `${["case", "label", "decided_event", ...marks].join(",")}\n`;
+  for (const entry of labels) {
+    const markCells = marks.map((mark) => (entry[mark] ? ",yes" : ",no")).join("");
+    yield `${csvCell(entry.case)},${entry.label},${entry.decidedEvent ?? ""}${markCells}\n`;
+  }
 }
 
 function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: string) => InputError): CaseLabel[] {
@@ -67,7 +70,8 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
   const entry = {
     case: cell(columns.id),
     label,
-    ...(/^(yes|y|true|1|x)$/i.test(cell(columns.picked)) && { picked: true }),
+    ...(MARKED.test(cell(columns.picked)) && { picked: true }),
+    ...(label === "unlabelled" && MARKED.test(cell(columns.open)) && { open: true }),
   };
   if (standsForNoNumber(decided)) return [entry];
   const decidedEvent = parseNumber(decided.replace(/,0$/, ""), ".");
@@ -77,6 +81,7 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
   return [{ ...entry, decidedEvent }];
 }
 
+const MARKED = /^(yes|y|true|1|x)$/i;
 const OF_NORMALS = /\b(not?|non|normal|ok|fine)\b/i;
 
 function isHeading(cell: string): boolean {
@@ -98,8 +103,9 @@ function findColumns(path: string, rows: Rows): LabelColumns {
   const body = rows.slice(headerAt + 1);
   const decided = header.findIndex((cell) => folded(cell) === "decidedevent");
   const picked = header.findIndex((cell) => folded(cell) === "picked");
+  const open = header.findIndex((cell) => folded(cell) === "open");
   const others = [...header.keys()].filter(
-    (column) => header[column] && !isRowCounter(header[column]) && column !== decided && column !== picked,
+    (column) => header[column] && !isRowCounter(header[column]) && ![decided, picked, open].includes(column),
   );
   const label =
     others.find((column) => /^labels?$/i.test(header[column])) ??
@@ -107,7 +113,7 @@ function findColumns(path: string, rows: Rows): LabelColumns {
     others.find((column) => body.some((row) => /^(deviant|normal)$/i.test(row[column] ?? "")));
   const id = [idColumn(header), ...others, header.findIndex(isRowCounter)].find((own) => own >= 0 && own !== label);
   if (id === undefined) throw new InputError(`${path}: found no case column among ${listed(header, 20)}. Add one.`);
-  if (label === undefined && (others.length > 1 || decided >= 0 || picked >= 0)) {
+  if (label === undefined && (others.length > 1 || decided >= 0 || picked >= 0 || open >= 0)) {
     const remedy = 'Name it "label", or keep only the ids of the known deviants.';
     throw new InputError(`${path}: found no label column among ${listed(header, 20)}. ${remedy}`);
   }
@@ -117,7 +123,7 @@ function findColumns(path: string, rows: Rows): LabelColumns {
     const problem = `${quoted(header[id])} only counts the rows, so ${quoted(header[rival])} may hold the case ids`;
     throw new InputError(`${path}: ${problem}. Name the right column "case".`);
   }
-  return { skip: headerAt + 1, id, label, labelName: header[label ?? -1], decided, picked };
+  return { skip: headerAt + 1, id, label, labelName: header[label ?? -1], decided, picked, open };
 }
 
 function couldBeIds(rows: Rows, column: number): boolean {

@@ -14,6 +14,8 @@ export interface CaseLabel {
   readonly decidedEvent?: number;
   /** Whether the case was chosen for review before its label was known. The other labels count as a random sample. */
   readonly picked?: boolean;
+  /** Marks a case that is unlabelled because it still runs: its outcome is not hidden, but yet to come. */
+  readonly open?: boolean;
 }
 
 /** A bare id stands for a known deviant. */
@@ -28,6 +30,8 @@ export interface LogLabels {
   readonly decidedEvent: Int32Array;
   /** 1 where the label is marked as picked. */
   readonly picked: Uint8Array;
+  /** 1 where an unlabelled case is marked as open. */
+  readonly open: Uint8Array;
   readonly notices: readonly string[];
   /** The exact name of the attribute that they were read from, if any. */
   readonly column?: string;
@@ -91,23 +95,29 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const status = new Int8Array(indexOf.size).fill(Status.unlabelled);
   const decidedEvent = new Int32Array(indexOf.size);
   const picked = new Uint8Array(indexOf.size);
+  const open = new Uint8Array(indexOf.size);
   const unmatched = new Set<string>();
   let matched = 0;
   for (const given of caseLabels(labels)) {
     const caseIndex = indexOf.get(idInLog(log, given.case));
     if (caseIndex === undefined) unmatched.add(given.case);
     else matched++;
-    if (caseIndex === undefined || given.label === "unlabelled") continue;
+    if (caseIndex === undefined) continue;
+    if (given.label === "unlabelled") {
+      if (given.open && status[caseIndex] === Status.unlabelled) open[caseIndex] = 1;
+      continue;
+    }
+    open[caseIndex] = 0;
     record(status, caseIndex, given.label, given.case);
     if (given.picked) picked[caseIndex] = 1;
     decidedEvent[caseIndex] = Math.min(decidedEvent[caseIndex] || Infinity, given.decidedEvent || Infinity);
   }
-  if (!unmatched.size) return { status, decidedEvent, picked, notices: [] };
+  if (!unmatched.size) return { status, decidedEvent, picked, open, notices: [] };
   const ids = [...unmatched];
   const problem = `${log.name} has no case for ${counted(ids.length, "labelled id")}: ${listed(ids)}.`;
   const remedy = zerosHint(ids, log) ?? `Its ids look like ${quoted(log.caseIds[0] ?? "")}.`;
   if (!matched) throw new InputError(`${problem} ${remedy} Check the labels and --case-column.`);
-  return { status, decidedEvent, picked, notices: [`${problem} ${remedy}`] };
+  return { status, decidedEvent, picked, open, notices: [`${problem} ${remedy}`] };
 }
 
 /** Reads labels from an attribute of the log. */
@@ -130,6 +140,7 @@ export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
     status,
     decidedEvent: new Int32Array(status.length),
     picked: new Uint8Array(status.length),
+    open: new Uint8Array(status.length),
     notices: [],
     column: name,
   };
