@@ -86,6 +86,16 @@ export function ranked(values: Float64Array): Int32Array {
   return places;
 }
 
+/** Whole numbers near the weights, with the same running total, so that a weight of 1.5 is in turn 1 and 2. */
+export function wholeCopies(weights: Float32Array): Int32Array {
+  let owed = 0;
+  return Int32Array.from(weights, (weight) => {
+    const copies = Math.round(owed + weight);
+    owed += weight - copies;
+    return copies;
+  });
+}
+
 /** Up to `most` places below `count`, evenly spread. */
 export function spread(count: number, most: number): Int32Array {
   return range(Math.min(count, most)).map((at) => (count <= most ? at : Math.floor((at * count) / most)));

@@ -9,10 +9,24 @@ export function describeModel(model: Model): string[] {
   const purpose = model.prefixes ? `running cases of up to ${counted(model.prefixes, "event")}` : "finished cases";
   return [
     `Trained for ${purpose}, on ${counts.join(", ").replace(/, (?=[^ ]+ \w+$)/, " and ")} cases and ${counted(features, "feature")}.`,
+    ...setAsideInWords(model),
     ...qualityInWords(model),
     ...frequencyInWords(model),
     ...trainingCaveats(model),
   ];
+}
+
+function setAsideInWords({ report: { setAside }, prefixes }: Model): string[] {
+  if (!setAside) return [];
+  const { running, beganEarlier, otherPeriods } = setAside;
+  const slow = prefixes ? " Slow cases that did finish count for more, so that the quick ones are not favoured." : "";
+  return [
+    running && `Set aside ${counted(running, "running case")} whose outcome is still open.${slow}`,
+    beganEarlier && `Set aside ${counted(beganEarlier, "case")} that began before the log does.`,
+    otherPeriods &&
+      "The known deviants began in only part of the log's period, so they were compared with cases of their own time. " +
+        `The figures below leave out the ${counted(otherPeriods, "other case")}, which can be scored all the same.`,
+  ].filter((sentence) => typeof sentence === "string");
 }
 
 /** The columns that were left out, and the features that may only record the outcome. */
@@ -67,15 +81,22 @@ export function qualityInWords({ report: { quality, labelsPicked }, threshold, p
   ];
 }
 
+/** The ratio of its ends. */
+const WIDE_INTERVAL = 3;
+
 function frequencyInWords({ report: { labelFrequency, labels, quality } }: Model): string[] {
   if (!labelFrequency || labelFrequency.given) return [];
   if (!quality.betterThanChance) return ["How many unlabelled cases are deviant cannot be told from this model."];
   const { estimate, low, high } = labelFrequency;
   const hidden = (frequency: number): string =>
     thousands(Number(hiddenDeviants(labels.deviant, frequency).toPrecision(2)));
+  const range = `${hidden(high)} to ${hidden(low)}`;
+  const count =
+    high / low > WIDE_INTERVAL
+      ? `The log cannot pin down how many unlabelled cases are deviant: likely ${range}. The scores assume ${hidden(estimate)}`
+      : `About ${hidden(estimate)} unlabelled cases are deviant (likely ${range})`;
   return [
-    `About ${hidden(estimate)} unlabelled cases are deviant (likely ${hidden(high)} to ${hidden(low)}), so the labels ` +
-      `hold about ${percent(estimate)} of all deviants (${percent(low)} to ${percent(high)}). ` +
+    `${count}, so the labels hold about ${percent(estimate)} of all deviants (${percent(low)} to ${percent(high)}). ` +
       "This counts only deviants that resemble the known ones, and takes those to be a random sample of them.",
   ];
 }

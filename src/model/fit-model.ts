@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { range } from "../core/arrays.ts";
+import { gathered, range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { quoted } from "../core/words.ts";
@@ -8,10 +8,12 @@ import { labelsOf, Status } from "../labels/labels.ts";
 import type { JobRunner } from "../learners/fit-job.ts";
 import type { Targets } from "../learners/targets.ts";
 import { matcherOf } from "../log/column-names.ts";
+import { completenessOf } from "../log/completeness.ts";
 import type { EventLog } from "../log/log.ts";
 import type { Trained } from "./bagging.ts";
 import { calibrate } from "./calibrate.ts";
 import { expectedOf } from "./expected.ts";
+import { fairCases } from "./fair-cases.ts";
 import { fitParts } from "./fit-parts.ts";
 import { dealFolds, drawValidation } from "./folds.ts";
 import { givenFrequency, ratesFor } from "./label-frequency.ts";
@@ -33,10 +35,18 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const method = methodFor(options);
   const random = new Random(seed);
   const labels = labelsOf(log, options);
-  const strategy = chooseStrategy(options, method.loss, labelCounts({ status: labels.status, poolWeight: 1 }));
+  const { setAside, ...fair } = fairCases(log, labels, options);
+  const fairCounts = labelCounts({ status: gathered(labels.status, fair.cases), poolWeight: 1 });
+  const strategy = chooseStrategy(options, method.loss, fairCounts);
   // An LSTM reads a case event by event, also when only its last score is wanted.
   const asPrefixes = prefixes !== undefined || learner === "lstm";
-  const set = trainingSet(log, labels, { prefixes, needsEvents: asPrefixes, poolUse: strategy.poolUse, random });
+  const set = trainingSet(log, labels, {
+    ...fair,
+    prefixes,
+    needsEvents: asPrefixes,
+    poolUse: strategy.poolUse,
+    random,
+  });
   const counts = labelCounts(set);
   const given = options.labelFrequency === undefined ? undefined : givenFrequency(counts, options.labelFrequency);
   const folds = dealFolds(set.status, random);
@@ -59,7 +69,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
       ? matrix
       : trainingRows(set, { families: teacherFamilies, leftOut: leftOutOf(false), asPrefixes: false }).matrix;
   const lesson = needsTeacher
-    ? await teach(wholeTraces(), rounds, { sample: set, folds, random, run, given })
+    ? await teach(wholeTraces(), rounds, { sample: { ...set, caseWeight: undefined }, folds, random, run, given })
     : undefined;
   const labelFrequency = counts.unlabelled ? (lesson?.frequency ?? given) : undefined;
   const frequency = labelFrequency?.estimate ?? 1;
@@ -70,6 +80,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const taught = strategy.learnsFromTeacher ? lesson : undefined;
   const weight = known.map((_, at) => (taught && set.status[at] === Status.unlabelled ? taught.poolWeight : 1));
   if (method.kind === "network") for (const at of weight.keys()) weight[at] = 1 - reserved[at];
+  for (const [at, standsFor] of set.caseWeight?.entries() ?? []) weight[at] *= standsFor;
   const targetsFor = (fold: number): Targets => ({ loss, target: taught?.targets[fold] ?? known, weight });
   const deviance = lesson?.targets[0] ?? known;
   const normality = deviance.map((target) => 1 - target);
@@ -103,6 +114,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   ];
   const report = {
     labels: counts,
+    setAside,
     features: features.length,
     quality,
     labelFrequency,
@@ -113,7 +125,19 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     suspects,
     notices,
   };
-  const model = { learner, loss: loss.name, prefixes, seed, layout: log.layout, plan, ...scoring, profile, report };
+  const { closing } = completenessOf(log, options.closedBy);
+  const model = {
+    learner,
+    loss: loss.name,
+    prefixes,
+    seed,
+    layout: log.layout,
+    closing,
+    plan,
+    ...scoring,
+    profile,
+    report,
+  };
   return prefixes ? { ...model, expected: expectedOf(log, model, prefixes) } : model;
 }
 

@@ -31,6 +31,9 @@ export interface LabelModel extends Selection {
 const TEACHER_SLOPE: SlopePrior = { mean: 3, deviation: 2 };
 const PICKED_SLOPE: SlopePrior = { mean: 1.5, deviation: 0.7 };
 const CANDIDATES = 48;
+// Both were chosen for the Brier score, on 195 tasks made by rule from public logs at three label frequencies.
+const DOUBT = 2;
+const ESTIMATE_QUANTILE = 0.75;
 const LEAST_RATE = 1e-4;
 /** How far a candidate's number of deviants may lie from the one that its link implies, as a log ratio. */
 const IMPLIED_ERROR = 0.25;
@@ -92,16 +95,22 @@ export function fitLabelModel(
     1 /
     (1 + hiddenUnder(links[at], bins, { rates: ratesFor(counts, frequencies[at], picks), picked: 0 }) / counts.deviant);
   const mismatch = (at: number): number => (Math.log(frequencies[at] / implied(at)) / IMPLIED_ERROR) ** 2 / 2;
-  const belief = softmax(links.map(({ logLikelihood }, at) => logLikelihood - (picks ? mismatch(at) : 0)));
+  const ifSure = softmax(links.map(({ logLikelihood }, at) => logLikelihood - (picks ? mismatch(at) : 0)));
+  const belief = given
+    ? ifSure
+    : beliefIn(
+        frequencies,
+        ifSure,
+        links.map((link) => scoreSpread(link, bins)),
+        counts,
+      );
   const quantile = (share: number): number => {
     let at = 0;
     for (let below = belief[0]; below < share && at + 1 < belief.length; below += belief[at]) at++;
     return at;
   };
   const trust = ramp(overChance, SIGNAL.faint, SIGNAL.strong);
-  // The labels cannot tell sure deviants at a low c from likely ones at a higher c. The clearer the signal, the more
-  // it is assumed that the top cases are sure ones.
-  const likely = quantile(0.35 + 0.45 * trust);
+  const likely = quantile(ESTIMATE_QUANTILE);
   // It takes a clear signal to conclude that most of the pool is deviant.
   const mostHidden = (0.2 + 0.8 * trust) * counts.unlabelled;
   const allowed = frequencies.findLastIndex((frequency) => hiddenDeviants(counts.deviant, frequency) <= mostHidden);
@@ -118,6 +127,42 @@ export function fitLabelModel(
     picked: 0,
     link: links[chosen],
   };
+}
+
+/** The share of the variance of being deviant that the scores under a link explain: 1 if each is 0 or 1. */
+function scoreSpread(link: FittedLink, bins: Tally): number {
+  const meanOf = (of: (score: number) => number): number => {
+    const cases = (bin: Tally[number]): number => bin.deviant + bin.normal + bin.unlabelled;
+    return totalOf(bins, (bin) => cases(bin) * of(probability(link, bin.margin))) / totalOf(bins, cases);
+  };
+  const mean = meanOf((score) => score);
+  return 1 - meanOf((score) => score * (1 - score)) / (mean * (1 - mean)) || 0;
+}
+
+/**
+ * The labels cannot tell sure deviants at a low c from likely ones at a higher c. So each candidate also lends its
+ * weight to the higher ones, and the more so the less its top cases are a small group that stands sharply apart.
+ * Deviants are also more often a minority than not. Labelled normal cases show for themselves how sure the top is.
+ */
+function beliefIn(
+  frequencies: readonly number[],
+  ifSure: readonly number[],
+  spreads: readonly number[],
+  { deviant, normal, unlabelled }: LabelCounts,
+): number[] {
+  const normalShares = frequencies.map((frequency) => 1 - deviant / frequency / (deviant + normal + unlabelled));
+  const step = Math.log(frequencies[0] / frequencies[1]);
+  const lent = ifSure.map(
+    (weight, at) => (weight * DOUBT * step * (1 - spreads[at] * normalShares[at]) * deviant) / (deviant + normal),
+  );
+  return softmax(
+    frequencies.map((frequency, at) => {
+      let weight = ifSure[at];
+      for (let lower = at + 1; lower < frequencies.length; lower++)
+        weight += lent[lower] * Math.sqrt(frequencies[lower] / frequency);
+      return Math.log(weight * normalShares[at]);
+    }),
+  );
 }
 
 function hiddenUnder(link: FittedLink, bins: Tally, selection: Selection): number {

@@ -49,7 +49,11 @@ export function probability({ slope, intercept }: Link, margin: number): number 
 }
 
 /** The rows of a case share its status, and a case of average length weighs 1. Margins of NaN are passed over. */
-export function tally(margins: Float32Array, caseStart: Int32Array, { status, poolWeight }: CaseSample): Tally {
+export function tally(
+  margins: Float32Array,
+  caseStart: Int32Array,
+  { status, poolWeight, caseWeight }: CaseSample,
+): Tally {
   let [lowest, highest] = [Infinity, -Infinity];
   for (let row = 0; row < margins.length; row++) {
     if (margins[row] < lowest) lowest = margins[row];
@@ -59,11 +63,12 @@ export function tally(margins: Float32Array, caseStart: Int32Array, { status, po
   const sums = new Float64Array(BINS);
   const counts = new Float64Array(3 * BINS);
   for (let caseIndex = 0; caseIndex < status.length; caseIndex++) {
+    const weight = caseWeight?.[caseIndex] ?? 1;
     for (let row = caseStart[caseIndex]; row < caseStart[caseIndex + 1]; row++) {
       if (Number.isNaN(margins[row])) continue;
       const bin = Math.round((margins[row] - lowest) * scale);
-      sums[bin] += margins[row];
-      counts[3 * bin + 1 + status[caseIndex]]++;
+      sums[bin] += weight * margins[row];
+      counts[3 * bin + 1 + status[caseIndex]] += weight;
     }
   }
   const perRow = status.length / margins.length;

@@ -80,6 +80,7 @@ const predictor = z.discriminatedUnion("kind", [
 
 const report = z.object({
   labels: z.object({ deviant: count, normal: count, unlabelled: count }),
+  setAside: z.object({ running: count, beganEarlier: count, otherPeriods: count }).optional(),
   features: count,
   quality: z.object({
     auc: share,
@@ -121,6 +122,7 @@ export const storedModel: z.ZodType<Model> = z
     prefixes: z.int().min(1).optional(),
     seed: count,
     layout,
+    closing: texts.optional(),
     plan,
     parts: z.array(z.object({ weight: z.number(), predictor })).min(1),
     link: z.object({ slope: z.number(), intercept: z.number() }),

@@ -4,6 +4,7 @@ import type { LossName } from "../learners/loss.ts";
 import { type Prediction, type Predictor, predict } from "../learners/predictor.ts";
 import type { Layout } from "../log/log.ts";
 import { blended } from "./blend.ts";
+import type { SetAside } from "./fair-cases.ts";
 import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
 import type { Link } from "./link.ts";
@@ -16,6 +17,8 @@ import type { LabelCounts } from "./training-set.ts";
 /** What training found out, for the user. */
 export interface TrainingReport {
   readonly labels: LabelCounts;
+  /** Present when some cases could not be compared with the known deviants. They are not among `labels`. */
+  readonly setAside?: SetAside;
   readonly features: number;
   readonly quality: Quality;
   /** Present when unlabelled cases took part. */
@@ -46,6 +49,8 @@ export interface Model {
   readonly seed: number;
   /** How its log was read. Give it to `readLog` as `like`, to read new logs the same way. */
   readonly layout: Layout;
+  /** The activities that finished a case in its log. */
+  readonly closing?: readonly string[];
   readonly plan: FeaturePlan;
   /** The weighted margins of the parts add up, and the link turns the sum into the score. */
   readonly parts: readonly { readonly weight: number; readonly predictor: Predictor }[];

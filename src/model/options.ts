@@ -12,6 +12,8 @@ export interface TrainOptions extends Reporter {
   readonly labelColumn?: string;
   /** Trains for running cases, on each case's first 1 to this many events. */
   readonly prefixes?: number;
+  /** The activities that finish a case. They are inferred from the log when left out. */
+  readonly closedBy?: readonly string[];
   readonly learner?: LearnerName;
   readonly loss?: LossName;
   /** The share of all deviants that are labelled. It is estimated when left out. */

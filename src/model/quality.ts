@@ -1,3 +1,4 @@
+import { wholeCopies } from "../core/arrays.ts";
 import { countOf, Status } from "../labels/labels.ts";
 import { marginsWhere, type Ranking, ranking } from "./ranking.ts";
 import type { CaseSample } from "./training-set.ts";
@@ -30,13 +31,14 @@ export function againstPool(status: Int8Array, pickedNormals = 0): boolean {
 export function assess(
   margins: Float32Array,
   caseStart: Int32Array,
-  { status, picks }: CaseSample,
+  { status, picks, caseWeight }: CaseSample,
   isFlagged: (margin: number) => boolean,
 ): Omit<Quality, "betterThanChance"> {
   const withPool = againstPool(status, picks?.normal);
-  const { overChance: _, ...area } = ranking(margins, caseStart, status, withPool);
+  const copies = caseWeight && wholeCopies(caseWeight);
+  const { overChance: _, ...area } = ranking(margins, caseStart, status, withPool, copies);
   const flaggedAmong = (passes: (status: number) => boolean) => {
-    const rows = marginsWhere(margins, caseStart, status, passes).margins;
+    const rows = marginsWhere(margins, caseStart, status, passes, copies).margins;
     return { rows: rows.length, flagged: rows.reduce((count, margin) => count + Number(isFlagged(margin)), 0) };
   };
   const deviant = flaggedAmong((own) => own === Status.deviant);

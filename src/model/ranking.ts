@@ -1,4 +1,4 @@
-import { range } from "../core/arrays.ts";
+import { range, withRoom } from "../core/arrays.ts";
 import { Status } from "../labels/labels.ts";
 
 /** How well held-out margins put the known deviants above the other cases. */
@@ -32,31 +32,42 @@ export function auc(deviant: Float32Array, other: Float32Array): number {
   return wins / (deviant.length * other.length);
 }
 
-/** The margins of the cases whose status passes, and how many such cases there are. NaN margins are passed over. */
+/** The margins of the cases whose status passes, and how many such cases there are. NaN margins are passed over, and each case comes `copies` times. */
 export function marginsWhere(
   margins: Float32Array,
   caseStart: Int32Array,
   status: Int8Array,
   passes: (status: number) => boolean,
+  copies?: Int32Array,
 ): { margins: Float32Array; cases: number } {
-  const chosen = new Float32Array(margins.length);
+  let chosen: Float32Array = new Float32Array(margins.length);
   let [rows, cases] = [0, 0];
   for (let caseIndex = 0; caseIndex < status.length; caseIndex++) {
     if (!passes(status[caseIndex]) || Number.isNaN(margins[caseStart[caseIndex]])) continue;
-    for (let row = caseStart[caseIndex]; row < caseStart[caseIndex + 1]; row++) chosen[rows++] = margins[row];
+    for (let copy = copies?.[caseIndex] ?? 1; copy > 0; copy--) {
+      chosen = withRoom(chosen, rows + caseStart[caseIndex + 1] - caseStart[caseIndex]);
+      for (let row = caseStart[caseIndex]; row < caseStart[caseIndex + 1]; row++) chosen[rows++] = margins[row];
+    }
     cases++;
   }
   return { margins: chosen.subarray(0, rows), cases };
 }
 
 /** Errors are counted in cases, not rows, since the prefixes of one case rise and fall together. */
-export function ranking(margins: Float32Array, caseStart: Int32Array, status: Int8Array, withPool: boolean): Ranking {
-  const deviant = marginsWhere(margins, caseStart, status, (own) => own === Status.deviant);
+export function ranking(
+  margins: Float32Array,
+  caseStart: Int32Array,
+  status: Int8Array,
+  withPool: boolean,
+  copies?: Int32Array,
+): Ranking {
+  const deviant = marginsWhere(margins, caseStart, status, (own) => own === Status.deviant, copies);
   const other = marginsWhere(
     margins,
     caseStart,
     status,
     (own) => own === Status.normal || (withPool && own !== Status.deviant),
+    copies,
   );
   const area = auc(deviant.margins, other.margins);
   const pairs = deviant.cases * other.cases;

@@ -19,6 +19,8 @@ export interface CaseSample {
   readonly poolWeight: number;
   /** How many labels of each class are marked as picked; left out if none is. */
   readonly picks?: { readonly deviant: number; readonly normal: number };
+  /** At least 1 for each case, and more for a slow one, which stands in for those that still run. */
+  readonly caseWeight?: Float32Array;
 }
 
 export interface TrainingSet extends CaseSample {
@@ -71,6 +73,9 @@ interface SetChoices {
   readonly prefixes?: number;
   /** Whether a case without a usable event has to be left out. */
   readonly needsEvents?: boolean;
+  /** The cases to choose from, and the weight of each case of the log. By default all, alike. */
+  readonly cases?: Int32Array;
+  readonly weight?: Float32Array;
   readonly poolUse: PoolUse;
   readonly random: Random;
 }
@@ -78,12 +83,11 @@ interface SetChoices {
 export function trainingSet(
   log: EventLog,
   labels: LogLabels,
-  { prefixes, needsEvents, poolUse, random }: SetChoices,
+  { prefixes, needsEvents, cases: among = range(log.caseIds.length), weight, poolUse, random }: SetChoices,
 ): TrainingSet {
   const usable = (caseIndex: number): number =>
     prefixes ? usableEvents(log, labels, prefixes, caseIndex) : caseLength(log, caseIndex);
-  const everyCase = range(log.caseIds.length);
-  const eligible = needsEvents ? everyCase.filter(usable) : everyCase;
+  const eligible = needsEvents ? among.filter(usable) : among;
   const labelled = eligible.filter((caseIndex) => labels.status[caseIndex] !== Status.unlabelled);
   const pool = eligible.filter((caseIndex) => poolUse !== "drop" && labels.status[caseIndex] === Status.unlabelled);
   const room = poolUse === "keep" ? Math.max(POOL.cases, POOL.perLabel * labelled.length) : Infinity;
@@ -95,7 +99,7 @@ export function trainingSet(
   const status = gathered(labels.status, cases.sort()).map((given) =>
     poolUse === "as normal" && given === Status.unlabelled ? Status.normal : given,
   );
-  const tooEarly = labels.status.length - countOf(labels.status, Status.unlabelled) - labelled.length;
+  const tooEarly = among.length - countOf(gathered(labels.status, among), Status.unlabelled) - labelled.length;
   const skipped = `Left out ${counted(tooEarly, "labelled case")} with no event to learn from${prefixes ? " before the outcome was decided" : ""}.`;
   const notices = tooEarly ? [skipped] : [];
   checkEnough(status, poolUse, notices);
@@ -108,6 +112,7 @@ export function trainingSet(
     cases,
     status,
     picks,
+    caseWeight: weight && gathered(weight, cases),
     lengths: cases.map(usable),
     poolWeight: pool.length / drawn.length || 1,
     notices,

@@ -1,0 +1,113 @@
+import { gathered, range, ranked, sum } from "../core/arrays.ts";
+import { type LogLabels, Status } from "../labels/labels.ts";
+import { completenessOf } from "../log/completeness.ts";
+import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
+
+export type Outcomes = Pick<LogLabels, "status" | "decidedEvent" | "open">;
+
+/** Which cases of an export can teach or test a model, and what each stands for. */
+export interface SettledCases {
+  /** 1 for each case that is unlabelled because its outcome is yet to come, or because its beginning is missing. */
+  readonly unsettled: Uint8Array;
+  /** Whether nearly all other cases have a label. */
+  readonly isFullyLabelled: boolean;
+  /** For each case, 1 over the chance that one as slow had its outcome by the end of the log. Left out if all are 1. */
+  readonly weight?: Float32Array;
+}
+
+const NEARLY_ALL = 0.9;
+const LEAST_NORMALS = 3;
+const PERIODS = 20;
+const CLEAR_ERRORS = 2;
+/** So that a handful of very slow cases cannot outweigh the rest. */
+const MOST_WEIGHT = 8;
+
+/**
+ * An unlabelled case that still runs is no hidden deviant: its outcome is open. Leaving such cases out favours the
+ * quick ones, so the slow cases that did finish count for more (inverse probability of censoring weights).
+ */
+export function settledCases(log: EventLog, labels: Outcomes, closedBy?: readonly string[]): SettledCases {
+  const { status, open } = labels;
+  const { running, beganEarlier, closing, windowEnd } = completenessOf(log, closedBy);
+  const everyCase = range(status.length);
+  const unclosed = closing.length ? completenessOf(log, closing).running : running;
+  const isWhole = (caseIndex: number): boolean =>
+    !(running[caseIndex] || open[caseIndex] || beganEarlier[caseIndex] || unclosed[caseIndex]);
+  const whole = everyCase.filter(isWhole);
+  const isFullyLabelled =
+    labelledShare(status, whole) >= NEARLY_ALL &&
+    whole.filter((caseIndex) => status[caseIndex] === Status.normal).length >= LEAST_NORMALS;
+
+  const starts = Float64Array.from(everyCase, (caseIndex) => caseTimes(log, caseIndex).start);
+  const knownShare = isFullyLabelled ? 0 : shareKnownWhileRunning(status, running, starts);
+  const unsettled = new Uint8Array(status.length);
+  let [owed, cutOff] = [0, 0];
+  for (const caseIndex of everyCase) {
+    if (status[caseIndex] !== Status.unlabelled) continue;
+    if (open[caseIndex] || (isFullyLabelled && !isWhole(caseIndex))) unsettled[caseIndex] = 1;
+    else if (running[caseIndex]) {
+      owed += 1 - knownShare;
+      unsettled[caseIndex] = Number(owed >= 0.5);
+      owed -= unsettled[caseIndex];
+    }
+    if (!beganEarlier[caseIndex]) cutOff += unsettled[caseIndex];
+  }
+  if (!cutOff || Number.isNaN(windowEnd)) return { unsettled, isFullyLabelled };
+
+  const followUps = starts.map((start) => windowEnd - start);
+  const followedFor = shareAtLeast(followUps.filter((followUp, at) => followUp >= 0 && !beganEarlier[at]));
+  const weight = Float32Array.from(everyCase, (caseIndex) => {
+    // Among hidden labels, a deviant's deciding event would set it apart from the deviants that have none.
+    const decided = isFullyLabelled ? labels.decidedEvent[caseIndex] : 0;
+    const seen = Math.min(decided || Infinity, caseLength(log, caseIndex));
+    const took =
+      running[caseIndex] && !decided
+        ? followUps[caseIndex]
+        : log.time[log.caseStart[caseIndex] + seen - 1] - starts[caseIndex];
+    return Math.min(MOST_WEIGHT, 1 / (knownShare + (1 - knownShare) * followedFor(took || 0)));
+  });
+  return { unsettled, isFullyLabelled, weight };
+}
+
+/**
+ * How often a running case has a label, against a complete one. As many of the unlabelled running cases are hidden
+ * like any other. Deviants may simply end sooner, so a lack of labels counts only if it also shows by start date,
+ * which does not depend on the outcome: the periods with the most running cases must clearly have the fewest labels.
+ */
+function shareKnownWhileRunning(status: Int8Array, running: Uint8Array, starts: Float64Array): number {
+  const sides = [1, 0].map((side) => range(status.length).filter((caseIndex) => running[caseIndex] === side));
+  const [ofRunning, ofComplete] = sides.map((cases) => labelledShare(status, cases));
+  if (!(ofRunning < ofComplete)) return 1;
+  const byStart = ranked(starts.map((start) => start || 0));
+  const [runningShare, labelled] = [sides[0].length / status.length, labelledShare(status, byStart)];
+  let [shortfall, variance] = [0, 0];
+  for (let period = 0; period < PERIODS; period++) {
+    const cases = byStart.subarray(...[period, period + 1].map((at) => Math.floor((at * status.length) / PERIODS)));
+    if (!cases.length) continue;
+    const surplus = sum(gathered(running, cases)) / cases.length - runningShare;
+    shortfall += cases.length * surplus * (labelled - labelledShare(status, cases));
+    variance += cases.length * surplus ** 2 * labelled * (1 - labelled);
+  }
+  if (!(shortfall > CLEAR_ERRORS * Math.sqrt(variance))) return 1;
+  // The slope of the labelled share on the running share, over the periods.
+  const slope = (shortfall / variance) * labelled * (1 - labelled);
+  return Math.max(ofRunning / ofComplete, 1 - slope / (labelled + slope * runningShare));
+}
+
+function labelledShare(status: Int8Array, cases: Int32Array): number {
+  return cases.filter((caseIndex) => status[caseIndex] !== Status.unlabelled).length / cases.length;
+}
+
+/** Returns the share of `values` that reach a limit. It sorts them in place. */
+function shareAtLeast(values: Float64Array): (limit: number) => number {
+  values.sort();
+  return (limit) => {
+    let [low, high] = [0, values.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (values[middle] < limit) low = middle + 1;
+      else high = middle;
+    }
+    return 1 - (low / values.length || 0);
+  };
+}
