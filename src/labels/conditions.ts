@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { nearestInWords, quoted } from "../core/words.ts";
-import type { Attribute, EventLog } from "../log/log.ts";
+import { type Attribute, codesInCase, type EventLog } from "../log/log.ts";
 import { categoryOf, numbersOf, parseNumber } from "../log/values.ts";
 import { and, foundAt, not, type Rule, type Trace } from "./rule.ts";
 
@@ -17,8 +17,10 @@ export function growthCondition(quantity: Growing, operator: Operator, limit: nu
   const reaches =
     (passed: (value: number) => boolean): Rule =>
     (trace) => {
-      for (let at = 0; at <= trace.times.length; at++) if (passed(quantity(trace, at))) return foundAt(at);
-      return foundAt(-1);
+      const { length } = trace.times;
+      let at = 0;
+      while (at <= length && !passed(quantity(trace, at))) at++;
+      return foundAt(at > length ? -1 : at, trace.beganEarlier || Number.isNaN(quantity(trace, length)));
     };
   const above = reaches((value) => value > limit);
   const atLeast = reaches((value) => value >= limit);
@@ -27,30 +29,39 @@ export function growthCondition(quantity: Growing, operator: Operator, limit: nu
 }
 
 /** Holds when the case, or any of its events, has a value that passes. `values` are alternatives for = and !=. */
-export function attributeCondition(log: EventLog, attribute: Attribute, operator: Operator, values: string[]): Rule {
+export function attributeCondition(
+  log: EventLog,
+  attribute: Attribute,
+  operator: Operator,
+  values: string[],
+  onNotice: (notice: string) => void,
+): Rule {
   const passes =
     operator === "=" || operator === "!="
-      ? equalTo(attribute, values).map((equal, code) => code > 0 && equal === (operator === "="))
+      ? equalTo(attribute, values, onNotice).map((equal, code) => code > 0 && equal === (operator === "="))
       : comparedWith(attribute, operator, values[0]);
   const { codes, perCase } = attribute;
   if (perCase) return ({ caseIndex }) => ({ holds: passes[codes[caseIndex]], settledAt: 0 });
-  return ({ caseIndex }) => {
-    const own = codes.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]);
-    return foundAt(own.findIndex((code) => passes[code]));
+  return ({ caseIndex, beganEarlier }) => {
+    const caseCodes = codesInCase(log, attribute, caseIndex);
+    const unseen = beganEarlier && !(attribute.level === "case" && caseCodes.some(Boolean));
+    return foundAt(
+      caseCodes.findIndex((code) => passes[code]),
+      unseen,
+    );
   };
 }
 
-function equalTo(attribute: Attribute, values: readonly string[]): boolean[] {
+function equalTo(attribute: Attribute, values: readonly string[], onNotice: (notice: string) => void): boolean[] {
   if (attribute.type === "number") {
     const wanted = values.map((value) => numberIn(attribute, value));
     return Array.from(numbersOf(attribute), (number) => wanted.includes(number));
   }
   const spelling = (text: string): string => categoryOf(text).toLowerCase();
   const spellings = attribute.texts.map(spelling);
-  const absent = values.find((value) => !spellings.includes(spelling(value)));
-  if (absent !== undefined) {
+  for (const absent of values.filter((value) => !spellings.includes(spelling(value)))) {
     const near = nearestInWords(absent, attribute.texts.slice(1));
-    throw new InputError(`${quoted(attribute.name)} never has the value ${quoted(absent)}. ${near}`);
+    onNotice(`${quoted(attribute.name)} never has the value ${quoted(absent)}. ${near}`);
   }
   const wanted = new Set(values.map(spelling));
   return spellings.map((text) => wanted.has(text));
@@ -59,7 +70,7 @@ function equalTo(attribute: Attribute, values: readonly string[]): boolean[] {
 function comparedWith(attribute: Attribute, operator: "<" | "<=" | ">" | ">=", value: string): boolean[] {
   const limit = numberIn(attribute, value);
   const numbers = numbersOf(attribute);
-  if (numbers.every(Number.isNaN)) {
+  if (numbers.length > 1 && numbers.every(Number.isNaN)) {
     throw new InputError(`${quoted(attribute.name)} holds no numbers to compare with ${operator}. Use = or !=.`);
   }
   const side = operator.startsWith(">") ? 1 : -1;

@@ -1,4 +1,4 @@
-import { and, not, OPEN, type Outcome, or, type Rule, type Trace } from "./rule.ts";
+import { and, not, OPEN, type Outcome, or, type Rule, type Trace, UNKNOWN } from "./rule.ts";
 
 /** 1 at the code of each activity that is meant. */
 export type ActivitySet = Uint8Array;
@@ -29,16 +29,24 @@ function stillWaiting({ times, openUntil }: Trace, deadline: number): Outcome {
   return openUntil > deadline ? failsAt(times.length) : { holds: false, settledAt: OPEN };
 }
 
+/** Whether a missing time leaves it open if a limit was kept. */
+function isUntimed(from: number, to: number, within: number): boolean {
+  return within < Infinity && Number.isNaN(to - from);
+}
+
 /** A time limit here runs from the start of the case. */
 function existence(a: ActivitySet, count = 1, within = Infinity): Rule {
   return (trace) => {
-    const { executions, times } = trace;
-    let seen = 0;
-    for (let at = 0; at < executions.length; at++) {
-      if (times[at] > trace.began + within) return failsAt(at);
-      if (a[executions[at]] && ++seen === count) return { holds: true, settledAt: at + 1 };
+    const { executions, times, began, beganEarlier } = trace;
+    if (beganEarlier && within < Infinity) return UNKNOWN;
+    let [seen, untimed, at] = [0, 0, 0];
+    for (; at < executions.length && !(times[at] > began + within); at++) {
+      if (!a[executions[at]]) continue;
+      if (isUntimed(began, times[at], within)) untimed++;
+      else if (++seen === count) return { holds: true, settledAt: at + 1 };
     }
-    return stillWaiting(trace, trace.began + within);
+    if (beganEarlier || seen + untimed >= count) return UNKNOWN;
+    return at < executions.length ? failsAt(at) : stillWaiting(trace, began + within);
   };
 }
 
@@ -46,45 +54,64 @@ function response({ a, b, within }: TemplateArguments, gap: Gap): Rule {
   return (trace) => {
     const { executions, times } = trace;
     let deadline: number | undefined;
+    let inDoubt = trace.beganEarlier;
     for (let at = 0; at < executions.length; at++) {
       const activity = executions[at];
       if (deadline !== undefined) {
         if (times[at] > deadline) return failsAt(at);
-        if (b[activity]) deadline = undefined;
-        else if (gap === "chain" ? activity : gap === "alternate" && a[activity]) return failsAt(at);
+        if (b[activity]) {
+          inDoubt ||= isUntimed(deadline, times[at], within);
+          deadline = undefined;
+        } else if (gap === "chain" ? activity : gap === "alternate" && a[activity]) return failsAt(at);
       }
+      // With no limit on the gap, one B answers every A before it, seen or not.
+      if (b[activity] && gap === "any" && within === Infinity) inDoubt = false;
       if (a[activity]) deadline ??= times[at] + within;
     }
-    return deadline === undefined ? HOLDS_SO_FAR : stillWaiting(trace, deadline);
+    if (deadline !== undefined) return stillWaiting(trace, deadline);
+    return inDoubt ? UNKNOWN : HOLDS_SO_FAR;
   };
 }
 
 /** Fails at the first B for which an A before it is not there (`wanted`), or is there (not `wanted`). */
 function lookingBack({ a, b, within }: TemplateArguments, gap: Gap, wanted: boolean): Rule {
-  return ({ executions, times }) => {
-    let latestA: number | undefined;
+  return ({ executions, times, beganEarlier }) => {
+    // An unseen A can be no later than the first event seen.
+    let latestA = beganEarlier ? times[0] : undefined;
+    let isSeen = false;
+    let inDoubt = beganEarlier;
     for (let at = 0; at < executions.length; at++) {
       const activity = executions[at];
       if (!activity) continue;
-      if (b[activity] && wanted !== (latestA !== undefined && !(times[at] > latestA + within))) return failsAt(at);
+      if (b[activity]) {
+        if (latestA === undefined || times[at] > latestA + within) {
+          if (wanted) return failsAt(at);
+        } else if (!isSeen || isUntimed(latestA, times[at], within)) inDoubt = true;
+        else if (!wanted) return failsAt(at);
+      }
       if (a[activity]) {
-        if (wanted && gap === "any" && within === Infinity) return { holds: true, settledAt: at + 1 };
+        if (wanted && gap === "any" && within === Infinity && !inDoubt) return { holds: true, settledAt: at + 1 };
         latestA = times[at];
+        isSeen = true;
       } else if (gap === "chain" || (gap === "alternate" && b[activity])) latestA = undefined;
     }
-    return HOLDS_SO_FAR;
+    return inDoubt ? UNKNOWN : HOLDS_SO_FAR;
   };
 }
 
 function init({ a }: TemplateArguments): Rule {
-  return ({ executions }) => {
+  return ({ executions, beganEarlier }) => {
+    if (beganEarlier) return UNKNOWN;
     const first = executions.findIndex(Boolean);
     return { holds: first >= 0 && a[executions[first]] === 1, settledAt: first < 0 ? OPEN : first + 1 };
   };
 }
 
 function end({ a }: TemplateArguments): Rule {
-  return ({ executions }) => ({ holds: a[executions.findLast(Boolean) ?? 0] === 1, settledAt: OPEN });
+  return ({ executions, beganEarlier }) => {
+    const last = executions.findLast(Boolean) ?? 0;
+    return beganEarlier && !last ? UNKNOWN : { holds: a[last] === 1, settledAt: OPEN };
+  };
 }
 
 const both = ({ a, b }: TemplateArguments): Rule => and(existence(a), existence(b));

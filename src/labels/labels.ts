@@ -18,8 +18,14 @@ export interface CaseLabel {
   readonly open?: boolean;
 }
 
+/** As a program may give it: with 1 or true for deviant, 0 or false for normal, or any spelling of a labels file. */
+export interface GivenLabel extends Omit<CaseLabel, "case" | "label"> {
+  readonly case: string | number;
+  readonly label: string | number | boolean | null;
+}
+
 /** A bare id stands for a known deviant. */
-export type LabelList = Iterable<string | CaseLabel>;
+export type LabelList = Iterable<string | GivenLabel>;
 
 export const Status = { unlabelled: -1, normal: 0, deviant: 1 } as const;
 
@@ -67,11 +73,21 @@ export function isLabelName(name: string): boolean {
 export function caseLabels(labels: LabelList): CaseLabel[] {
   if (typeof labels === "string")
     throw new InputError("labels must be a list. To read a file, give it await readLabels(path).");
-  return Array.from(labels, (entry): CaseLabel => {
+  const entries = Array.from(labels);
+  // Read as ids, these would make the cases 0 and 1 deviant.
+  if (entries.length > 2 && entries.every((entry) => typeof entry !== "object" && /^([01]|true|false)$/.test(entry)))
+    throw new InputError("A list of 0 and 1 does not say which case each is for. Give each as { case, label }.");
+  return entries.map((entry): CaseLabel => {
     if (typeof entry !== "object") return { case: String(entry), label: "deviant" };
-    if (Object.hasOwn(Status, entry?.label) && entry.case !== undefined) return { ...entry, case: String(entry.case) };
+    const label = entry?.label === undefined ? undefined : labelFrom(entry.label);
+    if (label && entry.case !== undefined) return { ...entry, case: String(entry.case), label };
     throw new InputError(`${quoted(JSON.stringify(entry))} is not an id or a { case, label }. ${LABEL_REMEDY}`);
   });
+}
+
+function labelFrom(given: GivenLabel["label"]): Label | undefined {
+  const text = String(given).trim();
+  return LABEL_OF.get(text) ?? parseLabel(text);
 }
 
 export function labelsOf(

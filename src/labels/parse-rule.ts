@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { folded, nearestInWords, quoted } from "../core/words.ts";
-import { type EventLog, findAttribute, findName } from "../log/log.ts";
+import { absentActivities, activitySet } from "../log/activity-names.ts";
+import { type EventLog, findAttribute } from "../log/log.ts";
 import { spanOf } from "../log/timestamps.ts";
 import { attributeCondition, DURATION, growthCondition, LENGTH, type Operator } from "./conditions.ts";
 import { type ActivitySet, TEMPLATES } from "./declare.ts";
@@ -11,33 +12,20 @@ const OPERATOR = /^(?:<=|>=|!=|<>|==|=|<|>|in\b)/i;
 const MOST_LENGTH = 4000;
 
 /** Reads a rule, and ties its activities and attributes to those of `log`. */
-export function parseRule(text: string, log: EventLog): Rule {
+export function parseRule(text: string, log: EventLog, onNotice: (notice: string) => void): Rule {
   if (text.length > MOST_LENGTH) throw new InputError(`The rule is over ${MOST_LENGTH} characters long. Shorten it.`);
-  return new RuleParser(text, log).whole();
-}
-
-/** The codes of the activities with these names. An unknown name is refused, since it is most often a typing error. */
-export function activitySet(log: EventLog, names: readonly string[]): ActivitySet {
-  const { texts } = log.activity;
-  const set = new Uint8Array(texts.length);
-  for (const name of names) {
-    const code = findName(texts, name);
-    if (code < 1) {
-      const near = nearestInWords(name, texts.slice(1));
-      throw new InputError(`${log.name} has no activity ${quoted(name)}. ${near}`);
-    }
-    set[code] = 1;
-  }
-  return set;
+  return new RuleParser(text, log, onNotice).whole();
 }
 
 /** Recursive descent: `not` binds tightest, then `and`, then `or`. */
 class RuleParser {
   readonly #log: EventLog;
+  readonly #onNotice: (notice: string) => void;
   #rest: string;
 
-  constructor(text: string, log: EventLog) {
+  constructor(text: string, log: EventLog, onNotice: (notice: string) => void) {
     this.#log = log;
+    this.#onNotice = onNotice;
     this.#rest = text.trim();
   }
 
@@ -84,9 +72,9 @@ class RuleParser {
   }
 
   #template(template: (typeof TEMPLATES)[number], countInName: string, closer: string): Rule {
-    const a = activitySet(this.#log, this.#values(closer));
+    const a = this.#activities(closer);
     if (template.activities === 2) this.#need(/^,/, `a second activity for ${template.name}`);
-    const b = template.activities === 2 ? activitySet(this.#log, this.#values(closer)) : a;
+    const b = template.activities === 2 ? this.#activities(closer) : a;
     const count = countInName || (template.counted ? this.#take(/^,\s*(\d+)/)?.[1] : undefined);
     if (count && !(template.counted && Number(count) >= 1)) {
       throw new InputError(
@@ -118,12 +106,14 @@ class RuleParser {
       written === "in"
         ? this.#list(this.#need(/^[{[(]/, "a list such as {A, B}")[0])
         : [this.#quoted() ?? this.#need(/^.+?(?=\s+(?:and|or)\s|\s*\)|$)/i, "a value")[0]];
-    return attributeCondition(this.#log, attribute, operator, values);
+    return attributeCondition(this.#log, attribute, operator, values, this.#onNotice);
   }
 
-  /** One name, or several in braces. */
-  #values(closer: string): string[] {
-    return this.#take(/^\{/) ? this.#list("{") : [this.#name(closer)];
+  /** One name, or several in braces. One that the log lacks never occurs. */
+  #activities(closer: string): ActivitySet {
+    const names = this.#take(/^\{/) ? this.#list("{") : [this.#name(closer)];
+    for (const notice of absentActivities(this.#log, names)) this.#onNotice(notice);
+    return activitySet(this.#log, names);
   }
 
   #list(opener: string): string[] {

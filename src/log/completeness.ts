@@ -1,4 +1,5 @@
 import { once } from "../core/once.ts";
+import { activitySet } from "./activity-names.ts";
 import { hasActivity, type Side, sideOf, type Window } from "./completeness-side.ts";
 import { type EventLog, findName } from "./log.ts";
 
@@ -36,10 +37,9 @@ export function completenessOf(log: EventLog, closedBy?: readonly string[]): Com
   const ofLog = once(declarations, log, () => new Map<string, Completeness>());
   return once(ofLog, JSON.stringify(closedBy), () => {
     const { texts } = log.activity;
-    const codes = closedBy.map((name) => findName(texts, name));
-    const isClosing = Uint8Array.from(texts, (_, code) => Number(codes.includes(code)));
+    const isClosing = activitySet(log, closedBy);
     const running = inferred.running.map((_, caseIndex) => Number(!hasActivity(log, caseIndex, isClosing)));
-    const closing = [...new Set(closedBy.map((name, at) => texts[codes[at]] ?? name))];
+    const closing = [...new Set(closedBy.map((name) => texts[findName(texts, name)] ?? name))];
     return { ...inferred, closing, inferred: false, running };
   });
 }

@@ -1,3 +1,6 @@
+import { sum } from "../core/arrays.ts";
+import { absentActivities } from "./activity-names.ts";
+import { type Completeness, completenessOf } from "./completeness.ts";
 import { Executions } from "./lifecycle.ts";
 import { type Attribute, caseLength, type EventLog, givenCount, type Layout, timeSpan } from "./log.ts";
 
@@ -6,6 +9,18 @@ export interface AttributeSummary extends Pick<Attribute, "name" | "type" | "lev
   /** The share of cases, or of events, that give a value. */
   readonly filled: number;
   readonly examples: readonly string[];
+}
+
+export interface InspectOptions {
+  /** The activities that finish a case. Without any, the log shows which cases still run. */
+  readonly closedBy?: readonly string[];
+}
+
+/** Counts of cases. One that began earlier may be running too. */
+export interface CompletenessSummary extends Pick<Completeness, "closing" | "opening" | "inferred"> {
+  readonly complete: number;
+  readonly running: number;
+  readonly beganEarlier: number;
 }
 
 export interface LogSummary {
@@ -19,6 +34,7 @@ export interface LogSummary {
   readonly first: string | null;
   readonly last: string | null;
   readonly caseLength: { readonly shortest: number; readonly median: number; readonly longest: number };
+  readonly completeness: CompletenessSummary;
   readonly layout: Layout;
   /** Every activity, the most frequent first. */
   readonly activityCounts: readonly { readonly activity: string; readonly events: number }[];
@@ -27,7 +43,7 @@ export interface LogSummary {
 }
 
 /** What a log holds, and how it was understood. */
-export function inspect(log: EventLog): LogSummary {
+export function inspect(log: EventLog, { closedBy }: InspectOptions = {}): LogSummary {
   const span = timeSpan(log);
   const lengths = Int32Array.from(log.caseIds, (_, caseIndex) => caseLength(log, caseIndex)).sort();
   const counts = new Int32Array(log.activity.texts.length);
@@ -44,11 +60,17 @@ export function inspect(log: EventLog): LogSummary {
     first: span ? new Date(span.first).toISOString() : null,
     last: span ? new Date(span.last).toISOString() : null,
     caseLength: { shortest: lengths[0] ?? 0, median: lengths[lengths.length >> 1] ?? 0, longest: lengths.at(-1) ?? 0 },
+    completeness: countCases(completenessOf(log, closedBy)),
     layout: log.layout,
     activityCounts,
     attributes: log.attributes.map((attribute) => summarise(attribute, log.caseIds.length)),
-    notices: log.notices,
+    notices: [...log.notices, ...absentActivities(log, closedBy)],
   };
+}
+
+function countCases({ closing, opening, inferred, running, beganEarlier }: Completeness): CompletenessSummary {
+  const complete = running.length - sum(running.map((isRunning, caseIndex) => isRunning | beganEarlier[caseIndex]));
+  return { complete, running: sum(running), beganEarlier: sum(beganEarlier), opening, closing, inferred };
 }
 
 function summarise({ name, type, level, codes, texts, perCase }: Attribute, cases: number): AttributeSummary {

@@ -9,7 +9,7 @@ import { checkPolicy, type PolicyOptions } from "./policy.ts";
 export interface MonitorOptions extends PolicyOptions {
   /** Trained with `prefixes`. */
   readonly model: Model;
-  /** The activities that finish a case. */
+  /** The activities after which a case takes no more events. By default, the model's closing ones only take it off the list. */
   readonly closedBy?: readonly string[];
   /** How long a case may go without an event before it leaves memory, such as "90 days". By default for ever. */
   readonly idle?: string;
@@ -54,20 +54,22 @@ export function limitsOf(options: MonitorOptions, partitions: number): Limits {
   checkWhole("--max-cases", maxCases, 1, MOST_CASES * partitions);
   if ((idle !== undefined || options.alarmsPerDay !== undefined) && model.layout.timeColumn === undefined)
     throw new InputError("--idle and --alarms-per-day need times, and this model was trained on a log without them.");
-  const known = model.expected?.activities;
-  const closing = closedBy.map((name) => {
-    const found = known ? known[findName(known, name)] : name;
-    if (found !== undefined) return found;
-    throw new InputError(
-      `--closed-by ${quoted(name)} was not in the training log. ${nearestInWords(name, known ?? [])}`,
-    );
-  });
+  const known = model.expected?.activities ?? [];
   return {
-    closing: new Set(closing),
+    closing: new Set(closedBy.map((name) => known[findName(known, name)] ?? name)),
     idle: idle === undefined ? Infinity : checkedSpan("--idle", idle),
     remember: checkedSpan("--remember", remember),
     maxCases,
   };
+}
+
+/** A closing activity that training never saw may be misspelled, or may just be rare. */
+export function unknownClosings({ model, closedBy = [] }: MonitorOptions): string[] {
+  const known = model.expected?.activities;
+  if (!known) return [];
+  return closedBy
+    .filter((name) => findName(known, name) < 0)
+    .map((name) => `--closed-by ${quoted(name)} was not in the training log. ${nearestInWords(name, known)}`);
 }
 
 function checkedSpan(flag: string, text: string): number {

@@ -1,20 +1,22 @@
-import { percent, thousands } from "../../core/words.ts";
-import { inspect, type LogSummary } from "../../log/inspect.ts";
+import { listed, percent, thousands } from "../../core/words.ts";
+import { type InspectOptions, inspect, type LogSummary } from "../../log/inspect.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
 import { openLog } from "../open-log.ts";
-import { printJson, printLines, table } from "../terminal.ts";
+import { printJson, printLines, say, table } from "../terminal.ts";
 
 const MOST_ACTIVITIES = 10;
 const MOST_ATTRIBUTES = 60;
 
-export async function run(path: string, flags: ReadLogOptions & { json?: boolean }): Promise<void> {
+export async function run(path: string, flags: ReadLogOptions & InspectOptions & { json?: boolean }): Promise<void> {
   const log = await openLog(path, flags);
-  const summary = inspect(log);
+  const summary = inspect(log, { closedBy: flags.closedBy });
+  say(...summary.notices.slice(log.notices.length));
   if (flags.json) return printJson(summary);
   const { activityCounts, attributes, layout } = summary;
   await printLines([
     `${log.name} (${layout.format.toUpperCase()})`,
     ...table(facts(summary)),
+    ...section("Cases", caseStates(summary)),
     ...section("Columns", columns(summary)),
     ...section(
       "Activities",
@@ -56,6 +58,18 @@ function facts({ cases, events, executions, activities, caseLength, first, last 
     ["activities", thousands(activities)],
     ["case length", `${thousands(shortest)} to ${thousands(longest)} events, median ${thousands(median)}`],
     ["period", first && last ? `${instant(first)} to ${instant(last)} UTC` : "no times"],
+  ];
+}
+
+function caseStates({ completeness }: LogSummary): string[][] {
+  const { complete, running, beganEarlier, opening, closing, inferred } = completeness;
+  const names = (activities: readonly string[]): string => listed(activities, MOST_ACTIVITIES) || "none found";
+  return [
+    ["complete", thousands(complete)],
+    ["running", thousands(running)],
+    ["began earlier", thousands(beganEarlier)],
+    ["opened by", names(opening)],
+    ["closed by", names(closing) + (inferred ? " (inferred; --closed-by overrides it)" : "")],
   ];
 }
 
