@@ -1,10 +1,11 @@
 import { spread, sum } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
+import { longGaps } from "./completeness-gaps.ts";
 import { type Outlook, Waits } from "./completeness-waits.ts";
 import { Phase } from "./lifecycle.ts";
 import type { EventLog } from "./log.ts";
 
-/** The period that an export covers. Both are NaN in a log without times. */
+/** The period that an export covers. Its start is NaN if the times do not show it. */
 export interface Window {
   readonly start: number;
   readonly end: number;
@@ -29,6 +30,8 @@ const FEWEST_EVENTS = 5;
 /** A closing activity ends at least this share of its cases, and at most `RARELY` does other work follow it. */
 const OFTEN = 0.4;
 const RARELY = 0.1;
+/** An activity before a long gap ends no case if at least this share of its cases turn up again after the gap. */
+const MOSTLY = 0.75;
 /** How many more doublings of a short window waits may last for. */
 const UNSEEN_DOUBLINGS = 9;
 /** A wrong verdict costs more than none, so a case without a closing activity counts as cut on less than even odds. */
@@ -97,13 +100,19 @@ function outlooksOf(log: EventLog, sample: Int32Array, window: Window, step: Ste
     }
   }
   const usual = all.hazards();
+  const beforeGaps = new Set(
+    longGaps(log, sample, length)
+      .filter(({ ratio }) => ratio ** step >= MOSTLY)
+      .map(({ before, after }) => (step > 0 ? before : after)),
+  );
   const outlooks = new Map<number, StateOutlook>();
   for (const [state, { waits, preceded }] of states) {
     // In a short window, nothing shows that a case ends with an activity which nothing is seen to lead to.
     const unknown = window.isShort && preceded < RARELY * waits.count;
-    const outlook = unknown
-      ? { stops: 0, goesOn: () => 1 }
-      : waits.outlook(usual, window.isShort ? UNSEEN_DOUBLINGS : 0);
+    const outlook =
+      unknown || beforeGaps.has(Math.abs(state))
+        ? { stops: 0, goesOn: () => 1 }
+        : waits.outlook(usual, window.isShort ? UNSEEN_DOUBLINGS : 0);
     outlooks.set(state, { ...outlook, events: waits.count });
   }
   return outlooks;
@@ -120,21 +129,24 @@ function boundingActivities(
   for (const [state, { stops, events }] of outlooks)
     if (state && stops >= OFTEN && events >= FEWEST_EVENTS) bounding[Math.abs(state)] = 1;
   for (;;) {
-    const [events, followed] = [new Int32Array(texts.length), new Int32Array(texts.length)];
+    const [cases, followed, latestCase] = [0, 0, -1].map((value) => new Int32Array(texts.length).fill(value));
     for (const caseIndex of sample) {
       const [from, to] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
       let workFollows = 0;
       for (let event = step > 0 ? to - 1 : from; event >= from && event < to; event -= step) {
         if (!bounding[codes[event]]) workFollows = 1;
-        events[codes[event]]++;
+        // Only the last occurrence counts, since a case may be reopened and closed again.
+        if (latestCase[codes[event]] === caseIndex) continue;
+        latestCase[codes[event]] = caseIndex;
+        cases[codes[event]]++;
         followed[codes[event]] += workFollows;
       }
     }
     const before = sum(bounding);
-    for (let code = 0; code < texts.length; code++) if (followed[code] > RARELY * events[code]) bounding[code] = 0;
+    for (let code = 0; code < texts.length; code++) if (followed[code] > RARELY * cases[code]) bounding[code] = 0;
     if (sum(bounding) < before) continue;
     // Among hundreds of activities, a few rare ones come last by chance.
-    const closed = sum(events.map((count, code) => count * bounding[code]));
+    const closed = sum(cases.map((count, code) => count * bounding[code]));
     return closed < RARELY * sample.length ? bounding.fill(0) : bounding;
   }
 }

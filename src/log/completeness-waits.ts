@@ -3,6 +3,8 @@ import { range, sum } from "../core/arrays.ts";
 /** Waits are counted on a logarithmic scale that ends at the window's length, with this many bins for each doubling. */
 const PER_DOUBLING = 6;
 const BINS = 24 * PER_DOUBLING;
+/** This share of the waits that were cut off counts as lasting, so that the last few do not speak for thousands. */
+const DAMPING = 0.01;
 
 /** How long cases stay silent after one kind of event: a life table, which allows for waits that the window cuts off. */
 export class Waits {
@@ -23,9 +25,10 @@ export class Waits {
 
   /** The chance that a wait ends in each bin if it gets there. `usual` counts as one more wait, for rare activities. */
   hazards(usual?: Float64Array): Float64Array {
-    let waiting = this.count;
+    let [waiting, lost] = [this.count, 0];
     return Float64Array.from(range(BINS), (bin) => {
-      const hazard = (this.#ended[bin] + (usual?.[bin] ?? 0)) / (waiting - this.#cutOff[bin] / 2 + 1);
+      const hazard = (this.#ended[bin] + (usual?.[bin] ?? 0)) / (waiting - this.#cutOff[bin] / 2 + 1 + DAMPING * lost);
+      lost += this.#cutOff[bin];
       waiting -= this.#ended[bin] + this.#cutOff[bin];
       return hazard;
     });

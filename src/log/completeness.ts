@@ -76,6 +76,8 @@ function windowOf({ caseStart, time }: EventLog): Window {
   const [starts, ends] = [firsts.subarray(0, count).sort(), lasts.subarray(0, count).sort()];
   const strays = Math.floor(Math.max(STRAY_SHARE * count, Math.min(5, count / 20)));
   let [low, high] = [strays, count - 1 - strays];
+  // Where all cases begin at one instant, times count from each case's start and tell nothing about the export.
+  if (starts[0] === starts[count - 1]) return { start: Number.NaN, end: ends[count - 1], isShort: false };
   const gap = STRAY_GAP * (ends[high] - starts[low]);
   while (low > 0 && starts[low] - starts[low - 1] <= gap) low--;
   while (high < count - 1 && ends[high + 1] - ends[high] <= gap) high++;
