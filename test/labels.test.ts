@@ -99,3 +99,16 @@ test("a program's labels may have numbers as ids, but must be a list", async () 
   expect(() => matchLabels(log, "run12.txt")).toThrow(/must be a list/);
   expect(() => matchLabels(log, new Map([["1", "deviant"]]))).toThrow(/is not an id or a/);
 });
+
+test("a program may give labels as numbers, booleans or the spellings of a file", async () => {
+  const log = await logOf("A", "A", "A", "A", "A", "A", "A");
+  const labels = [1, 0, true, false, "Fraud", "0", null].map((label, at) => ({ case: `c${at + 1}`, label }));
+  expect([...matchLabels(log, labels).status]).toEqual([1, 0, 1, 0, 1, 0, -1]);
+  expect(() => matchLabels(log, [{ case: "c1", label: 2 }])).toThrow(/Write deviant or normal/);
+  expect(() => matchLabels(log, [0, 1, 0])).toThrow(/does not say which case/);
+});
+
+test("a case is open only while it has no label", async () => {
+  const labels = await readLabels(file("case,label,open\nc1,,yes\nc2,,no\nc3,,yes\nc3,deviant,yes\n"));
+  expect([...matchLabels(await logOf("A", "A", "A"), labels).open]).toEqual([1, 0, 0]);
+});

@@ -1,8 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { label, logFromEvents } from "../src/index.ts";
+import { label, logFromEvents, readLog } from "../src/index.ts";
 import { TEMPLATES } from "../src/labels/declare.ts";
-import { logOf } from "./support/logs.ts";
+import { parseRule } from "../src/labels/parse-rule.ts";
+import { NEVER } from "../src/labels/rule.ts";
+import { file } from "./support/files.ts";
+import { logOf, START } from "./support/logs.ts";
 
 const brief = (labels) => labels.map((entry) => `${entry.label[0]}${entry.decidedEvent ?? ""}`).join(" ");
 
@@ -40,6 +43,19 @@ const wordsOfLength = (length) =>
 const WORDS = [1, 2, 3, 4, 5].flatMap(wordsOfLength);
 const ENDINGS = [0, 1, 2, 3].flatMap(wordsOfLength);
 
+/** A rule's outcome on each finished case if it began earlier: true, false, or undefined for unknown. */
+function afterUnseenStart(log, text) {
+  const rule = parseRule(text, log, () => {});
+  return log.caseIds.map((_, caseIndex) => {
+    const [executions, times] = [log.activity.codes, log.time].map((column) =>
+      column.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]),
+    );
+    const trace = { caseIndex, executions, times, began: times[0], beganEarlier: true, openUntil: times.at(-1) };
+    const { holds, settledAt } = rule(trace);
+    return settledAt === NEVER ? undefined : holds;
+  });
+}
+
 describe.each(TEMPLATES)("$name", ({ name, activities }) => {
   const deviantIf = `${name}[${activities === 1 ? "A" : "A, B"}]`;
   const meaning = MEANINGS[name];
@@ -48,6 +64,14 @@ describe.each(TEMPLATES)("$name", ({ name, activities }) => {
     const log = await logOf(...WORDS.map((word) => [...word].join(" ")));
     expect(label(log, { deviantIf }).map((entry) => entry.label === "deviant")).toEqual(
       WORDS.map((word) => meaning.test(word)),
+    );
+  });
+
+  test("decides a case that began earlier just when no beginning changes the outcome", async () => {
+    const log = await logOf(...WORDS.map((word) => [...word].join(" ")));
+    const isSettled = (word) => ENDINGS.every((start) => meaning.test(start + word) === meaning.test(word));
+    expect(afterUnseenStart(log, deviantIf)).toEqual(
+      WORDS.map((word) => (isSettled(word) ? meaning.test(word) : undefined)),
     );
   });
 
@@ -88,6 +112,37 @@ test("a deadline decides at the first late event, or by the end of the log for a
   expect(brief(labels)).toBe("n3 d2 d u u");
 });
 
+test.each([
+  ["duration > 1 day", [undefined, true]],
+  ["length < 3", [false, undefined]],
+  ["Existence[A] within 2 days", [undefined, undefined]],
+  ["Response[A, B] within 1 day", [undefined, false]],
+  ["Precedence[C, B] within 1 day", [undefined, false]],
+  ["Init[A] or End[B]", [undefined, true]],
+  ["Init[A] and End[B]", [false, undefined]],
+])("%s, for cases that began earlier", async (rule, expected) => {
+  expect(afterUnseenStart(await logOf("A B C", "A B@30"), rule)).toEqual(expected);
+});
+
+test.each([
+  ["Response[A, B] within 1 day", "u u d2 n2"],
+  ["Precedence[A, B] within 1 day", "u u n2 n2"],
+  ["Not Response[A, B] within 1 day", "u u n2 d2"],
+  ["Existence[B] within 1 day", "u u d2 n2"],
+  ["duration < 1 day", "u u u n2"],
+  ["Response[A, B]", "n2 n2 d2 n2"],
+])("a missing time neither passes nor fails %s", async (deviantUnless, expected) => {
+  const event = (step) => {
+    const time = `<date key="time:timestamp" value="${new Date(START).toJSON()}"/>`;
+    return `<event><string key="concept:name" value="${step[0]}"/>${step.endsWith("?") ? "" : time}</event>`;
+  };
+  const traces = ["A B?", "A? B", "A C?", "A B"].map(
+    (steps, id) => `<trace><string key="concept:name" value="${id}"/>${steps.split(" ").map(event).join("")}</trace>`,
+  );
+  const log = await readLog(file(`<log>${traces.join("")}</log>`));
+  expect(brief(label(log, { deviantUnless }))).toBe(expected);
+});
+
 test("a start and its complete count once", async () => {
   const steps = ["A start", "A complete", "B start", "B complete"].map((step) => step.split(" "));
   const log = await logFromEvents(steps.map(([activity, lifecycle]) => ({ case: 1, activity, lifecycle })));
@@ -112,13 +167,11 @@ describe("attributes", () => {
   ])("%s", async (deviantIf, expected) => expect(brief(label(await logged, { deviantIf }))).toBe(expected));
 
   test.each([
-    ["Existence[Paid]", /no activity "Paid". The nearest are "Pay"/],
     ["Respons[Pay, Pay]", /not a Declare template. The nearest are "Response"/],
     ["Response[Pay]", /needs a second activity/],
     ["Existence[Pay] Pay", /needs "and", "or" or the end of the rule at "Pay"/],
     ["amont > 5", /no attribute "amont". The nearest are "amount"/],
     ["amount > 1,000", /a number such as/],
-    ["Vendor name = Blot", /never has the value "Blot"/],
     ["Vendor name > 3", /holds no numbers/],
     ["duration > 3 days", /has no times/],
     ["Init[Pay] within 3 days", /takes no time limit/],
@@ -126,6 +179,16 @@ describe("attributes", () => {
   ])("%j is refused", async (deviantIf, message) => {
     const log = await logged;
     expect(() => label(log, { deviantIf })).toThrow(message);
+  });
+
+  test.each([
+    [{ deviantIf: "Existence[Paid] or Existence2[Paid]" }, "n2 n1", /no activity "Paid". The nearest are "Pay"/],
+    [{ deviantIf: "Vendor name in {Blot, Bolt}" }, "n d", /never has the value "Blot". The nearest are .*"Bolt"/],
+    [{ deviantIf: "length > 1", closedBy: ["Paid"] }, "d2 u", /no activity "Paid"/],
+  ])("%j names something that this log lacks, and gets one hint", async (options, expected, hint) => {
+    const notices = [];
+    expect(brief(label(await logged, { ...options, onNotice: (notice) => notices.push(notice) }))).toBe(expected);
+    expect(notices).toEqual([expect.stringMatching(hint)]);
   });
 
   test("any string of rule words gives labels or a clear error", async () => {
@@ -151,5 +214,7 @@ test("a case's duration runs from its earliest start time", async () => {
 
 test("a rule on an empty log says that it has no activities", async () => {
   const empty = await logFromEvents([]);
-  expect(() => label(empty, { deviantIf: "Existence[Pay]" })).toThrow(/no activity "Pay". It has none at all\.$/);
+  const notices = [];
+  expect(label(empty, { deviantIf: "Existence[Pay]", onNotice: (notice) => notices.push(notice) })).toEqual([]);
+  expect(notices[0]).toMatch(/no activity "Pay". It has none at all\.$/);
 });

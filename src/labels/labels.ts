@@ -87,6 +87,7 @@ export function caseLabels(labels: LabelList): CaseLabel[] {
 
 function labelFrom(given: GivenLabel["label"]): Label | undefined {
   const text = String(given).trim();
+  // The look-up spares a million plain labels the parsing.
   return LABEL_OF.get(text) ?? parseLabel(text);
 }
 
