@@ -15,9 +15,15 @@ export { scoreInJobs } from "./jobs/score.ts";
 export { train } from "./jobs/train.ts";
 export { type LabelOptions, label } from "./labels/label-by-rule.ts";
 export { readLabels } from "./labels/label-file.ts";
-export type { CaseLabel, Label, LabelList } from "./labels/labels.ts";
+export type { CaseLabel, GivenLabel, Label, LabelList } from "./labels/labels.ts";
 export type { LossName } from "./learners/loss.ts";
-export { type AttributeSummary, inspect, type LogSummary } from "./log/inspect.ts";
+export {
+  type AttributeSummary,
+  type CompletenessSummary,
+  type InspectOptions,
+  inspect,
+  type LogSummary,
+} from "./log/inspect.ts";
 export type { EventLog, Layout } from "./log/log.ts";
 export { type EventRecord, logFromEvents, type ReadLogOptions, readLog } from "./log/read-log.ts";
 export type { LogOptions } from "./log/settings.ts";

@@ -126,7 +126,6 @@ test("closed and idle cases leave memory, and their alarms are remembered for th
   ];
   for (const [text, result, open] of steps)
     expect([monitor.push(eventOf(text)), monitor.openCases], text).toMatchObject([result, open]);
-  expect(() => new Monitor({ model, closedBy: ["Skip Chek"] })).toThrow(/nearest are "Skip Check"/);
   expect(() => new Monitor({ model, idle: "30" })).toThrow(/with its unit/);
 });
 

@@ -128,7 +128,9 @@ export function program(): Command {
     .action(lazily(() => import("./commands/sample.ts")));
 
   withLogOptions(
-    logCommand("inspect", "show what a log holds and how it was understood").option("--json", "print JSON"),
+    logCommand("inspect", "show what a log holds and how it was understood")
+      .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
+      .option("--json", "print JSON"),
   ).action(lazily(() => import("./commands/inspect.ts")));
 
   withLogOptions(

@@ -131,6 +131,7 @@ export const storedModel: z.ZodType<Model> = z
     expected: z
       .object({ activities: texts, cases: count, cuts: z.array(share), above: z.array(z.array(share)) })
       .optional(),
+    closing: texts.optional(),
     report,
   })
   .refine((model) => {

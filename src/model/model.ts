@@ -60,6 +60,8 @@ export interface Model {
   readonly profile: Profile;
   /** In a model for running cases. */
   readonly expected?: Expected;
+  /** The activities that finished the cases of the training log. */
+  readonly closing?: readonly string[];
   readonly report: TrainingReport;
 }
 

@@ -23,7 +23,12 @@ export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks
   };
   for (const { roster } of trackers) {
     for (const own of roster.cases.values()) {
-      if ((show === "open" ? !own.ended : own.alarm) && rank(own) > least && best.push(own) > 2 * limit) trim();
+      if (
+        (show === "open" ? !own.ended && !own.finished : own.alarm) &&
+        rank(own) > least &&
+        best.push(own) > 2 * limit
+      )
+        trim();
     }
   }
   trim();

@@ -1,14 +1,19 @@
 import { RunningCase } from "./running-case.ts";
 
-export type Shelf = "open" | "ended" | "alarmed";
+export type Shelf = "open" | "finished" | "ended" | "alarmed";
 
-/** The cases that a monitor knows: the open ones, and the ended ones with and without an alarm, each by age. */
+/** The cases that a monitor knows: the open ones, the finished ones, and the ended ones with and without an alarm, each by age. */
 export class Roster {
   readonly cases = new Map<string, RunningCase>();
-  readonly counts: Record<Shelf, number> = { open: 0, ended: 0, alarmed: 0 };
+  readonly counts: Record<Shelf, number> = { open: 0, finished: 0, ended: 0, alarmed: 0 };
   /** The highest `turn` of any case. */
   turns = 0;
-  readonly #rings = { open: new RunningCase(""), ended: new RunningCase(""), alarmed: new RunningCase("") };
+  readonly #rings = {
+    open: new RunningCase(""),
+    finished: new RunningCase(""),
+    ended: new RunningCase(""),
+    alarmed: new RunningCase(""),
+  };
 
   add(own: RunningCase): void {
     const shelf = shelfOf(own);
@@ -18,15 +23,23 @@ export class Roster {
     own.moveTo(this.#rings[shelf]);
   }
 
-  /** Makes an open case the latest. */
-  touch(own: RunningCase): void {
-    own.moveTo(this.#rings.open);
+  /** How many cases can still take an event. */
+  get live(): number {
+    return this.counts.open + this.counts.finished;
+  }
+
+  /** Makes a case the latest of the open or of the finished ones. */
+  touch(live: RunningCase, finished: boolean): void {
+    this.counts[shelfOf(live)]--;
+    live.finished = finished || undefined;
+    this.counts[shelfOf(live)]++;
+    live.moveTo(this.#rings[shelfOf(live)]);
   }
 
   /** Moves an open case to the ended ones. Its alarm must be settled. */
   end(own: RunningCase, how: "closed" | "idle"): void {
+    this.counts[shelfOf(own)]--;
     own.ended = how;
-    this.counts.open--;
     this.counts[shelfOf(own)]++;
     own.moveTo(this.#rings[shelfOf(own)]);
   }
@@ -42,6 +55,7 @@ export class Roster {
   }
 }
 
-function shelfOf({ ended, alarm }: RunningCase): Shelf {
-  return !ended ? "open" : alarm ? "alarmed" : "ended";
+function shelfOf({ finished, ended, alarm }: RunningCase): Shelf {
+  if (!ended) return finished ? "finished" : "open";
+  return alarm ? "alarmed" : "ended";
 }

@@ -28,6 +28,8 @@ export interface CaseRecord extends Watched {
   /** Counts up with each event, which orders the cases where times cannot. */
   turn: number;
   alarm?: Alarm;
+  /** Its latest activity usually closes a case. It is off the list, but keeps its features in case more follows. */
+  finished?: true;
   ended?: "closed" | "idle";
   /** In a service, the real time at which it ended. */
   endedAt?: number;
@@ -48,6 +50,7 @@ export class RunningCase implements CaseRecord {
   peak = 0;
   recent?: number[] = undefined;
   alarm?: Alarm = undefined;
+  finished?: true = undefined;
   ended?: "closed" | "idle" = undefined;
   endedAt?: number = undefined;
   earlierIds?: readonly string[] = undefined;
@@ -98,6 +101,23 @@ export class RunningCase implements CaseRecord {
   toJSON(): CaseRecord {
     const { id, prefix, score, activity, began, time, seenAt, turn, peak, recent, alarm, ended, endedAt, earlierIds } =
       this;
-    return { id, prefix, score, activity, began, time, seenAt, turn, peak, recent, alarm, ended, endedAt, earlierIds };
+    const { finished } = this;
+    return {
+      id,
+      prefix,
+      score,
+      activity,
+      began,
+      time,
+      seenAt,
+      turn,
+      peak,
+      recent,
+      alarm,
+      finished,
+      ended,
+      endedAt,
+      earlierIds,
+    };
   }
 }

@@ -1,6 +1,13 @@
 import type { Model } from "../model/model.ts";
 import { Drift } from "./drift.ts";
-import { checkEarly, checkSameProcess, type Limits, limitsOf, type MonitorOptions } from "./options.ts";
+import {
+  checkEarly,
+  checkSameProcess,
+  type Limits,
+  limitsOf,
+  type MonitorOptions,
+  unknownClosings,
+} from "./options.ts";
 import { Scorer } from "./scorer.ts";
 
 /** What the trackers of one process share: the options, the model in use, and the counts since the start. */
@@ -16,6 +23,7 @@ export class Station {
     this.limits = limitsOf(options, partitions);
     this.options = options;
     this.say = options.onNotice ?? (() => {});
+    for (const notice of unknownClosings(options)) this.say(notice);
     this.scorer = new Scorer(options.model);
     this.drift = new Drift(options.model, this.say);
     this.#doubt();

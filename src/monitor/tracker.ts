@@ -21,6 +21,7 @@ interface Waiting {
   readonly day: number;
 }
 
+const LIVE = ["open", "finished"] as const;
 const ENDED = ["ended", "alarmed"] as const;
 const MOST_WAITING = 512;
 /** A service remembers an ended case for this much real time too, so that a backfill of years can be sent again. */
@@ -98,7 +99,8 @@ export class Tracker {
 
   /** Refuses a model that could not read the stored events, since it would score the open cases as nonsense. */
   checkReadable(model: Model): void {
-    const [line] = this.journal?.eventsOf(this.roster.oldest("open")?.id ?? "") ?? [];
+    const [line] =
+      this.journal?.eventsOf((this.roster.oldest("open") ?? this.roster.oldest("finished"))?.id ?? "") ?? [];
     try {
       if (line) new EventReader(model).read(recordOf(line));
     } catch (error) {
@@ -140,10 +142,11 @@ export class Tracker {
     scorer.push(own);
     own.began ??= own.time;
     own.activity = reader.activity;
-    own.closing = reader.event.phase === Phase.complete && limits.closing.has(reader.activity);
+    const completes = reader.event.phase === Phase.complete;
+    own.closing = completes && limits.closing.has(reader.activity);
     own.pending = true;
     this.#heardOf(own);
-    this.roster.touch(own);
+    this.roster.touch(own, completes && !limits.closing.size && !!scorer.model.closing?.includes(reader.activity));
     if (!this.#waiting.length) this.#waitingSince = this.#clock.time;
     const day = Math.floor(reader.clock.toWall(Math.max(0, this.#clock.time)) / DAY);
     if (this.#waiting.push({ own, result, time: own.time, day }) >= MOST_WAITING) this.#settle();
@@ -208,7 +211,9 @@ export class Tracker {
   #open(id: string, before: RunningCase | undefined): RunningCase {
     if (before) this.#forget(before);
     // Cases that wait to be closed are not open, and must not push another out.
-    if (this.roster.counts.open >= this.#maxCases) this.#settle();
+    if (this.roster.live >= this.#maxCases) this.#settle();
+    while (this.roster.live >= this.#maxCases && this.roster.counts.finished)
+      this.#end(this.roster.oldest("finished") as RunningCase, "closed");
     for (
       let oldest = this.roster.oldest("open");
       oldest && this.roster.counts.open >= this.#maxCases;
@@ -230,12 +235,12 @@ export class Tracker {
 
   #end(own: RunningCase, how: "closed" | "idle"): void {
     const { roster } = this;
-    if (how === "idle") this.refresh(own);
+    if (how === "idle" || own.finished) this.refresh(own);
     this.#station.scorer.adopt(own);
     own.endEventIds(how === "idle");
     if (this.journal?.keep) own.endedAt = Date.now();
     if (!own.alarm) this.journal?.dropEvents(own.id);
-    if (how === "idle") this.#heardOf(own);
+    if (how === "idle" || own.finished) this.#heardOf(own);
     roster.end(own, how);
     // Alarms are the last to be forgotten for lack of room.
     if (roster.counts.ended + roster.counts.alarmed > this.#maxCases)
@@ -268,8 +273,10 @@ export class Tracker {
     // A case that was only ahead of the clock must not be the first to look idle.
     const ahead = leaper === undefined ? undefined : roster.cases.get(leaper);
     if (ahead?.turn === roster.turns) this.#heardOf(ahead);
-    if (this.#isOver(roster.oldest("open"), idle)) this.#settle();
-    while (this.#isOver(roster.oldest("open"), idle)) this.#end(roster.oldest("open") as RunningCase, "idle");
+    for (const shelf of LIVE) {
+      if (this.#isOver(roster.oldest(shelf), idle)) this.#settle();
+      while (this.#isOver(roster.oldest(shelf), idle)) this.#end(roster.oldest(shelf) as RunningCase, "idle");
+    }
     if (this.#waiting.length && time - this.#waitingSince > remember) this.#settle();
     for (const shelf of ENDED) {
       if (this.#isPast(roster.oldest(shelf), remember) && this.#isCrowded()) this.#settle();

@@ -11,6 +11,8 @@ export interface Norms {
   attribute(attribute: Attribute, code: number): Comparison | undefined;
   length?(events: number): Comparison | undefined;
   duration?(milliseconds: number): Comparison | undefined;
+  /** What the log lacks of a case, if anything. */
+  missingPart?(caseIndex: number): string;
   waitBefore?(activityCode: number): number | undefined;
 }
 
@@ -50,7 +52,9 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
     ...(comparison ?? { typical: "", unusual: false }),
   });
   const { duration } = caseTimes(log, caseIndex);
+  const missing = norms.missingPart?.(caseIndex);
   const facts = [
+    ...(missing ? [fact("incomplete", missing)] : []),
     ...given
       .filter((attribute) => !columns.includes(attribute) || attribute.type === "number" || attribute.level === "case")
       .map((attribute) => {

@@ -1,6 +1,7 @@
 import { spread } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { amount, lasting, percent, thousands } from "../core/words.ts";
+import { completenessOf } from "../log/completeness.ts";
 import { type Attribute, caseLength, caseTimes, type EventLog, lastCode } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
 import type { Comparison, Norms } from "./case-view.ts";
@@ -37,6 +38,12 @@ export function logNorms(log: EventLog): Norms {
       Float64Array.from(cases, (caseIndex) => caseTimes(log, caseIndex).duration),
       lasting,
     ),
+    missingPart: (caseIndex) => {
+      const { beganEarlier, running } = completenessOf(log);
+      return [beganEarlier[caseIndex] && "began before the log", running[caseIndex] && "still running"]
+        .filter(Boolean)
+        .join(", ");
+    },
     waitBefore: (activityCode) => waits[activityCode],
   };
 }
