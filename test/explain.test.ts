@@ -38,7 +38,7 @@ test("exact contributions are the Shapley values that trying every order gives",
     parts: [{ weight: 1, predictor: forest }],
     link: { slope: 1, intercept: 0 },
     profile,
-  });
+  })(profile);
   for (const row of [
     [2, 2, 1],
     [1, 0, 2],

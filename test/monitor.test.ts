@@ -68,9 +68,9 @@ test("each deviant gets one alarm, with the reasons that explain gives and an id
   expect(new Set(alarms.map(({ alarmId }) => alarmId)).size).toBe(deviants.length);
 });
 
-test("costs set the threshold at their ratio", async () => {
+test("under a model without alarm levels, costs set the threshold at their ratio", async () => {
   const { lines } = await streamOf({ cases: 100 });
-  const results = new Monitor({ model, missCost: 500, actionCost: 20 }).pushAll(lines);
+  const results = new Monitor({ model: { ...model, alarms: undefined }, missCost: 500, actionCost: 20 }).pushAll(lines);
   const first = (own) => results.find((other) => other.case === own.case && other.score >= 0.04);
   expect(results.filter(({ alarm }) => alarm)).toEqual(results.filter((own) => first(own) === own));
   expect(() => new Monitor({ model, missCost: 5 })).toThrow(/together/);

@@ -83,7 +83,7 @@ export function resultsOf(
 }
 
 /** A run without a figure, such as one that caught nobody and so has no lead, is passed over for that figure. */
-function meanAlarms(runs: readonly AlarmFigures[]): AlarmFigures | undefined {
+export function meanAlarms(runs: readonly AlarmFigures[]): AlarmFigures | undefined {
   if (!runs.length) return undefined;
   const names = Object.keys(runs[0]) as (keyof AlarmFigures)[];
   const means = names.map((name) => [name, mean(runs.map((run) => run[name]).filter(Number.isFinite))]);

@@ -1,5 +1,6 @@
 import { amount, lasting, percent } from "../core/words.ts";
 import { DAY } from "../log/timestamps.ts";
+import type { AlarmFigures } from "./alarms.ts";
 import type { Evaluation } from "./evaluate.ts";
 import { METRIC_NAMES } from "./metrics.ts";
 import type { Estimate, Estimates } from "./summary.ts";
@@ -25,25 +26,25 @@ export function resultTable({ axis, metrics, results, trivial, top }: Evaluation
 }
 
 /** The replayed alarms in the same form; no rows if there was no replay. */
-export function alarmTable({ results }: Evaluation): string[][] {
+export function alarmTable({ results, trivialAlarms }: Evaluation): string[][] {
+  if (!trivialAlarms) return [];
   const cell = (value: number, worded: (value: number) => string): string =>
     Number.isFinite(value) ? worded(value) : "-";
-  const rows = results.flatMap(({ series, alarms }) =>
-    alarms
-      ? [
-          [
-            series,
-            cell(alarms.alarms, amount),
-            cell(alarms.perDay, amount),
-            cell(alarms.right, percent),
-            cell(alarms.caught, percent),
-            cell(alarms.leadDays * DAY, lasting),
-            cell(alarms.leadEvents, amount),
-          ],
-        ]
-      : [],
-  );
-  return rows.length
-    ? [["method", "alarms", "a day", "right", "deviants caught", "time ahead", "events ahead"], ...rows]
-    : [];
+  const knowsNormals = Number.isFinite(trivialAlarms.normalsAlarmed);
+  const row = (series: string, alarms: AlarmFigures): string[] => [
+    series,
+    cell(alarms.alarms, amount),
+    cell(alarms.perDay, amount),
+    cell(alarms.right, percent),
+    cell(knowsNormals ? alarms.normalsAlarmed : alarms.othersAlarmed, percent),
+    cell(alarms.caught, percent),
+    cell(alarms.leadDays * DAY, lasting),
+    cell(alarms.leadEvents, amount),
+  ];
+  const alarmed = knowsNormals ? "normals alarmed" : "others alarmed";
+  return [
+    ["method", "alarms", "a day", "right", alarmed, "deviants caught", "time ahead", "events ahead"],
+    ...results.flatMap(({ series, alarms }) => (alarms ? [row(series, alarms)] : [])),
+    row("flag everything", trivialAlarms),
+  ];
 }

@@ -1,10 +1,13 @@
 import { InputError } from "../core/errors.ts";
+import { once } from "../core/once.ts";
 import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { RowReader } from "../features/row-reader.ts";
 import { checkAmong, checkWhole } from "../model/check-options.ts";
 import { probability } from "../model/link.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
+import { profileAt, profiledLength } from "../model/prefix-profiles.ts";
+import type { Profile } from "../model/profile.ts";
 import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
 import { limeAttribution } from "./lime.ts";
 import { atSomePoint, statement, usually } from "./wording.ts";
@@ -25,6 +28,8 @@ export interface Weighed extends Attribution {
   readonly score: number;
   /** The case's features. For a model that reads in order, the last value other than 0 that each had. */
   readonly values: Float32Array;
+  /** The normal cases that it was compared with. */
+  readonly profile: Profile;
 }
 
 /** Weighs the features of cases under one model. Making it is the costly part. */
@@ -32,7 +37,9 @@ export class Explainer {
   readonly method: Method;
   readonly features: readonly Feature[];
   readonly model: Model;
-  readonly #exact?: (row: Float32Array) => Attribution;
+  readonly #exact?: (profile: Profile) => (row: Float32Array) => Attribution;
+  /** By prefix length, made when a case first needs them. */
+  readonly #normals = new Map<number, { profile: Profile; exact?: (row: Float32Array) => Attribution }>();
   readonly #samples: number;
   /** The first flag of each attribute with two values. "Urgent is true" and "Urgent is not false" are one reason. */
   readonly #eitherOr: readonly number[];
@@ -66,14 +73,18 @@ export class Explainer {
   weighCase(encoder: LogEncoder, caseIndex: number, prefix: number): Weighed {
     const [cases, lengths] = [Int32Array.of(caseIndex), Int32Array.of(prefix)];
     const inOrder = readsInOrder(this.model) && prefix > 0;
-    return this.weigh(inOrder ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases, lengths));
+    return this.weigh(inOrder ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases, lengths), prefix);
   }
 
-  /** For a matrix of one case: one row or, if the model reads in order, a row for each event. */
-  weigh(own: FeatureMatrix): Weighed {
+  /** For a matrix of one case after `prefix` events: one row or, if the model reads in order, a row for each event. */
+  weigh(own: FeatureMatrix, prefix: number): Weighed {
     const { model } = this;
     const values = readsInOrder(model) ? latestNonZero(own) : new RowReader(own).dense(0);
-    const attribution = this.#exact?.(values) ?? limeAttribution(model, this.features, own, this.#samples);
+    const { profile, exact } = once(this.#normals, profiledLength(model, prefix), () => {
+      const normal = profileAt(model, prefix);
+      return { profile: normal, exact: this.#exact?.(normal) };
+    });
+    const attribution = exact?.(values) ?? limeAttribution(model, profile, this.features, own, this.#samples);
     const { contributions } = attribution;
     for (const first of this.#eitherOr) {
       if (values[first] + values[first + 1] !== 1) continue;
@@ -81,7 +92,12 @@ export class Explainer {
       contributions[holds] += contributions[other];
       contributions[other] = 0;
     }
-    return { ...attribution, values, score: probability(model.link, predictRows(model, own).margins.at(-1) ?? 0) };
+    return {
+      ...attribution,
+      values,
+      profile,
+      score: probability(model.link, predictRows(model, own).margins.at(-1) ?? 0),
+    };
   }
 
   /** The features that contribute most, in either direction. */
@@ -112,12 +128,12 @@ export class Explainer {
     return rising.filter((feature, at) => !rising.slice(0, at).some((earlier) => isSameFact(feature, earlier)));
   }
 
-  reason({ values, contributions }: Weighed, feature: number): Reason {
+  reason({ values, contributions, profile }: Weighed, feature: number): Reason {
     const [described, value] = [this.features[feature], values[feature]];
     const ofSomeEvent = readsInOrder(this.model) && described.family !== "case";
     const text = ofSomeEvent
       ? atSomePoint(described, value)
-      : `${statement(described, value)}; normal cases: ${usually(described, this.model.profile, feature, value)}`;
+      : `${statement(described, value)}; normal cases: ${usually(described, profile, feature, value)}`;
     return { text, feature: described.name, value, contribution: contributions[feature] };
   }
 }

@@ -3,7 +3,7 @@ import { Random } from "../core/random.ts";
 import type { Feature } from "../features/family.ts";
 import { atLastRows, type FeatureMatrix, rowCount } from "../features/matrix.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
-import { normalValue } from "../model/profile.ts";
+import { normalValue, type Profile } from "../model/profile.ts";
 import type { Attribution } from "./exact.ts";
 import { weightedRidge } from "./ridge.ts";
 
@@ -25,6 +25,7 @@ const DRAWS = 32;
  */
 export function limeAttribution(
   model: Model,
+  profile: Profile,
   features: readonly Feature[],
   own: FeatureMatrix,
   wanted: number,
@@ -34,9 +35,16 @@ export function limeAttribution(
   const isDrawn = (feature: number): boolean => !readsInOrder(model) || features[feature].family === "case";
   const held = new Set(own.feature);
   const varied = range(own.features).filter(
-    (feature) => held.has(feature) || (isDrawn(feature) && model.profile.present[feature] >= WORTH_VARYING),
+    (feature) => held.has(feature) || (isDrawn(feature) && profile.present[feature] >= WORTH_VARYING),
   );
-  const { neighbours, swapped, shares } = drawNeighbours(model, own, varied, isDrawn, samples);
+  const { neighbours, swapped, shares } = drawNeighbours(
+    new Random(model.seed),
+    profile,
+    own,
+    varied,
+    isDrawn,
+    samples,
+  );
   const { slope, intercept } = model.link;
   const odds = atLastRows(predictRows(model, neighbours).margins, neighbours).map(
     (margin) => slope * margin + intercept,
@@ -66,17 +74,17 @@ export function limeAttribution(
 }
 
 function drawNeighbours(
-  model: Model,
+  random: Random,
+  profile: Profile,
   own: FeatureMatrix,
   varied: Int32Array,
   isDrawn: (feature: number) => boolean,
   samples: number,
 ) {
-  const random = new Random(model.seed);
   const rows = rowCount(own);
   const draws = Float32Array.from({ length: varied.length * DRAWS }, (_, at) => {
     const feature = varied[Math.floor(at / DRAWS)];
-    return isDrawn(feature) ? normalValue(model.profile, feature, ((at % DRAWS) + 0.5) / DRAWS) : 0;
+    return isDrawn(feature) ? normalValue(profile, feature, ((at % DRAWS) + 0.5) / DRAWS) : 0;
   });
   const placeOf = own.feature.map((feature) => varied.indexOf(feature));
   const swapped = new Uint8Array(samples * varied.length);

@@ -11,14 +11,28 @@ export interface Profile {
   readonly quantiles: Float32Array;
 }
 
+/** A profile for each prefix length, kept small by listing only the features that differ from the length before. */
+export interface PrefixProfiles {
+  /** Three numbers for each change, in the order of the lengths: the length, the feature, and its row of `quantiles`. */
+  readonly changes: Int32Array;
+  readonly present: Float32Array;
+  readonly quantiles: Float32Array;
+}
+
 export const QUANTILES = 8;
 const MOST_CASES = 3000;
 
 /** Takes one random row from each of the cases that are more likely normal than deviant. */
 export function profileOf(matrix: FeatureMatrix, deviance: Float32Array, random: Random): Profile {
-  const { features, caseStart } = matrix;
+  const { caseStart } = matrix;
   const normals = random.shuffle(range(deviance.length).filter((at) => deviance[at] < 0.5)).subarray(0, MOST_CASES);
   const rows = normals.map((at) => caseStart[at] + random.below(caseStart[at + 1] - caseStart[at]));
+  return profileOfRows(matrix, normals, rows);
+}
+
+/** The profile of one row of each of the `normals`. */
+export function profileOfRows(matrix: FeatureMatrix, normals: Int32Array, rows: Int32Array): Profile {
+  const { features } = matrix;
   const reader = new RowReader(matrix);
   const eachValue = (visit: (feature: number, value: number) => void): void => {
     for (let at = 0; at < normals.length; at++) reader.each(normals[at], visit, rows[at]);
@@ -38,6 +52,12 @@ export function profileOf(matrix: FeatureMatrix, deviance: Float32Array, random:
       quantiles[feature * QUANTILES + at] = sorted[Math.floor(((at + 0.5) * sorted.length) / QUANTILES)];
   }
   return { present, quantiles };
+}
+
+/** Whether stored profiles point only at features and rows that exist. */
+export function profilesFit({ changes, present, quantiles }: PrefixProfiles, features: number): boolean {
+  const limits = [Infinity, features, Math.floor(quantiles.length / QUANTILES)];
+  return changes.length === 3 * present.length && changes.every((value, at) => value >= 0 && value < limits[at % 3]);
 }
 
 /** The mean of `of` over a feature's normal values. */

@@ -2,8 +2,10 @@ import { InputError } from "../core/errors.ts";
 import { amount, counted } from "../core/words.ts";
 import { checkWhole } from "../model/check-options.ts";
 import { logOdds, sigmoid } from "../model/link.ts";
+import type { AlarmLevels, Model } from "../model/model.ts";
+import { plateauAround } from "../model/plateau.ts";
 
-/** When to raise an alarm, in the user's own terms. Without any of these, at the model's threshold. */
+/** When to raise an alarm, in the user's own terms. Without any of these, at the model's alarm level. */
 export interface PolicyOptions {
   /** What a missed deviant costs, and what acting on an alarm costs, in any one unit. */
   readonly missCost?: number;
@@ -36,6 +38,8 @@ export interface Budget {
 const LEVELS = { count: 200, lowest: logOdds(0.01), step: 0.1 };
 /** The threshold goes by at least a week, and by as long as it takes to spend this many alarms. */
 const MEMORY = { days: 7, alarms: 30 };
+/** Of the levels whose cost is within this part of the least, the middle one is the safest on later cases. */
+const NEARLY_AS_CHEAP = 0.05;
 
 export function checkPolicy({ missCost, actionCost, alarmsPerDay, delay }: PolicyOptions): void {
   checkWhole("--delay", delay, 0, 100);
@@ -51,11 +55,36 @@ export function checkPolicy({ missCost, actionCost, alarmsPerDay, delay }: Polic
 export function policyInWords({ missCost, actionCost, alarmsPerDay, delay }: PolicyOptions): string {
   const from =
     missCost && actionCost
-      ? `from a score of ${amount(actionCost / missCost)}`
-      : !alarmsPerDay && "from the model's threshold";
+      ? `from the level that costs least, which is a score of ${amount(actionCost / missCost)} or more`
+      : !alarmsPerDay && "from the model's alarm level";
   return [from, alarmsPerDay && `at most ${alarmsPerDay} a day`, delay && `after a delay of ${counted(delay, "event")}`]
     .filter(Boolean)
     .join(", ");
+}
+
+/** The score from which an alarm fires until a budget has seen a day, and the lowest that a budget may go to. */
+function levelsFor(
+  { missCost, actionCost, alarmsPerDay }: PolicyOptions,
+  { alarms, threshold }: Pick<Model, "alarms" | "threshold">,
+): { usual: number; lowest: number } {
+  // Acting pays when the score times the cost of a miss is above the cost of acting.
+  const worthwhile = missCost && actionCost && actionCost / missCost;
+  if (!alarms) return { usual: worthwhile ?? threshold, lowest: worthwhile ?? 0 };
+  const cheapest = worthwhile && cheapestLevel(alarms, worthwhile);
+  const lowest = cheapest ?? alarms.lowest;
+  if (!alarmsPerDay) return { usual: cheapest ?? alarms.level, lowest };
+  const [spending = 0] = alarms.curve.findLast(([, , alarmed]) => alarmed * alarms.casesPerDay >= alarmsPerDay) ?? [];
+  return { usual: Math.max(cheapest ?? alarms.level, spending), lowest };
+}
+
+/** Waiting is free until the outcome, so a higher level often catches the same deviants with fewer alarms. */
+function cheapestLevel({ curve, deviantShare }: AlarmLevels, worthwhile: number): number {
+  // In misses for each case, and negative so that the highest is the best.
+  const merits = curve.map(([, caught, alarmed]) => -(1 - caught) * deviantShare - alarmed * worthwhile);
+  const best = merits.lastIndexOf(Math.max(...merits));
+  if (!(merits[best] > -deviantShare)) return 1;
+  const [from, to] = plateauAround(merits, best, -NEARLY_AS_CHEAP * merits[best]);
+  return Math.max(worthwhile, sigmoid((logOdds(curve[from][0]) + logOdds(curve[to][0])) / 2));
 }
 
 /** Decides on alarms. The monitor and `evaluate` both go through it. */
@@ -63,21 +92,28 @@ export class AlarmPolicy {
   budget?: Budget;
   readonly #delay: number;
   readonly #perDay?: number;
-  /** Acting pays when the score times the cost of a miss is above the cost of acting. */
-  readonly #worthwhile?: number;
-  usualThreshold: number;
+  readonly #options: PolicyOptions;
+  #model?: Model;
+  #levels = { usual: 1, lowest: 1 };
 
   /** `share` is the part of all cases that this policy sees, and so its part of a budget. */
-  constructor({ missCost, actionCost, alarmsPerDay, delay = 0 }: PolicyOptions, usualThreshold: number, share = 1) {
+  constructor(options: PolicyOptions, model: Model, share = 1) {
+    const { alarmsPerDay, delay = 0 } = options;
     this.#delay = delay;
     this.#perDay = alarmsPerDay && alarmsPerDay * share;
-    this.#worthwhile = missCost && actionCost && actionCost / missCost;
-    this.usualThreshold = usualThreshold;
+    this.#options = options;
+    this.use(model);
+  }
+
+  /** From now on, scores come from this model. */
+  use(model: Model): void {
+    if (model !== this.#model) this.#levels = levelsFor(this.#options, model);
+    this.#model = model;
   }
 
   get threshold(): number {
-    if (this.#perDay && this.budget?.days) return Math.max(this.budget.threshold, this.#worthwhile ?? 0);
-    return this.#worthwhile ?? this.usualThreshold;
+    if (this.#perDay && this.budget?.days) return Math.max(this.budget.threshold, this.#levels.lowest);
+    return this.#levels.usual;
   }
 
   /** Takes a case's next score, on a `day` that never goes back. It says whether that calls for an alarm, if `mayFire`. */
@@ -88,13 +124,18 @@ export class AlarmPolicy {
       held = scores.length > this.#delay ? Math.min(...scores) : -1;
       own.recent = scores.slice(-this.#delay);
     }
-    if (!this.#perDay) return mayFire && held >= this.threshold;
+    if (!this.#perDay) return mayFire && this.#isHigh(held);
     const budget = this.#budgetOn(day, this.#perDay);
     const level = Math.min(LEVELS.count, Math.floor((logOdds(held) - LEVELS.lowest) / LEVELS.step) + 1);
     while (own.peak < level) budget.reached[own.peak++]++;
-    if (!mayFire || held < this.threshold || budget.left < 1 - 1e-9) return false;
+    if (!mayFire || !this.#isHigh(held) || budget.left < 1 - 1e-9) return false;
     budget.left--;
     return true;
+  }
+
+  /** A level of 1 means never, also for a score that is rounded to 1. */
+  #isHigh(score: number): boolean {
+    return score >= this.threshold && this.threshold < 1;
   }
 
   #budgetOn(day: number, perDay: number): Budget {

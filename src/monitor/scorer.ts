@@ -88,10 +88,11 @@ export class Scorer {
   }
 
   /** What raises the score of a row of the last `finish`. An LSTM needs all of the case's events for that. */
-  reasonsFor(row: number, events: () => readonly string[]): string[] {
+  reasonsFor(row: number, prefix: number, events: () => readonly string[]): string[] {
     const { explainer } = this;
     const weighed = explainer.weigh(
       readsInOrder(this.model) ? this.#prefixesOf(events()) : rowOf(this.#matrix as FeatureMatrix, row),
+      prefix,
     );
     return explainer
       .raising(weighed)

@@ -47,7 +47,7 @@ export class Tracker {
   constructor(station: Station, journal: Journal | undefined, share = 1) {
     this.#station = station;
     this.journal = journal;
-    this.policy = new AlarmPolicy(station.options, station.model.threshold, share);
+    this.policy = new AlarmPolicy(station.options, station.model, share);
     this.#maxCases = Math.ceil(station.limits.maxCases * share);
   }
 
@@ -73,7 +73,7 @@ export class Tracker {
   /** One result for each event, which is an object or a line of JSON. */
   observe(events: readonly unknown[]): Result[] {
     const { counts } = this.#station;
-    this.policy.usualThreshold = this.#station.model.threshold;
+    this.policy.use(this.#station.model);
     const results = events.map((event): Result => {
       try {
         return this.#take(event);
@@ -182,7 +182,7 @@ export class Tracker {
       drift.noteScore(result.prefix, result.score);
       if (this.policy.fires(own, result.score, day, !own.alarm)) {
         const { prefix, score } = result;
-        const reasons = scorer.reasonsFor(row, () => this.journal?.eventsOf(own.id) ?? []);
+        const reasons = scorer.reasonsFor(row, prefix, () => this.journal?.eventsOf(own.id) ?? []);
         const id = checksum(JSON.stringify([own.id, own.began])).slice(0, 20);
         own.alarm = {
           id,

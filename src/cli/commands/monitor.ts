@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { counted, wordsOf } from "../../core/words.ts";
+import { counted, percent, wordsOf } from "../../core/words.ts";
 import type { EventRecord, ReadLogOptions } from "../../log/read-log.ts";
 import type { Model } from "../../model/model.ts";
 import { loadModel } from "../../model/model-file.ts";
@@ -113,12 +113,13 @@ async function feed(
   prints: boolean,
   signal?: AbortSignal,
 ): Promise<void> {
-  let [events, alarms, refused] = [0, 0, 0];
+  let [events, cases, alarms, refused] = [0, 0, 0, 0];
   for await (const batch of input) {
     if (signal?.aborted) return;
     const results = await take(batch.events);
     for (const [at, result] of results.entries()) {
       if ("alarm" in result && result.alarm) alarms++;
+      if ("prefix" in result && result.prefix === 1 && !result.ignored && !result.restarted) cases++;
       if (!("error" in result)) continue;
       result.line = batch.lines[at] ?? events + at + 1;
       if (++refused <= MOST_REPORTED) say(`Line ${result.line}: ${result.error}`);
@@ -127,7 +128,8 @@ async function feed(
     // Without output to wait for, a turn of the event loop lets a server answer in between.
     await (prints ? print((results as Result[]).map(resultLine)) : new Promise(setImmediate));
   }
-  say(
-    `Took ${counted(events - refused, "event")}${alarms ? `, with ${counted(alarms, "alarm")}` : ""}.${refused ? ` Refused ${counted(refused, "line")}.` : ""}`,
-  );
+  // A service may also raise alarms for cases that it had before.
+  const share = cases >= Math.max(1, alarms) ? ` That is ${percent(alarms / cases)} of ${counted(cases, "case")}.` : "";
+  const took = `Took ${counted(events - refused, "event")}${alarms ? `, with ${counted(alarms, "alarm")}.${share}` : "."}`;
+  say(`${took}${refused ? ` Refused ${counted(refused, "line")}.` : ""}`);
 }
