@@ -11,10 +11,11 @@ import { isNetwork } from "../model/methods.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { againstPool } from "../model/quality.ts";
 import { checkPolicy, type PolicyOptions, policyInWords } from "../monitor/policy.ts";
+import type { AlarmFigures } from "./alarms.ts";
 import { type Arm, type Design, EXPERIMENTS, type Experiment, PLANS } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
 import { SPLITS, type SplitKind, TEST_SHARE } from "./split.ts";
-import { type Estimates, estimates, type Result, resultsOf } from "./summary.ts";
+import { type Estimates, estimates, meanAlarms, type Result, resultsOf } from "./summary.ts";
 import { type Ground, type Outcome, TRIALS } from "./trial.ts";
 
 export interface EvaluateOptions
@@ -44,6 +45,8 @@ export interface Evaluation {
   readonly results: readonly Result[];
   /** What no learning reaches: one score for every case, and every case flagged. */
   readonly trivial: Estimates;
+  /** When alarms were replayed, what one at the first event of every case would do. */
+  readonly trivialAlarms?: AlarmFigures;
   /** What the results suggest, in plain words. */
   readonly advice?: string;
   readonly notices: readonly string[];
@@ -120,6 +123,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
     top,
     results,
     trivial,
+    trivialAlarms: meanAlarms(bySeed.flatMap(([{ steps }]) => steps[0].trivialAlarms ?? [])),
     advice,
     notices: labels.notices,
   };

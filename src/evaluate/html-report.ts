@@ -55,7 +55,7 @@ export function htmlReport(evaluation: Evaluation): string {
     ...(advice ? [element("p.advice", advice)] : []),
     element("div.charts", ...figures),
     ...tableOf("table.metrics", resultTable(evaluation)),
-    ...tableOf("table", alarmTable(evaluation)),
+    ...tableOf("table.metrics", alarmTable(evaluation)),
     element("footer", ...[method.join(" "), ...notices].map((text) => element("p", text))),
   );
   return document.toString();

@@ -56,6 +56,7 @@ export interface Outcome {
     readonly round: number;
     readonly labels: number;
     readonly alarms?: AlarmFigures;
+    readonly trivialAlarms?: AlarmFigures;
   })[];
   /** For giving every row the deviant share of the test as its score, and flagging them all. */
   readonly trivial: Measurement;
@@ -93,7 +94,7 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
     const { policy, split } = ground;
     const alarms =
       policy && replayAlarms(log, test, model, { ...ground, policy, share: split === "time" ? 1 : TEST_SHARE });
-    steps.push({ ...measure(rows, ground.top), round, labels, alarms });
+    steps.push({ ...measure(rows, ground.top), round, labels, ...alarms });
   };
 
   if (expert) {

@@ -8,7 +8,7 @@ import { type TrainingSet, usableEvents } from "./training-set.ts";
 
 /** What training knows of its cases once the model stands. */
 export interface HeldOutCases {
-  readonly set: TrainingSet & { readonly caseWeight?: Float32Array };
+  readonly set: TrainingSet;
   readonly labels: Pick<LogLabels, "status" | "decidedEvent">;
   /** The held-out margins of the usable prefixes, NaN for a case that has none, and the first row of each case. */
   readonly margins: Float32Array;

@@ -1,7 +1,16 @@
 import { InputError } from "../core/errors.ts";
 import type { Trained } from "./bagging.ts";
 import { blended, blendWeights } from "./blend.ts";
-import { type FittedLink, fitLink, type Link, probability, type SlopePrior, type Tally, tally } from "./link.ts";
+import {
+  type FittedLink,
+  fitLink,
+  type Link,
+  logOdds,
+  probability,
+  type SlopePrior,
+  type Tally,
+  tally,
+} from "./link.ts";
 import type { Model } from "./model.ts";
 import { assess, type Quality } from "./quality.ts";
 import { SIGNAL, signalOf, signalOfPeaks } from "./ranking.ts";
@@ -31,8 +40,9 @@ export function calibrate(
   const margins = blended(heldOut, weights);
   const bins = tally(margins, caseStart, sample);
   const overChance = signalOf(margins, caseStart, sample.status);
-  const link = selection ? risingLink(bins, selection) : { slope: 1, intercept: 0 };
-  const threshold = selection ? bestThreshold(bins, link, overChance) : 0.5;
+  const { link, threshold } = selection
+    ? scaleOf(bins, selection, overChance)
+    : { link: { slope: 1, intercept: 0 }, threshold: 0.5 };
   return {
     parts: trained.map(({ predictor }, part) => ({ weight: weights[part], predictor })),
     margins,
@@ -43,6 +53,14 @@ export function calibrate(
       betterThanChance: overChance >= SIGNAL.clear || signalOfPeaks(margins, caseStart, sample.status) >= SIGNAL.clear,
     },
   };
+}
+
+function scaleOf(bins: Tally, selection: Selection, overChance: number): Pick<Model, "link" | "threshold"> {
+  const forVerdicts = risingLink(bins, selection);
+  const threshold = bestThreshold(bins, forVerdicts, overChance);
+  if (!selection.cautiousRates) return { link: forVerdicts, threshold };
+  const link = risingLink(bins, { ...selection, rates: selection.cautiousRates });
+  return { link, threshold: probability(link, (logOdds(threshold) - forVerdicts.intercept) / forVerdicts.slope) };
 }
 
 function linkFor(bins: Tally, { rates, picked }: Selection, prior: SlopePrior): FittedLink {

@@ -1,4 +1,5 @@
 import { counted, percent, quoted, thousands } from "../core/words.ts";
+import { alarmsInWords } from "./alarm-level.ts";
 import { hiddenDeviants } from "./label-frequency.ts";
 import type { Model } from "./model.ts";
 
@@ -11,6 +12,7 @@ export function describeModel(model: Model): string[] {
     `Trained for ${purpose}, on ${counts.join(", ").replace(/, (?=[^ ]+ \w+$)/, " and ")} cases and ${counted(features, "feature")}.`,
     ...setAsideInWords(model),
     ...qualityInWords(model),
+    ...alarmsInWords(model),
     ...frequencyInWords(model),
     ...trainingCaveats(model),
   ];

@@ -30,7 +30,7 @@ export function fairCases(
   const everyCase = range(log.caseIds.length);
   if (!labels.status.includes(Status.unlabelled)) return { cases: everyCase };
   const { unsettled, isFullyLabelled, weight } = settledCases(log, labels, closedBy);
-  const { beganEarlier } = completenessOf(log, closedBy);
+  const { running, beganEarlier } = completenessOf(log, closedBy);
   const deviantsIn = (cases: Int32Array): number =>
     cases.filter((caseIndex) => labels.status[caseIndex] === Status.deviant).length;
 
@@ -44,7 +44,7 @@ export function fairCases(
   const isUsed = new Uint8Array(everyCase.length);
   for (const caseIndex of comparable) isUsed[caseIndex] = 1;
   const partial = everyCase.filter((caseIndex) => !isUsed[caseIndex]);
-  const unbegun = partial.filter((caseIndex) => beganEarlier[caseIndex]).length;
+  const unbegun = partial.filter((caseIndex) => beganEarlier[caseIndex] && !running[caseIndex]).length;
   // Whoever gives the label frequency takes it to hold for the whole log.
   const outside = labelFrequency === undefined ? outsideKnownPeriod(log, labels, comparable) : [];
   for (const caseIndex of outside) isUsed[caseIndex] = 0;

@@ -16,6 +16,7 @@ import { expectedOf } from "./expected.ts";
 import { fairCases } from "./fair-cases.ts";
 import { fitParts } from "./fit-parts.ts";
 import { dealFolds, drawValidation } from "./folds.ts";
+import { forMonitor } from "./for-monitor.ts";
 import { givenFrequency, ratesFor } from "./label-frequency.ts";
 import { findLeaks, type LeftOut } from "./leaks.ts";
 import { probability } from "./link.ts";
@@ -138,7 +139,9 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     profile,
     report,
   };
-  return prefixes ? { ...model, expected: expectedOf(log, model, prefixes) } : model;
+  if (!prefixes) return model;
+  const heldOut = { set, labels, margins, caseStart, deviance: lesson?.targets[0] };
+  return { ...model, expected: expectedOf(log, model, prefixes), ...forMonitor(model, heldOut) };
 }
 
 function reservedCases(

@@ -31,9 +31,10 @@ export interface LabelModel extends Selection {
 const TEACHER_SLOPE: SlopePrior = { mean: 3, deviation: 2 };
 const PICKED_SLOPE: SlopePrior = { mean: 1.5, deviation: 0.7 };
 const CANDIDATES = 48;
-// Both were chosen for the Brier score, on 195 tasks made by rule from public logs at three label frequencies.
+/** How much weight a candidate lends to higher ones. It was chosen for the Brier score, on outcomes defined by rule. */
 const DOUBT = 2;
-const ESTIMATE_QUANTILE = 0.75;
+/** Of the belief in the number of hidden deviants. */
+const QUANTILE = { scores: 0.75, verdicts: 0.92 };
 const LEAST_RATE = 1e-4;
 /** How far a candidate's number of deviants may lie from the one that its link implies, as a log ratio. */
 const IMPLIED_ERROR = 0.25;
@@ -110,20 +111,22 @@ export function fitLabelModel(
     return at;
   };
   const trust = ramp(overChance, SIGNAL.faint, SIGNAL.strong);
-  const likely = quantile(ESTIMATE_QUANTILE);
   // It takes a clear signal to conclude that most of the pool is deviant.
   const mostHidden = (0.2 + 0.8 * trust) * counts.unlabelled;
   const allowed = frequencies.findLastIndex((frequency) => hiddenDeviants(counts.deviant, frequency) <= mostHidden);
-  const chosen = Math.max(0, Math.min(likely, allowed));
+  const candidateAt = (share: number): number =>
+    Math.max(0, Math.min(allowed, quantile(0.5 + (share - 0.5) * ramp(overChance, 0, SIGNAL.faint))));
+  const [cautious, chosen] = [candidateAt(QUANTILE.scores), candidateAt(picks ? QUANTILE.scores : QUANTILE.verdicts)];
   // One step outwards, since the true value lies anywhere between two candidates.
   const [high, low] = [
-    frequencies[Math.min(chosen, quantile(0.05)) - 1] ?? 1,
+    frequencies[Math.min(cautious, quantile(0.05)) - 1] ?? 1,
     frequencies[quantile(0.95) + 1] ?? lowest,
   ];
-  const estimate = picks ? Math.max(low, Math.min(high, implied(chosen))) : frequencies[chosen];
+  const estimate = picks ? Math.max(low, Math.min(high, implied(chosen))) : frequencies[cautious];
   return {
     frequency: given ?? { estimate, low, high, given: false },
     rates: ratesFor(counts, frequencies[chosen], picks),
+    cautiousRates: ratesFor(counts, frequencies[cautious], picks),
     picked: 0,
     link: links[chosen],
   };

@@ -8,7 +8,7 @@ import { FORMATS } from "../log/log.ts";
 import { LEAK_REASONS } from "./leaks.ts";
 import type { Model } from "./model.ts";
 import { LEARNERS } from "./options.ts";
-import { QUANTILES } from "./profile.ts";
+import { profilesFit, QUANTILES } from "./profile.ts";
 
 const bytes = z
   .string()
@@ -102,6 +102,16 @@ const report = z.object({
   notices: texts,
 });
 
+const alarms = z.object({
+  level: share,
+  caught: share,
+  normalsAlarmed: share,
+  lowest: share,
+  deviantShare: share,
+  casesPerDay: z.number().min(0),
+  curve: z.array(z.tuple([share, share, share])),
+});
+
 /** Kernels do not check their bounds, so every size and index is checked here. */
 function fits(part: Predictor, features: number): boolean {
   if (part.kind === "linear") return part.weights.length === features;
@@ -122,7 +132,6 @@ export const storedModel: z.ZodType<Model> = z
     prefixes: z.int().min(1).optional(),
     seed: count,
     layout,
-    closing: texts.optional(),
     plan,
     parts: z.array(z.object({ weight: z.number(), predictor })).min(1),
     link: z.object({ slope: z.number(), intercept: z.number() }),
@@ -132,6 +141,8 @@ export const storedModel: z.ZodType<Model> = z
       .object({ activities: texts, cases: count, cuts: z.array(share), above: z.array(z.array(share)) })
       .optional(),
     closing: texts.optional(),
+    alarms: alarms.optional(),
+    prefixProfiles: z.object({ changes: ints, present: finiteFloats, quantiles: finiteFloats }).optional(),
     report,
   })
   .refine((model) => {
@@ -140,6 +151,7 @@ export const storedModel: z.ZodType<Model> = z
     return (
       present.length === length &&
       quantiles.length === QUANTILES * length &&
+      (!model.prefixProfiles || profilesFit(model.prefixProfiles, length)) &&
       model.parts.every((part) => fits(part.predictor, length))
     );
   });

@@ -9,7 +9,7 @@ import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
 import type { Link } from "./link.ts";
 import type { LearnerName } from "./options.ts";
-import type { Profile } from "./profile.ts";
+import type { PrefixProfiles, Profile } from "./profile.ts";
 import type { Quality } from "./quality.ts";
 import type { Suspect } from "./suspects.ts";
 import type { LabelCounts } from "./training-set.ts";
@@ -40,6 +40,20 @@ export interface Expected {
   readonly above: readonly (readonly number[])[];
 }
 
+/** When a monitor raises an alarm, and what that did to cases held out from training. A level of 1 means never. */
+export interface AlarmLevels {
+  readonly level: number;
+  /** At `level`, the share of the deviants that alarm before their outcome, and of the normal cases that ever do. */
+  readonly caught: number;
+  readonly normalsAlarmed: number;
+  /** The lowest level that needs evidence and spares three in four normal cases. */
+  readonly lowest: number;
+  readonly deviantShare: number;
+  readonly casesPerDay: number;
+  /** For rising levels, the share of the deviants that is caught, and of all cases that alarm. */
+  readonly curve: readonly (readonly [level: number, caught: number, alarmed: number])[];
+}
+
 /** A trained model. It is plain data, and never changes. */
 export interface Model {
   readonly learner: LearnerName;
@@ -60,8 +74,9 @@ export interface Model {
   readonly profile: Profile;
   /** In a model for running cases. */
   readonly expected?: Expected;
-  /** The activities that finished the cases of the training log. */
-  readonly closing?: readonly string[];
+  /** In a model for running cases, from format 2 on. */
+  readonly alarms?: AlarmLevels;
+  readonly prefixProfiles?: PrefixProfiles;
   readonly report: TrainingReport;
 }
 

@@ -39,7 +39,8 @@ export function settledCases(log: EventLog, labels: Outcomes, closedBy?: readonl
     whole.filter((caseIndex) => status[caseIndex] === Status.normal).length >= LEAST_NORMALS;
 
   const starts = Float64Array.from(everyCase, (caseIndex) => caseTimes(log, caseIndex).start);
-  const knownShare = isFullyLabelled ? 0 : shareKnownWhileRunning(status, running, starts);
+  // Where no activity closes a case, to be running is only to have been active lately, which slow normal cases are too.
+  const knownShare = isFullyLabelled ? 0 : closing.length ? shareKnownWhileRunning(status, running, starts) : 1;
   const unsettled = new Uint8Array(status.length);
   let [owed, cutOff] = [0, 0];
   for (const caseIndex of everyCase) {

@@ -7,6 +7,8 @@ import { type FittedLink, fitLink, type LabelRates, type SlopePrior, type Tally,
  */
 export interface Selection {
   readonly rates: LabelRates;
+  /** Higher rates, for the scale of the scores alone. The ranking and the verdicts gain from assuming more deviants. */
+  readonly cautiousRates?: LabelRates;
   /** From 0 for labels at random to 1 for labels on picked cases. */
   readonly picked: number;
 }

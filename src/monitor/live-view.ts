@@ -37,7 +37,7 @@ export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks
     open: trackers.reduce((total, { roster }) => total + roster.counts.open, 0),
     events: counts.scored,
     alarms: counts.alarms,
-    threshold: trackers[0]?.policy.threshold ?? model.threshold,
+    threshold: trackers[0]?.policy.threshold ?? model.alarms?.level ?? model.threshold,
     zone: model.layout.timeZone ?? "UTC",
     warnings: [
       watch.trouble,
@@ -72,7 +72,7 @@ export async function runningView(watch: Watch, id: string): Promise<RunningView
   const { alarm, ended } = roster.cases.get(id) ?? {};
   const log = await logFromEvents(scorer.recordsOf(journal?.eventsOf(id) ?? []), { like: model.layout });
   const encoder = encoderFor(log, model);
-  const view = viewOf(log, 0, modelNorms(model, encoder.encoder.features), {
+  const view = viewOf(log, 0, modelNorms(model, encoder.encoder.features, log.time.length), {
     log,
     encoder,
     explainer: scorer.explainer,

@@ -3,13 +3,15 @@ import { type Feature, isFlag } from "../features/family.ts";
 import { bareName } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
 import type { Model } from "../model/model.ts";
+import { profileAt } from "../model/prefix-profiles.ts";
 import { normalValue } from "../model/profile.ts";
 import type { Norms } from "./case-view.ts";
 
 const RARE = 0.002;
 
 /** What is typical of the case attributes in a model's training cases, for when their log is not at hand. */
-export function modelNorms({ profile }: Model, features: readonly Feature[]): Norms {
+export function modelNorms(model: Model, features: readonly Feature[], prefix: number): Norms {
+  const profile = profileAt(model, prefix);
   const placeOf = (name: string): number => features.findIndex((own) => own.family === "case" && own.name === name);
   return {
     attribute({ name, texts }, code) {

@@ -15,7 +15,12 @@ export async function run(path: string, flags: TrainingFlags & { out: string }):
   const model = await train(await openLog(path, flags), options);
   await whileWriting(() => saveModel(model, flags.out));
   say(...model.report.notices);
-  if (flags.json) return printJson({ model: flags.out, threshold: model.threshold, ...model.report });
+  const alarms = model.alarms && {
+    level: model.alarms.level,
+    caught: model.alarms.caught,
+    normalsAlarmed: model.alarms.normalsAlarmed,
+  };
+  if (flags.json) return printJson({ model: flags.out, threshold: model.threshold, alarms, ...model.report });
   const paragraphs = [...describeModel(model), `Wrote ${flags.out}.`];
   await printLines([paragraphs.map((paragraph) => wrapped(paragraph)).join("\n\n")]);
 }
