@@ -1,46 +1,88 @@
+import { activeLearning as laxActiveLearning } from "./active/learning-loop.ts";
+import { suggest as laxSuggest } from "./active/suggest.ts";
 import { collectBeforeExit } from "./core/before-exit.ts";
+import { checkOptionNames, type OptionNames, strict, strictAlone } from "./core/known-options.ts";
+import { demo as laxDemo } from "./demo.ts";
+import { evaluate as laxEvaluate } from "./evaluate/evaluate.ts";
+import { explain as laxExplain } from "./explain/explain.ts";
+import { overview as laxOverview } from "./explain/overview.ts";
+import { scoreInJobs as laxScoreInJobs } from "./jobs/score.ts";
+import { train as laxTrain } from "./jobs/train.ts";
+import { label as laxLabel } from "./labels/label-by-rule.ts";
+import { readLabels as laxReadLabels } from "./labels/label-file.ts";
+import * as names from "./library-options.ts";
+import { inspect as laxInspect } from "./log/inspect.ts";
+import { logFromEvents as laxLogFromEvents, readLog as laxReadLog } from "./log/read-log.ts";
+import { score as laxScore } from "./model/score.ts";
+import { Monitor as LaxMonitor } from "./monitor/monitor.ts";
+import type { MonitorOptions } from "./monitor/options.ts";
+import { serveMonitor as laxServeMonitor } from "./monitor/service.ts";
+import { review as laxReview } from "./review/review.ts";
+import { sample as laxSample } from "./sample/sample.ts";
+import { worker as laxWorker } from "./worker.ts";
 
-export { activeLearning, type LoopOptions, type LoopStep } from "./active/learning-loop.ts";
-export { type Suggestion, type Suggestions, type SuggestOptions, suggest } from "./active/suggest.ts";
+export type { LoopOptions, LoopStep } from "./active/learning-loop.ts";
+export type { Suggestion, Suggestions, SuggestOptions } from "./active/suggest.ts";
 export { InputError } from "./core/errors.ts";
 export type { Progress, Reporter } from "./core/reporter.ts";
-export { type DemoOptions, demo } from "./demo.ts";
-export { type EvaluateOptions, type Evaluation, evaluate } from "./evaluate/evaluate.ts";
-export { type ExplainOptions, type Explanation, explain } from "./explain/explain.ts";
+export type { DemoOptions } from "./demo.ts";
+export type { EvaluateOptions, Evaluation } from "./evaluate/evaluate.ts";
+export type { ExplainOptions, Explanation } from "./explain/explain.ts";
 export type { Reason } from "./explain/explainer.ts";
-export { type Overview, overview } from "./explain/overview.ts";
+export type { Overview } from "./explain/overview.ts";
 export type { Family } from "./features/plan.ts";
 export type { CrewOptions } from "./jobs/crew.ts";
-export { scoreInJobs } from "./jobs/score.ts";
-export { train } from "./jobs/train.ts";
-export { type LabelOptions, label } from "./labels/label-by-rule.ts";
-export { readLabels } from "./labels/label-file.ts";
+export type { LabelOptions } from "./labels/label-by-rule.ts";
 export type { CaseLabel, GivenLabel, Label, LabelList } from "./labels/labels.ts";
 export type { LossName } from "./learners/loss.ts";
-export {
-  type AttributeSummary,
-  type CompletenessSummary,
-  type InspectOptions,
-  inspect,
-  type LogSummary,
-} from "./log/inspect.ts";
+export type { AttributeSummary, CompletenessSummary, InspectOptions, LogSummary } from "./log/inspect.ts";
 export type { EventLog, Layout } from "./log/log.ts";
-export { type EventRecord, logFromEvents, type ReadLogOptions, readLog } from "./log/read-log.ts";
+export type { EventRecord, ReadLogOptions } from "./log/read-log.ts";
 export type { LogOptions } from "./log/settings.ts";
 export { describeModel } from "./model/describe.ts";
 export type { Model, TrainingReport } from "./model/model.ts";
 export { loadModel, saveModel } from "./model/model-file.ts";
 export type { LearnerName, TrainOptions } from "./model/options.ts";
-export { type CaseScore, type ScoreOptions, type Scores, score } from "./model/score.ts";
+export type { CaseScore, ScoreOptions, Scores } from "./model/score.ts";
 export type { Uncertainty } from "./model/uncertainty.ts";
-export { Monitor } from "./monitor/monitor.ts";
 export type { MonitorOptions } from "./monitor/options.ts";
 export type { PolicyOptions } from "./monitor/policy.ts";
 export { replay } from "./monitor/replay.ts";
 export type { Refused, Result as MonitorResult, Scored } from "./monitor/results.ts";
-export { type MonitorService, type ServiceOptions, serveMonitor } from "./monitor/service.ts";
-export { type Review, type ReviewOptions, review } from "./review/review.ts";
-export { type Sample, type SampleOptions, sample } from "./sample/sample.ts";
-export { type WorkerOptions, worker } from "./worker.ts";
+export type { MonitorService, ServiceOptions } from "./monitor/service.ts";
+export type { Review, ReviewOptions } from "./review/review.ts";
+export type { Sample, SampleOptions } from "./sample/sample.ts";
+export type { WorkerOptions } from "./worker.ts";
+
+// Unknown options are refused here, at the surface. Within, verbs and commands hand whole option objects to each other.
+export const activeLearning: typeof laxActiveLearning = strict("activeLearning", laxActiveLearning, names.LOOP);
+export const demo: typeof laxDemo = strictAlone("demo", laxDemo, names.DEMO);
+export const evaluate: typeof laxEvaluate = strict("evaluate", laxEvaluate, names.EVALUATE);
+export const explain: typeof laxExplain = strict("explain", laxExplain, names.EXPLAIN);
+export const inspect: typeof laxInspect = strict("inspect", laxInspect, names.INSPECT);
+export const label: typeof laxLabel = strict("label", laxLabel, names.LABEL);
+export const logFromEvents: typeof laxLogFromEvents = strict("logFromEvents", laxLogFromEvents, names.LOG);
+export const overview: typeof laxOverview = strict("overview", laxOverview, names.OVERVIEW);
+export const readLabels: typeof laxReadLabels = strict("readLabels", laxReadLabels, names.TEXT);
+export const readLog: typeof laxReadLog = strict("readLog", laxReadLog, { ...names.LOG, ...names.TEXT });
+export const review: typeof laxReview = strict("review", laxReview, names.REVIEW);
+export const sample: typeof laxSample = strictAlone("sample", laxSample, names.SAMPLE);
+export const score: typeof laxScore = strict("score", laxScore, names.SCORE);
+export const scoreInJobs: typeof laxScoreInJobs = strict("scoreInJobs", laxScoreInJobs, {
+  ...names.SCORE,
+  ...names.JOBS,
+});
+export const serveMonitor: typeof laxServeMonitor = strictAlone("serveMonitor", laxServeMonitor, names.SERVICE);
+export const suggest: typeof laxSuggest = strict("suggest", laxSuggest, names.SUGGEST);
+export const train: typeof laxTrain = strict("train", laxTrain, names.TRAIN);
+export const worker: typeof laxWorker = strictAlone("worker", laxWorker, names.WORKER);
+
+/** Scores running cases event by event, and raises one alarm for each that looks like turning out deviant. */
+export class Monitor extends LaxMonitor {
+  constructor(options: MonitorOptions) {
+    checkOptionNames("Monitor", options, names.MONITOR satisfies OptionNames<MonitorOptions>);
+    super(options);
+  }
+}
 
 process.once("beforeExit", collectBeforeExit);

@@ -3,7 +3,8 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 
 const SOURCE = new URL("../src/", import.meta.url);
-const TOP_DOWN = `cli index.ts demo.ts worker.ts evaluate review monitor view serve active explain jobs model learners
+const TOP_DOWN =
+  `cli index.ts library-options.ts demo.ts worker.ts evaluate review monitor view serve active explain jobs model learners
   features labels sample log core`.split(/\s+/);
 
 const files = readdirSync(SOURCE, { recursive: true })

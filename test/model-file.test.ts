@@ -27,7 +27,7 @@ test("a file that an editor has laid out anew still opens", async () => {
 });
 
 test("a newer file and a file of another kind are refused as such", async () => {
-  await expect(loadModel(file(text.replace('"version":1', '"version":2')))).rejects.toThrow(/model format 2.*Upgrade/);
+  await expect(loadModel(file(text.replace('"version":2', '"version":3')))).rejects.toThrow(/model format 3.*Upgrade/);
   await expect(loadModel(file("case,activity\n"))).rejects.toThrow(/not an offpath model/);
 });
 

@@ -2,6 +2,7 @@
 import { collectBeforeExit } from "../core/before-exit.ts";
 import { fileError, InputError } from "../core/errors.ts";
 import { program } from "./program.ts";
+import { refusingRepeats } from "./repeated-options.ts";
 import { say } from "./terminal.ts";
 
 // A failed write also rejects the promise of whoever wrote, which is where it is handled.
@@ -9,7 +10,7 @@ process.stdout.on("error", () => {});
 process.stderr.on("error", () => {});
 
 try {
-  await program().parseAsync();
+  await refusingRepeats(program()).parseAsync();
 } catch (thrown) {
   // A reader such as `head` has closed the pipe, and has all that it wanted.
   if ((thrown as NodeJS.ErrnoException).code !== "EPIPE") {

@@ -36,7 +36,7 @@ function withLogOptions(command: Command): Command {
     .option("--activity-column <name>", "the column of activities, or an XES classifier")
     .option("--time-column <name>", "the column of times")
     .option("--date-format <order>", "day-first, month-first, year-first, or a pattern like DD/MM/YYYY")
-    .option("--time-zone <zone>", "the zone of times that name none (default: UTC)")
+    .option("--time-zone <zone>", "the zone of hours, shown dates and times that name none (default: as written)")
     .addOption(new Option("--decimal-mark <mark>", "for numbers like 1.234").choices([".", ","]))
     .option("--charset <name>", "the encoding of text that is not UTF-8")
     .option("--sheet <name>", "the sheet of a workbook, by name or number")

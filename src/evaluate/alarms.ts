@@ -1,5 +1,5 @@
 import { type LogLabels, Status } from "../labels/labels.ts";
-import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
+import { caseLength, caseTimes, type EventLog, wallTimeOf } from "../log/log.ts";
 import { DAY } from "../log/timestamps.ts";
 import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
@@ -62,7 +62,7 @@ export function replayAlarms(log: EventLog, test: Int32Array, model: Model, repl
 }
 
 function dayOf(log: EventLog, caseIndex: number): number {
-  return Math.floor(log.localClock.toWall(caseTimes(log, caseIndex).start) / DAY);
+  return Math.floor(wallTimeOf(log, log.caseStart[caseIndex]) / DAY);
 }
 
 /** `firedAt` has the event of each case's alarm, from 1, or else 0. */

@@ -2,7 +2,8 @@ import { InputError } from "../core/errors.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
 import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
-import { caseLength, type EventLog } from "../log/log.ts";
+import { caseLength, type EventLog, offsetOf } from "../log/log.ts";
+import { isoText } from "../log/offsets.ts";
 import { logOdds, sigmoid } from "../model/link.ts";
 import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
 import { cautions, encoderFor, lengthCautions } from "../model/score.ts";
@@ -101,7 +102,7 @@ export function explainCase(
     return {
       position: at + 1,
       activity: log.activity.texts[log.activity.codes[event]],
-      time: new Date(log.time[event]).toJSON(),
+      time: isoText(log.time[event], offsetOf(log, event)),
     };
   });
   const reasons = explainer.strongest(weighed, count).map((feature) => ({

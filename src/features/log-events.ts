@@ -2,7 +2,7 @@ import { InputError } from "../core/errors.ts";
 import { listed } from "../core/words.ts";
 import { strayTextNotice } from "../log/attribute-types.ts";
 import { matcherOf } from "../log/column-names.ts";
-import { type Attribute, type EventLog, findAttribute } from "../log/log.ts";
+import { type Attribute, type EventLog, findAttribute, wallTimeOf } from "../log/log.ts";
 import { categoryOf, numbersOf } from "../log/values.ts";
 import type { FeaturePlan, PlannedAttribute } from "./plan.ts";
 import { bounded, EncodedEvent } from "./state.ts";
@@ -22,6 +22,7 @@ export class LogEvents {
   /** Whether case attributes can arrive with events, as well as at the start of a case. */
   readonly describesLate: boolean;
   readonly #log: EventLog;
+  readonly #utcHours: boolean;
   readonly #activityOf: Int32Array;
   readonly #perCase: Source[] = [];
   readonly #perEvent: Source[] = [];
@@ -29,6 +30,7 @@ export class LogEvents {
 
   constructor(log: EventLog, plan: FeaturePlan) {
     this.#log = log;
+    this.#utcHours = plan.utcHours === true;
     this.event = new EncodedEvent(plan.attributes.length);
     this.#activityOf = Int32Array.from(placesIn(plan.activities, log.activity.texts));
     // Formats name the resource differently, so it is also found by its role.
@@ -64,7 +66,7 @@ export class LogEvents {
     event.activityKey = log.activity.codes[index];
     event.activity = this.#activityOf[event.activityKey];
     event.time = log.time[index];
-    event.wallTime = log.localClock.toWall(event.time);
+    event.wallTime = this.#utcHours ? log.localClock.toWall(event.time) : wallTimeOf(log, index);
     if (log.phase) event.phase = log.phase[index];
     if (log.began) event.began = log.began[index];
     if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];

@@ -39,5 +39,7 @@ export interface FeaturePlan {
   /** The columns that the features of time were made from. */
   readonly time?: string;
   readonly start?: string;
+  /** In a model of format 1: hours and weekdays are those of UTC or a named zone, whatever offset a time has. */
+  readonly utcHours?: true;
   readonly attributes: readonly PlannedAttribute[];
 }

@@ -23,7 +23,7 @@ interface LabelColumns {
 type Rows = readonly (readonly string[])[];
 
 /** Reads a table of `case,label[,decided_event]`, or a bare list of the ids of known deviants. */
-export function readLabels(path: string, options: TextOptions = {}): Promise<CaseLabel[]> {
+export async function readLabels(path: string, options: TextOptions = {}): Promise<CaseLabel[]> {
   return withText(path, options, { holds: "labels" }, async (source) => {
     const head = tableHead(source, isHeader);
     const columns = findColumns(source.name, head.rows);

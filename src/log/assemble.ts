@@ -17,6 +17,7 @@ export interface LogParts {
   readonly caseOfEvent: Int32Array;
   readonly activity: TextColumn;
   readonly time?: Float64Array;
+  readonly offsets?: Int32Array;
   readonly began?: Float64Array;
   readonly eventColumns: readonly TextColumnBuilder[];
   readonly caseColumns: readonly TextColumnBuilder[];
@@ -81,6 +82,7 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     caseStart,
     activity: { codes: ordered(parts.activity.codes), texts: parts.activity.texts },
     time: ordered(time),
+    offsets: parts.offsets && ordered(parts.offsets),
     began: parts.began && ordered(parts.began),
     phase: lifecycle && phasesOf(lifecycle.texts, ordered(lifecycle.finish(events).codes)),
     attributes,

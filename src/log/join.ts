@@ -1,5 +1,5 @@
 import { assembleLog } from "./assemble.ts";
-import { bareName, caseLength, casePlaces, type EventLog, findName } from "./log.ts";
+import { bareName, caseLength, casePlaces, type EventLog, findName, offsetOf } from "./log.ts";
 import { readSettings } from "./settings.ts";
 import { TextColumnBuilder } from "./text-column.ts";
 import { numbersOf } from "./values.ts";
@@ -26,15 +26,19 @@ export function joinLogs(older: EventLog, newer: EventLog): EventLog {
   const total = shares[0].events.length + shares[1].events.length;
   const [caseOfEvent, time] = [new Int32Array(total), new Float64Array(total)];
   const began = older.began || newer.began ? new Float64Array(total) : undefined;
+  // The joined log is in the zone of the newer one. If that names none, each event stays on its clock.
+  const hasOffsets = older.offsets || newer.offsets || older.layout.timeZone !== undefined;
+  const offsets = hasOffsets && newer.layout.timeZone === undefined ? new Int32Array(total) : undefined;
   const activity = new TextColumnBuilder("activity");
   const columns: TextColumnBuilder[] = [];
-  let offset = 0;
+  let before = 0;
   for (const { log, events, ownCase } of shares) {
     for (const [at, event] of events.entries()) {
-      caseOfEvent[offset + at] = placeOf.get(log.caseIds[ownCase[at]]) ?? 0;
-      time[offset + at] = log.time[event];
-      if (began) began[offset + at] = log.began?.[event] ?? Number.NaN;
-      activity.set(offset + at, log.activity.texts[log.activity.codes[event]]);
+      caseOfEvent[before + at] = placeOf.get(log.caseIds[ownCase[at]]) ?? 0;
+      time[before + at] = log.time[event];
+      if (offsets) offsets[before + at] = offsetOf(log, event);
+      if (began) began[before + at] = log.began?.[event] ?? Number.NaN;
+      activity.set(before + at, log.activity.texts[log.activity.codes[event]]);
     }
     const earlierNames = columns.map(({ name }) => name);
     for (const attribute of log.attributes) {
@@ -47,9 +51,9 @@ export function joinLogs(older: EventLog, newer: EventLog): EventLog {
       const texts = attribute.texts.map((text, code) =>
         Number.isFinite(numbers[code]) ? String(numbers[code]) : text,
       );
-      for (const [at, event] of events.entries()) column.set(offset + at, texts[codes[perCase ? ownCase[at] : event]]);
+      for (const [at, event] of events.entries()) column.set(before + at, texts[codes[perCase ? ownCase[at] : event]]);
     }
-    offset += events.length;
+    before += events.length;
   }
   const settings = readSettings(`${older.name} + ${newer.name}`, { like: newer.layout, decimalMark: "." });
   const joined = assembleLog(
@@ -59,6 +63,7 @@ export function joinLogs(older: EventLog, newer: EventLog): EventLog {
       caseOfEvent,
       activity: activity.finish(total),
       time,
+      offsets,
       began,
       eventColumns: columns,
       caseColumns: [],

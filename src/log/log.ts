@@ -31,7 +31,10 @@ export interface LogChoices {
   readonly timeColumn?: string;
   /** "day-first", "month-first", "year-first", or a pattern such as DD/MM/YYYY. */
   readonly dateFormat?: string;
-  /** The zone of times that name none, such as Europe/Amsterdam. UTC by default. */
+  /**
+   * The zone of hours, weekdays and shown dates, and of times that name none, such as Europe/Amsterdam. By default each
+   * time is on the clock that it was written in.
+   */
   readonly timeZone?: string;
   /** Columns to leave unread; `*` and `?` are wildcards. */
   readonly ignore?: readonly string[];
@@ -68,11 +71,14 @@ export interface EventLog {
   readonly activity: TextColumn;
   /** Milliseconds since 1970 in UTC; NaN where the log has no time. */
   readonly time: Float64Array;
+  /** The offset that each time was written with, in milliseconds. Left out if all are 0, or if a zone was named. */
+  readonly offsets?: Int32Array;
   /** When each event began, in a log with start and end columns. */
   readonly began?: Float64Array;
   /** Each event's `Phase`, in a log with lifecycle transitions. */
   readonly phase?: Uint8Array;
   readonly attributes: readonly Attribute[];
+  /** The zone that was named, or UTC. For the clock of an event, see `offsetOf`. */
   readonly localClock: LocalClock;
   /** XES events that stand outside every trace. */
   readonly strayEvents: number;
@@ -128,6 +134,16 @@ export function casePlaces({ caseIds }: EventLog): ReadonlyMap<string, number> {
     for (let caseIndex = 0; caseIndex < caseIds.length; caseIndex++) placeOf.set(caseIds[caseIndex], caseIndex);
     return placeOf;
   });
+}
+
+/** How far the clock of an event is ahead of UTC, in milliseconds. */
+export function offsetOf({ offsets, localClock, time }: EventLog, event: number): number {
+  return offsets ? offsets[event] : localClock.offsetAt(time[event]);
+}
+
+/** The time of an event on its clock, from which its hour, weekday and date follow. NaN if it has none. */
+export function wallTimeOf(log: EventLog, event: number): number {
+  return log.time[event] + offsetOf(log, event);
 }
 
 /** When a case began, and how long it lasted in milliseconds. NaN without times. */

@@ -1,5 +1,8 @@
 import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement, toJson } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { arrowClocks } from "./arrow-zones.ts";
+import { isoText } from "./offsets.ts";
+import type { LocalClock } from "./time-zone.ts";
 
 const MILLISECONDS_IN = { MILLIS: 1, MICROS: 1e-3, NANOS: 1e-6 };
 
@@ -21,17 +24,18 @@ function exactDecimalWriter(column: SchemaElement): ((value: unknown) => string)
 }
 
 /** Returns how a value of one column is written as text. */
-function writerFor({
-  type,
-  logical_type: logical,
-  converted_type: converted,
-}: SchemaElement): (value: unknown) => string {
+function writerFor(
+  { type, logical_type: logical, converted_type: converted }: SchemaElement,
+  clock?: LocalClock,
+): (value: unknown) => string {
   // A date, and a timestamp that is not adjusted to UTC, are on the local clock and name no zone.
   const isLocal =
     converted === "DATE" || logical?.type === "DATE" || (logical?.type === "TIMESTAMP" && !logical.isAdjustedToUTC);
   return (value) => {
     if (typeof value === "string") return value;
     if (value === null || value === undefined || Number.isNaN(value)) return "";
+    if (value instanceof Date && clock && !isLocal)
+      return isoText(value.getTime(), clock.offsetAt(value.getTime())) ?? "";
     if (value instanceof Date) return (value.toJSON() ?? "").slice(0, isLocal ? -1 : undefined);
     if (logical?.type === "TIME")
       return new Date(Number(value) * MILLISECONDS_IN[logical.unit]).toISOString().slice(11, -1);
@@ -45,7 +49,8 @@ export async function* parquetRows(bytes: Buffer): AsyncGenerator<Iterable<strin
   const file = new Uint8Array(bytes).buffer;
   const metadata = parquetMetadata(file);
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
-  const writers = columns.map((column) => exactDecimalWriter(column) ?? writerFor(column));
+  const clocks = arrowClocks(metadata.key_value_metadata?.find(({ key }) => key === "ARROW:schema")?.value ?? "");
+  const writers = columns.map((column) => exactDecimalWriter(column) ?? writerFor(column, clocks.get(column.name)));
   yield [columns.map(({ name }) => name)];
   let rowStart = 0;
   for (const group of metadata.row_groups) {

@@ -16,7 +16,6 @@ export interface ReadSettings extends TimeSettings {
   readonly remembered?: Layout;
   readonly ignore: readonly string[];
   readonly isIgnored: (column: string) => boolean;
-  readonly timeZone?: string;
   /** Readers add to these. */
   readonly notices: string[];
 }

@@ -16,6 +16,7 @@ export function subsetOf(log: EventLog, cases: Int32Array, lengths: Int32Array):
     caseStart,
     activity: { ...log.activity, codes: gathered(log.activity.codes, events) },
     time: gathered(log.time, events),
+    offsets: log.offsets && gathered(log.offsets, events),
     began: log.began && gathered(log.began, events),
     phase: log.phase && gathered(log.phase, events),
     attributes: log.attributes.map((own) => ({ ...own, codes: gathered(own.codes, own.perCase ? cases : events) })),

@@ -113,6 +113,7 @@ export class TableLog {
       caseOfEvent: codes.map((code) => code - 1),
       activity: activities.finish(events),
       time: times?.times,
+      offsets: times?.offsets,
       began: this.#start?.finish(events, this.#time).times,
       eventColumns: builders.filter(
         (builder) => builder !== cases && builder !== activities && !unnamedAndEmpty(builder),

@@ -6,6 +6,8 @@ import { DAY, type DateOrder, parseNumericStamp, parseStamp, Stamp, wallTime } f
 
 export interface TimeSettings {
   readonly file: string;
+  /** The zone that the user named, which overrules the offsets of the times. */
+  readonly timeZone?: string;
   readonly clock: LocalClock;
   /** The order that the user named. */
   readonly order?: DateOrder;
@@ -36,10 +38,11 @@ export function dateOrderOf(format: string): DateOrder {
 /** A short year may come first if the log spans this many times as long with it last. */
 const SUSPECT_SPREAD = 2;
 
-const lone = new Stamp();
-
-/** One time on its own, where no other row can tell day from month. NaN if it is no time, or could be two. */
-export function instantOf(text: string, clock: LocalClock, order: DateOrder | undefined): number {
+/**
+ * One time on its own, where no other row can tell day from month. NaN if it is no time, or could be two.
+ * `lone` is left holding the time as it was written.
+ */
+export function instantOf(text: string, lone: Stamp, clock: LocalClock, order: DateOrder | undefined): number {
   if (!parseStamp(text, lone) && !parseNumericStamp(text, lone)) return Number.NaN;
   let wall = wallTime(lone, order ?? "day-first");
   if (lone.open && !order && !lone.customary) {
@@ -59,6 +62,8 @@ export class TimeColumn {
   readonly #settings: TimeSettings;
   readonly #stamp = new Stamp();
   #readings: Reading[];
+  /** Made at the first offset other than 0, so that a log without any pays nothing. */
+  #offsets?: Int32Array;
   #length = 0;
   #open = false;
   #customary = false;
@@ -90,6 +95,10 @@ export class TimeColumn {
       if (!Number.isNaN(wall)) fitting++;
     }
     this.#length = event + 1;
+    if (this.#offsets || (stamp.offset && this.#settings.timeZone === undefined)) {
+      this.#offsets = withRoom(this.#offsets ?? new Int32Array(1024), event + 1);
+      this.#offsets[event] = stamp.offset || 0;
+    }
     if (fitting < this.#readings.length) this.#dropMisfits(event, text, line);
     if (this.#readings.length > 1 && !this.#disputed) {
       const [{ times }, ...others] = this.#readings;
@@ -103,7 +112,7 @@ export class TimeColumn {
   }
 
   /** `sibling` is the other time column of the file, which may settle the order for this one. */
-  finish(events: number, sibling?: TimeColumn): { times: Float64Array; order?: DateOrder } {
+  finish(events: number, sibling?: TimeColumn): { times: Float64Array; offsets?: Int32Array; order?: DateOrder } {
     const settledElsewhere = sibling?.orders.length === 1 ? sibling.orders[0] : undefined;
     const chosen = [settledElsewhere, this.#settings.likelyOrder, this.#customary && "day-first"]
       .map((order) => this.#readings.find((reading) => reading.order === order))
@@ -121,7 +130,8 @@ export class TimeColumn {
     const times = reading.times.subarray(0, events);
     if (!this.#settings.order && reading.order !== this.#settings.likelyOrder)
       this.#doubtYearLast(times, reading.order);
-    return { times, order: this.#open && !tied ? reading.order : undefined };
+    const offsets = this.#offsets && withRoom(this.#offsets, events).subarray(0, events);
+    return { times, offsets, order: this.#open && !tied ? reading.order : undefined };
   }
 
   #tryYearFirst(text: string, line: number): void {

@@ -6,9 +6,11 @@ import { DAY } from "./timestamps.ts";
 export interface LocalClock {
   toInstant(wall: number): number;
   toWall(instant: number): number;
+  /** How far the zone is ahead of UTC. */
+  offsetAt(instant: number): number;
 }
 
-const UTC: LocalClock = { toInstant: (wall) => wall, toWall: (instant) => instant };
+const UTC: LocalClock = { toInstant: (wall) => wall, toWall: (instant) => instant, offsetAt: () => 0 };
 
 export function localClock(zone: string | undefined): LocalClock {
   if (zone === undefined || zone === "UTC") return UTC;
@@ -19,15 +21,21 @@ export function localClock(zone: string | undefined): LocalClock {
     const [before, after] = [offsetAt(wall - DAY), offsetAt(wall + DAY)];
     return offsetAt(wall - before) !== before && offsetAt(wall - after) === after ? after : before;
   });
-  return { toInstant: (wall) => wall - offsetAtWall(wall), toWall: (instant) => instant + offsetAtInstant(instant) };
+  return {
+    toInstant: (wall) => wall - offsetAtWall(wall),
+    toWall: (instant) => instant + offsetAtInstant(instant),
+    offsetAt: offsetAtInstant,
+  };
+}
+
+/** The milliseconds of the offset that ends a text, such as "GMT+09:00"; 0 if none does. */
+export function offsetIn(text: string): number {
+  const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):?(\d\d)?(?::(\d\d))?$/.exec(text) ?? [];
+  return (sign === "-" ? -1000 : 1000) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
 }
 
 /** Returns how many milliseconds the zone is ahead of UTC at an instant. */
 function offsetsIn(timeZone: string): (instant: number) => number {
-  const offsetIn = (text: string): number => {
-    const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):?(\d\d)?(?::(\d\d))?$/.exec(text) ?? [];
-    return (sign === "-" ? -1000 : 1000) * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
-  };
   if (isFixedOffset(timeZone)) return () => offsetIn(timeZone);
   try {
     const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });

@@ -18,7 +18,7 @@ export class Stamp {
   offset = Number.NaN;
 }
 
-const MINUTE = 60_000;
+export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 

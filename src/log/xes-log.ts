@@ -103,6 +103,7 @@ export class XesLog {
       caseOfEvent: this.#caseOfEvent.subarray(0, events),
       activity: this.#activities(activityParts, events),
       time: times?.times,
+      offsets: times?.offsets,
       eventColumns,
       caseColumns,
       likelyMark: "." as const,

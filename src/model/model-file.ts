@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
 import { fileError, InputError } from "../core/errors.ts";
 import { writeAtomically } from "../core/write-file.ts";
+import { MODEL_FORMAT, migrated } from "./migrations.ts";
 import type { Model } from "./model.ts";
 
 const FORMAT = "offpath model";
-const VERSION = 1;
 const OPENING = `{"format":"${FORMAT}"`;
 export const MOST_MODEL_BYTES = 400e6;
 
@@ -21,8 +21,18 @@ export function checksum(text: string): string {
 
 /** The contents of a model's file. */
 export function modelText(model: Model): string {
+  return fileText(model, MODEL_FORMAT);
+}
+
+/** Tells models apart. Stores keep it, so a model of format 1 has the one that it had in that format. */
+export function fingerprint(model: Model): string {
+  const { utcHours, ...plan } = model.plan;
+  return checksum(utcHours ? fileText({ ...model, plan }, 1) : fileText(model, 2));
+}
+
+function fileText(model: Model, version: number): string {
   const json = JSON.stringify(model, packArrays);
-  return `${OPENING},"version":${VERSION},"sha256":"${checksum(json)}",\n"model":${json}}\n`;
+  return `${OPENING},"version":${version},"sha256":"${checksum(json)}",\n"model":${json}}\n`;
 }
 
 /** Writes a model as one JSON file. A crash leaves the earlier file, if there was one, untouched. */
@@ -44,14 +54,15 @@ export async function parseModel(text: string, path: string): Promise<Model> {
   } catch {
     throw damaged("it is cut short or garbled");
   }
-  if (typeof file.version === "number" && file.version > VERSION) {
-    const problem = `${path} has model format ${file.version}, and this offpath reads up to ${VERSION}`;
+  const version = Number.isInteger(file.version) ? (file.version as number) : 0;
+  if (version > MODEL_FORMAT) {
+    const problem = `${path} has model format ${version}, and this offpath reads up to ${MODEL_FORMAT}`;
     throw new InputError(`${problem}. Upgrade to a newer offpath.`);
   }
-  if (file.format !== FORMAT || file.version !== VERSION) throw damaged("its format or version is not valid");
+  if (file.format !== FORMAT || version < 1) throw damaged("its format or version is not valid");
   if (file.sha256 !== checksum(JSON.stringify(file.model ?? null))) throw damaged("its checksum does not match");
   const { storedModel } = await import("./model-schema.ts");
-  const { data, error } = storedModel.safeParse(file.model);
+  const { data, error } = storedModel.safeParse(migrated(file.model, version));
   if (error) throw damaged(`${error.issues[0].path.join(".") || "a part"} is not valid`);
   return data;
 }

@@ -49,6 +49,7 @@ const plan = z
     resource: optionalText,
     time: optionalText,
     start: optionalText,
+    utcHours: z.literal(true).optional(),
     attributes: z.array(z.object({ name: z.string(), level: z.enum(["case", "event"]), values: texts.optional() })),
   })
   .refine(

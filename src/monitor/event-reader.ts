@@ -3,9 +3,11 @@ import { quoted } from "../core/words.ts";
 import { bounded, EncodedEvent } from "../features/state.ts";
 import { Vocabulary } from "../features/vocabulary.ts";
 import { Phase, phaseOf } from "../log/lifecycle.ts";
+import { dateAt, OffsetDate } from "../log/offsets.ts";
 import type { EventRecord } from "../log/read-log.ts";
 import { instantOf } from "../log/time-column.ts";
 import { type LocalClock, localClock } from "../log/time-zone.ts";
+import { Stamp } from "../log/timestamps.ts";
 import { categoryOf, parseNumber, standsForNoNumber } from "../log/values.ts";
 import type { Model } from "../model/model.ts";
 import { FieldNames, Role } from "./field-names.ts";
@@ -34,10 +36,15 @@ export class EventReader {
   id?: string;
   /** A field whose value could not be used, if it had one. */
   unread?: string;
-  readonly clock: LocalClock;
+  /** How far the clock of the event is ahead of UTC: by the model's zone if it has one, or else as written. An event without a time leaves it. */
+  offset = 0;
+  /** The clock on which the model reads the hour and weekday of the event. */
+  readonly clock: Pick<LocalClock, "toWall">;
   readonly names: FieldNames;
   readonly #model: Model;
   readonly #lenient: boolean;
+  readonly #zone: LocalClock;
+  readonly #stamp = new Stamp();
   readonly #activities: Vocabulary;
   readonly #categories: (Vocabulary | undefined)[];
   /** The value for each role, and how well the name of its field fits. */
@@ -49,7 +56,9 @@ export class EventReader {
     this.#lenient = lenient;
     const { plan, layout } = model;
     this.event = new EncodedEvent(plan.attributes.length);
-    this.clock = localClock(layout.timeZone);
+    this.#zone = localClock(layout.timeZone);
+    const followsOffsets = layout.timeZone === undefined && !plan.utcHours;
+    this.clock = followsOffsets ? { toWall: (instant) => instant + this.offset } : this.#zone;
     this.names = new FieldNames(model);
     this.#model = model;
     this.#activities = new Vocabulary(plan.activities);
@@ -105,8 +114,8 @@ export class EventReader {
     });
     fields.push([layout.caseColumn, this.case], [layout.activityColumn, this.activity]);
     const shown = Math.max(latest, time || -Infinity);
-    if (layout.timeColumn && Number.isFinite(shown)) fields.push([layout.timeColumn, new Date(shown)]);
-    if (layout.startColumn && !Number.isNaN(began)) fields.push([layout.startColumn, new Date(began)]);
+    if (layout.timeColumn && Number.isFinite(shown)) fields.push([layout.timeColumn, dateAt(shown, this.offset)]);
+    if (layout.startColumn && !Number.isNaN(began)) fields.push([layout.startColumn, dateAt(began, this.offset)]);
     return Object.fromEntries(fields);
   }
 
@@ -133,10 +142,20 @@ export class EventReader {
     return Number.isNaN(number) ? parseNumber(text, ".") : number;
   }
 
+  /** Also sets `offset`, if the value is a time. */
   #instant(value: unknown): number {
-    if (value instanceof Date && !Number.isNaN(value.getTime())) return value.getTime();
+    const isDate = value instanceof Date && !Number.isNaN(value.getTime());
+    const instant = isDate ? value.getTime() : this.#instantIn(value);
+    if (Number.isNaN(instant)) return instant;
+    if (this.#model.layout.timeZone !== undefined) this.offset = this.#zone.offsetAt(instant);
+    else if (isDate) this.offset = value instanceof OffsetDate ? value.offset : 0;
+    else this.offset = this.#stamp.offset || 0;
+    return instant;
+  }
+
+  #instantIn(value: unknown): number {
     const text = textOf(value);
-    const instant = text ? instantOf(text, this.clock, this.#model.layout.dateOrder) : Number.NaN;
+    const instant = text ? instantOf(text, this.#stamp, this.#zone, this.#model.layout.dateOrder) : Number.NaN;
     if (text && Number.isNaN(instant) && !this.#lenient)
       throw new InputError(`${quoted(text)} is not a time, or could be two. Write it like 2024-03-14T15:04:05Z.`);
     return instant;

@@ -46,12 +46,13 @@ export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks
       drift.missing.length > 0 && `No event has ${listed(drift.missing)}, which the model reads.`,
       drift.unreadFields.size > 0 && `Fields with values that could not be read: ${listed([...drift.unreadFields])}.`,
     ].filter((warning) => typeof warning === "string"),
-    cases: best.map(({ id, prefix, score, activity, time, alarm, ended }) => ({
+    cases: best.map(({ id, prefix, score, activity, time, offset, alarm, ended }) => ({
       case: id,
       prefix,
       score,
       activity,
       time,
+      offset: model.layout.timeZone === undefined ? offset : undefined,
       alarm,
       ended,
     })),

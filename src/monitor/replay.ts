@@ -1,5 +1,6 @@
 import { gathered, ranked } from "../core/arrays.ts";
-import type { EventLog } from "../log/log.ts";
+import { type EventLog, offsetOf } from "../log/log.ts";
+import { dateAt } from "../log/offsets.ts";
 import type { EventRecord } from "../log/read-log.ts";
 import { numbersOf } from "../log/values.ts";
 
@@ -28,6 +29,7 @@ export function* replay(log: EventLog): Generator<EventRecord> {
   );
   // A monitor keeps the id of every event, so all cases share theirs.
   const ids: string[] = [];
+  const isUtc = !log.offsets && layout.timeZone === undefined;
   const order = ranked(earliness);
   for (let from = 0; from < order.length; from += BLOCK) {
     // Events in time order lie all over the log. Fetching a column at a time lets those reads overlap.
@@ -35,6 +37,7 @@ export function* replay(log: EventLog): Generator<EventRecord> {
     const cases = gathered(caseOf, events);
     const [firsts, activities] = [gathered(caseStart, cases), gathered(log.activity.codes, events)];
     const [times, starts] = [gathered(time, events), began && gathered(began, events)];
+    const offsets = isUtc ? undefined : events.map((event) => offsetOf(log, event));
     const codes = columns.map((column) => gathered(column.codes, column.perCase ? cases : events));
     const caseIds = Array.from(cases, (caseIndex) => log.caseIds[caseIndex]);
     for (let at = 0; at < events.length; at++) {
@@ -46,8 +49,9 @@ export function* replay(log: EventLog): Generator<EventRecord> {
       }
       record[caseKey] = caseIds[at];
       record[activityKey] = log.activity.texts[activities[at]];
-      record[timeKey] = Number.isNaN(times[at]) ? null : new Date(times[at]);
-      if (starts && !Number.isNaN(starts[at])) record[startKey] = new Date(starts[at]);
+      const offset = offsets?.[at] ?? 0;
+      record[timeKey] = Number.isNaN(times[at]) ? null : dateAt(times[at], offset);
+      if (starts && !Number.isNaN(starts[at])) record[startKey] = dateAt(starts[at], offset);
       const place = events[at] - firsts[at];
       ids[place] ??= `replay ${place + 1}`;
       record.event_id = ids[place];

@@ -25,6 +25,8 @@ export interface CaseRecord extends Watched {
   began: number | null;
   time: number | null;
   seenAt: number;
+  /** How far the clock of its latest event is ahead of UTC, if at all. */
+  offset?: number;
   /** Counts up with each event, which orders the cases where times cannot. */
   turn: number;
   alarm?: Alarm;
@@ -46,6 +48,7 @@ export class RunningCase implements CaseRecord {
   began: number | null = null;
   time: number | null = null;
   seenAt = 0;
+  offset?: number = undefined;
   turn = 0;
   peak = 0;
   recent?: number[] = undefined;
@@ -99,25 +102,8 @@ export class RunningCase implements CaseRecord {
   }
 
   toJSON(): CaseRecord {
-    const { id, prefix, score, activity, began, time, seenAt, turn, peak, recent, alarm, ended, endedAt, earlierIds } =
-      this;
-    const { finished } = this;
-    return {
-      id,
-      prefix,
-      score,
-      activity,
-      began,
-      time,
-      seenAt,
-      turn,
-      peak,
-      recent,
-      alarm,
-      finished,
-      ended,
-      endedAt,
-      earlierIds,
-    };
+    const { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished } = this;
+    const fate = { alarm: this.alarm, ended: this.ended, endedAt: this.endedAt, earlierIds: this.earlierIds };
+    return { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished, ...fate };
   }
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { caseView } from "../view/schema.ts";
+import { caseView, offset } from "../view/schema.ts";
 
 export const alarm = z.object({
   id: z.string(),
@@ -30,6 +30,7 @@ export const risks = z.object({
       score: z.number(),
       activity: z.string(),
       time: z.number().nullable(),
+      offset,
       ...fate,
     }),
   ),

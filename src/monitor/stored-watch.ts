@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
 import type { Model } from "../model/model.ts";
-import { checksum, modelText, parseModel } from "../model/model-file.ts";
+import { fingerprint, modelText, parseModel } from "../model/model-file.ts";
 import { Database, type Schema } from "../serve/database.ts";
 import type { Journal, StreamState } from "./journal.ts";
 import { checkSameProcess, type MonitorOptions } from "./options.ts";
@@ -63,7 +63,7 @@ export class StoredWatch implements Watch {
   private constructor(station: Station, database: Database) {
     this.station = station;
     this.#database = database;
-    this.#given = checksum(modelText(station.model));
+    this.#given = fingerprint(station.model);
   }
 
   trackers(): [Tracker] {

@@ -1,6 +1,7 @@
 import { InputError, messageOf } from "../core/errors.ts";
 import { counted, quoted } from "../core/words.ts";
 import { Phase } from "../log/lifecycle.ts";
+import { isoText } from "../log/offsets.ts";
 import { DAY } from "../log/timestamps.ts";
 import { type Model, readsInOrder } from "../model/model.ts";
 import { checksum } from "../model/model-file.ts";
@@ -18,6 +19,7 @@ interface Waiting {
   readonly own: RunningCase;
   readonly result: Scored;
   readonly time: number | null;
+  readonly offset?: number;
   readonly day: number;
 }
 
@@ -141,6 +143,7 @@ export class Tracker {
     this.journal?.addEvent(own.id, typeof given === "string" ? given : JSON.stringify(given));
     scorer.push(own);
     own.began ??= own.time;
+    if (!Number.isNaN(reader.event.time)) own.offset = reader.offset || undefined;
     own.activity = reader.activity;
     const completes = reader.event.phase === Phase.complete;
     own.closing = completes && limits.closing.has(reader.activity);
@@ -149,7 +152,7 @@ export class Tracker {
     this.roster.touch(own, completes && !limits.closing.size && !!scorer.model.closing?.includes(reader.activity));
     if (!this.#waiting.length) this.#waitingSince = this.#clock.time;
     const day = Math.floor(reader.clock.toWall(Math.max(0, this.#clock.time)) / DAY);
-    if (this.#waiting.push({ own, result, time: own.time, day }) >= MOST_WAITING) this.#settle();
+    if (this.#waiting.push({ own, result, time: own.time, offset: own.offset, day }) >= MOST_WAITING) this.#settle();
     return result;
   }
 
@@ -176,7 +179,7 @@ export class Tracker {
     const { scorer, drift, counts } = this.#station;
     const scores = scorer.finish();
     for (let row = 0; row < scores.length; row++) {
-      const { own, result, time, day } = this.#waiting[row];
+      const { own, result, time, offset = 0, day } = this.#waiting[row];
       own.pending = false;
       own.score = result.score = scores[row];
       drift.noteScore(result.prefix, result.score);
@@ -190,7 +193,7 @@ export class Tracker {
           case: own.id,
           prefix,
           score,
-          time: time === null ? null : new Date(time).toJSON(),
+          time: time === null ? null : isoText(time, offset),
           reasons,
         };
         Object.assign(result, { alarm: true, alarmId: id, reasons });

@@ -1,7 +1,7 @@
 import { html, raw } from "hono/html";
 import { packageFacts } from "../core/built-file.ts";
 import { counted, lasting, thousands } from "../core/words.ts";
-import { clockIn, scoreText, signed } from "../view/formats.ts";
+import { clockFor, SPELLINGS, scoreText, signed } from "../view/formats.ts";
 import type { Desk } from "./desk.ts";
 
 type Html = ReturnType<typeof html>;
@@ -31,7 +31,7 @@ export function caseReport(desk: Desk, id: string): Html {
   const { view, history, label, disputed, model, inLog, eventsSince } = desk.dossierOf(id);
   const { events, assessment } = view;
   const { decision } = desk.ledger.standingOf(id);
-  const [clock, utc] = [clockIn(view.zone, true), clockIn("UTC", true)];
+  const [clock, utc] = [clockFor(view.zone, events, SPELLINGS.seconds), SPELLINGS.seconds];
   const reasons = assessment?.reasons ?? [];
   const marks = events.map((): number[] => []);
   for (const [at, reason] of reasons.entries()) for (const position of reason.events) marks[position - 1]?.push(at + 1);
@@ -74,12 +74,12 @@ ${section(
 )}
 ${section(
   events.length < view.length ? `The first ${thousands(events.length)} of ${thousands(view.length)} events` : "Events",
-  ["No.", `Time (${view.zone})`, "Wait", "Activity", ...columns, "Reasons"],
+  ["No.", `Time (${clock.name})`, "Wait", "Activity", ...columns, "Reasons"],
   events.map(({ time, activity, values }, at) => {
     const before = events[at - 1]?.time ?? null;
     return [
       at + 1,
-      clock(time),
+      clock.text(events[at]),
       time === null || before === null ? "" : lasting(time - before),
       activity,
       ...cellsOf(values),

@@ -95,7 +95,7 @@ function rowOf(
     flagged: !!scoring && scoring.scores[caseIndex] >= scoring.threshold,
     heldOut: scoring?.heldOut.get(id),
     events: caseLength(log, caseIndex),
-    ...(Number.isNaN(duration) ? {} : { start, duration }),
+    ...(Number.isNaN(duration) ? {} : { start, offset: log.offsets?.[log.caseStart[caseIndex]], duration }),
   };
 }
 

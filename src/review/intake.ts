@@ -6,6 +6,7 @@ import { joinLogs, overlapOf } from "../log/join.ts";
 import { type EventLog, findName } from "../log/log.ts";
 import { readLog } from "../log/read-log.ts";
 import type { LogOptions } from "../log/settings.ts";
+import { periodOf } from "../view/period.ts";
 import type { Desk } from "./desk.ts";
 import { StoredFiles } from "./files.ts";
 import { importLabels } from "./label-intake.ts";
@@ -100,12 +101,13 @@ function summaryOf(log: EventLog, current: EventLog | undefined): Preview["readi
   const { attributes, notices, cases, events, activities, first, last } = inspect(log);
   const { caseColumn, activityColumn, timeColumn, dateOrder, timeZone: zone = "UTC" } = log.layout;
   return {
-    ...{ cases, events, activities, first, last },
+    ...{ cases, events, activities, first, last, period: periodOf(log) },
     ...{ caseColumn, activityColumn, timeColumn, dateOrder, zone },
     firstEvents: Array.from(log.time.subarray(0, FIRST_EVENTS), (time, event) => ({
       case: log.caseIds[log.caseStart.findIndex((start) => start > event) - 1],
       activity: log.activity.texts[log.activity.codes[event]],
       time: Number.isNaN(time) ? null : time,
+      offset: log.offsets?.[event],
     })),
     attributes: attributes.map(({ name, type, level, examples }) => ({ name, type, level, examples: [...examples] })),
     notices: [...notices],

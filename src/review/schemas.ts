@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { GOALS } from "../active/picks.ts";
-import { caseView, verdict } from "../view/schema.ts";
+import { caseView, offset, verdict } from "../view/schema.ts";
 
 const name = z.string().trim().min(1).max(100);
 const caseId = z.string().min(1).max(10_000);
@@ -75,7 +75,8 @@ export const preview = z.object({
       dateOrder: z.string().optional(),
       zone: z.string(),
       attributes: z.array(z.object({ name: z.string(), type: z.string(), level: z.string(), examples: texts })),
-      firstEvents: z.array(z.object({ case: z.string(), activity: z.string(), time: z.number().nullable() })),
+      firstEvents: z.array(z.object({ case: z.string(), activity: z.string(), time: z.number().nullable(), offset })),
+      period: z.array(z.object({ time: z.number(), offset })).describe("The first and the last time, to show"),
       notices: texts,
       shared: z.int().describe("Ids that the current log has too"),
       strangers: z.int().describe("Those of them that seem to stand for another case here"),
@@ -209,6 +210,7 @@ export const table = z.object({
       reviewer: z.string().optional(),
       note: z.string().optional(),
       start: z.number().optional(),
+      offset,
       duration: z.number().optional(),
       events: z.int().optional(),
     }),

@@ -40,6 +40,7 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
     return {
       activity: log.activity.texts[log.activity.codes[event]],
       time: Number.isNaN(log.time[event]) ? null : log.time[event],
+      offset: log.offsets?.[event],
       usualWait: norms.waitBefore?.(log.activity.codes[event]),
       took: log.time[event] - (log.began?.[event] ?? Number.NaN) || undefined,
       values: columns.map(({ texts, codes }) => texts[codes[event]]),

@@ -1,15 +1,39 @@
+import { offsetText } from "../log/offsets.ts";
 import { localClock } from "../log/time-zone.ts";
 
-/** Writes instants as "2024-03-14 15:04" in one zone, and a missing one as nothing. */
-export function clockIn(timeZone: string, withSeconds = false): (instant: number | null | undefined) => string {
-  const clock = localClock(timeZone);
-  return (instant) =>
-    typeof instant === "number"
-      ? new Date(clock.toWall(instant))
-          .toISOString()
-          .slice(0, withSeconds ? 19 : 16)
-          .replace("T", " ")
-      : "";
+/** An instant, and the offset that it was written with if that goes before the zone. */
+export interface ShownTime {
+  readonly time?: number | null;
+  readonly offset?: number;
+}
+
+export interface Clock {
+  /** For a heading, such as "Europe/Amsterdam" or "UTC+09:00". */
+  readonly name: string;
+  /** A missing time is written as nothing. */
+  text(shown: ShownTime): string;
+}
+
+/** Each takes a time on the wall clock, in milliseconds since 1970. */
+export const SPELLINGS = {
+  minutes: (wall: number): string => SPELLINGS.seconds(wall).slice(0, 16),
+  seconds: (wall: number): string => new Date(wall).toISOString().slice(0, 19).replace("T", " "),
+};
+
+/** Writes times that are shown together. If their offsets differ, each names its offset, and else the heading does. */
+export function clockFor(zone: string, times: readonly ShownTime[], spelled = SPELLINGS.minutes): Clock {
+  const { offsetAt } = localClock(zone);
+  const offsets = new Set(times.flatMap(({ time, offset = 0 }) => (typeof time === "number" ? offset : [])));
+  const [common] = offsets;
+  const differ = offsets.size > 1;
+  return {
+    name: differ ? "local" : common ? `UTC${offsetText(common)}` : zone,
+    text({ time, offset }) {
+      if (typeof time !== "number") return "";
+      const ahead = offset ?? offsetAt(time);
+      return differ ? `${spelled(time + ahead)} ${offsetText(ahead)}` : spelled(time + ahead);
+    },
+  };
 }
 
 /** Never 0 or 1, since no score is certain. */

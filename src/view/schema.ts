@@ -4,9 +4,17 @@ export const verdict = z.enum(["deviant", "normal"]);
 const instant = z.number().min(-8.64e15).max(8.64e15).describe("Milliseconds since 1970");
 const span = z.number().describe("Milliseconds");
 
+export const offset = z
+  .number()
+  .min(-86_400_000)
+  .max(86_400_000)
+  .optional()
+  .describe("Milliseconds ahead of UTC, as the time was written. It goes before the zone");
+
 const event = z.object({
   activity: z.string(),
   time: instant.nullable(),
+  offset,
   /** The median wait before this activity in the log, and the work on this event in a log with start times. */
   usualWait: span.optional(),
   took: span.optional(),
@@ -37,7 +45,7 @@ const assessment = z.object({
 /** One case as the pages show it. */
 export const caseView = z.object({
   case: z.string().min(1),
-  zone: z.string().describe("The time zone to show times in"),
+  zone: z.string().describe("The time zone to show times in, unless they have an offset"),
   length: z.int().describe("The number of events, of which a very long case lists only the first"),
   columns: z.array(z.string()),
   events: z.array(event),

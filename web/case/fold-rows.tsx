@@ -1,5 +1,6 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { counted, lasting } from "../../src/core/words.ts";
+import type { Clock } from "../../src/view/formats.ts";
 import type { CaseView } from "../../src/view/schema.ts";
 import { type Fold, foldsOf } from "./folding.ts";
 import { Mark } from "./reasons.tsx";
@@ -7,7 +8,7 @@ import { Mark } from "./reasons.tsx";
 /** What all rows of one timeline share. */
 export interface Sheet {
   readonly view: CaseView;
-  readonly clock: (instant: number | null) => string;
+  readonly clock: Clock;
   /** For each event, the places of the reasons that rest on it. */
   readonly marks: readonly (readonly number[])[];
   readonly chosen: number;
@@ -39,7 +40,7 @@ function Lead({ sheet, from, to }: { sheet: Sheet; from: number; to: number }): 
   const { view, marks, clock, longestWait } = sheet;
   const reasons = [...new Set(marks.slice(from, to).flat())].sort();
   const wait = waitBefore(view, from);
-  const { usualWait = Infinity, time } = view.events[from];
+  const { usualWait = Infinity } = view.events[from];
   const isLong = wait !== undefined && usualWait > 0 && wait > Math.max(LONG.least, LONG.factor * usualWait);
   return (
     <>
@@ -49,7 +50,7 @@ function Lead({ sheet, from, to }: { sheet: Sheet; from: number; to: number }): 
         ))}
       </td>
       <td className="number faint">{from + 1}</td>
-      <td className="tight faint">{clock(time)}</td>
+      <td className="tight faint">{clock.text(view.events[from])}</td>
       <td
         className={`wait ${isLong ? "long" : ""}`}
         title={usualWait < Infinity ? `Usually ${lasting(usualWait)}` : undefined}

@@ -1,6 +1,6 @@
 import { type ReactElement, useMemo, useState } from "react";
 import { counted, thousands } from "../../src/core/words.ts";
-import { clockIn } from "../../src/view/formats.ts";
+import { clockFor } from "../../src/view/formats.ts";
 import type { CaseView } from "../../src/view/schema.ts";
 import { Card } from "../common/parts.tsx";
 import { useKeys } from "../common/use-keys.ts";
@@ -19,7 +19,7 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
     for (const [at, reason] of assessment?.reasons.entries() ?? [])
       for (const position of reason.events) marks[position - 1]?.push(at);
     const longestWait = events.reduce((longest, _, at) => Math.max(longest, waitBefore(view, at) ?? 0), 1);
-    return { marks, longestWait, clock: clockIn(view.zone), folds: foldsOf(events, 0, events.length) };
+    return { marks, longestWait, clock: clockFor(view.zone, events), folds: foldsOf(events, 0, events.length) };
   }, [view, events, assessment]);
   const sheet: Sheet = { ...fixed, view, chosen, allOpen };
   const toggle =
@@ -50,7 +50,7 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
                 <span className="unseen">Reasons</span>
               </th>
               <th className="number">No.</th>
-              <th>Time ({view.zone})</th>
+              <th>Time ({sheet.clock.name})</th>
               <th>Wait</th>
               <th className="step">Activity</th>
               {columns.map((column) => (
@@ -83,7 +83,7 @@ function Strip({ sheet: { view, marks, chosen, clock } }: { sheet: Sheet }): Rea
   const most = Math.max(4, ...Array.from(slots.values(), ({ count }) => count));
   return (
     <div className="strip" aria-hidden>
-      <span>{clock(first).slice(0, 10)}</span>
+      <span>{clock.text(view.events[0]).slice(0, 10)}</span>
       <div>
         {Array.from(slots, ([slot, { count, marked }]) => (
           <i
@@ -93,7 +93,7 @@ function Strip({ sheet: { view, marks, chosen, clock } }: { sheet: Sheet }): Rea
           />
         ))}
       </div>
-      <span>{clock(last).slice(0, 10)}</span>
+      <span>{clock.text(view.events[times.length - 1]).slice(0, 10)}</span>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { type ReactElement, useRef, useState } from "react";
+import { offsetIn } from "../../src/log/time-zone.ts";
 import type { Risks } from "../../src/monitor/schemas.ts";
-import { clockIn, scoreText } from "../../src/view/formats.ts";
+import { clockFor, scoreText } from "../../src/view/formats.ts";
 import type { Query } from "../common/api.ts";
 import { Badge, Bar, keepInView } from "../common/parts.tsx";
 import { adjust, go, linkTo, rowIn, useRoute } from "../common/route.ts";
@@ -28,8 +29,13 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
   const [down, up] = [1, -1].map((step) => () => adjust(page, placeAt(cases[cursor + step] ? cursor + step : cursor)));
   const open = (at: number): void => go(show, { ...placeAt(at), id: cases[at].case });
   useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => open(cursor) });
-  const clock = clockIn(zone);
   const ofAlarms = show === "alarms";
+  const times = cases.map((row) =>
+    ofAlarms && row.alarm?.time
+      ? { time: Date.parse(row.alarm.time), offset: zone === "UTC" ? offsetIn(row.alarm.time) : undefined }
+      : row,
+  );
+  const clock = clockFor(zone, times);
   return (
     <div className="scroll" onPointerMove={holdStill}>
       <table className="ruled rows">
@@ -40,13 +46,13 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
             <th className="number">Events</th>
             <th>Latest event</th>
             <th>
-              {ofAlarms ? "Alarm time" : "Time"} ({zone})
+              {ofAlarms ? "Alarm time" : "Time"} ({clock.name})
             </th>
             <th>Alarm</th>
           </tr>
         </thead>
         <tbody>
-          {cases.map(({ case: id, score, prefix, activity, time, alarm, ended }, at) => (
+          {cases.map(({ case: id, score, prefix, activity, alarm, ended }, at) => (
             <tr
               key={id}
               aria-current={at === cursor}
@@ -63,7 +69,7 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
               <td className="clipped">
                 {activity} {ended && <span className="faint">({ended})</span>}
               </td>
-              <td className="tight faint">{clock(ofAlarms && alarm?.time ? Date.parse(alarm.time) : time)}</td>
+              <td className="tight faint">{clock.text(times[at])}</td>
               <td className="roomy">
                 {alarm && (
                   <>

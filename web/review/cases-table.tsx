@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { lasting, thousands } from "../../src/core/words.ts";
 import type { Table } from "../../src/review/schemas.ts";
-import { clockIn, scoreText } from "../../src/view/formats.ts";
+import { clockFor, scoreText } from "../../src/view/formats.ts";
 import { Bar, keepInView } from "../common/parts.tsx";
 import { linkTo } from "../common/route.ts";
 import { Badges } from "./dossier-panel.tsx";
@@ -17,7 +17,8 @@ interface CasesTableProps {
 }
 
 export function CasesTable({ rows, cursor, sort, onSort, onOpen }: CasesTableProps): ReactElement {
-  const clock = clockIn(useSession().state.log?.zone ?? "UTC");
+  const starts = rows.map(({ start, offset }) => ({ time: start, offset }));
+  const clock = clockFor(useSession().state.log?.zone ?? "UTC", starts);
   const heading = (own: string, text: string, className?: string): ReactElement => {
     const direction = sort?.sort === own ? (sort.order === "up" ? "ascending" : "descending") : undefined;
     return (
@@ -71,7 +72,7 @@ export function CasesTable({ rows, cursor, sort, onSort, onOpen }: CasesTablePro
                 <td className="tight">
                   <Badges {...row} />
                 </td>
-                <td className="tight faint">{clock(row.start)}</td>
+                <td className="tight faint">{clock.text(starts[at])}</td>
                 <td className="number">{row.duration !== undefined && lasting(row.duration)}</td>
                 <td className="number">{row.events !== undefined && thousands(row.events)}</td>
                 <td className="clipped faint">{row.reviewer}</td>

@@ -64,7 +64,7 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
           [...new Set(["day-first", "month-first", "year-first", choices.dateFormat ?? "day-first"])],
           reading?.dateOrder,
         )}
-        {field("timeZone", "Time zone", Intl.supportedValuesOf("timeZone"), "UTC")}
+        {field("timeZone", "Time zone", Intl.supportedValuesOf("timeZone"), "as written")}
         {field("decimalMark", "Decimal mark", [".", ","])}
         {field("charset", "Charset", CHARSETS)}
         {field("labelColumn", "Label column", columns, "none")}

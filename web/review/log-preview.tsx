@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { counted } from "../../src/core/words.ts";
 import type { Preview } from "../../src/review/schemas.ts";
+import { clockFor } from "../../src/view/formats.ts";
 
 interface LogPreviewProps {
   readonly reading: NonNullable<Preview["reading"]>;
@@ -9,9 +10,10 @@ interface LogPreviewProps {
 }
 
 export function LogPreview({ reading, ignored, onIgnore }: LogPreviewProps): ReactElement {
-  const { cases, events, activities, first, last, zone, firstEvents, attributes } = reading;
+  const { cases, events, activities, period, zone, firstEvents, attributes } = reading;
   // The month is spelled out, so that a swapped day and month is plain to see.
-  const spelled = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: zone });
+  const { format } = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
+  const [ends, clock] = [clockFor(zone, period, format), clockFor(zone, firstEvents, format)];
   const rows = [
     ...attributes.filter(({ name }) => !ignored.includes(name)),
     ...ignored.map((name) => ({ name, type: "left out", level: "", examples: [] })),
@@ -20,9 +22,7 @@ export function LogPreview({ reading, ignored, onIgnore }: LogPreviewProps): Rea
     <>
       <p>
         <b>{counted(cases, "case")}</b>, {counted(events, "event")} and {counted(activities, "activity", "activities")}
-        {first && last
-          ? `, from ${spelled.format(new Date(first))} to ${spelled.format(new Date(last))}.`
-          : ", without times."}
+        {period.length ? `, from ${period.map(ends.text).join(" to ")}.` : ", without times."}
       </p>
       <div className="pair previews">
         <table className="ruled">
@@ -30,7 +30,7 @@ export function LogPreview({ reading, ignored, onIgnore }: LogPreviewProps): Rea
             <tr>
               <th>Case</th>
               <th>Activity</th>
-              <th>Time ({zone})</th>
+              <th>Time ({clock.name})</th>
             </tr>
           </thead>
           <tbody>
@@ -38,7 +38,7 @@ export function LogPreview({ reading, ignored, onIgnore }: LogPreviewProps): Rea
               <tr key={position}>
                 <td className="clipped">{event.case}</td>
                 <td className="clipped">{event.activity}</td>
-                <td className="tight">{event.time !== null && spelled.format(event.time)}</td>
+                <td className="tight">{clock.text(event)}</td>
               </tr>
             ))}
           </tbody>

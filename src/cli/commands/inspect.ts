@@ -1,6 +1,7 @@
 import { listed, percent, thousands } from "../../core/words.ts";
 import { type InspectOptions, inspect, type LogSummary } from "../../log/inspect.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
+import { periodText } from "../../view/period.ts";
 import { openLog } from "../open-log.ts";
 import { printJson, printLines, say, table } from "../terminal.ts";
 
@@ -15,7 +16,7 @@ export async function run(path: string, flags: ReadLogOptions & InspectOptions &
   const { activityCounts, attributes, layout } = summary;
   await printLines([
     `${log.name} (${layout.format.toUpperCase()})`,
-    ...table(facts(summary)),
+    ...table([...facts(summary), ["period", periodText(log)]]),
     ...section("Cases", caseStates(summary)),
     ...section("Columns", columns(summary)),
     ...section(
@@ -49,15 +50,13 @@ function section(title: string, rows: string[][], most = Infinity): string[] {
   ];
 }
 
-function facts({ cases, events, executions, activities, caseLength, first, last }: LogSummary): string[][] {
-  const instant = (iso: string): string => iso.slice(0, 19).replace("T", " ");
+function facts({ cases, events, executions, activities, caseLength }: LogSummary): string[][] {
   const { shortest, median, longest } = caseLength;
   return [
     ["cases", thousands(cases)],
     ["events", thousands(events) + (executions === events ? "" : ` (${thousands(executions)} executions)`)],
     ["activities", thousands(activities)],
     ["case length", `${thousands(shortest)} to ${thousands(longest)} events, median ${thousands(median)}`],
-    ["period", first && last ? `${instant(first)} to ${instant(last)} UTC` : "no times"],
   ];
 }
 

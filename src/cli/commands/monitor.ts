@@ -26,7 +26,9 @@ const LOG_FLAGS = "caseColumn activityColumn timeColumn dateFormat timeZone deci
 
 export async function run(flags: Flags): Promise<void> {
   checkModes(flags);
-  const model = await loadModel(flags.model);
+  const stored = await loadModel(flags.model);
+  const { timeZone } = flags;
+  const model = timeZone === undefined ? stored : { ...stored, layout: { ...stored.layout, timeZone } };
   const options = { ...flags, model, onNotice: say };
   if (flags.send) return send(flags, model);
   if (flags.redis === undefined && flags.port === undefined) {

@@ -1,0 +1,42 @@
+import { names } from "./core/known-options.ts";
+
+// The names of the options of the library's verbs. src/index.ts fails the type check until a new option is listed here.
+
+const CHOICES = names("caseColumn", "activityColumn", "timeColumn", "dateFormat", "timeZone", "decimalMark", "ignore");
+const POLICY = names("missCost", "actionCost", "alarmsPerDay", "delay");
+const SERVING = names("port", "host", "token");
+const TRAINING = {
+  ...names("labels", "prefixes", "learner", "loss", "labelFrequency", "encoding", "keep", "seed", "threads"),
+  ...names("epochs", "snapshots", "learningRate", "batchSize", "validation", "closedBy"),
+};
+const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
+const MONITORING = { ...POLICY, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };
+
+export const TEXT = names("charset", "sheet", "name");
+export const LOG = { ...CHOICES, ...names("like", "onNames") };
+export const INSPECT = names("closedBy");
+export const LABEL = names("deviantIf", "deviantUnless", "closedBy", "onNotice");
+export const TRAIN = { ...TRAINING, ...names("labelColumn", "validationCases", "onHeldOut") };
+export const SCORE = names("model", "everyPrefix", "uncertainty");
+export const JOBS = names("threads", "redis");
+export const SUGGEST = { ...TRAIN, ...PICKING, ...names("model") };
+export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "oracle", "rounds", "moreCases") };
+export const OVERVIEW = names("model", "method", "samples", "count");
+export const EXPLAIN = { ...OVERVIEW, ...names("case", "prefix") };
+export const EVALUATE = {
+  ...TRAINING,
+  ...POLICY,
+  ...JOBS,
+  ...names("labelColumn", "experiment", "split", "seeds", "top"),
+  ...names("learners", "losses", "counts", "rounds", "start", "baseline"),
+};
+export const SAMPLE = names("out", "cases", "seed");
+export const DEMO = { ...SERVING, ...names("store", "reviewer") };
+export const REVIEW = { ...DEMO, ...CHOICES, ...names("charset", "sheet", "labels", "labelColumn", "keep", "extend") };
+export const MONITOR = { ...MONITORING, ...names("keepEvents") };
+export const SERVICE = {
+  ...MONITORING,
+  ...SERVING,
+  ...names("redis", "store", "review", "stream", "partitions", "onResults"),
+};
+export const WORKER = { ...JOBS, ...names("onNotice") };
