@@ -7,7 +7,7 @@ const POLICY = names("missCost", "actionCost", "alarmsPerDay", "delay");
 const SERVING = names("port", "host", "token");
 const TRAINING = {
   ...names("labels", "prefixes", "learner", "loss", "labelFrequency", "encoding", "keep", "seed", "threads"),
-  ...names("epochs", "snapshots", "learningRate", "batchSize", "validation", "closedBy"),
+  ...names("epochs", "snapshots", "learningRate", "batchSize", "validation", "closedBy", "knownFrom"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
 const MONITORING = { ...POLICY, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };
@@ -32,7 +32,11 @@ export const EVALUATE = {
 };
 export const SAMPLE = names("out", "cases", "seed");
 export const DEMO = { ...SERVING, ...names("store", "reviewer") };
-export const REVIEW = { ...DEMO, ...CHOICES, ...names("charset", "sheet", "labels", "labelColumn", "keep", "extend") };
+export const REVIEW = {
+  ...DEMO,
+  ...CHOICES,
+  ...names("charset", "sheet", "labels", "labelColumn", "keep", "knownFrom", "extend"),
+};
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {
   ...MONITORING,

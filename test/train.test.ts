@@ -42,10 +42,12 @@ describe("auto", () => {
   });
 
   test("reports the quality that new cases show", async () => {
-    const model = await train(past.log, { labels: past.labels, prefixes: 4 });
-    const rows = [...score(future.log, { model, everyPrefix: true })].filter((row) => row.prefix <= 4);
+    // With less noise, "Skip Check" would settle the outcome, and later prefixes would not count.
+    const [earlier, later] = await Promise.all([1, 2].map((seed) => plantedLog({ cases: 1200, noise: 0.06, seed })));
+    const model = await train(earlier.log, { labels: earlier.labels, prefixes: 4 });
+    const rows = [...score(later.log, { model, everyPrefix: true })].filter((row) => row.prefix <= 4);
     const { low, high, f1, trivialF1 } = model.report.quality;
-    const actual = naiveAuc(rows, future.deviants);
+    const actual = naiveAuc(rows, later.deviants);
     expect([low < actual, actual < high, f1 > trivialF1]).toEqual([true, true, true]);
     expect(inWords(model)).toMatch(/a deviant scores above a normal case \d+% of the time/);
   });

@@ -6,6 +6,7 @@ import { LogEncoder } from "../features/matrix.ts";
 import type { Family } from "../features/plan.ts";
 import { Status } from "../labels/labels.ts";
 import { caseLength } from "../log/log.ts";
+import type { ColumnUse } from "../model/column-use.ts";
 import { caseDirection, type Direction, likenesses, surprises, variedPicks } from "./likeness.ts";
 import { type Pick, type Request, shortlist } from "./picks.ts";
 
@@ -19,12 +20,13 @@ const MOST_COMPARED = 200;
  * Picks without a model, while too few deviants are known to train one: cases like the known deviants if there are
  * any, unusual ones and, to learn what is normal, representative ones. None should resemble a known normal case.
  */
-export function coldPicks(request: Request, leaveOut: readonly string[]): Pick[] {
+export function coldPicks(request: Request, { leftOut, late }: ColumnUse): Pick[] {
   const { log, status, pool, count, goal, stakes, random } = request;
   const everyCase = range(status.length);
   const planned = random.shuffle(everyCase.slice()).subarray(0, MOST_PLANNED).sort();
   const span = { log, cases: planned, lengths: planned.map((caseIndex) => caseLength(log, caseIndex)) };
-  const encoder = new LogEncoder(log, fitPlan(span, { families: FAMILIES, leaveOut }));
+  const leaveOut = leftOut.map(({ column }) => column);
+  const encoder = new LogEncoder(log, fitPlan(span, { families: FAMILIES, leaveOut, late }));
   const { features } = encoder.encoder;
   const matrix = encoder.wholeCases(everyCase);
   const surprise = surprises(matrix);

@@ -8,7 +8,9 @@ import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { codesInCase, type EventLog } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
+import { columnCaveats } from "../model/caveats.ts";
 import { checkAmong, checkOptions } from "../model/check-options.ts";
+import { type ColumnUse, columnUse } from "../model/column-use.ts";
 import type { Model } from "../model/model.ts";
 import type { LearnerName, TrainOptions } from "../model/options.ts";
 import { cautions } from "../model/score.ts";
@@ -76,16 +78,17 @@ export async function suggest(log: EventLog, given: SuggestOptions = {}): Promis
   const model = options.model ?? (await train(log, options).catch(unlessTooFewLabels));
   if (!model) notices.push("There are too few labels for a model yet, so these cases are picked without scores.");
   if (model && !options.model) notices.push(...model.report.notices.filter((notice) => !notices.includes(notice)));
-  if (model) notices.push(...cautions(log, model));
+  if (model) notices.push(...(options.model ? [] : columnCaveats(model.report)), ...cautions(log, model));
   const picks = model
     ? modelPicks(request, assessPool(log, pool, model, strategy))
-    : picksWithoutModel(request, strategy, labels.column);
+    : picksWithoutModel(request, strategy, columnUse(log, labels, options).ofWholeTraces, notices);
   return { cases: picks.map(({ at, ...rest }) => ({ case: log.caseIds[pool[at]], ...rest })), model, notices };
 }
 
-function picksWithoutModel(request: Request, strategy: Strategy, labelColumn?: string): Pick[] {
-  if (strategy !== "random") return coldPicks(request, labelColumn === undefined ? [] : [labelColumn]);
-  return randomPicks(request);
+function picksWithoutModel(request: Request, strategy: Strategy, columns: ColumnUse, notices: string[]): Pick[] {
+  if (strategy === "random") return randomPicks(request);
+  notices.push(...columnCaveats(columns));
+  return coldPicks(request, columns);
 }
 
 function checkSuggestOptions(options: SuggestOptions & { count: number }): void {

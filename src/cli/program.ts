@@ -49,7 +49,8 @@ function withLabelOptions(command: Command): Command {
     .option("--labels-sheet <name>", "their sheet, in a workbook with several")
     .option("--labels-charset <name>", "their encoding, if not the log's")
     .option("--label-column <name>", "read the labels from this column of the log")
-    .option("--keep <glob>", "use a column even if it restates the labels; may be repeated", repeated);
+    .option("--keep <glob>", "use a column from the first event, whatever is suspected; may be repeated", repeated)
+    .option("--known-from <column=activity>", "use a column only from that activity on; may be repeated", repeated);
 }
 
 function withTrainingOptions(command: Command): Command {

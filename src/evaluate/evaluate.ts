@@ -14,6 +14,7 @@ import { checkPolicy, type PolicyOptions, policyInWords } from "../monitor/polic
 import type { AlarmFigures } from "./alarms.ts";
 import { type Arm, type Design, EXPERIMENTS, type Experiment, PLANS } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
+import { screened } from "./screening.ts";
 import { SPLITS, type SplitKind, TEST_SHARE } from "./split.ts";
 import { type Estimates, estimates, meanAlarms, type Result, resultsOf } from "./summary.ts";
 import { type Ground, type Outcome, TRIALS } from "./trial.ts";
@@ -73,8 +74,8 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   const { top = rowsPerCase * Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
   if (top > Math.max(10, tested) * rowsPerCase)
     throw new InputError(`--top ${top} is more than the test holds. Lower it.`);
-  const attributes = log.attributes.filter(({ name }) => name !== labels.column);
-  const ground: Ground = { log: { ...plainLog(log), attributes }, labels, split, withPool, top, policy };
+  const { attributes, notices, ...foresight } = screened(log, labels, options);
+  const ground: Ground = { log: { ...plainLog(log), attributes }, ...foresight, split, withPool, top, policy };
 
   const crew = await crewFor(TRIALS, options);
   const effortOf = ({ options: { learner }, expert }: Arm): number =>
@@ -125,7 +126,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
     trivial,
     trivialAlarms: meanAlarms(bySeed.flatMap(([{ steps }]) => steps[0].trivialAlarms ?? [])),
     advice,
-    notices: labels.notices,
+    notices: [...new Set([...labels.notices, ...notices, ...bySeed.flat().flatMap((outcome) => outcome.notices)])],
   };
 }
 

@@ -9,6 +9,7 @@ import { type CaseLabel, type LogLabels, Status } from "../labels/labels.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { type PlainLog, revived } from "../log/plain-log.ts";
 import { subsetOf } from "../log/subset.ts";
+import { columnCaveats } from "../model/caveats.ts";
 import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
 import type { TrainOptions } from "../model/options.ts";
@@ -23,6 +24,10 @@ import { type SplitKind, splitCases, TEST_SHARE } from "./split.ts";
 export interface Ground {
   readonly log: PlainLog;
   readonly labels: Pick<LogLabels, "status" | "decidedEvent">;
+  /** The deciding events that came with the labels. Training is told only those, as it is outside an evaluation. */
+  readonly givenEvent: Int32Array;
+  /** The late columns of the whole log, as `COLUMN=ACTIVITY`. */
+  readonly knownFrom: readonly string[];
   readonly split: SplitKind;
   /** Whether unlabelled test cases are ranked too, for lack of normal ones. */
   readonly withPool: boolean;
@@ -60,6 +65,7 @@ export interface Outcome {
   })[];
   /** For giving every row the deviant share of the test as its score, and flagging them all. */
   readonly trivial: Measurement;
+  readonly notices: readonly string[];
 }
 
 export const TRIALS: JobKind<Trial, Outcome> = { name: "trial", runHere: runTrial, shared: "ground", jobsInHand: 1 };
@@ -81,16 +87,18 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
       (caseIndex): CaseLabel => ({
         case: log.caseIds[caseIndex],
         label: status[caseIndex] === Status.deviant ? "deviant" : "normal",
-        decidedEvent: decidedEvent[caseIndex] || undefined,
+        decidedEvent: ground.givenEvent[caseIndex] || undefined,
       }),
     ),
   );
-  const options = { ...given, seed, threads: 1 };
+  const options = { ...given, knownFrom: ground.knownFrom, seed, threads: 1 };
+  const notices: string[] = [];
   const rowsOf = (model: Model): TestRows => testRows(log, ground, test, model);
   const steps: Outcome["steps"][number][] = [];
   let rows: TestRows | undefined;
   const record = (model: Model, round: number, labels: number): void => {
     rows = rowsOf(model);
+    notices.push(...columnCaveats(model.report));
     const { policy, split } = ground;
     const alarms =
       policy && replayAlarms(log, test, model, { ...ground, policy, share: split === "time" ? 1 : TEST_SHARE });
@@ -119,7 +127,11 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
   if (!rows)
     throw new InputError("The simulated expert never had enough labels for a model. Raise --start or --rounds.");
   const share = rows.deviant.reduce((total, own) => total + own, 0) / rows.deviant.length;
-  return { steps, trivial: measure({ ...rows, score: rows.score.map(() => share), threshold: 0 }, ground.top) };
+  return {
+    steps,
+    notices,
+    trivial: measure({ ...rows, score: rows.score.map(() => share), threshold: 0 }, ground.top),
+  };
 }
 
 /** Scores the test cases: whole, or at each prefix that an early model could have been trained on. */

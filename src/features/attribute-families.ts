@@ -2,13 +2,42 @@ import { bareName } from "../log/log.ts";
 import { isFlag, oneHot, type Registry, type Step } from "./family.ts";
 import type { PlannedAttribute } from "./plan.ts";
 
-/** One step for each planned attribute of a level; `place` is where the event holds its value. */
+/** Sets up a step for each planned attribute of a level; `place` is where the event holds its value. */
 function stepsFor(
-  { plan }: Registry,
+  registry: Registry,
   level: PlannedAttribute["level"],
   stepOf: (attribute: PlannedAttribute, place: number) => Step,
 ): Step[] {
-  return plan.attributes.flatMap((attribute, place) => (attribute.level === level ? [stepOf(attribute, place)] : []));
+  return registry.plan.attributes.flatMap((attribute, place) => {
+    if (attribute.level !== level) return [];
+    const step = stepOf(attribute, place);
+    if (attribute.knownFrom) return [heldBack(registry, attribute.knownFrom, place, step)];
+    if (level === "event") return [step];
+    registry.describes(step);
+    return [];
+  });
+}
+
+const Hold = { empty: 0, holding: 1, released: 2 } as const;
+
+/** Keeps an attribute's latest value from `step` until one of the activities occurs. */
+function heldBack({ plan, slots }: Registry, activities: readonly number[], place: number, step: Step): Step {
+  const [stage, held] = [slots(1), slots(1)];
+  const releases = new Uint8Array(plan.activities.length);
+  for (const activity of activities) releases[activity] = 1;
+  return (event, state) => {
+    if (state.slot(stage) === Hold.released) return step(event, state);
+    const given = event.values[place];
+    if (!Number.isNaN(given)) {
+      state.keep(stage, Hold.holding);
+      state.keep(held, given);
+    }
+    if (event.activity < 0 || !releases[event.activity]) return;
+    if (state.slot(stage) === Hold.holding) event.values[place] = state.slot(held);
+    step(event, state);
+    event.values[place] = given;
+    state.keep(stage, Hold.released);
+  };
 }
 
 /** The latest value that was given. */

@@ -47,8 +47,9 @@ export class Encoder {
           this.#slots += count;
           return this.#slots - count;
         },
+        describes: (step) => this.#caseSteps.push(step),
       });
-      (family === "case" ? this.#caseSteps : this.#eventSteps).push(...steps);
+      this.#eventSteps.push(...steps);
     }
   }
 

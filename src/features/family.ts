@@ -32,6 +32,8 @@ export interface Registry {
   /** Adds features, and returns the place of the first. */
   features(added: readonly NewFeature[], attribute?: string): number;
   slots(count: number): number;
+  /** Adds a step that reads only case attributes, and so can run before the first event. */
+  describes(step: Step): void;
 }
 
 /** Updates a case's features for its next event. It sees no other event, so no feature can look ahead. */

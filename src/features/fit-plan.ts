@@ -2,13 +2,14 @@ import { type Attribute, findAttribute } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
 import { exceptionalPairs } from "./exceptional-pairs.ts";
 import { type MiningSet, minePatterns } from "./mine-patterns.ts";
-import type { ActivityPair, Family, FeaturePlan, PlannedAttribute } from "./plan.ts";
+import type { ActivityPair, Family, FeaturePlan, LateColumn, PlannedAttribute } from "./plan.ts";
 import { eachExecution, Support, type TrainingSpan } from "./support.ts";
 
 export interface PlanOptions {
   readonly families: readonly Family[];
   /** Names of attributes that must not become features. */
   readonly leaveOut?: readonly string[];
+  readonly late?: readonly LateColumn[];
   /** The labelled cases from which patterns are chosen. */
   readonly mining?: MiningSet;
 }
@@ -20,7 +21,7 @@ const MOST_VALUES = 500;
 const MOST_VALUES_IN_ALL = 10_000;
 
 /** Chooses features from the events in `span` alone: whatever enough of its cases share. */
-export function fitPlan(span: TrainingSpan, { families, leaveOut = [], mining }: PlanOptions): FeaturePlan {
+export function fitPlan(span: TrainingSpan, { families, leaveOut = [], late = [], mining }: PlanOptions): FeaturePlan {
   const { log } = span;
   const support = new Support();
   eachExecution(span, (caseIndex, event) => support.count(log.activity.codes[event], caseIndex));
@@ -38,13 +39,14 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [], mining }:
   const categories = usable.filter(({ type }) => type === "category").length;
   const mostValues = Math.min(MOST_VALUES, Math.floor(MOST_VALUES_IN_ALL / categories));
   const { resourceColumn = "" } = log.layout;
-  const people =
-    wanted("duties") && !leaveOut.includes(resourceColumn) ? findAttribute(log, resourceColumn) : undefined;
+  const knowsPeople = !leaveOut.includes(resourceColumn) && !late.some(({ column }) => column === resourceColumn);
+  const people = wanted("duties") && knowsPeople ? findAttribute(log, resourceColumn) : undefined;
   const { orders, duties } =
     wanted("order") || people ? exceptionalPairs(span, placeOf, people) : { orders: [], duties: [] };
+  const activities = activityCodes.map((code) => log.activity.texts[code]);
   return {
     families,
-    activities: activityCodes.map((code) => log.activity.texts[code]),
+    activities,
     pairs: wanted("pairs") ? commonPairs(span, placeOf, activityCodes.length) : [],
     patterns: wanted("patterns") && mining ? minePatterns(mining, placeOf, activityCodes.length) : [],
     orders: wanted("order") ? orders : [],
@@ -52,8 +54,22 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [], mining }:
     resource: log.layout.resourceColumn,
     time: wanted("time") || wanted("length") ? log.layout.timeColumn : undefined,
     start: wanted("time") ? log.layout.startColumn : undefined,
-    attributes: usable.flatMap((attribute) => planned(span, attribute, mostValues) ?? []),
+    attributes: usable
+      .flatMap((attribute) => planned(span, attribute, mostValues) ?? [])
+      .flatMap((attribute) => withKnownFrom(attribute, late, activities) ?? []),
   };
+}
+
+/** Nothing for a late column whose activities training never gets to see. */
+function withKnownFrom(
+  attribute: PlannedAttribute,
+  late: readonly LateColumn[],
+  activities: readonly string[],
+): PlannedAttribute | undefined {
+  const names = late.find(({ column }) => column === attribute.name)?.knownFrom;
+  if (!names) return attribute;
+  const knownFrom = names.map((name) => activities.indexOf(name)).filter((place) => place >= 0);
+  return knownFrom.length ? { ...attribute, knownFrom } : undefined;
 }
 
 function commonPairs(span: TrainingSpan, placeOf: Int32Array, activities: number): ActivityPair[] {

@@ -20,6 +20,14 @@ export interface PlannedAttribute {
   readonly level: "case" | "event";
   /** The known values of a category; left out for a number. */
   readonly values?: readonly string[];
+  /** Places in `FeaturePlan.activities`. The value is held back until one of them has occurred. */
+  readonly knownFrom?: readonly number[];
+}
+
+/** A column that counts only once one of some activities has occurred. */
+export interface LateColumn {
+  readonly column: string;
+  readonly knownFrom: readonly string[];
 }
 
 /** Everything that was learnt from the training cases about which features exist. It is stored in the model. */

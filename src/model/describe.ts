@@ -1,5 +1,6 @@
-import { counted, percent, quoted, thousands } from "../core/words.ts";
+import { counted, percent, thousands } from "../core/words.ts";
 import { alarmsInWords } from "./alarm-level.ts";
+import { trainingCaveats } from "./caveats.ts";
 import { hiddenDeviants } from "./label-frequency.ts";
 import type { Model } from "./model.ts";
 
@@ -29,23 +30,6 @@ function setAsideInWords({ report: { setAside }, prefixes }: Model): string[] {
       "The known deviants began in only part of the log's period, so they were compared with cases of their own time. " +
         `The figures below leave out the ${counted(otherPeriods, "other case")}, which can be scored all the same.`,
   ].filter((sentence) => typeof sentence === "string");
-}
-
-/** The columns that were left out, and the features that may only record the outcome. */
-export function trainingCaveats({ report: { leftOut, suspects } }: Model): string[] {
-  const named = suspects.map(({ feature, accuracy }) => `${quoted(feature)} (${percent(accuracy)} right)`);
-  return [
-    ...leftOut.map(({ column, reason }) => {
-      const remedy = reason === "holds the labels" ? "" : " To use it all the same, name it with --keep.";
-      return `Left out the column ${quoted(column)}, which ${reason}.${remedy}`;
-    }),
-    ...(named.length
-      ? [
-          `Suspect, and kept, because each nearly separates the classes alone: ${named.join(", ")}. ` +
-            "If one only records the outcome, leave its column out with --ignore, or cut the cases with decided_event.",
-        ]
-      : []),
-  ];
 }
 
 export function qualityInWords({ report: { quality, labelsPicked }, threshold, prefixes, loss }: Model): string[] {

@@ -12,13 +12,14 @@ import { completenessOf } from "../log/completeness.ts";
 import type { EventLog } from "../log/log.ts";
 import type { Trained } from "./bagging.ts";
 import { calibrate } from "./calibrate.ts";
+import { columnUse } from "./column-use.ts";
+import { qualityBeforeDecision } from "./deciding-events.ts";
 import { expectedOf } from "./expected.ts";
 import { fairCases } from "./fair-cases.ts";
 import { fitParts } from "./fit-parts.ts";
 import { dealFolds, drawValidation } from "./folds.ts";
 import { forMonitor } from "./for-monitor.ts";
 import { givenFrequency, ratesFor } from "./label-frequency.ts";
-import { findLeaks, type LeftOut } from "./leaks.ts";
 import { probability } from "./link.ts";
 import { methodFor, USUAL_FAMILIES } from "./methods.ts";
 import type { Model } from "./model.ts";
@@ -59,16 +60,15 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   const ownJobs = method.kind === "bagged" ? method.parts.length * folds.count : NETWORK_IN_JOBS;
   const run = withProgress(runner, ownJobs + (needsTeacher ? teacherJobs(folds, rounds) : 0), options);
 
-  const leftOutOf = (isEarly: boolean): LeftOut[] => columnsLeftOut(set, options, isEarly, labels.column);
-  const leftOut = leftOutOf(prefixes !== undefined);
+  const columns = columnUse(log, labels, options);
   const mayMine = (at: number): boolean => !reserved[at];
-  const rows = trainingRows(set, { families: method.families, leftOut, asPrefixes, mayMine });
+  const rows = trainingRows(set, { families: method.families, ...columns, asPrefixes, mayMine });
   const { plan, features, matrix } = rows;
   const teacherFamilies = method.kind === "bagged" ? method.families : USUAL_FAMILIES;
   const wholeTraces = (): FeatureMatrix =>
     method.kind === "bagged" && !prefixes && !plan.patterns.length
       ? matrix
-      : trainingRows(set, { families: teacherFamilies, leftOut: leftOutOf(false), asPrefixes: false }).matrix;
+      : trainingRows(set, { families: teacherFamilies, ...columns.ofWholeTraces, asPrefixes: false }).matrix;
   const lesson = needsTeacher
     ? await teach(wholeTraces(), rounds, { sample: { ...set, caseWeight: undefined }, folds, random, run, given })
     : undefined;
@@ -118,11 +118,13 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     setAside,
     features: features.length,
     quality,
+    ...(prefixes ? qualityBeforeDecision(set, labels, { quality, margins, caseStart, ...scoring }) : {}),
     labelFrequency,
     labelsPicked:
       selection.picked > 0.5 ||
       (!!set.picks && set.picks.deviant + set.picks.normal > (counts.deviant + counts.normal) / 3),
-    leftOut,
+    leftOut: columns.leftOut,
+    late: columns.late,
     suspects,
     notices,
   };
@@ -165,17 +167,6 @@ function testedRows(trained: readonly Trained[], matrix: FeatureMatrix, everyPre
     return { ...part, heldOut };
   });
   return { judged, caseStart };
-}
-
-function columnsLeftOut(
-  set: TrainingSet,
-  { keep = [] }: TrainOptions,
-  isEarly: boolean,
-  labelColumn?: string,
-): LeftOut[] {
-  const isKept = matcherOf(keep);
-  const leaks = findLeaks(set, isEarly).filter(({ column }) => column !== labelColumn && !isKept(column));
-  return labelColumn === undefined ? leaks : [{ column: labelColumn, reason: "holds the labels" }, ...leaks];
 }
 
 /** About how many other fits take as long as one network, for the progress bar. */

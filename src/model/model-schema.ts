@@ -50,11 +50,20 @@ const plan = z
     time: optionalText,
     start: optionalText,
     utcHours: z.literal(true).optional(),
-    attributes: z.array(z.object({ name: z.string(), level: z.enum(["case", "event"]), values: texts.optional() })),
+    attributes: z.array(
+      z.object({
+        name: z.string(),
+        level: z.enum(["case", "event"]),
+        values: texts.optional(),
+        knownFrom: z.array(count).optional(),
+      }),
+    ),
   })
   .refine(
-    ({ activities, pairs, patterns, orders, duties }) =>
-      [pairs, patterns, orders, duties].flat(2).every((at) => at < activities.length),
+    ({ activities, pairs, patterns, orders, duties, attributes }) =>
+      [pairs, patterns, orders, duties, attributes.map(({ knownFrom = [] }) => knownFrom)]
+        .flat(2)
+        .every((at) => at < activities.length),
     {
       abort: true,
     },
@@ -99,6 +108,8 @@ const report = z.object({
   labelFrequency: z.object({ estimate: share, low: share, high: share, given: z.boolean() }).optional(),
   labelsPicked: z.boolean(),
   leftOut: z.array(z.object({ column: z.string(), reason: z.enum(LEAK_REASONS) })),
+  late: z.array(z.object({ column: z.string(), knownFrom: texts })).optional(),
+  deciders: z.array(z.object({ label: z.enum(["deviant", "normal"]), activities: texts })).optional(),
   suspects: z.array(z.object({ feature: z.string(), accuracy: share })),
   notices: texts,
 });

@@ -1,9 +1,10 @@
 import type { FeatureMatrix } from "../features/matrix.ts";
-import type { FeaturePlan } from "../features/plan.ts";
+import type { FeaturePlan, LateColumn } from "../features/plan.ts";
 import type { LossName } from "../learners/loss.ts";
 import { type Prediction, type Predictor, predict } from "../learners/predictor.ts";
 import type { Layout } from "../log/log.ts";
 import { blended } from "./blend.ts";
+import type { Decider } from "./deciders.ts";
 import type { SetAside } from "./fair-cases.ts";
 import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
@@ -26,6 +27,10 @@ export interface TrainingReport {
   /** Whether the labelled cases look picked by their scores, as those of `suggest` are. */
   readonly labelsPicked: boolean;
   readonly leftOut: readonly LeftOut[];
+  /** The columns that count only from some activity on. */
+  readonly late?: readonly LateColumn[];
+  /** The activities that were found to settle the outcome. The quality is that of the prefixes before them. */
+  readonly deciders?: readonly Decider[];
   readonly suspects: readonly Suspect[];
   readonly notices: readonly string[];
 }

@@ -20,8 +20,10 @@ export interface TrainOptions extends Reporter {
   readonly labelFrequency?: number;
   /** The feature families. */
   readonly encoding?: readonly Family[];
-  /** Columns to use even though they seem to restate the labels. */
+  /** Columns to use from the first event, even if they seem to restate the labels or to be filled in later. */
   readonly keep?: readonly string[];
+  /** Each is `COLUMN=ACTIVITY`: the column counts only once that activity has occurred. */
+  readonly knownFrom?: readonly string[];
   /** For networks. Snapshots share the epochs evenly, and `validation` is a share of the cases. */
   readonly epochs?: number;
   readonly snapshots?: number;

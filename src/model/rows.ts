@@ -5,12 +5,11 @@ import { fitPlan } from "../features/fit-plan.ts";
 import { type FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import type { Family, FeaturePlan } from "../features/plan.ts";
 import { caseLength } from "../log/log.ts";
-import type { LeftOut } from "./leaks.ts";
+import type { ColumnUse } from "./column-use.ts";
 import { knownDeviants, type TrainingSet } from "./training-set.ts";
 
-export interface RowChoices {
+export interface RowChoices extends ColumnUse {
   readonly families: readonly Family[];
-  readonly leftOut: readonly LeftOut[];
   /** A row for each usable prefix, or one for each whole trace. */
   readonly asPrefixes: boolean;
   /** Whether a case's label may help to choose the patterns. It must not if the case is to test the model. */
@@ -24,7 +23,8 @@ export interface TrainingRows {
 }
 
 /** Chooses features on the rows that will be learnt from, and encodes those rows. */
-export function trainingRows(set: TrainingSet, { families, leftOut, asPrefixes, mayMine }: RowChoices): TrainingRows {
+export function trainingRows(set: TrainingSet, choices: RowChoices): TrainingRows {
+  const { families, leftOut, late, asPrefixes, mayMine } = choices;
   const { log, cases } = set;
   const lengths = asPrefixes ? set.lengths : cases.map((caseIndex) => caseLength(log, caseIndex));
   const mined = range(cases.length).filter((at) => mayMine?.(at));
@@ -34,7 +34,10 @@ export function trainingRows(set: TrainingSet, { families, leftOut, asPrefixes, 
     lengths: gathered(lengths, mined),
     isDeviant: gathered(knownDeviants(set.status), mined),
   };
-  const plan = fitPlan({ log, cases, lengths }, { families, leaveOut: leftOut.map(({ column }) => column), mining });
+  const plan = fitPlan(
+    { log, cases, lengths },
+    { families, leaveOut: leftOut.map(({ column }) => column), late, mining },
+  );
   const encoder = new LogEncoder(log, plan);
   const { features } = encoder.encoder;
   if (!features.length) throw new InputError(`${log.name} gives no features for --encoding ${families}. Add others.`);

@@ -2,6 +2,7 @@ import { messageOf } from "../core/errors.ts";
 import type { Explaining } from "../explain/explain.ts";
 import { Explainer } from "../explain/explainer.ts";
 import { casePlaces, type EventLog } from "../log/log.ts";
+import { statementsFor } from "../model/column-use.ts";
 import { encoderFor } from "../model/score.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Round } from "./schemas.ts";
@@ -21,6 +22,8 @@ const MOST_SCORINGS = 8;
 /** Keeps a model of one log up to date with the labels, one training at a time. A failure leaves the model before. */
 export class Analyst {
   picks: Study["picks"] = { find: [], learn: [] };
+  /** What was done about the columns, while there is no model to report it. */
+  caveats: readonly string[] = [];
   current?: Current;
   trouble?: string;
   /** Settles when the first study has ended, well or not. */
@@ -89,13 +92,14 @@ export class Analyst {
       labels: this.#ledger.labels().filter((label) => places.has(label.case)),
       postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
       keep: this.#store.editions.at(-1)?.choices.keep,
+      knownFrom: statementsFor(this.#log, this.#store.editions.at(-1)?.choices.knownFrom),
       file,
     };
     try {
-      const { picks, trained } = await this.#student.study(assignment);
+      const { picks, trained, caveats = [] } = await this.#student.study(assignment);
       if (this.#closed) return;
       const current = trained && this.#adopted(trained, reviews);
-      [this.current, this.picks, this.trouble] = [current, picks, undefined];
+      [this.current, this.picks, this.caveats, this.trouble] = [current, picks, caveats, undefined];
     } catch (error) {
       const fallback = this.current ? `Model ${this.current.round.version} stays in use` : "Cases come without scores";
       this.trouble = `Training failed: ${messageOf(error).replace(/\.$/, "")}. ${fallback}, and the next answer tries again.`;

@@ -3,7 +3,8 @@ import { once } from "../core/once.ts";
 import { stageOf } from "../explain/overview.ts";
 import { matchLabels, Status } from "../labels/labels.ts";
 import { caseLength } from "../log/log.ts";
-import { qualityInWords, trainingCaveats } from "../model/describe.ts";
+import { trainingCaveats } from "../model/caveats.ts";
+import { qualityInWords } from "../model/describe.ts";
 import { adviceFor, WINDOW } from "./advice.ts";
 import type { Current } from "./analyst.ts";
 import type { Desk } from "./desk.ts";
@@ -85,7 +86,7 @@ export function insightsOf(desk: Desk): Insights {
       left,
     }),
     rounds: thinned(desk.store.rounds),
-    report: current ? [...qualityInWords(current.model), ...trainingCaveats(current.model)] : [],
+    report: current ? [...qualityInWords(current.model), ...trainingCaveats(current.model)] : [...analyst.caveats],
     towards: [...(stage?.towards ?? [])],
     away: [...(stage?.away ?? [])],
     map: processMap(log, { deviant: group(true), normal: group(false) }),

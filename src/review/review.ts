@@ -10,6 +10,7 @@ import { caseLabels, type LabelList } from "../labels/labels.ts";
 import { nameOf, streamOf } from "../log/byte-source.ts";
 import { overlapOf } from "../log/join.ts";
 import type { EventLog } from "../log/log.ts";
+import { statedColumns } from "../model/column-use.ts";
 import { checkServeOptions, listen, type Served, type ServeOptions } from "../serve/listen.ts";
 import { Desk } from "./desk.ts";
 import { Intake } from "./intake.ts";
@@ -101,6 +102,7 @@ async function openLog(
         mode: options.extend ? "extend" : "replace",
       } as const;
       const fresh = (await intake.read(request, options)).log;
+      statedColumns(fresh, choices.knownFrom ?? []);
       if (log && !earlier.length && desk.ledger.standings.size) refuseStrangers(log, fresh, store.folder);
       if (log)
         notices.push(

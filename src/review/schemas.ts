@@ -48,6 +48,7 @@ export const readChoices = z.object({
   labelColumn: z.string().optional(),
   ignore: globs,
   keep: globs,
+  knownFrom: globs,
 });
 
 export const upload = z.object({ sha256, name: z.string().min(1).max(300) });

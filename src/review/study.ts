@@ -6,6 +6,8 @@ import { Random } from "../core/random.ts";
 import { train } from "../jobs/train.ts";
 import { type CaseLabel, countOf, matchLabels, Status } from "../labels/labels.ts";
 import { casePlaces, type EventLog } from "../log/log.ts";
+import { columnCaveats } from "../model/caveats.ts";
+import { columnUse } from "../model/column-use.ts";
 import type { Model } from "../model/model.ts";
 import { checksum, modelText, parseModel } from "../model/model-file.ts";
 import { cautions } from "../model/score.ts";
@@ -16,6 +18,7 @@ export interface Assignment {
   readonly labels: readonly CaseLabel[];
   readonly postponed: readonly string[];
   readonly keep?: readonly string[];
+  readonly knownFrom?: readonly string[];
   /** A model file to go by, instead of training. */
   readonly file?: string;
 }
@@ -23,6 +26,8 @@ export interface Assignment {
 /** What a model, or the lack of one, makes of the log. */
 export interface Study {
   readonly picks: Record<Goal, readonly { readonly caseIndex: number; readonly why: string }[]>;
+  /** Without a model: what was done about the columns. */
+  readonly caveats?: readonly string[];
   readonly trained?: {
     readonly model: Model;
     readonly file: string;
@@ -38,7 +43,7 @@ export interface Study {
 /** Enough for a quick reviewer until the next study is done. */
 const PICKS = 12;
 
-export async function study(log: EventLog, { labels, postponed, keep, file }: Assignment): Promise<Study> {
+export async function study(log: EventLog, { labels, postponed, keep, knownFrom, file }: Assignment): Promise<Study> {
   const { status } = matchLabels(log, labels);
   const skipped = new Set(postponed.map((id) => casePlaces(log).get(id)));
   const everyCase = range(status.length);
@@ -54,8 +59,13 @@ export async function study(log: EventLog, { labels, postponed, keep, file }: As
   const heldOut = new Map<string, number>();
   const model = file
     ? await parseModel(file, "the stored model")
-    : await train(log, { labels, keep, onHeldOut: (id, score) => heldOut.set(id, score) }).catch(unlessTooFewLabels);
-  if (!model) return { picks: picksBy((request) => coldPicks(request, [])) };
+    : await train(log, { labels, keep, knownFrom, onHeldOut: (id, score) => heldOut.set(id, score) }).catch(
+        unlessTooFewLabels,
+      );
+  if (!model) {
+    const columns = columnUse(log, { status }, { keep, knownFrom });
+    return { picks: picksBy((request) => coldPicks(request, columns)), caveats: columnCaveats(columns) };
+  }
   const { scores, doubts, ...assessed } = assessPool(log, everyCase, model, "varied");
   const ofPool = { ...assessed, scores: gathered(scores, pool), doubts: gathered(doubts, pool) };
   const text = file ?? modelText(model);

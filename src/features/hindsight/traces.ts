@@ -1,0 +1,64 @@
+import { gathered, range, spread } from "../../core/arrays.ts";
+import { caseLength, type EventLog } from "../../log/log.ts";
+
+/** Whole traces of some cases, laid out for asking which activity goes with what. */
+export interface Traces {
+  readonly log: EventLog;
+  readonly cases: Int32Array;
+  /** The commonest first. */
+  readonly activities: readonly Occurrences[];
+}
+
+/** One activity in each of the cases. */
+export interface Occurrences {
+  readonly name: string;
+  readonly code: number;
+  /** The position, from 1, of its first event; 0 in a case without one. */
+  readonly first: Int32Array;
+  readonly count: Int32Array;
+  /** The places of the cases that have it. */
+  readonly holders: Int32Array;
+}
+
+const MOST_CASES = 3000;
+const MOST_EVENTS = 200_000;
+const MOST_ACTIVITIES = 500;
+
+/** An even sample of `cases`, small enough for all columns to be held against all activities. */
+export function sampleOf(log: EventLog, cases: Int32Array): Int32Array {
+  const affordable = Math.ceil((MOST_EVENTS * log.caseIds.length) / (log.time.length || 1));
+  return gathered(cases, spread(cases.length, Math.min(MOST_CASES, Math.max(200, affordable))));
+}
+
+/** The activities are those that are commonest in the first `leading` cases. */
+export function tracesOf(log: EventLog, cases: Int32Array, leading = cases.length): Traces {
+  const { codes, texts } = log.activity;
+  const eventsOf = (caseIndex: number): Int32Array =>
+    codes.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]);
+  const support = new Int32Array(texts.length);
+  for (const caseIndex of cases.subarray(0, leading)) for (const code of new Set(eventsOf(caseIndex))) support[code]++;
+  const common = range(texts.length)
+    .filter((code) => code && support[code])
+    .sort((a, b) => support[b] - support[a] || a - b)
+    .subarray(0, MOST_ACTIVITIES);
+  const byCode = new Map(
+    Array.from(common, (code) => [code, { first: new Int32Array(cases.length), count: new Int32Array(cases.length) }]),
+  );
+  for (const [at, caseIndex] of cases.entries()) {
+    for (let offset = 0; offset < caseLength(log, caseIndex); offset++) {
+      const found = byCode.get(codes[log.caseStart[caseIndex] + offset]);
+      if (found && !found.count[at]++) found.first[at] = offset + 1;
+    }
+  }
+  const places = range(cases.length);
+  const activities = Array.from(byCode, ([code, { first, count }]) => {
+    return { name: texts[code], code, first, count, holders: places.filter((at) => count[at]) };
+  });
+  return { log, cases, activities };
+}
+
+/** The position of the first event of any of `activities` in the case at a place, or 0. */
+export function firstOfAny(activities: readonly Occurrences[], at: number): number {
+  const first = activities.reduce((earliest, { first }) => Math.min(earliest, first[at] || Infinity), Infinity);
+  return first === Infinity ? 0 : first;
+}
