@@ -4,7 +4,15 @@ import { type PlainLog, plainLog, revived } from "../log/plain-log.ts";
 import { compacted, subsetOf } from "../log/subset.ts";
 import { isNetwork } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
-import { type Batch, type CaseScore, predictLog, type ScoreOptions, score, scoresIn } from "../model/score.ts";
+import {
+  type Batch,
+  type CaseScore,
+  checkedLog,
+  predictLog,
+  type ScoreOptions,
+  scoreChecked,
+  scoresIn,
+} from "../model/score.ts";
 import { type CrewOptions, crewFor } from "./crew.ts";
 import type { JobKind } from "./job-kind.ts";
 import { defaultThreads } from "./threads.ts";
@@ -33,11 +41,14 @@ const AHEAD = { perThread: 2, redis: 64 };
 
 /** The scores of `score`, in runs of cases, worked out on threads or on remote workers. */
 export function scoreInJobs(
-  log: EventLog,
+  given: EventLog,
   options: ScoreOptions & CrewOptions,
 ): AsyncIterable<Iterable<CaseScore>> & { readonly notices: readonly string[] } {
   const { model, everyPrefix = false, onProgress, redis } = options;
-  const here = score(log, options);
+  // The whole log is checked here, once, so that a job's few cases are never judged by themselves.
+  const checked = checkedLog(given, options);
+  const { log } = checked;
+  const here = scoreChecked(checked, options);
   const size = JOB_EVENTS[isNetwork(model.learner) ? "network" : "usual"];
   const read = new Set([model.plan.resource, log.layout.resourceColumn]);
   const used = { ...log, attributes: log.attributes.filter(({ name }) => read.has(name) || isPlanned(model, name)) };

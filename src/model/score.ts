@@ -3,14 +3,16 @@ import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
 import { atLastRows, LogEncoder } from "../features/matrix.ts";
-import { Vocabulary } from "../features/vocabulary.ts";
 import type { Prediction } from "../learners/predictor.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
+import type { Sample } from "./changes/census.ts";
+import { type CheckedLog, checkChanges } from "./changes/check.ts";
+import type { ChangeOptions } from "./changes/corrections.ts";
 import { probability } from "./link.ts";
 import { type Model, predictRows, readsInOrder, verdictOf } from "./model.ts";
 import { type Uncertainty, uncertaintyAt } from "./uncertainty.ts";
 
-export interface ScoreOptions extends Reporter {
+export interface ScoreOptions extends Reporter, ChangeOptions {
   readonly model: Model;
   /** Scores each case after each of its events, instead of once after the last. */
   readonly everyPrefix?: boolean;
@@ -120,6 +122,10 @@ export function* scoresIn(
 }
 
 export function score(log: EventLog, options: ScoreOptions): Scores {
+  return scoreChecked(checkedLog(log, options), options);
+}
+
+export function scoreChecked({ log, notices }: CheckedLog, options: ScoreOptions): Scores {
   const { model, everyPrefix = false, onProgress } = options;
   const encoder = encoderFor(log, model);
   function* rows(): Generator<CaseScore> {
@@ -129,26 +135,36 @@ export function score(log: EventLog, options: ScoreOptions): Scores {
     }
   }
   return {
-    notices: [...encoder.notices, ...cautions(log, model), ...lengthCautions(model, lengthsOf(log), everyPrefix)],
+    notices: [
+      ...encoder.notices,
+      ...notices,
+      ...cautions(model),
+      ...lengthCautions(model, lengthsOf(log), everyPrefix),
+    ],
     [Symbol.iterator]: rows,
   };
 }
 
-/** Reasons to distrust what the model says about this log. */
-export function cautions(log: EventLog, { prefixes = Infinity, plan, report }: Model): string[] {
-  const known = new Vocabulary(plan.activities);
-  const isKnown = log.activity.texts.map((activity) => known.placeOf(activity) >= 0);
-  let surplusOfKnown = 0;
-  for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) {
-    const end = Math.min(log.caseStart[caseIndex] + prefixes, log.caseStart[caseIndex + 1]);
-    for (let event = log.caseStart[caseIndex]; event < end; event++)
-      surplusOfKnown += isKnown[log.activity.codes[event]] ? 1 : -1;
+/** The log with the user's corrections, and how it differs from the training log. It throws if that is too much. */
+export function checkedLog(log: EventLog, options: ChangeOptions & { readonly model: Model }): CheckedLog {
+  return checkChanges(log, options, flagsOf);
+}
+
+function flagsOf(log: EventLog, model: Model, { cases, lengths }: Sample): boolean[][] {
+  const flags: boolean[][] = [];
+  const batches = predictInBatches(encoderFor(log, model), model, cases, lengths, !!model.prefixes);
+  for (const { caseStart, margins } of batches) {
+    const isFlagged = Array.from(margins, (margin) => verdictOf(model, probability(model.link, margin)) === "deviant");
+    for (let at = 0; at + 1 < caseStart.length; at++) flags.push(isFlagged.slice(caseStart[at], caseStart[at + 1]));
   }
-  return [
-    !report.quality.betterThanChance &&
-      "In training this model was no better than chance could be. Do not rely on its scores.",
-    surplusOfKnown < 0 && "Most events have activities that the model does not know. Check --activity-column.",
-  ].filter((caution) => typeof caution === "string");
+  return flags;
+}
+
+/** Reasons to distrust what the model says about any log. */
+export function cautions({ report }: Model): string[] {
+  return report.quality.betterThanChance
+    ? []
+    : ["In training this model was no better than chance could be. Do not rely on its scores."];
 }
 
 export function lengthCautions({ prefixes }: Model, lengths: Int32Array, unfinished: boolean): string[] {

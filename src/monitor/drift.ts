@@ -1,9 +1,15 @@
 import { listed, percent, quoted } from "../core/words.ts";
+import { Vocabulary } from "../features/vocabulary.ts";
+import { type Census, START } from "../model/changes/census.ts";
+import { type Change, censusFor, findChanges } from "../model/changes/changes.ts";
+import { baselineFor } from "../model/changes/older-baseline.ts";
 import type { Expected, Model } from "../model/model.ts";
 import type { EventReader } from "./event-reader.ts";
 
 const MOST_NAMED = 20;
 const CHECK_FIELDS_EVERY = 1000;
+/** Events are compared with the training log in windows of `most`, and in the first also each time their number doubles. */
+const CENSUS = { first: 1000, most: 16_000 };
 /** Scores are checked every so many new cases, over the last window of up to so many. */
 const WINDOW = { every: 100, least: 200, most: 1000 };
 /** A shift must be this large, as a ratio of odds, and this many standard errors, counted in cases. */
@@ -19,21 +25,36 @@ export class Drift {
   /** The attributes that no event has had, and the fields with values that could not be used. */
   missing: readonly string[] = [];
   readonly unreadFields = new Set<string>();
+  /** Renamed activities, new values and new units among the latest events. */
+  changes: readonly Change[] = [];
   #events = 0;
+  #census: Census;
+  #compareAt = CENSUS.first;
+  readonly #model: Model;
+  readonly #told = new Set<string>();
   readonly #expected: Expected;
-  readonly #known: Set<string>;
+  readonly #known: Vocabulary;
   readonly #say: (notice: string) => void;
   /** One for each `WINDOW.every` cases, the latest first. */
   #blocks: { cases: number; rows: number; seen: number[]; due: number[] }[] = [];
 
-  constructor({ expected, plan }: Model, say: (notice: string) => void) {
+  constructor(model: Model, say: (notice: string) => void) {
+    const { expected, plan } = model;
+    this.#model = model;
+    this.#census = censusFor(model);
     this.#expected = expected ?? { activities: plan.activities, cases: 0, cuts: [], above: [] };
-    this.#known = new Set(this.#expected.activities);
+    this.#known = new Vocabulary(baselineFor(model).activities);
     this.#say = say;
     this.#startBlock();
   }
 
-  noteEvent({ event, activity, unread, names }: EventReader): void {
+  /** `running` is the event's case, with the event counted in its prefix, and still with the activity before it. */
+  noteEvent({ event, activity, unread, names }: EventReader, running: { prefix: number; activity: string }): void {
+    const { prefix } = running;
+    if (prefix <= (this.#model.prefixes ?? 0)) {
+      this.#census.add(prefix, prefix > 1 ? running.activity : START, activity, event.values);
+      if (this.#census.events === this.#compareAt) this.#compare();
+    }
     if (event.activity < 0) this.#noteRare(activity);
     if (unread !== undefined && !this.unreadFields.has(unread) && this.unreadFields.size < MOST_NAMED) {
       this.unreadFields.add(unread);
@@ -45,9 +66,20 @@ export class Drift {
       this.#say(`Drift: no event so far has ${listed(this.missing)}, which the model reads.`);
   }
 
+  #compare(): void {
+    // New activities have been named one by one, as they came.
+    this.changes = findChanges(this.#model, this.#census).filter(({ kind }) => kind !== "new activities");
+    for (const { kind, subject, text } of this.changes) {
+      if (!this.#told.has(`${kind} ${subject}`)) this.#say(`Drift: ${text}.`);
+      this.#told.add(`${kind} ${subject}`);
+    }
+    if (this.#compareAt < CENSUS.most) this.#compareAt *= 2;
+    else this.#census = censusFor(this.#model);
+  }
+
   /** For an activity that is no feature of the model. */
   #noteRare(activity: string): void {
-    if (this.#known.has(activity)) return;
+    if (this.#known.placeOf(activity) >= 0) return;
     this.newActivityEvents++;
     if (this.newActivities.has(activity) || this.newActivities.size >= MOST_NAMED) return;
     const last =

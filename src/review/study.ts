@@ -78,7 +78,7 @@ export async function study(log: EventLog, { labels, postponed, keep, knownFrom,
       scores,
       ranking: ranked(scores),
       heldOut,
-      cautions: cautions(log, model),
+      cautions: cautions(model),
     },
   };
 }

@@ -2,6 +2,7 @@ import { csvCell, scoreCell } from "../../core/csv-cell.ts";
 import type { CrewOptions } from "../../jobs/crew.ts";
 import { SCORING, scoreInJobs } from "../../jobs/score.ts";
 import type { ReadLogOptions } from "../../log/read-log.ts";
+import type { ChangeOptions } from "../../model/changes/corrections.ts";
 import { loadModel } from "../../model/model-file.ts";
 import type { CaseScore } from "../../model/score.ts";
 import { openLog } from "../open-log.ts";
@@ -9,7 +10,8 @@ import { onProgress, print, say } from "../terminal.ts";
 import { warmUpBeyond } from "../warm-up.ts";
 
 type Flags = ReadLogOptions &
-  CrewOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; json?: boolean };
+  CrewOptions &
+  ChangeOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; json?: boolean };
 
 const BYTES_WORTH_THREADS = 60e6;
 
