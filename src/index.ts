@@ -39,6 +39,7 @@ export type { AttributeSummary, CompletenessSummary, InspectOptions, LogSummary 
 export type { EventLog, Layout } from "./log/log.ts";
 export type { EventRecord, ReadLogOptions } from "./log/read-log.ts";
 export type { LogOptions } from "./log/settings.ts";
+export type { ChangeOptions } from "./model/changes/corrections.ts";
 export { describeModel } from "./model/describe.ts";
 export type { Model, TrainingReport } from "./model/model.ts";
 export { loadModel, saveModel } from "./model/model-file.ts";

@@ -12,16 +12,18 @@ const TRAINING = {
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
 const MONITORING = { ...POLICY, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };
 
+const CHANGES = names("rename", "scale", "allowChanges");
+
 export const TEXT = names("charset", "sheet", "name");
 export const LOG = { ...CHOICES, ...names("like", "onNames") };
 export const INSPECT = names("closedBy");
 export const LABEL = names("deviantIf", "deviantUnless", "closedBy", "onNotice");
 export const TRAIN = { ...TRAINING, ...names("labelColumn", "validationCases", "onHeldOut") };
-export const SCORE = names("model", "everyPrefix", "uncertainty");
+export const SCORE = { ...CHANGES, ...names("model", "everyPrefix", "uncertainty") };
 export const JOBS = names("threads", "redis");
-export const SUGGEST = { ...TRAIN, ...PICKING, ...names("model") };
+export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
 export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "oracle", "rounds", "moreCases") };
-export const OVERVIEW = names("model", "method", "samples", "count");
+export const OVERVIEW = { ...CHANGES, ...names("model", "method", "samples", "count") };
 export const EXPLAIN = { ...OVERVIEW, ...names("case", "prefix") };
 export const EVALUATE = {
   ...TRAINING,

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { direction, variedPicks } from "../src/active/likeness.ts";
 import { activeLearning, logFromEvents, readLog, sample, score, suggest, train } from "../src/index.ts";
 import { scratch } from "./support/files.ts";
-import { plantedLog } from "./support/logs.ts";
+import { logOf, plantedLog } from "./support/logs.ts";
 
 const { log, labels, deviants, events } = await plantedLog({ cases: 400, noise: 0.05 });
 const truth = new Map(labels.map((entry) => [entry.case, entry.label]));
@@ -68,6 +68,30 @@ test("a value column ranks by the money at risk", async () => {
   });
   expect(idsOf(cases)).toEqual(idsOf(atRisk.slice(0, 5)));
   expect(cases[0].why).toMatch(/^about \d+ at risk/);
+});
+
+test("an amount of 0 is worth nothing, and only a missing one gets the median", async () => {
+  const [free, unknown] = deviants.slice(-2);
+  const costOf = (event) => (event.case === free ? 0 : event.case === unknown ? undefined : event.cost);
+  const changed = await logFromEvents(events.map((event) => ({ ...event, cost: costOf(event) })));
+  const { cases, notices } = await suggest(changed, { labels: labels.slice(0, 80), valueColumn: "cost", count: 320 });
+  const atRisk = (id) => Number(/^about (\d+)/.exec(cases.find((pick) => pick.case === id).why)[1]);
+  expect([atRisk(free), atRisk(unknown) > 0]).toEqual([0, true]);
+  expect(notices).toContainEqual(expect.stringMatching(/no amount for 1 case,/));
+});
+
+test("picks that chance chose say so, and no others do", async () => {
+  const traces = Array.from({ length: 200 }, (_, at) => (at % 4 ? "A B C" : "A X C"));
+  const alike = await logOf(...traces);
+  const known = traces.slice(0, 40).map((_, at) => ({ case: `c${at + 1}`, label: at % 4 ? "normal" : "deviant" }));
+  const chanceIn = async (...args) => {
+    const { cases } = await suggest(...args);
+    return [...new Set(cases.map(({ random, why }) => `${random} ${/drawn at random( from \d+)?/.exec(why)?.[0]}`))];
+  };
+  expect(await chanceIn(alike, { labels: known, goal: "find" })).toEqual(["ties drawn at random from 40"]);
+  expect(await chanceIn(alike, { goal: "find", count: 1 })).toEqual(["ties drawn at random from 50"]);
+  expect(await chanceIn(alike, { labels: known, goal: "find", count: 40 })).toEqual(["undefined undefined"]);
+  expect(await chanceIn(log, { strategy: "random" })).toEqual(["pool drawn at random"]);
 });
 
 test("a batch on the sample covers several schemes", async () => {
@@ -136,6 +160,14 @@ describe("the loop", () => {
       expect(replaced ? model.report.quality.f1 > before.report.quality.f1 : model === before).toBe(true);
       expect(model.report.quality.deviants).toBe(before.report.quality.deviants);
     }
+  });
+
+  test("goes on replacing a network that started from 10 labels", async () => {
+    const start = ["deviant", "normal"].flatMap((side) => labels.filter(({ label }) => label === side).slice(0, 5));
+    const steps = await stepsOf(log, { labels: start, oracle, learner: "soup", epochs: 10, rounds: 4 });
+    expect(steps.map(({ model }) => model.report.labels.deviant + model.report.labels.normal)).toEqual([
+      10, 30, 50, 70, 90,
+    ]);
   });
 
   test("starts from nothing, and labels whole cases for an early model", async () => {

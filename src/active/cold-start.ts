@@ -8,7 +8,7 @@ import { Status } from "../labels/labels.ts";
 import { caseLength } from "../log/log.ts";
 import type { ColumnUse } from "../model/column-use.ts";
 import { caseDirection, type Direction, likenesses, surprises, variedPicks } from "./likeness.ts";
-import { type Pick, type Request, shortlist } from "./picks.ts";
+import { type Pick, type Request, shortlist, withTiesMarked } from "./picks.ts";
 
 const FAMILIES: readonly Family[] = ["activities", "pairs", "order", "duties", "aggregation", "case"];
 const MOST_PLANNED = 30_000;
@@ -46,9 +46,9 @@ export function coldPicks(request: Request, { leftOut, late }: ColumnUse): Pick[
       for (const [at, likeness] of likenesses(directionOf(normal), directions, features.length).entries())
         merit[at] *= 1 - 0.5 * likeness ** 2;
     }
-    for (const chosen of variedPicks(merit, directions, features.length, wanted, 0.9)) {
-      picks.set(places[chosen], { at: places[chosen], why: why(places[chosen]) });
-    }
+    const chosen = variedPicks(merit, directions, features.length, wanted, 0.9).map((place) => places[place]);
+    const explained = chosen.map((at) => ({ at, why: why(at) }));
+    for (const pick of withTiesMarked(explained, weighed)) picks.set(pick.at, pick);
   };
   const changesOf = (at: number): Int32Array =>
     range(matrix.rowStart[pool[at] + 1] - matrix.rowStart[pool[at]]).map(

@@ -3,13 +3,15 @@ import { Random } from "../core/random.ts";
 import { train } from "../jobs/train.ts";
 import { type CaseLabel, caseLabels, countOf, type Label, matchLabels, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
+import type { ChangeOptions } from "../model/changes/corrections.ts";
 import { drawValidation } from "../model/folds.ts";
 import { methodFor } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
-import { LEAST_LABELS, unlessTooFewLabels } from "../model/training-set.ts";
+import { unlessTooFewLabels } from "../model/training-set.ts";
 import { type Suggestion, type SuggestOptions, suggest } from "./suggest.ts";
 
-export interface LoopOptions extends Omit<SuggestOptions, "labelColumn" | "model" | "validationCases"> {
+export interface LoopOptions
+  extends Omit<SuggestOptions, "labelColumn" | "model" | "validationCases" | keyof ChangeOptions> {
   /** Answers one batch, in its order. "unlabelled" passes a case over, and it is not asked again. */
   readonly oracle: (cases: readonly Suggestion[]) => Promise<readonly (Label | CaseLabel)[]>;
   /** 8 by default. With Infinity the loop goes on for as long as there are cases. */
@@ -29,10 +31,13 @@ export interface LoopStep {
   readonly labels: readonly CaseLabel[];
 }
 
+/** On fewer validation cases, F1 takes so few values that the first model's luck is never beaten. */
+const LEAST_VALIDATION = { cases: 30, ofEachClass: 5 };
+
 /**
  * Active learning: train, ask, add the answers, and train again. For Folino's learners this is their Algorithm 1: the
- * validation cases are drawn once, as soon as both classes have labels, and a new model is kept only if its F1 on
- * them is better. The other learners always keep the model with the most labels.
+ * validation cases are drawn once, as soon as there are labels for enough of them, and from then on a new model is kept
+ * only if its F1 on them is better. Until then, and with the other learners, the model with the most labels is kept.
  */
 export async function* activeLearning(firstLog: EventLog, options: LoopOptions): AsyncGenerator<LoopStep> {
   const { oracle, rounds = 8, count = 20, moreCases } = options;
@@ -61,7 +66,8 @@ export async function* activeLearning(firstLog: EventLog, options: LoopOptions):
       if (!grown) break;
       log = grown;
     }
-    asked = (await suggest(log, { ...options, labels, count, model, skip: [...skip] })).cases;
+    // The next round trains on the grown log, so no change in it is a reason to stop.
+    asked = (await suggest(log, { ...options, labels, count, model, skip: [...skip], allowChanges: true })).cases;
     if (!asked.length) return;
     const answers = checkedAnswers(asked, await oracle(asked));
     for (const own of asked) skip.add(own.case);
@@ -73,9 +79,11 @@ function validationFor(log: EventLog, labels: readonly CaseLabel[], options: Loo
   const method = methodFor(options);
   if (method.kind !== "network" || method.settings.architecture !== "residual") return undefined;
   const { status } = matchLabels(log, labels);
-  if (Math.min(countOf(status, Status.deviant), countOf(status, Status.normal)) < LEAST_LABELS) return undefined;
   const labelled = status.filter((own) => own !== Status.unlabelled);
   const reserved = drawValidation(labelled, method.validation, new Random(options.seed ?? 1));
+  const drawn = labelled.filter((_, at) => reserved[at]);
+  const rarer = Math.min(countOf(drawn, Status.deviant), countOf(drawn, Status.normal));
+  if (drawn.length < LEAST_VALIDATION.cases || rarer < LEAST_VALIDATION.ofEachClass) return undefined;
   return log.caseIds.filter((_, at) => status[at] !== Status.unlabelled).filter((_, at) => reserved[at]);
 }
 

@@ -9,14 +9,27 @@ import type { Model } from "../model/model.ts";
 import { encoderFor, predictInBatches, scoreCases } from "../model/score.ts";
 import { uncertaintyAt } from "../model/uncertainty.ts";
 import { caseDirection, direction, surprises, variedPicks } from "./likeness.ts";
-import { type Pick, type Request, randomPicks, type Strategy, shortlist } from "./picks.ts";
+import { type Pick, type Request, randomPicks, type Strategy, shortlist, withTiesMarked } from "./picks.ts";
 
 /** For each place in a varied batch: the candidates from the very top, and as many again from those near it. */
 const CANDIDATES_PER_PICK = 5;
 const DAMPING = { learn: 0.2, find: 0.12 };
 
 /** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
-export function modelPicks(request: Request, { model, strategy, encoder, scores, doubts }: Assessment): Pick[] {
+export function modelPicks(request: Request, assessment: Assessment): Pick[] {
+  const { goal, stakes } = request;
+  const { strategy, scores, doubts } = assessment;
+  const assessed = ({ at, ...rest }: Pick): Pick => ({ at, score: scores[at], uncertainty: doubts[at], ...rest });
+  if (strategy === "random") return randomPicks(request).map(assessed);
+  const merits = goal === "find" ? scores.map((score, at) => score * (stakes?.[at] ?? 1)) : doubts;
+  return withTiesMarked(picksByMerit(request, assessment, merits), merits).map(assessed);
+}
+
+function picksByMerit(
+  request: Request,
+  { model, strategy, encoder, scores }: Assessment,
+  merits: Float64Array,
+): Pick[] {
   const { log, pool, count, goal, stakes, random } = request;
   const worth = (at: number): string =>
     stakes
@@ -26,10 +39,7 @@ export function modelPicks(request: Request, { model, strategy, encoder, scores,
         : "below the threshold, but among the highest";
   const lead = (at: number): string =>
     goal === "find" ? worth(at) : strategy === "disagreement" ? "the models disagree" : "the model is unsure";
-  const pick = (at: number, why: string): Pick => ({ at, score: scores[at], uncertainty: doubts[at], why });
-  if (strategy === "random") return randomPicks(request).map(({ at, why }) => pick(at, why));
-
-  const merits = goal === "find" ? scores.map((score, at) => score * (stakes?.[at] ?? 1)) : doubts;
+  const pick = (at: number, why: string): Pick => ({ at, why });
   if (strategy !== "varied") return shortlist(merits, count, random).map((at) => pick(at, lead(at)));
 
   const best = shortlist(merits, CANDIDATES_PER_PICK * count, random);

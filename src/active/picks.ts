@@ -1,5 +1,6 @@
 import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
+import { thousands } from "../core/words.ts";
 import type { EventLog } from "../log/log.ts";
 
 export const GOALS = ["learn", "find"] as const;
@@ -27,10 +28,33 @@ export interface Pick {
   readonly score?: number;
   readonly uncertainty?: number;
   readonly why: string;
+  readonly random?: "pool" | "ties";
 }
 
 export function randomPicks({ pool, count, random }: Request): Pick[] {
-  return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => ({ at, why: "drawn at random" }));
+  return Array.from(random.shuffle(range(pool.length)).subarray(0, count), (at) => ({
+    at,
+    why: "drawn at random",
+    random: "pool",
+  }));
+}
+
+/** Marks the picks that chance chose, because cases of the same merit were passed over. */
+export function withTiesMarked(picks: readonly Pick[], merits: ArrayLike<number>): Pick[] {
+  const ties = new Map(picks.map(({ at }) => [merits[at], { cases: 0, picked: 0 }]));
+  const isPicked = new Set(picks.map(({ at }) => at));
+  for (let at = 0; at < merits.length; at++) {
+    const tie = ties.get(merits[at]);
+    if (!tie) continue;
+    tie.cases++;
+    tie.picked += Number(isPicked.has(at));
+  }
+  return picks.map((pick) => {
+    const tie = ties.get(merits[pick.at]);
+    if (!tie || tie.cases === tie.picked) return pick;
+    const why = `${pick.why} (drawn at random from ${thousands(tie.cases)} cases that rank the same)`;
+    return { ...pick, why, random: "ties" };
+  });
 }
 
 /** The places of the `most` highest merits, highest first. Ties fall at random, not by the order of the log. */

@@ -9,17 +9,18 @@ import { chosenAttribute } from "../log/column-names.ts";
 import { codesInCase, type EventLog } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
 import { columnCaveats } from "../model/caveats.ts";
+import type { ChangeOptions } from "../model/changes/corrections.ts";
 import { checkAmong, checkOptions } from "../model/check-options.ts";
 import { type ColumnUse, columnUse } from "../model/column-use.ts";
 import type { Model } from "../model/model.ts";
 import type { LearnerName, TrainOptions } from "../model/options.ts";
-import { cautions } from "../model/score.ts";
+import { cautions, checkedLog } from "../model/score.ts";
 import { unlessTooFewLabels } from "../model/training-set.ts";
 import { coldPicks } from "./cold-start.ts";
 import { assessPool, modelPicks } from "./model-picks.ts";
 import { GOALS, type Goal, type Pick, type Request, randomPicks, STRATEGIES, type Strategy } from "./picks.ts";
 
-export interface SuggestOptions extends TrainOptions {
+export interface SuggestOptions extends TrainOptions, ChangeOptions {
   readonly count?: number;
   /** `learn` picks what teaches the model most, and `find` what is most likely deviant. */
   readonly goal?: Goal;
@@ -39,6 +40,8 @@ export interface Suggestion {
   readonly score?: number;
   readonly uncertainty?: number;
   readonly why: string;
+  /** Present if chance chose it: from the whole pool, or from among cases that rank the same. */
+  readonly random?: Pick["random"];
 }
 
 export interface Suggestions {
@@ -48,6 +51,8 @@ export interface Suggestions {
 }
 
 const MOST_SUGGESTED = 2000;
+/** Below every amount, of which 0 is one. */
+const NO_AMOUNT = -1;
 
 /** Folino et al. ask where an ensemble's members disagree, and where a single network's entropy is highest. */
 export function usualStrategy(learner: LearnerName): Strategy {
@@ -56,18 +61,21 @@ export function usualStrategy(learner: LearnerName): Strategy {
 }
 
 /** The unlabelled cases that are most worth a review next. It works from any labels, or from none. */
-export async function suggest(log: EventLog, given: SuggestOptions = {}): Promise<Suggestions> {
+export async function suggest(givenLog: EventLog, given: SuggestOptions = {}): Promise<Suggestions> {
   const options = given.labelColumn === undefined ? { ...given, labels: caseLabels(given.labels ?? []) } : given;
   const { goal = options.valueColumn === undefined ? "learn" : "find", valueColumn, seed = 1 } = options;
   const learner = options.model?.learner ?? options.learner ?? "auto";
   const { strategy = usualStrategy(learner) } = options;
   const wanted = checkedCount(options.count ?? 20);
   checkSuggestOptions({ ...options, count: wanted, goal, strategy });
+  const { log, notices: changes } = options.model
+    ? checkedLog(givenLog, { ...options, model: options.model })
+    : { log: givenLog, notices: [] };
   const labels = labelsOf(log, options);
   const { status } = labels;
   const skipped = new Set(options.skip);
   const pool = range(status.length).filter((at) => status[at] === Status.unlabelled && !skipped.has(log.caseIds[at]));
-  const notices = [...labels.notices];
+  const notices = [...labels.notices, ...changes];
   if (!pool.length) return { cases: [], notices: [...notices, "No case is left to ask about."] };
   if (pool.length < wanted) notices.push(`Only ${counted(pool.length, "case is", "cases are")} still unlabelled.`);
 
@@ -78,7 +86,7 @@ export async function suggest(log: EventLog, given: SuggestOptions = {}): Promis
   const model = options.model ?? (await train(log, options).catch(unlessTooFewLabels));
   if (!model) notices.push("There are too few labels for a model yet, so these cases are picked without scores.");
   if (model && !options.model) notices.push(...model.report.notices.filter((notice) => !notices.includes(notice)));
-  if (model) notices.push(...(options.model ? [] : columnCaveats(model.report)), ...cautions(log, model));
+  if (model) notices.push(...(options.model ? [] : columnCaveats(model.report)), ...cautions(model));
   const picks = model
     ? modelPicks(request, assessPool(log, pool, model, strategy))
     : picksWithoutModel(request, strategy, columnUse(log, labels, options).ofWholeTraces, notices);
@@ -96,6 +104,8 @@ function checkSuggestOptions(options: SuggestOptions & { count: number }): void 
   if (model && (learner !== model.learner || prefixes !== model.prefixes)) {
     throw new InputError("--model is trained already. Drop it, or drop --learner and --prefixes.");
   }
+  if (!model && (options.rename?.length || options.scale?.length))
+    throw new InputError("--rename and --scale fit a log to a trained model. Add --model, or drop them.");
   checkOptions(options);
   checkAmong("--goal", options.goal, GOALS);
   checkAmong("--strategy", options.strategy, STRATEGIES);
@@ -110,13 +120,13 @@ function checkSuggestOptions(options: SuggestOptions & { count: number }): void 
 
 function stakesOf(log: EventLog, wanted: string, cases: Int32Array, notices: string[]): Float64Array {
   const attribute = chosenAttribute(log, wanted, "--value-column");
-  const amounts = numbersOf(attribute).map((amount) => Math.abs(amount) || 0);
-  if (!amounts.some(Boolean))
+  const amounts = numbersOf(attribute).map((amount) => (Number.isNaN(amount) ? NO_AMOUNT : Math.abs(amount)));
+  if (amounts.every((amount) => amount === NO_AMOUNT))
     throw new InputError(`${quoted(attribute.name)} holds no amounts. Give --value-column a column of numbers.`);
   const stakes = Float64Array.from(cases, (caseIndex) =>
-    codesInCase(log, attribute, caseIndex).reduce((largest, code) => Math.max(largest, amounts[code]), 0),
+    codesInCase(log, attribute, caseIndex).reduce((most, code) => Math.max(most, amounts[code]), NO_AMOUNT),
   );
-  const given = stakes.filter(Boolean).sort();
+  const given = stakes.filter((stake) => stake !== NO_AMOUNT).sort();
   const median = given[given.length >> 1] ?? 1;
   if (given.length < stakes.length) {
     const lacking = counted(stakes.length - given.length, "case");
@@ -124,5 +134,5 @@ function stakesOf(log: EventLog, wanted: string, cases: Int32Array, notices: str
       `${quoted(attribute.name)} gives no amount for ${lacking}, so the median of ${thousands(median)} stands in.`,
     );
   }
-  return stakes.map((stake) => stake || median);
+  return stakes.map((stake) => (stake === NO_AMOUNT ? median : stake));
 }

@@ -80,6 +80,14 @@ function withPolicyOptions(command: Command): Command {
     .option("--delay <events>", "for how many more events a score must stay high", number);
 }
 
+function withChangeOptions(command: Command): Command {
+  return command
+    .optionsGroup("When the data have changed since the model was trained:")
+    .option("--rename <old=new>", "an activity that has a new name; may be repeated", repeated)
+    .option("--scale <column=factor>", "multiply a column, such as amount=0.01 for cents; may be repeated", repeated)
+    .option("--allow-changes", "give a notice instead of refusing the log");
+}
+
 function withServerOptions(command: Command, port: string): Command {
   return command
     .optionsGroup("Serving:")
@@ -229,6 +237,9 @@ export function program(): Command {
     .requiredOption("--redis <url>", "a Redis or Valkey server, such as redis://localhost:6379")
     .option("--threads <n>", "jobs at once (default: one for each core)", number)
     .action(lazily(() => import("./commands/worker.ts")));
+
+  for (const withModel of offpath.commands)
+    if (["score", "suggest", "explain"].includes(withModel.name())) withChangeOptions(withModel);
 
   return offpath;
 }

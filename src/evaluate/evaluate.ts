@@ -12,6 +12,7 @@ import type { TrainOptions } from "../model/options.ts";
 import { againstPool } from "../model/quality.ts";
 import { checkPolicy, type PolicyOptions, policyInWords } from "../monitor/policy.ts";
 import type { AlarmFigures } from "./alarms.ts";
+import { adviceFor } from "./advice.ts";
 import { type Arm, type Design, EXPERIMENTS, type Experiment, PLANS } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
 import { screened } from "./screening.ts";
@@ -230,19 +231,4 @@ function methodInWords(
       unlabelled > 0 &&
       "Only labelled cases are tested. If they were picked, not drawn at random, other cases may fare differently.",
   ].filter((sentence) => typeof sentence === "string");
-}
-
-/** Keeps to the default unless the data clearly speak for another learner. */
-function adviceFor(results: readonly Result[], trivial: Estimates, metric: Metric): string {
-  const of = (metrics: Estimates) => metrics[metric] ?? { mean: 0, low: 0, high: 0 };
-  const best = results.reduce((top, result) => (of(result.metrics).mean > of(top.metrics).mean ? result : top));
-  if (of(best.metrics).low <= of(trivial).mean) return "No learner is clearly better than chance on these labels.";
-  if (results.length === 1) return `${best.series} is clearly better than chance.`;
-  const usual = results.find(({ series }) => series === "auto");
-  if (!usual) return `Of these, ${best.series} ranks the cases best.`;
-  if (of(best.metrics).low > of(usual.metrics).mean)
-    return `Use --learner ${best.series}: it is clearly better than auto here.`;
-  return usual === best
-    ? "Use auto, the default: it ranks the cases best."
-    : `Use auto, the default: ${best.series} is not clearly better.`;
 }

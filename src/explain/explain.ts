@@ -4,12 +4,13 @@ import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { caseLength, type EventLog, offsetOf } from "../log/log.ts";
 import { isoText } from "../log/offsets.ts";
+import type { ChangeOptions } from "../model/changes/corrections.ts";
 import { logOdds, sigmoid } from "../model/link.ts";
 import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
-import { cautions, encoderFor, lengthCautions } from "../model/score.ts";
+import { cautions, checkedLog, encoderFor, lengthCautions } from "../model/score.ts";
 import { Explainer, type Method, type Reason } from "./explainer.ts";
 
-export interface ExplainOptions {
+export interface ExplainOptions extends ChangeOptions {
   readonly model: Model;
   /** `exact` for trees and linear models by default, and `lime` for networks. */
   readonly method?: Method;
@@ -51,10 +52,11 @@ export function checkedCount(count = 8): number {
 
 /** Why a case has its score, after `prefix` events or after all. The same case and model give the same answer. */
 export function explain(
-  log: EventLog,
+  given: EventLog,
   options: ExplainOptions & { readonly case: string; readonly prefix?: number },
 ): Explanation {
   const { model, method, samples } = options;
+  const { log, notices } = checkedLog(given, options);
   const caseIndex = log.caseIds.indexOf(options.case);
   if (caseIndex < 0) {
     const near = listed(nearest(options.case, log.caseIds.slice(0, 50_000)));
@@ -75,7 +77,8 @@ export function explain(
     ...explainCase({ log, encoder, explainer }, caseIndex, prefix, checkedCount(options.count)),
     notices: [
       ...encoder.notices,
-      ...cautions(log, model),
+      ...notices,
+      ...cautions(model),
       ...lengthCautions(model, Int32Array.of(prefix), prefix < length),
     ],
   };

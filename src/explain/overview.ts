@@ -2,7 +2,7 @@ import { range, ranked } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
-import { cautions, encoderFor, scoreCases } from "../model/score.ts";
+import { cautions, checkedLog, encoderFor, scoreCases } from "../model/score.ts";
 import { checkedCount, type Explaining, type ExplainOptions } from "./explain.ts";
 import { Explainer, type Method, type Reason, type Weighed } from "./explainer.ts";
 
@@ -33,8 +33,9 @@ const STAGES = 4;
 const STRONG = 5;
 
 /** What a model goes by on a log as a whole. */
-export function overview(log: EventLog, options: ExplainOptions & Reporter): Overview {
+export function overview(given: EventLog, options: ExplainOptions & Reporter): Overview {
   const { model, method, samples = LIME_SAMPLES, onProgress } = options;
+  const { log, notices } = checkedLog(given, options);
   const encoder = encoderFor(log, model);
   const explainer = new Explainer(model, encoder.encoder.features, method, samples);
   const count = checkedCount(options.count);
@@ -50,7 +51,7 @@ export function overview(log: EventLog, options: ExplainOptions & Reporter): Ove
     const scores = scoreCases(encoder, model, cases, seen);
     return [{ prefix, ...stageOf({ log, encoder, explainer }, { cases, seen, scores }, count) }];
   });
-  return { method: explainer.method, stages, notices: [...encoder.notices, ...cautions(log, model)] };
+  return { method: explainer.method, stages, notices: [...encoder.notices, ...notices, ...cautions(model)] };
 }
 
 /** For cases that have these `scores` after `seen` events. */

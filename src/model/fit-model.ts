@@ -14,6 +14,7 @@ import type { Trained } from "./bagging.ts";
 import { calibrate } from "./calibrate.ts";
 import { columnUse } from "./column-use.ts";
 import { qualityBeforeDecision } from "./deciding-events.ts";
+import { baselineOf } from "./changes/baseline.ts";
 import { expectedOf } from "./expected.ts";
 import { fairCases } from "./fair-cases.ts";
 import { fitParts } from "./fit-parts.ts";
@@ -129,6 +130,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     notices,
   };
   const { closing } = completenessOf(log, options.closedBy);
+  const baseline = baselineOf(log, { plan, prefixes });
   const model = {
     learner,
     loss: loss.name,
@@ -139,6 +141,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     plan,
     ...scoring,
     profile,
+    baseline,
     report,
   };
   if (!prefixes) return model;

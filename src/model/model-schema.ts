@@ -5,6 +5,7 @@ import { LOSSES } from "../learners/loss.ts";
 import { COMBINERS, weightCount } from "../learners/neural/ensemble.ts";
 import type { Predictor } from "../learners/predictor.ts";
 import { FORMATS } from "../log/log.ts";
+import { storedBaseline } from "./changes/baseline-schema.ts";
 import { LEAK_REASONS } from "./leaks.ts";
 import type { Model } from "./model.ts";
 import { LEARNERS } from "./options.ts";
@@ -155,8 +156,10 @@ export const storedModel: z.ZodType<Model> = z
     closing: texts.optional(),
     alarms: alarms.optional(),
     prefixProfiles: z.object({ changes: ints, present: finiteFloats, quantiles: finiteFloats }).optional(),
+    baseline: storedBaseline.optional(),
     report,
   })
+  .refine(({ baseline, plan }) => !baseline || baseline.columns.length === plan.attributes.length)
   .refine((model) => {
     const { length } = new Encoder(model.plan).features;
     const { present, quantiles } = model.profile;

@@ -6,6 +6,7 @@ import type { Layout } from "../log/log.ts";
 import { blended } from "./blend.ts";
 import type { Decider } from "./deciders.ts";
 import type { SetAside } from "./fair-cases.ts";
+import type { Baseline } from "./changes/baseline.ts";
 import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
 import type { Link } from "./link.ts";
@@ -82,6 +83,8 @@ export interface Model {
   /** In a model for running cases, from format 2 on. */
   readonly alarms?: AlarmLevels;
   readonly prefixProfiles?: PrefixProfiles;
+  /** Absent in a model of format 1. */
+  readonly baseline?: Baseline;
   readonly report: TrainingReport;
 }
 

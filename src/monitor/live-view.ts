@@ -42,6 +42,7 @@ export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks
     warnings: [
       watch.trouble,
       drift.shift && `Drift: ${drift.shift}.`,
+      ...drift.changes.map(({ text }) => `Drift: ${text}.`),
       fresh.length > 0 && `Activities that training never saw: ${listed(fresh)}.`,
       drift.missing.length > 0 && `No event has ${listed(drift.missing)}, which the model reads.`,
       drift.unreadFields.size > 0 && `Fields with values that could not be read: ${listed([...drift.unreadFields])}.`,

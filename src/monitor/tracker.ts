@@ -139,7 +139,7 @@ export class Tracker {
     if (restarted) result.restarted = true;
     if (own.prefix > (scorer.model.prefixes ?? 0)) result.extrapolated = true;
     counts.scored++;
-    drift.noteEvent(reader);
+    drift.noteEvent(reader, own);
     this.journal?.addEvent(own.id, typeof given === "string" ? given : JSON.stringify(given));
     scorer.push(own);
     own.began ??= own.time;

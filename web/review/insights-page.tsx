@@ -33,8 +33,8 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
         <Figure value={thousands(counts.found)}>
           found in {counted(counts.reviews, "review")}; {thousands(counts.deviant)} known in all
         </Figure>
-        <Figure value={left ? `about ${thousands(left.estimate)}` : "unknown"}>
-          deviants left{left && `, likely ${thousands(left.low)} to ${thousands(left.high)}`}
+        <Figure value={left ? `${thousands(left.low)} to ${thousands(left.high)}` : "unknown"}>
+          deviants left, {left ? "going by the random checks" : "until three random checks are done"}
         </Figure>
         <Figure value={`${slice.deviant} of ${thousands(slice.cases)}`}>
           random checks were deviant
@@ -49,9 +49,8 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
         <Card title="Deviants found" aside="against reviews spent">
           {counts.reviews ? <FindsChart {...insights} /> : <p className="empty">This fills in as you review.</p>}
           <p className="faint">
-            The estimate of what is left starts from the model, which only sees deviants like the known ones, and takes
-            those that you imported to be a random sample. One review in ten is of a random case, and those correct it
-            as they add up.
+            One review in ten is of a random case. The range of what is left rests on those alone, since the model only
+            sees deviants like the known ones. It narrows as they add up.
           </p>
         </Card>
         <Card title="Model quality" aside="by round, with its 95% interval; 0.5 is chance">
