@@ -66,8 +66,9 @@ function lines(
   const bands = domain.length <= MOST_BANDS && points[0]?.low !== undefined;
   const marks = [
     ...more,
-    bands ? Plot.areaY(points, { x: "x", y1: "low", y2: "high", fill: "series", fillOpacity: 0.1 }) : null,
-    Plot.line(points, { x: "x", y: "y", stroke: "series" }),
+    bands ? Plot.areaY(points, { x: "x", y1: "low", y2: "high", z: "series", fill: "series", fillOpacity: 0.1 }) : null,
+    // Left to infer z from the stroke, Plot prints a warning when the series have few points each.
+    Plot.line(points, { x: "x", y: "y", z: "series", stroke: "series" }),
     Plot.dot(points, { x: "x", y: "y", stroke: "series", symbol: "series" }),
   ];
   const scales = {
@@ -125,7 +126,8 @@ function calibration(results: readonly Result[]): Chart[] {
   );
   const caption =
     "On the dashed line, a score of 0.3 means that 30% of such cases are deviant. Few cases make it zigzag.";
-  return points.length
+  // One point for each learner says nothing about how the share follows the score.
+  return points.length > new Set(points.map(({ series }) => series)).size
     ? [{ title: "Calibration", caption, ...lines(points, "score", "share deviant", [diagonal]) }]
     : [];
 }
