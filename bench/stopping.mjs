@@ -12,6 +12,10 @@ const runs = [];
 for (const seed of [11, 12, 13]) {
   const files = await sample({ out: join(scratch, `sample ${seed}`), cases: 5000, seed });
   runs.push([`sample ${seed}`, files.log, files.labels]);
+  // Known deviants are seldom a random sample: here they are all of one scheme.
+  const [scheme] = files.frauds.values();
+  const ofScheme = [...files.frauds.keys()].filter((id) => files.frauds.get(id) === scheme);
+  runs.push([`one scheme ${seed}`, files.log, files.labels, ofScheme.slice(0, 15)]);
 }
 for (const [log, task] of data
   ? [["hospital", "hospital_821"], ["hospital", "hospital_822"], ["bpic2011_3"], ["bpic2015_4"], ["sepsis_3"]]
@@ -19,10 +23,11 @@ for (const [log, task] of data
   runs.push([task ?? log, join(data, "tasks", `${log}.csv.gz`), join(data, "tasks", `${task ?? log}.labels.csv`)]);
 
 let [held, estimates] = [0, 0];
-for (const [name, log, labelFile] of runs) {
+for (const [name, log, labelFile, given] of runs) {
   const truth = new Map((await readLabels(labelFile)).map((own) => [own.case, own.label]));
   const deviants = [...truth.keys()].filter((id) => truth.get(id) === "deviant");
-  const known = Array.from({ length: 15 }, (_, at) => deviants[Math.floor(((at + 0.5) * deviants.length) / 15)]);
+  const known =
+    given ?? Array.from({ length: 15 }, (_, at) => deviants[Math.floor(((at + 0.5) * deviants.length) / 15)]);
   const server = await review(log, { labels: known, port: 0, store: join(scratch, `${name}.review`) });
   const api = client(server.url);
   const cells = [];

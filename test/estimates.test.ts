@@ -4,6 +4,7 @@ import { score, train } from "../src/index.ts";
 import { adviceFor } from "../src/review/advice.ts";
 import { deviantsLeft } from "../src/review/deviants-left.ts";
 import { processMap } from "../src/review/process-map.ts";
+import { Queue } from "../src/review/queue.ts";
 import { logOf, plantedLog } from "./support/logs.ts";
 
 const drawsFrom = (random, pool, deviants, count) =>
@@ -13,24 +14,27 @@ test("from random draws alone, the range holds the truth about nine times in ten
   const random = new Random(1);
   const held = Array.from({ length: 200 }, () => {
     const truth = 500 + random.below(2500);
-    const { low, high } = deviantsLeft(10_000, undefined, drawsFrom(random, 10_000, truth, 100));
+    const { low, high } = deviantsLeft(10_000, drawsFrom(random, 10_000, truth, 100));
     return low <= truth && truth <= high;
   }).filter(Boolean);
   expect(held.length).toBeGreaterThan(168);
   expect(held.length).toBeLessThan(196);
 });
 
-test("random draws overrule a model that sees nothing", () => {
-  expect(deviantsLeft(10_000, 2, []).estimate).toBeLessThan(10);
-  // Wilson's 90% interval for 10 of 50 runs from 12% to 31%.
-  const draws = Array.from({ length: 50 }, (_, at) => ({ deviant: at < 10, pool: 10_000, foundSince: 0 }));
-  const { low, high } = deviantsLeft(10_000, 2, draws);
-  expect([low / 10_000, high / 10_000]).toEqual([expect.closeTo(0.12, 1), expect.closeTo(0.31, 1)]);
-  expect(deviantsLeft(0, 0, [])).toEqual({ estimate: 0, low: 0, high: 0 });
+test("the range is that of Clopper and Pearson, so few draws without a find rule out little", () => {
+  const rangeOf = (hits, count) => {
+    const draws = Array.from({ length: count }, (_, at) => ({ deviant: at < hits, pool: 10_000, foundSince: 0 }));
+    return Object.values(deviantsLeft(10_000, draws)).map((cases) => cases / 10_000);
+  };
+  const near = (shares) => shares.map((share) => expect.closeTo(share, 1.7));
+  expect(rangeOf(10, 50)).toEqual(near([0.2, 0.113, 0.316]));
+  expect(rangeOf(0, 20)).toEqual([0, 0, ...near([0.139])]);
+  expect(deviantsLeft(0, [])).toEqual({ estimate: 0, low: 0, high: 0 });
 });
 
-test("only a dry run of real answers can advise stopping", () => {
-  const advice = (recent, expected) => adviceFor({ pool: 1000, recent, expected }).headline;
+test("only a dry run of real answers, and random checks that agree, can advise stopping", () => {
+  const narrow = { estimate: 0, low: 0, high: 45 };
+  const advice = (recent, expected, left = narrow) => adviceFor({ pool: 1000, recent, expected, left }).headline;
   const dry = new Array(20).fill(false);
   expect(advice(dry, 0.2)).toBe("A good place to stop");
   expect([advice(dry.slice(1), 0), advice(dry, 9), advice(dry, undefined)]).toEqual([
@@ -39,6 +43,22 @@ test("only a dry run of real answers can advise stopping", () => {
     "Too early to say",
   ]);
   expect(advice(dry.with(3, true), 0.2)).toBe("Finds are getting rare");
+  expect(advice(dry, 0.2, { ...narrow, high: 300 })).toBe("Check more at random");
+  expect(advice(dry, 0.2, { estimate: 100, low: 5, high: 300 })).toBe("Keep going");
+});
+
+test("once the picks find nothing, every second case is drawn at random", () => {
+  const sourcesAfter = (deviant) => {
+    const reviews = Array.from({ length: 22 }, (_, at) => ({
+      entry: { source: at % 10 === 9 ? "random" : "find" },
+      deviant,
+    }));
+    const queue = new Queue({ reviews: () => reviews, standings: new Map(), standingOf: () => ({}) });
+    const find = Array.from({ length: 100 }, (_, caseIndex) => ({ caseIndex, why: "" }));
+    const book = { log: { caseIds: find.map((_, at) => `c${at}`) }, analyst: { picks: { find } } };
+    return ["ann", "bob", "cyd", "dee"].map((holder) => queue.next(holder, "find", book).source).join(" ");
+  };
+  expect([sourcesAfter(false), sourcesAfter(true)]).toEqual(["random find random find", "find find find find"]);
 });
 
 test("deviants that a hunt has not reached yet stay flagged when its labels are marked as picked", async () => {

@@ -3,6 +3,8 @@ import type { Range } from "./deviants-left.ts";
 import type { Insights } from "./schemas.ts";
 
 export const WINDOW = 20;
+/** The share of deviants among the cases left below which reviewing them is not worth the while. */
+const RARE = 1 / WINDOW;
 
 export interface Outlook {
   readonly pool: number;
@@ -13,7 +15,7 @@ export interface Outlook {
   readonly left?: Range;
 }
 
-/** Stopping takes a dry run of real answers. The model's word alone is never enough. */
+/** Stopping takes a dry run of picks, and random checks that agree. The model's word alone is never enough. */
 export function adviceFor({ pool, recent, expected, left }: Outlook): Insights["advice"] {
   if (!pool) return { headline: "Done", text: "Every case in the log has a label." };
   if (expected === undefined) {
@@ -31,6 +33,15 @@ export function adviceFor({ pool, recent, expected, left }: Outlook): Insights["
       headline: "Finds are getting rare",
       text: `${past}${next} Go on if one more find is worth 10 to 20 reviews.`,
     };
-  const rest = `Up to ${thousands(left?.high ?? pool)} may be left, but they do not resemble those found, and only more random checks can narrow that.`;
-  return { headline: "A good place to stop", text: `${past}${next} ${rest}` };
+  if (left?.low) {
+    const rest = `Yet the random checks show that deviants are left which the model does not see: at least ${thousands(left.low)}.`;
+    return { headline: "Keep going", text: `${past}${next} ${rest}` };
+  }
+  const high = left?.high ?? pool;
+  if (high <= RARE * pool) {
+    const rest = `The random checks leave room for ${thousands(high)} more, which is at most one in ${WINDOW} of the cases left.`;
+    return { headline: "A good place to stop", text: `${past}${next} ${rest}` };
+  }
+  const rest = `Up to ${thousands(high)} of other kinds may be left. Only random checks can narrow that, so every second case is now one.`;
+  return { headline: "Check more at random", text: `${past}${next} ${rest}` };
 }

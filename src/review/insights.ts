@@ -15,8 +15,8 @@ import type { Insights } from "./schemas.ts";
 const MOST_MAPPED = 2000;
 const MOST_POINTS = 400;
 const REASONS = 8;
-/** Without a model, fewer random answers than this say next to nothing. */
-const LEAST_DRAWS = 10;
+/** Fewer random answers than this say next to nothing. */
+const LEAST_DRAWS = 3;
 
 const stages = new WeakMap<Current, ReturnType<typeof stageOf>>();
 
@@ -42,9 +42,7 @@ export function insightsOf(desk: Desk): Insights {
     if (isDraw(review)) draws.push({ deviant: review.deviant, pool: pool.length + since + 1, foundSince });
   }
   const trusted = current?.model.report.quality.betterThanChance ? current : undefined;
-  const expected = trusted && sum(gathered(trusted.scores, pool));
-  const left =
-    trusted || draws.length >= LEAST_DRAWS || !pool.length ? deviantsLeft(pool.length, expected, draws) : undefined;
+  const left = draws.length >= LEAST_DRAWS || !pool.length ? deviantsLeft(pool.length, draws) : undefined;
   const best = trusted?.ranking.filter((at) => status[at] === Status.unlabelled).subarray(0, WINDOW);
   const recent = ofThisLog
     .filter(({ entry }) => entry.source === "find" && desk.store.isCurrent(entry.edition))

@@ -1,5 +1,6 @@
 import type { Goal } from "../active/picks.ts";
 import { Random } from "../core/random.ts";
+import { WINDOW } from "./advice.ts";
 import type { Casebook } from "./casebook.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Source } from "./schemas.ts";
@@ -67,7 +68,11 @@ export class Queue {
     const reviews = this.#ledger.reviews();
     const sources = [...reviews.map(({ entry }) => entry), ...held].map(({ source }) => source);
     const dealt = sources.filter((source) => source === "find" || source === "learn" || source === "random");
+    const finds = reviews.filter(({ entry }) => entry.source === "find").slice(-WINDOW);
+    // Once the model's picks find nothing, only random ones can tell whether to stop, so they take every second turn.
+    const isDry = goal === "find" && finds.length === WINDOW && !finds.some(({ deviant }) => deviant);
     const randomIsDue =
+      (isDry && dealt.at(-1) !== "random") ||
       dealt.filter((source) => source === "random").length < Math.floor((dealt.length + 1) / RANDOM_EVERY);
     const pick = randomIsDue ? undefined : modelsChoice(book, goal, (caseIndex) => isFree(caseIds[caseIndex]));
     if (pick) return { case: caseIds[pick.caseIndex], source: goal, why: pick.why };
