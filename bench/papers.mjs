@@ -1,30 +1,21 @@
 // npm run bench:papers -- --data DIR [--seeds N] [folino] [peeperkorn]
 // Prints both papers' result tables as Markdown. docs/figures.md says what the data folder holds.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { evaluate, readLabels, readLog } from "../dist/js/index.js";
+import { evaluate } from "../dist/js/index.js";
+import { printTable, readTask, short, tasksIn } from "./tasks.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { data: { type: "string" }, seeds: { type: "string", default: "1" } },
 });
 if (!values.data) throw new Error("Name the data folder with --data.");
-const taskFile = (name) => join(values.data, "tasks", name);
-const tasks = JSON.parse(readFileSync(taskFile("tasks.json"), "utf8"));
+const tasks = tasksIn(values.data);
 
 async function resultsFor(name, options) {
-  const { log, labels, prefixes } = tasks[name];
   console.error(`Running ${name}`);
-  const common = { labels: await readLabels(taskFile(labels)), prefixes, seeds: Number(values.seeds) };
-  return (await evaluate(await readLog(taskFile(log)), { ...common, ...options })).results;
+  const { log, labels, prefixes } = await readTask(tasks[name]);
+  return (await evaluate(log, { labels, prefixes, seeds: Number(values.seeds), ...options })).results;
 }
-
-function printTable([header, ...rows]) {
-  console.log(`${[header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")}\n`);
-}
-
-const short = (value) => value.toFixed(3).replace(/^0/, "");
 
 const TABLES = {
   /** AUC and F1 before the first question and after 8 rounds of 20. */
