@@ -19,12 +19,12 @@ export const LOG = { ...CHOICES, ...names("like", "onNames") };
 export const INSPECT = names("closedBy");
 export const LABEL = names("deviantIf", "deviantUnless", "closedBy", "onNotice");
 export const TRAIN = { ...TRAINING, ...names("labelColumn", "validationCases", "onHeldOut") };
-export const SCORE = { ...CHANGES, ...names("model", "everyPrefix", "uncertainty") };
+export const SCORE = { ...CHANGES, ...names("model", "everyPrefix", "uncertainty", "closedBy") };
 export const JOBS = names("threads", "redis");
 export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
 export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "oracle", "rounds", "moreCases") };
 export const OVERVIEW = { ...CHANGES, ...names("model", "method", "samples", "count") };
-export const EXPLAIN = { ...OVERVIEW, ...names("case", "prefix") };
+export const EXPLAIN = { ...OVERVIEW, ...names("case", "prefix", "closedBy") };
 export const EVALUATE = {
   ...TRAINING,
   ...POLICY,
@@ -37,7 +37,7 @@ export const DEMO = { ...SERVING, ...names("store", "reviewer") };
 export const REVIEW = {
   ...DEMO,
   ...CHOICES,
-  ...names("charset", "sheet", "labels", "labelColumn", "keep", "knownFrom", "extend"),
+  ...names("charset", "sheet", "labels", "labelColumn", "keep", "knownFrom", "closedBy", "extend"),
 };
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {

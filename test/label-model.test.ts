@@ -31,10 +31,11 @@ test.each([
 });
 
 test.each([
-  ["common deviants", -3, { deviant: 0.25, normal: 0 }],
-  ["rare deviants with few labels", -16, { deviant: 0.05, normal: 0 }],
-  ["a mix of labels", -3, { deviant: 0.6, normal: 0.05 }],
-])("the interval for the label frequency holds the truth, with %s", (_, intercept, rates) => {
+  ["common deviants", -3, { deviant: 0.25, normal: 0 }, 6],
+  // So few labels show no level at the top, so they rule out many more hidden deviants, but not fewer.
+  ["rare deviants with few labels", -16, { deviant: 0.05, normal: 0 }, 50],
+  ["a mix of labels", -3, { deviant: 0.6, normal: 0.05 }, 6],
+])("the interval for the label frequency holds the truth, with %s", (_, intercept, rates, widest) => {
   const estimates = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map((seed) => {
     const { bins, counts } = simulated({ slope: 4, intercept, rates, seed });
     return fitLabelModel(bins, counts).frequency;
@@ -42,7 +43,10 @@ test.each([
   expect(
     estimates.filter(({ low, high }) => low <= rates.deviant && rates.deviant <= high).length,
   ).toBeGreaterThanOrEqual(8);
-  for (const { low, high } of estimates) expect(high / low).toBeLessThan(6);
+  for (const { low, high } of estimates) {
+    expect(high / low).toBeLessThan(widest);
+    expect(rates.deviant / low).toBeLessThan(3);
+  }
 });
 
 test("without a signal the interval is wide, and the estimate assumes fewer hidden deviants than there are", () => {

@@ -88,7 +88,14 @@ export interface Assessment {
   readonly doubts: Float64Array;
 }
 
-export function assessPool(log: EventLog, cases: Int32Array, model: Model, strategy: Strategy): Assessment {
+/** A case that is `open` counts as neither suspect nor doubtful, since its score says only that steps are missing. */
+export function assessPool(
+  log: EventLog,
+  cases: Int32Array,
+  model: Model,
+  strategy: Strategy,
+  open?: Uint8Array,
+): Assessment {
   const encoder = encoderFor(log, model);
   const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
   const { link, threshold, prefixes } = model;
@@ -108,5 +115,6 @@ export function assessPool(log: EventLog, cases: Int32Array, model: Model, strat
       }
     }
   }
+  for (const [at, caseIndex] of open ? cases.entries() : []) if (open?.[caseIndex]) scores[at] = doubts[at] = 0;
   return { model, strategy, encoder, scores, doubts };
 }

@@ -14,6 +14,7 @@ import { checkAmong, checkOptions } from "../model/check-options.ts";
 import { type ColumnUse, columnUse } from "../model/column-use.ts";
 import type { Model } from "../model/model.ts";
 import type { LearnerName, TrainOptions } from "../model/options.ts";
+import { tooPartialFor } from "../model/partial-cases.ts";
 import { cautions, checkedLog } from "../model/score.ts";
 import { unlessTooFewLabels } from "../model/training-set.ts";
 import { coldPicks } from "./cold-start.ts";
@@ -88,7 +89,7 @@ export async function suggest(givenLog: EventLog, given: SuggestOptions = {}): P
   if (model && !options.model) notices.push(...model.report.notices.filter((notice) => !notices.includes(notice)));
   if (model) notices.push(...(options.model ? [] : columnCaveats(model.report)), ...cautions(model));
   const picks = model
-    ? modelPicks(request, assessPool(log, pool, model, strategy))
+    ? modelPicks(request, assessPool(log, pool, model, strategy, tooPartialFor(model, log, options.closedBy)))
     : picksWithoutModel(request, strategy, columnUse(log, labels, options).ofWholeTraces, notices);
   return { cases: picks.map(({ at, ...rest }) => ({ case: log.caseIds[pool[at]], ...rest })), model, notices };
 }

@@ -40,6 +40,7 @@ function withLogOptions(command: Command): Command {
     .addOption(new Option("--decimal-mark <mark>", "for numbers like 1.234").choices([".", ","]))
     .option("--charset <name>", "the encoding of text that is not UTF-8")
     .option("--sheet <name>", "the sheet of a workbook, by name or number")
+    .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
     .option("--ignore <glob>", "leave columns unread; may be repeated", repeated);
 }
 
@@ -137,16 +138,13 @@ export function program(): Command {
     .action(lazily(() => import("./commands/sample.ts")));
 
   withLogOptions(
-    logCommand("inspect", "show what a log holds and how it was understood")
-      .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
-      .option("--json", "print JSON"),
+    logCommand("inspect", "show what a log holds and how it was understood").option("--json", "print JSON"),
   ).action(lazily(() => import("./commands/inspect.ts")));
 
   withLogOptions(
     logCommand("label", "make labels from a rule, as CSV")
       .option("--deviant-if <rule>", "cases that meet the rule are deviant")
       .option("--deviant-unless <rule>", "cases that break the rule are deviant")
-      .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
       .option("--json", "print JSON"),
   )
     .addHelpText("after", RULE_HELP)
@@ -219,7 +217,6 @@ export function program(): Command {
   const monitor = command("monitor", "score running cases event by event, as JSON Lines, and raise alarms")
     .requiredOption("--model <model>", "a file that train --prefixes wrote")
     .option("--replay <log>", "play a past log in time order, instead of standard input")
-    .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
     .option("--idle <time>", 'a case without events for so long leaves memory, such as "90 days" (default: never)')
     .option("--remember <time>", "how long an ended case and its alarm are remembered (default: 30 days)")
     .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number);

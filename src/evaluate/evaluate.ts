@@ -1,13 +1,15 @@
 import { basename } from "node:path";
+import { sum } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
 import { type CrewOptions, crewFor } from "../jobs/crew.ts";
-import { caseLabels, countOf, type LogLabels, labelsOf, Status } from "../labels/labels.ts";
+import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 import { plainLog } from "../log/plain-log.ts";
 import { checkAmong, checkOptions, checkWhole } from "../model/check-options.ts";
 import { isNetwork } from "../model/methods.ts";
+import { settledCases } from "../model/open-outcomes.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { againstPool } from "../model/quality.ts";
 import { checkPolicy, type PolicyOptions, policyInWords } from "../monitor/policy.ts";
@@ -16,7 +18,7 @@ import type { AlarmFigures } from "./alarms.ts";
 import { type Arm, type Design, EXPERIMENTS, type Experiment, PLANS } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
 import { screened } from "./screening.ts";
-import { SPLITS, type SplitKind, TEST_SHARE } from "./split.ts";
+import { SPLITS, type SplitKind, TEST_SHARE, tooRecent } from "./split.ts";
 import { type Estimates, estimates, meanAlarms, type Result, resultsOf } from "./summary.ts";
 import { type Ground, type Outcome, TRIALS } from "./trial.ts";
 
@@ -68,15 +70,27 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   const arms = armsFor(experiment, { ...options, split, seeds });
   const policy = policyFor(log, experiment, options);
   const labels = labelsOf(log, options);
-  const withPool = againstPool(labels.status);
-  checkLabels(labels, experiment, withPool);
-  const tested = TEST_SHARE * (labels.status.length - (withPool ? 0 : countOf(labels.status, Status.unlabelled)));
+  const settled = settledCases(log, labels, options.closedBy);
+  const status = labels.status.filter((_, caseIndex) => !settled.unsettled[caseIndex]);
+  const withPool = againstPool(status);
+  checkLabels(status, experiment, withPool);
+  const tested = TEST_SHARE * (status.length - (withPool ? 0 : countOf(status, Status.unlabelled)));
   const rowsPerCase = Math.round(Math.min(prefixes ?? 1, Math.max(1, log.time.length / log.caseIds.length)));
   const { top = rowsPerCase * Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
   if (top > Math.max(10, tested) * rowsPerCase)
     throw new InputError(`--top ${top} is more than the test holds. Lower it.`);
   const { attributes, notices, ...foresight } = screened(log, labels, options);
-  const ground: Ground = { log: { ...plainLog(log), attributes }, ...foresight, split, withPool, top, policy };
+  const recent = split === "time" ? tooRecent(settled) : undefined;
+  const ground: Ground = {
+    log: { ...plainLog(log), attributes },
+    ...foresight,
+    settled,
+    recent,
+    split,
+    withPool,
+    top,
+    policy,
+  };
 
   const crew = await crewFor(TRIALS, options);
   const effortOf = ({ options: { learner }, expert }: Arm): number =>
@@ -153,6 +167,7 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
     prefixes,
     encoding,
     keep,
+    closedBy,
     epochs,
     snapshots,
     learningRate,
@@ -167,7 +182,7 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
   const arms = PLANS[experiment].arms(design).map((arm): Arm => {
     const forNetwork = isNetwork(arm.options.learner) ? { epochs, snapshots, learningRate, batchSize, validation } : {};
     const forLabels = arm.hidden === undefined ? { loss, labelFrequency } : {};
-    return { ...arm, options: { prefixes, encoding, keep, ...forNetwork, ...forLabels, ...arm.options } };
+    return { ...arm, options: { prefixes, encoding, keep, closedBy, ...forNetwork, ...forLabels, ...arm.options } };
   });
   if (!arms.length) throw new InputError("There is nothing to evaluate. Name at least one learner and loss.");
   for (const arm of arms)
@@ -193,7 +208,7 @@ function policyFor(log: EventLog, experiment: Experiment, options: EvaluateOptio
   throw new InputError("Alarms are replayed only with --prefixes, in the experiment compare.");
 }
 
-function checkLabels({ status }: LogLabels, experiment: Experiment, withPool: boolean): void {
+function checkLabels(status: Int8Array, experiment: Experiment, withPool: boolean): void {
   const deviants = countOf(status, Status.deviant);
   if (deviants < LEAST_DEVIANTS[experiment]) {
     throw new InputError(
@@ -208,10 +223,12 @@ function checkLabels({ status }: LogLabels, experiment: Experiment, withPool: bo
 }
 
 function methodInWords(
-  { labels: { status }, split, withPool, top, policy }: Ground,
+  { labels, settled, recent, split, withPool, top, policy }: Ground,
   prefixes: number | undefined,
   seeds: number,
 ): string[] {
+  const status = labels.status.filter((_, caseIndex) => !settled.unsettled[caseIndex]);
+  const [open, tooNew] = [labels.status.length - status.length, sum(recent ?? [])];
   const [deviant, normal, unlabelled] = [Status.deviant, Status.normal, Status.unlabelled].map((own) =>
     countOf(status, own),
   );
@@ -221,6 +238,9 @@ function methodInWords(
       : `a random ${percent(TEST_SHARE)}`;
   return [
     `Of ${thousands(deviant)} deviant, ${thousands(normal)} normal and ${thousands(unlabelled)} unlabelled cases, each run tests on ${test}.`,
+    open > 0 && `${counted(open, "case is", "cases are")} set aside as running, or as begun before the log.`,
+    tooNew > 0 &&
+      `The test ends before the ${counted(tooNew, "latest case")}, which began too late for slow outcomes to show.`,
     prefixes ? `Every prefix of up to ${counted(prefixes, "event")} is scored.` : "Finished cases are scored.",
     `Figures are means of ${counted(seeds, "run")}, with 95% intervals. The top k is the ${top} highest scores.`,
     policy &&

@@ -1,8 +1,9 @@
-import { range } from "../core/arrays.ts";
+import { gathered, range, ranked, sum } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
 import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
 import { dealFolds } from "../model/folds.ts";
+import { type SettledCases, slownessWeights } from "../model/open-outcomes.ts";
 
 export const SPLITS = ["random", "time"] as const;
 export type SplitKind = (typeof SPLITS)[number];
@@ -16,8 +17,40 @@ export interface Split {
   readonly test: Int32Array;
 }
 
-/** A fifth of the cases of each status, or the fifth that began last. Training then ends where the test begins. */
-export function splitCases(log: EventLog, status: Int8Array, kind: SplitKind, seed: number): Split {
+/** A test by time wants cases that the log follows for longer than this share of the outcomes take. */
+const FOLLOWED_THROUGH = 0.95;
+
+/**
+ * 1 for the cases that began too late to be tested, since only the quick ones among them have an outcome yet. They are
+ * at most half of all.
+ */
+export function tooRecent({ censoring, unsettled }: SettledCases): Uint8Array | undefined {
+  if (!censoring) return undefined;
+  const weights = slownessWeights(censoring, range(unsettled.length));
+  const quickestFirst = ranked(censoring.took)
+    .filter((caseIndex) => !unsettled[caseIndex])
+    .reverse();
+  let left = FOLLOWED_THROUGH * sum(gathered(weights, quickestFirst));
+  const slow = quickestFirst.find((caseIndex) => {
+    left -= weights[caseIndex];
+    return left <= 0;
+  });
+  const followUps = censoring.followUp.filter((span) => span >= 0).sort();
+  const least = Math.min(censoring.took[slow ?? 0], followUps[followUps.length >> 1]);
+  return Uint8Array.from(censoring.followUp, (span) => Number(span < least));
+}
+
+/**
+ * A fifth of the cases of each status, or the fifth that began last of those that are not too `recent`. Training then
+ * ends where the test begins.
+ */
+export function splitCases(
+  log: EventLog,
+  status: Int8Array,
+  kind: SplitKind,
+  seed: number,
+  recent?: Uint8Array,
+): Split {
   const everyCase = range(status.length);
   if (kind === "random") {
     const { of } = dealFolds(status, new Random(seed), 1 / TEST_SHARE);
@@ -30,7 +63,7 @@ export function splitCases(log: EventLog, status: Int8Array, kind: SplitKind, se
   }
   const began = (caseIndex: number): number => caseTimes(log, caseIndex).start;
   const byStart = everyCase
-    .filter((caseIndex) => !Number.isNaN(began(caseIndex)))
+    .filter((caseIndex) => !Number.isNaN(began(caseIndex)) && !recent?.[caseIndex])
     .sort((a, b) => began(a) - began(b) || a - b);
   if (!byStart.length) throw new InputError(`${log.name} has no times to split by. Use --split random.`);
   const test = byStart.subarray(Math.floor((1 - TEST_SHARE) * byStart.length));

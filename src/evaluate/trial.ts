@@ -1,5 +1,6 @@
 import { activeLearning } from "../active/learning-loop.ts";
 import type { Strategy } from "../active/picks.ts";
+import { gathered, wholeCopies } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
 import { counted, percent } from "../core/words.ts";
@@ -12,6 +13,7 @@ import { subsetOf } from "../log/subset.ts";
 import { columnCaveats } from "../model/caveats.ts";
 import { probability } from "../model/link.ts";
 import type { Model } from "../model/model.ts";
+import { type SettledCases, slownessWeights } from "../model/open-outcomes.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { encoderFor, predictInBatches } from "../model/score.ts";
 import { unlessTooFewLabels, usableEvents } from "../model/training-set.ts";
@@ -28,6 +30,9 @@ export interface Ground {
   readonly givenEvent: Int32Array;
   /** The late columns of the whole log, as `COLUMN=ACTIVITY`. */
   readonly knownFrom: readonly string[];
+  readonly settled: SettledCases;
+  /** The cases that a split by time leaves out. */
+  readonly recent?: Uint8Array;
   readonly split: SplitKind;
   /** Whether unlabelled test cases are ranked too, for lack of normal ones. */
   readonly withPool: boolean;
@@ -74,22 +79,25 @@ export const TRIALS: JobKind<Trial, Outcome> = { name: "trial", runHere: runTria
 export async function runTrial({ ground, seed, options: given, hidden, expert }: Trial): Promise<Outcome> {
   const log = revived(ground.log);
   const { status, decidedEvent } = ground.labels;
-  const { training, lengths, test } = splitCases(log, status, ground.split, seed);
+  const { training, lengths, test } = splitCases(log, status, ground.split, seed, ground.recent);
   const past = subsetOf(log, training, lengths);
+  // An outcome that was decided after the cut was not known at the time.
+  const isCutOff = (caseIndex: number, at: number): boolean =>
+    status[caseIndex] !== Status.unlabelled &&
+    Math.min(decidedEvent[caseIndex], caseLength(log, caseIndex)) > lengths[at];
   const truth = new Random(seed).shuffle(
     Array.from(
-      // An outcome that was decided after the cut was not known at the time.
-      training.filter(
-        (caseIndex, at) =>
-          status[caseIndex] !== Status.unlabelled &&
-          Math.min(decidedEvent[caseIndex], caseLength(log, caseIndex)) <= lengths[at],
-      ),
+      training.filter((caseIndex, at) => status[caseIndex] !== Status.unlabelled && !isCutOff(caseIndex, at)),
       (caseIndex): CaseLabel => ({
         case: log.caseIds[caseIndex],
         label: status[caseIndex] === Status.deviant ? "deviant" : "normal",
         decidedEvent: ground.givenEvent[caseIndex] || undefined,
       }),
     ),
+  );
+  const open = Array.from(
+    training.filter((caseIndex, at) => ground.settled.unsettled[caseIndex] || isCutOff(caseIndex, at)),
+    (caseIndex): CaseLabel => ({ case: log.caseIds[caseIndex], label: "unlabelled", open: true }),
   );
   const options = { ...given, knownFrom: ground.knownFrom, seed, threads: 1 };
   const notices: string[] = [];
@@ -116,7 +124,7 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
   } else {
     const deviants = truth.filter(({ label }) => label === "deviant");
     const labels = hidden ? deviants.slice(Math.floor(hidden * deviants.length)) : truth;
-    const model = await train(past, { ...options, labels }).catch(unlessTooFewLabels);
+    const model = await train(past, { ...options, labels: [...labels, ...open] }).catch(unlessTooFewLabels);
     if (!model) {
       const left = `${counted(deviants.length, "known deviant")}${hidden ? `, with ${percent(hidden)} to hide` : ""}`;
       const remedy = ground.split === "time" ? "Try --split random" : "Label more cases";
@@ -135,13 +143,17 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
 }
 
 /** Scores the test cases: whole, or at each prefix that an early model could have been trained on. */
-function testRows(log: EventLog, { labels, withPool }: Ground, test: Int32Array, model: Model): TestRows {
+function testRows(log: EventLog, { labels, withPool, settled }: Ground, test: Int32Array, model: Model): TestRows {
   const { prefixes, link, threshold } = model;
   const seen = (caseIndex: number): number =>
     prefixes ? usableEvents(log, labels, prefixes, caseIndex) : caseLength(log, caseIndex);
   const cases = test.filter(
-    (caseIndex) => (withPool || labels.status[caseIndex] !== Status.unlabelled) && (!prefixes || seen(caseIndex)),
+    (caseIndex) =>
+      (withPool ? !settled.unsettled[caseIndex] : labels.status[caseIndex] !== Status.unlabelled) &&
+      (!prefixes || seen(caseIndex)),
   );
+  const copies =
+    prefixes && settled.censoring && wholeCopies(gathered(slownessWeights(settled.censoring, test), cases));
   const deviants = cases.filter((caseIndex) => labels.status[caseIndex] === Status.deviant).length;
   if (!deviants || deviants === cases.length) {
     throw new InputError(
@@ -157,10 +169,12 @@ function testRows(log: EventLog, { labels, withPool }: Ground, test: Int32Array,
     !!prefixes,
   )) {
     for (let at = 0; at + 1 < caseStart.length; at++) {
-      for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-        score.push(probability(link, margins[row]));
-        caseOf.push(from + at);
-        prefix.push(prefixes ? row - caseStart[at] + 1 : 0);
+      for (let copy = copies ? copies[from + at] : 1; copy > 0; copy--) {
+        for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
+          score.push(probability(link, margins[row]));
+          caseOf.push(from + at);
+          prefix.push(prefixes ? row - caseStart[at] + 1 : 0);
+        }
       }
     }
   }

@@ -7,7 +7,8 @@ import { isoText } from "../log/offsets.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
 import { logOdds, sigmoid } from "../model/link.ts";
 import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
-import { cautions, checkedLog, encoderFor, lengthCautions } from "../model/score.ts";
+import { partialInWords, tooPartialFor } from "../model/partial-cases.ts";
+import { cautions, checkedLog, encoderFor, lengthCautions, type ScoreOptions } from "../model/score.ts";
 import { Explainer, type Method, type Reason } from "./explainer.ts";
 
 export interface ExplainOptions extends ChangeOptions {
@@ -53,7 +54,7 @@ export function checkedCount(count = 8): number {
 /** Why a case has its score, after `prefix` events or after all. The same case and model give the same answer. */
 export function explain(
   given: EventLog,
-  options: ExplainOptions & { readonly case: string; readonly prefix?: number },
+  options: ExplainOptions & Pick<ScoreOptions, "closedBy"> & { readonly case: string; readonly prefix?: number },
 ): Explanation {
   const { model, method, samples } = options;
   const { log, notices } = checkedLog(given, options);
@@ -73,9 +74,11 @@ export function explain(
   }
   const encoder = encoderFor(log, model);
   const explainer = new Explainer(model, encoder.encoder.features, method, samples);
+  const open = tooPartialFor(model, log, options.closedBy);
   return {
-    ...explainCase({ log, encoder, explainer }, caseIndex, prefix, checkedCount(options.count)),
+    ...explainCase({ log, encoder, explainer, open }, caseIndex, prefix, checkedCount(options.count)),
     notices: [
+      ...(open?.[caseIndex] ? [partialInWords(1)] : []),
       ...encoder.notices,
       ...notices,
       ...cautions(model),
@@ -89,10 +92,12 @@ export interface Explaining {
   readonly log: EventLog;
   readonly encoder: LogEncoder;
   readonly explainer: Explainer;
+  /** 1 for each case that is too partial for a verdict. */
+  readonly open?: Uint8Array;
 }
 
 export function explainCase(
-  { log, encoder, explainer }: Explaining,
+  { log, encoder, explainer, open }: Explaining,
   caseIndex: number,
   prefix: number,
   count: number,
@@ -120,7 +125,7 @@ export function explainCase(
     case: log.caseIds[caseIndex],
     prefix,
     score,
-    verdict: verdictOf(model, score),
+    verdict: verdictOf(model, score, !!open?.[caseIndex]),
     method: explainer.method,
     fit,
     baseline,

@@ -4,12 +4,14 @@ import { type PlainLog, plainLog, revived } from "../log/plain-log.ts";
 import { compacted, subsetOf } from "../log/subset.ts";
 import { isNetwork } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
+import { tooPartialFor } from "../model/partial-cases.ts";
 import {
   type Batch,
   type CaseScore,
   checkedLog,
   predictLog,
   type ScoreOptions,
+  type Scores,
   scoreChecked,
   scoresIn,
 } from "../model/score.ts";
@@ -43,7 +45,7 @@ const AHEAD = { perThread: 2, redis: 64 };
 export function scoreInJobs(
   given: EventLog,
   options: ScoreOptions & CrewOptions,
-): AsyncIterable<Iterable<CaseScore>> & { readonly notices: readonly string[] } {
+): AsyncIterable<Iterable<CaseScore>> & Pick<Scores, "notices" | "openCases"> {
   const { model, everyPrefix = false, onProgress, redis } = options;
   // The whole log is checked here, once, so that a job's few cases are never judged by themselves.
   const checked = checkedLog(given, options);
@@ -61,6 +63,7 @@ export function scoreInJobs(
     if (redis === undefined && (options.threads ?? (cuts.length > 11 ? 0 : 1)) === 1) return yield here;
     const crew = await crewFor(SCORING, options);
     const ahead = redis === undefined ? AHEAD.perThread * (options.threads ?? defaultThreads()) : AHEAD.redis;
+    const open = tooPartialFor(model, log, options.closedBy);
     const started: Promise<Batch[]>[] = [];
     try {
       for (let [job, next] = [0, 0]; job + 1 < cuts.length; job++) {
@@ -80,13 +83,13 @@ export function scoreInJobs(
         }
         onProgress?.({ task: "Scoring", done: cuts[job] / log.caseIds.length });
         for (const batch of (await started.shift()) ?? [])
-          yield scoresIn(log, { ...batch, from: cuts[job] + batch.from }, options);
+          yield scoresIn(log, { ...batch, from: cuts[job] + batch.from }, options, open);
       }
     } finally {
       await crew.close();
     }
   }
-  return { notices: here.notices, [Symbol.asyncIterator]: runs };
+  return { notices: here.notices, openCases: here.openCases, [Symbol.asyncIterator]: runs };
 }
 
 function isPlanned({ plan }: Model, name: string): boolean {

@@ -1,14 +1,14 @@
 import { accumulate, gathered } from "../core/arrays.ts";
 import type { EventLog } from "./log.ts";
 
-/** A log of some of the cases, each cut after its first `lengths[i]` events. */
-export function subsetOf(log: EventLog, cases: Int32Array, lengths: Int32Array): EventLog {
+/** A log of some of the cases, each with `lengths[i]` events: its first, or those after its `skipped[i]`. */
+export function subsetOf(log: EventLog, cases: Int32Array, lengths: Int32Array, skipped?: Int32Array): EventLog {
   const caseStart = new Int32Array(cases.length + 1);
   caseStart.set(lengths, 1);
   const events = new Int32Array(accumulate(caseStart)[cases.length]);
   for (let at = 0; at < cases.length; at++) {
     for (let offset = 0; offset < lengths[at]; offset++)
-      events[caseStart[at] + offset] = log.caseStart[cases[at]] + offset;
+      events[caseStart[at] + offset] = log.caseStart[cases[at]] + (skipped?.[at] ?? 0) + offset;
   }
   return {
     ...log,

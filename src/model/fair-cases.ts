@@ -3,7 +3,7 @@ import { type LogLabels, Status } from "../labels/labels.ts";
 import { completenessOf } from "../log/completeness.ts";
 import type { EventLog } from "../log/log.ts";
 import { outsideKnownPeriod } from "./known-period.ts";
-import { settledCases } from "./open-outcomes.ts";
+import { settledCases, slownessWeights } from "./open-outcomes.ts";
 import type { TrainOptions } from "./options.ts";
 import { LEAST_LABELS } from "./training-set.ts";
 
@@ -29,7 +29,7 @@ export function fairCases(
 ): FairCases {
   const everyCase = range(log.caseIds.length);
   if (!labels.status.includes(Status.unlabelled)) return { cases: everyCase };
-  const { unsettled, isFullyLabelled, weight } = settledCases(log, labels, closedBy);
+  const { unsettled, isFullyLabelled, censoring } = settledCases(log, labels, closedBy);
   const { running, beganEarlier } = completenessOf(log, closedBy);
   const deviantsIn = (cases: Int32Array): number =>
     cases.filter((caseIndex) => labels.status[caseIndex] === Status.deviant).length;
@@ -52,7 +52,7 @@ export function fairCases(
   return {
     cases: everyCase.filter((caseIndex) => isUsed[caseIndex]),
     // A whole trace shows how long its case took, so only a model for running cases is misled by the quick ones.
-    weight: prefixes ? weight : undefined,
+    weight: prefixes && censoring ? slownessWeights(censoring, everyCase) : undefined,
     setAside: partial.length + outside.length ? setAside : undefined,
   };
 }

@@ -7,6 +7,7 @@ import { atLastRows, type FeatureMatrix } from "../features/matrix.ts";
 import { labelsOf, Status } from "../labels/labels.ts";
 import type { JobRunner } from "../learners/fit-job.ts";
 import type { Targets } from "../learners/targets.ts";
+import { absentActivities } from "../log/activity-names.ts";
 import { matcherOf } from "../log/column-names.ts";
 import { completenessOf } from "../log/completeness.ts";
 import type { EventLog } from "../log/log.ts";
@@ -25,8 +26,10 @@ import { probability } from "./link.ts";
 import { methodFor, USUAL_FAMILIES } from "./methods.ts";
 import type { Model } from "./model.ts";
 import type { TrainOptions } from "./options.ts";
+import { needsOf } from "./partial-cases.ts";
 import { profileOf } from "./profile.ts";
 import { trainingRows } from "./rows.ts";
+import { flaggedCases } from "./score.ts";
 import { chooseStrategy } from "./strategy.ts";
 import { findSuspects } from "./suspects.ts";
 import { teach, teacherJobs } from "./teacher.ts";
@@ -111,6 +114,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
   }
   const unmatched = (options.keep ?? []).filter((glob) => !log.attributes.some(({ name }) => matcherOf([glob])(name)));
   const notices = [
+    ...absentActivities(log, options.closedBy),
     ...[labels, strategy, set, ...trained].flatMap((source) => source.notices),
     ...unmatched.map((glob) => `--keep ${quoted(glob)} matches no column of this log.`),
   ];
@@ -144,7 +148,7 @@ export async function fitModel(log: EventLog, options: TrainOptions, runner: Job
     baseline,
     report,
   };
-  if (!prefixes) return model;
+  if (!prefixes) return { ...model, needs: needsOf(set, options.closedBy, (cases) => flaggedCases(cases, model)) };
   const heldOut = { set, labels, margins, caseStart, deviance: lesson?.targets[0] };
   return { ...model, expected: expectedOf(log, model, prefixes), ...forMonitor(model, heldOut) };
 }

@@ -154,6 +154,7 @@ export const storedModel: z.ZodType<Model> = z
       .object({ activities: texts, cases: count, cuts: z.array(share), above: z.array(z.array(share)) })
       .optional(),
     closing: texts.optional(),
+    needs: z.object({ end: z.boolean(), beginning: z.boolean(), closedBy: texts.optional() }).optional(),
     alarms: alarms.optional(),
     prefixProfiles: z.object({ changes: ints, present: finiteFloats, quantiles: finiteFloats }).optional(),
     baseline: storedBaseline.optional(),

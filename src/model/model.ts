@@ -11,6 +11,7 @@ import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
 import type { Link } from "./link.ts";
 import type { LearnerName } from "./options.ts";
+import type { Needs } from "./partial-cases.ts";
 import type { PrefixProfiles, Profile } from "./profile.ts";
 import type { Quality } from "./quality.ts";
 import type { Suspect } from "./suspects.ts";
@@ -71,6 +72,8 @@ export interface Model {
   readonly layout: Layout;
   /** The activities that finished a case in its log. */
   readonly closing?: readonly string[];
+  /** In a model for finished cases that cannot judge partial ones. */
+  readonly needs?: Needs;
   readonly plan: FeaturePlan;
   /** The weighted margins of the parts add up, and the link turns the sum into the score. */
   readonly parts: readonly { readonly weight: number; readonly predictor: Predictor }[];
@@ -88,8 +91,9 @@ export interface Model {
   readonly report: TrainingReport;
 }
 
-export function verdictOf({ threshold }: Model, score: number): "deviant" | "normal" {
-  return score >= threshold ? "deviant" : "normal";
+/** A case that `isOpen` lacks steps that the model would miss, and is not flagged whatever it scores. */
+export function verdictOf({ threshold }: Model, score: number, isOpen = false): "deviant" | "normal" {
+  return score >= threshold && !isOpen ? "deviant" : "normal";
 }
 
 /** Whether the model must be given every prefix of a case in order to score the last. */

@@ -11,8 +11,16 @@ export interface SettledCases {
   readonly unsettled: Uint8Array;
   /** Whether nearly all other cases have a label. */
   readonly isFullyLabelled: boolean;
-  /** For each case, 1 over the chance that one as slow had its outcome by the end of the log. Left out if all are 1. */
-  readonly weight?: Float32Array;
+  /** Left out if the end of the log cut off no outcome. */
+  readonly censoring?: Censoring;
+}
+
+/** For each case, in milliseconds from its start: how long the log follows it, and how long its outcome took. */
+export interface Censoring {
+  readonly followUp: Float64Array;
+  readonly took: Float64Array;
+  /** The share of the running cases whose outcome is known all the same. */
+  readonly knownShare: number;
 }
 
 const NEARLY_ALL = 0.9;
@@ -22,10 +30,7 @@ const CLEAR_ERRORS = 2;
 /** So that a handful of very slow cases cannot outweigh the rest. */
 const MOST_WEIGHT = 8;
 
-/**
- * An unlabelled case that still runs is no hidden deviant: its outcome is open. Leaving such cases out favours the
- * quick ones, so the slow cases that did finish count for more (inverse probability of censoring weights).
- */
+/** An unlabelled case that still runs is no hidden deviant: its outcome is open. */
 export function settledCases(log: EventLog, labels: Outcomes, closedBy?: readonly string[]): SettledCases {
   const { status, open } = labels;
   const { running, beganEarlier, closing, windowEnd } = completenessOf(log, closedBy);
@@ -55,19 +60,26 @@ export function settledCases(log: EventLog, labels: Outcomes, closedBy?: readonl
   }
   if (!cutOff || Number.isNaN(windowEnd)) return { unsettled, isFullyLabelled };
 
-  const followUps = starts.map((start) => windowEnd - start);
-  const followedFor = shareAtLeast(followUps.filter((followUp, at) => followUp >= 0 && !beganEarlier[at]));
-  const weight = Float32Array.from(everyCase, (caseIndex) => {
+  const followUp = starts.map((start, caseIndex) => (beganEarlier[caseIndex] ? Number.NaN : windowEnd - start));
+  const took = starts.map((start, caseIndex) => {
     // Among hidden labels, a deviant's deciding event would set it apart from the deviants that have none.
     const decided = isFullyLabelled ? labels.decidedEvent[caseIndex] : 0;
+    if (running[caseIndex] && !decided) return windowEnd - start || 0;
     const seen = Math.min(decided || Infinity, caseLength(log, caseIndex));
-    const took =
-      running[caseIndex] && !decided
-        ? followUps[caseIndex]
-        : log.time[log.caseStart[caseIndex] + seen - 1] - starts[caseIndex];
-    return Math.min(MOST_WEIGHT, 1 / (knownShare + (1 - knownShare) * followedFor(took || 0)));
+    return log.time[log.caseStart[caseIndex] + seen - 1] - start || 0;
   });
-  return { unsettled, isFullyLabelled, weight };
+  return { unsettled, isFullyLabelled, censoring: { followUp, took, knownShare } };
+}
+
+/**
+ * Leaving out the open cases favours the quick ones. So each case of the log gets 1 over the chance that one as slow,
+ * which began like those of `cohort`, had its outcome in time (inverse probability of censoring weights).
+ */
+export function slownessWeights({ followUp, took, knownShare }: Censoring, cohort: Int32Array): Float32Array {
+  const followedFor = shareAtLeast(gathered(followUp, cohort).filter((span) => span >= 0));
+  return Float32Array.from(took, (span) =>
+    Math.min(MOST_WEIGHT, 1 / (knownShare + (1 - knownShare) * followedFor(span))),
+  );
 }
 
 /**

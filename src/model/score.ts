@@ -1,4 +1,4 @@
-import { range } from "../core/arrays.ts";
+import { range, sum } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
@@ -10,6 +10,7 @@ import { type CheckedLog, checkChanges } from "./changes/check.ts";
 import type { ChangeOptions } from "./changes/corrections.ts";
 import { probability } from "./link.ts";
 import { type Model, predictRows, readsInOrder, verdictOf } from "./model.ts";
+import { partialInWords, tooPartialFor } from "./partial-cases.ts";
 import { type Uncertainty, uncertaintyAt } from "./uncertainty.ts";
 
 export interface ScoreOptions extends Reporter, ChangeOptions {
@@ -18,6 +19,8 @@ export interface ScoreOptions extends Reporter, ChangeOptions {
   readonly everyPrefix?: boolean;
   /** Adds the entropies of each score. */
   readonly uncertainty?: boolean;
+  /** The activities that finish a case, if the log does not show them. */
+  readonly closedBy?: readonly string[];
 }
 
 export interface CaseScore {
@@ -27,12 +30,16 @@ export interface CaseScore {
   /** The probability that the case is, or will turn out, deviant. */
   readonly score: number;
   readonly verdict: "deviant" | "normal";
+  /** The case is incomplete, and a model for finished cases would take that for deviance. So it is not flagged. */
+  readonly open?: true;
   readonly uncertainty?: Uncertainty;
 }
 
 /** Scores in the order of the log's cases. They are worked out as they are read, so memory stays flat. */
 export interface Scores extends Iterable<CaseScore> {
   readonly notices: readonly string[];
+  /** How many cases are `open`. */
+  readonly openCases: number;
 }
 
 const BATCH_EVENTS = 1 << 16;
@@ -105,6 +112,7 @@ export function* scoresIn(
   log: EventLog,
   batch: Batch,
   { model, everyPrefix, uncertainty }: ScoreOptions,
+  open?: Uint8Array,
 ): Generator<CaseScore> {
   const { from, caseStart, margins } = batch;
   for (let at = 0; at + 1 < caseStart.length; at++) {
@@ -114,9 +122,10 @@ export function* scoresIn(
         case: log.caseIds[from + at],
         prefix: everyPrefix ? row - caseStart[at] + 1 : caseLength(log, from + at),
         score: value,
-        verdict: verdictOf(model, value),
+        verdict: verdictOf(model, value, !!open?.[from + at]),
       };
-      yield uncertainty ? { ...scored, uncertainty: uncertaintyAt(batch, row, model.link) } : scored;
+      const marked: CaseScore = open?.[from + at] ? { ...scored, open: true } : scored;
+      yield uncertainty ? { ...marked, uncertainty: uncertaintyAt(batch, row, model.link) } : marked;
     }
   }
 }
@@ -127,11 +136,13 @@ export function score(log: EventLog, options: ScoreOptions): Scores {
 
 export function scoreChecked({ log, notices }: CheckedLog, options: ScoreOptions): Scores {
   const { model, everyPrefix = false, onProgress } = options;
+  const open = tooPartialFor(model, log, options.closedBy);
+  const openCases = sum(open ?? []);
   const encoder = encoderFor(log, model);
   function* rows(): Generator<CaseScore> {
     for (const batch of predictLog(log, model, everyPrefix, encoder)) {
       onProgress?.({ task: "Scoring", done: batch.from / log.caseIds.length });
-      yield* scoresIn(log, batch, options);
+      yield* scoresIn(log, batch, options, open);
     }
   }
   return {
@@ -140,7 +151,9 @@ export function scoreChecked({ log, notices }: CheckedLog, options: ScoreOptions
       ...notices,
       ...cautions(model),
       ...lengthCautions(model, lengthsOf(log), everyPrefix),
+      ...(open ? [partialInWords(openCases)] : []),
     ],
+    openCases,
     [Symbol.iterator]: rows,
   };
 }
@@ -148,6 +161,11 @@ export function scoreChecked({ log, notices }: CheckedLog, options: ScoreOptions
 /** The log with the user's corrections, and how it differs from the training log. It throws if that is too much. */
 export function checkedLog(log: EventLog, options: ChangeOptions & { readonly model: Model }): CheckedLog {
   return checkChanges(log, options, flagsOf);
+}
+
+/** Whether the model flags each case of a log after all of its events. */
+export function flaggedCases(log: EventLog, model: Model): boolean[] {
+  return flagsOf(log, model, { cases: range(log.caseIds.length), lengths: lengthsOf(log) }).flat();
 }
 
 function flagsOf(log: EventLog, model: Model, { cases, lengths }: Sample): boolean[][] {

@@ -3,6 +3,7 @@ import type { Explaining } from "../explain/explain.ts";
 import { Explainer } from "../explain/explainer.ts";
 import { casePlaces, type EventLog } from "../log/log.ts";
 import { statementsFor } from "../model/column-use.ts";
+import { tooPartialFor } from "../model/partial-cases.ts";
 import { encoderFor } from "../model/score.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Round } from "./schemas.ts";
@@ -93,6 +94,7 @@ export class Analyst {
       postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
       keep: this.#store.editions.at(-1)?.choices.keep,
       knownFrom: statementsFor(this.#log, this.#store.editions.at(-1)?.choices.knownFrom),
+      closedBy: this.#store.editions.at(-1)?.choices.closedBy,
       file,
     };
     try {
@@ -109,7 +111,8 @@ export class Analyst {
   #adopted(trained: NonNullable<Study["trained"]>, reviews: number): Current {
     const { model, sha256, file } = trained;
     const encoder = encoderFor(this.#log, model);
-    const explaining = { log: this.#log, encoder, explainer: new Explainer(model, encoder.encoder.features) };
+    const open = tooPartialFor(model, this.#log, this.#store.editions.at(-1)?.choices.closedBy);
+    const explaining = { log: this.#log, open, encoder, explainer: new Explainer(model, encoder.encoder.features) };
     const { deviant, normal } = model.report.labels;
     const { auc, low, high, against } = model.report.quality;
     const latest = this.#store.rounds.at(-1);

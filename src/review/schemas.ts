@@ -49,6 +49,7 @@ export const readChoices = z.object({
   ignore: globs,
   keep: globs,
   knownFrom: globs,
+  closedBy: globs,
 });
 
 export const upload = z.object({ sha256, name: z.string().min(1).max(300) });

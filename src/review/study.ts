@@ -10,6 +10,7 @@ import { columnCaveats } from "../model/caveats.ts";
 import { columnUse } from "../model/column-use.ts";
 import type { Model } from "../model/model.ts";
 import { checksum, modelText, parseModel } from "../model/model-file.ts";
+import { tooPartialFor } from "../model/partial-cases.ts";
 import { cautions } from "../model/score.ts";
 import { unlessTooFewLabels } from "../model/training-set.ts";
 
@@ -19,6 +20,7 @@ export interface Assignment {
   readonly postponed: readonly string[];
   readonly keep?: readonly string[];
   readonly knownFrom?: readonly string[];
+  readonly closedBy?: readonly string[];
   /** A model file to go by, instead of training. */
   readonly file?: string;
 }
@@ -43,7 +45,8 @@ export interface Study {
 /** Enough for a quick reviewer until the next study is done. */
 const PICKS = 12;
 
-export async function study(log: EventLog, { labels, postponed, keep, knownFrom, file }: Assignment): Promise<Study> {
+export async function study(log: EventLog, assignment: Assignment): Promise<Study> {
+  const { labels, postponed, file, ...options } = assignment;
   const { status } = matchLabels(log, labels);
   const skipped = new Set(postponed.map((id) => casePlaces(log).get(id)));
   const everyCase = range(status.length);
@@ -59,14 +62,20 @@ export async function study(log: EventLog, { labels, postponed, keep, knownFrom,
   const heldOut = new Map<string, number>();
   const model = file
     ? await parseModel(file, "the stored model")
-    : await train(log, { labels, keep, knownFrom, onHeldOut: (id, score) => heldOut.set(id, score) }).catch(
+    : await train(log, { ...options, labels, onHeldOut: (id, score) => heldOut.set(id, score) }).catch(
         unlessTooFewLabels,
       );
   if (!model) {
-    const columns = columnUse(log, { status }, { keep, knownFrom });
+    const columns = columnUse(log, { status }, options);
     return { picks: picksBy((request) => coldPicks(request, columns)), caveats: columnCaveats(columns) };
   }
-  const { scores, doubts, ...assessed } = assessPool(log, everyCase, model, "varied");
+  const { scores, doubts, ...assessed } = assessPool(
+    log,
+    everyCase,
+    model,
+    "varied",
+    tooPartialFor(model, log, options.closedBy),
+  );
   const ofPool = { ...assessed, scores: gathered(scores, pool), doubts: gathered(doubts, pool) };
   const text = file ?? modelText(model);
   return {

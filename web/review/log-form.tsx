@@ -26,7 +26,7 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
 
   const { columns, sheets, problem, reading } = answer.data;
   const field = (
-    name: Exclude<keyof ReadChoices, "ignore" | "keep" | "knownFrom">,
+    name: Exclude<keyof ReadChoices, "ignore" | "keep" | "knownFrom" | "closedBy">,
     label: string,
     options: readonly string[],
     found?: string,

@@ -11,7 +11,7 @@ import { warmUpBeyond } from "../warm-up.ts";
 
 type Flags = ReadLogOptions &
   CrewOptions &
-  ChangeOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; json?: boolean };
+  ChangeOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; closedBy?: string[]; json?: boolean };
 
 const BYTES_WORTH_THREADS = 60e6;
 
@@ -22,24 +22,24 @@ export async function run(path: string, flags: Flags): Promise<void> {
   const runs = scoreInJobs(log, { ...flags, model, onProgress });
   say(...runs.notices);
   // The start waits for the first scores, so that a failure to get any prints nothing.
-  let start = flags.json
-    ? "["
-    : `case,prefix,score,verdict${flags.uncertainty ? ",total_entropy,aleatoric_entropy,epistemic_entropy" : ""}\n`;
+  const entropies = flags.uncertainty ? ",total_entropy,aleatoric_entropy,epistemic_entropy" : "";
+  let start = flags.json ? "[" : `case,prefix,score,verdict${entropies}${runs.openCases ? ",open" : ""}\n`;
   let rows = 0;
   function* lines(scores: Iterable<CaseScore>): Generator<string> {
     yield start;
     start = "";
-    for (const row of scores) yield flags.json ? `${rows++ ? "," : ""}\n${JSON.stringify(row)}` : csvLine(row);
+    for (const row of scores)
+      yield flags.json ? `${rows++ ? "," : ""}\n${JSON.stringify(row)}` : csvLine(row, runs.openCases > 0);
   }
   for await (const scores of runs) await print(lines(scores));
   await print([start, flags.json ? "\n]\n" : ""]);
 }
 
-function csvLine({ case: id, prefix, score, verdict, uncertainty }: CaseScore): string {
+function csvLine({ case: id, prefix, score, verdict, open, uncertainty }: CaseScore, marksOpen: boolean): string {
   const entropies = uncertainty
     ? Object.values(uncertainty)
         .map((entropy) => `,${entropy.toFixed(6)}`)
         .join("")
     : "";
-  return `${csvCell(id)},${prefix},${scoreCell(score)},${verdict}${entropies}\n`;
+  return `${csvCell(id)},${prefix},${scoreCell(score)},${verdict}${entropies}${marksOpen ? `,${open ? "yes" : ""}` : ""}\n`;
 }
