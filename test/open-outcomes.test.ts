@@ -161,13 +161,13 @@ describe("known deviants from one period", () => {
 test("where traces say little, a rare outcome is not taken for a common one", async () => {
   // Two cases in three are sent a reminder, and only those can appeal, which one in twenty of them does.
   const random = new Random(1);
-  const traces = Array.from({ length: 3000 }, () => (random.chance(2 / 3) ? "Fine Remind" : "Fine Pay"));
+  const traces = Array.from({ length: 6000 }, () => (random.chance(2 / 3) ? "Fine Remind" : "Fine Pay"));
   const appeals = traces.flatMap((trace, at) => (trace.endsWith("Remind") && random.chance(0.05) ? `c${at + 1}` : []));
   const log = await logOf(...traces);
-  const model = await train(log, { labels: appeals.filter((_, at) => at % 4 === 0) });
+  const model = await train(log, { labels: appeals.filter((_, at) => at % 5 < 3) });
   const { low, high } = model.report.labelFrequency;
-  expect(low).toBeLessThan(0.25);
-  expect(high).toBeGreaterThan(0.25);
+  expect(low).toBeLessThan(0.6);
+  expect(high).toBeGreaterThan(0.6);
   expect(meanScore([...score(log, { model })])).toBeLessThan(0.25);
-  expect(inWords(model)).toMatch(/cannot pin down how many|cannot be told/);
+  expect(inWords(model)).toMatch(/cannot pin down how many/);
 });

@@ -40,12 +40,14 @@ export function alarmLevelsOf(model: Model, heldOut: HeldOutCases): AlarmLevels 
 
   const levelAt = (step: number): number =>
     step < GRID.count ? Math.min(1 - Number.EPSILON, probability(model.link, GRID.lowest + GRID.step * step)) : 1;
+  const leadInErrors = (step: number): number => {
+    const mean = (caught[step] + normalsAlarmed[step]) / 2;
+    const error = Math.sqrt(mean * (1 - mean) * (1 / known.length + 1 / (played.length - known.length)));
+    return (caught[step] - normalsAlarmed[step]) / error;
+  };
   // A cautious link flattens the scores, so the held-out cases themselves can also show that a level is evidence.
   const isEvidence = (step: number): boolean => {
-    const [hits, others] = [caught[step], normalsAlarmed[step]];
-    const mean = (hits + others) / 2;
-    const error = Math.sqrt(mean * (1 - mean) * (1 / known.length + 1 / (played.length - known.length)));
-    const isShown = hits >= EVIDENCE * others && hits - others > CLEAR_ERRORS * error;
+    const isShown = caught[step] >= EVIDENCE * normalsAlarmed[step] && leadInErrors(step) > CLEAR_ERRORS;
     return isShown || logOdds(levelAt(step)) >= logOdds(deviantShare) + Math.log(EVIDENCE);
   };
   let lowest = Math.min(GRID.count, lowestSafe(played));
@@ -55,7 +57,7 @@ export function alarmLevelsOf(model: Model, heldOut: HeldOutCases): AlarmLevels 
     return f1 - NORMALS_PENALTY * normalsAlarmed[step];
   };
   const merits = Array.from({ length: GRID.count }, (_, step) =>
-    step >= lowest && caught[step] > normalsAlarmed[step] ? merit(step) : 0,
+    step >= lowest && leadInErrors(step) > STANDARD_ERRORS ? merit(step) : 0,
   );
   const best = chosenStep(merits, normalsAlarmed);
 

@@ -125,7 +125,7 @@ export class Drift {
         Math.abs(Math.log(odds(seen) / odds(due))) > ease * Math.log(SHIFT.ratio) &&
         Math.abs(seen - due) > ease * SHIFT.errors * error;
       return isShifted
-        ? `${percent(seen)} of recent scores are above ${cut.toPrecision(2)}, against ${percent(due)} in training`
+        ? `${percent(seen)} of recent scores are above ${cut.toPrecision(cut > 0.99 ? 4 : 2)}, against ${percent(due)} in training`
         : [];
     });
     const shift = shifts.at(-1);
