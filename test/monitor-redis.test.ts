@@ -135,6 +135,6 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
       expect.stringMatching(/"prefix":1/),
       expect.stringMatching(/wrong partition/),
     ]);
-    expect(offpath(...argsFor(url), "--partitions", 8).stderr).toMatch(/has 4 partitions, not 8/);
+    expect(offpath(...argsFor(url).with(-1, 8)).stderr).toMatch(/has 4 partitions, not 8/);
   });
 });

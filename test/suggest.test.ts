@@ -139,7 +139,7 @@ describe("the loop", () => {
       [20, 370],
       [10, 370],
     ]);
-    await expect(stepsOf(log, { oracle: async (cases) => cases.map(() => true) })).rejects.toThrow(
+    await expect(stepsOf(log, { oracle: async (cases) => cases.map(() => "maybe") })).rejects.toThrow(
       /Write deviant or normal/,
     );
   });

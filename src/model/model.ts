@@ -11,7 +11,6 @@ import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
 import type { Link } from "./link.ts";
 import type { LearnerName } from "./options.ts";
-import type { Needs } from "./partial-cases.ts";
 import type { PrefixProfiles, Profile } from "./profile.ts";
 import type { Quality } from "./quality.ts";
 import type { Suspect } from "./suspects.ts";
@@ -59,6 +58,14 @@ export interface AlarmLevels {
   readonly casesPerDay: number;
   /** For rising levels, the share of the deviants that is caught, and of all cases that alarm. */
   readonly curve: readonly (readonly [level: number, caught: number, alarmed: number])[];
+}
+
+/** What a model for finished cases must see of a case, because it takes a step that is missing there for deviance. */
+export interface Needs {
+  readonly end: boolean;
+  readonly beginning: boolean;
+  /** The closing activities, if the user named them. */
+  readonly closedBy?: readonly string[];
 }
 
 /** A trained model. It is plain data, and never changes. */

@@ -5,16 +5,8 @@ import { Status } from "../labels/labels.ts";
 import { completenessOf } from "../log/completeness.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { compacted, subsetOf } from "../log/subset.ts";
-import type { Model } from "./model.ts";
+import type { Model, Needs } from "./model.ts";
 import type { TrainingSet } from "./training-set.ts";
-
-/** What a model for finished cases must see of a case, because it takes a step that is missing there for deviance. */
-export interface Needs {
-  readonly end: boolean;
-  readonly beginning: boolean;
-  /** The closing activities, if the user named them. */
-  readonly closedBy?: readonly string[];
-}
 
 const MOST_CASES = 300;
 /** Of normal cases that were cut short, the share that may turn deviant by that alone. */
