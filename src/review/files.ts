@@ -4,7 +4,7 @@ import { readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { fileError, NotFound } from "../core/errors.ts";
-import type { Upload } from "./schemas.ts";
+import type { Upload } from "./import-schemas.ts";
 
 const OWN_NAME = /^([0-9a-f]{64}|[0-9a-f-]{36}\.part)$/;
 

@@ -9,8 +9,8 @@ import type { LogOptions } from "../log/settings.ts";
 import { periodOf } from "../view/period.ts";
 import type { Desk } from "./desk.ts";
 import { StoredFiles } from "./files.ts";
+import type { LogFile, LogRequest, Preview, ReadChoices, Upload } from "./import-schemas.ts";
 import { importLabels } from "./label-intake.ts";
-import type { LogFile, LogRequest, Preview, ReadChoices, Upload } from "./schemas.ts";
 
 const FIRST_EVENTS = 8;
 

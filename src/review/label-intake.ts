@@ -3,7 +3,7 @@ import { listed, quoted } from "../core/words.ts";
 import { type CaseLabel, idInLog, matchLabels } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 import type { Desk } from "./desk.ts";
-import type { Imported } from "./schemas.ts";
+import type { Imported } from "./import-schemas.ts";
 
 /** Adds the labels that differ from earlier imports. Those without a case are kept for a later log. */
 export function importLabels(

@@ -13,10 +13,10 @@ import type { EventLog } from "../log/log.ts";
 import { statedColumns } from "../model/column-use.ts";
 import { checkServeOptions, listen, type Served, type ServeOptions } from "../serve/listen.ts";
 import { Desk } from "./desk.ts";
+import { type ReadChoices, readChoices } from "./import-schemas.ts";
 import { Intake } from "./intake.ts";
 import { importLabels } from "./label-intake.ts";
 import { addReviewRoutes } from "./routes.ts";
-import { type ReadChoices, readChoices } from "./schemas.ts";
 import { ReviewStore } from "./store.ts";
 import { usualStore } from "./store-folder.ts";
 

@@ -3,18 +3,16 @@ import type { Context } from "hono";
 import { stream } from "hono/streaming";
 import * as z from "zod";
 import { inBatches } from "../core/write-file.ts";
-import { labelLines, readLabels } from "../labels/label-file.ts";
-import { type Api, bodyOf } from "../serve/api.ts";
+import { labelLines } from "../labels/label-file.ts";
+import type { Api } from "../serve/api.ts";
 import { caseReport } from "./case-report.ts";
 import { caseTable } from "./case-table.ts";
 import type { Desk } from "./desk.ts";
 import { historyLines, neededModel, scoreLines } from "./exports.ts";
+import { addImportRoutes, MOST_UPLOAD_BYTES } from "./import-routes.ts";
 import { insightsOf } from "./insights.ts";
 import type { Intake } from "./intake.ts";
-import { importLabels, importPasted, undoImport } from "./label-intake.ts";
 import * as schemas from "./schemas.ts";
-
-const MOST_UPLOAD_BYTES = 2 ** 31;
 
 function download(c: Context, name: string, pieces: Iterable<string>): Response {
   const isTable = name.endsWith(".csv");
@@ -37,70 +35,7 @@ export function addReviewRoutes(api: Api, desk: Desk, intake: Intake): void {
   const currentState = (): schemas.State => ({ ...desk.state(), mostUploadBytes: MOST_UPLOAD_BYTES });
   api.on("get", "/api/state", { summary: "The log, the model and the counts", returns: state }, currentState);
 
-  api.on(
-    "post",
-    "/api/uploads",
-    {
-      summary: "Stores a log or a labels file of up to 2 GB, for the routes that read one",
-      query: schemas.upload.pick({ name: true }),
-      body: "application/octet-stream",
-      returns: schemas.upload,
-    },
-    ({ query }, c) => intake.files.add(query.name, bodyOf(c, MOST_UPLOAD_BYTES)),
-  );
-  api.on(
-    "post",
-    "/api/preview",
-    { summary: "How an upload reads as a log", body: schemas.logFile, returns: schemas.preview },
-    ({ body }) => intake.preview(body),
-  );
-  api.on(
-    "post",
-    "/api/log",
-    { summary: "Replaces or extends the log. Labels stay", body: schemas.logRequest, returns: state },
-    ({ body }) => intake.load(body).then(currentState),
-  );
-  api.on(
-    "post",
-    "/api/labels",
-    {
-      summary: "Imports labels. They never overrule a reviewer",
-      body: schemas.labelsRequest,
-      returns: schemas.imported,
-    },
-    async ({ body: { reviewer, charset, sheet, ...upload } }) => {
-      const labels = await readLabels(intake.files.pathOf(upload), { name: upload.name, charset, sheet });
-      return importLabels(desk, desk.neededBook().log, labels, upload.name, reviewer);
-    },
-  );
-  api.on(
-    "post",
-    "/api/labels/pasted",
-    {
-      summary: "Imports the ids of known deviants from free text",
-      body: schemas.pasteRequest,
-      returns: schemas.imported,
-    },
-    ({ body }) => importPasted(desk, body.text, body.reviewer),
-  );
-  api.on(
-    "post",
-    "/api/labels/undo",
-    { summary: "Takes back an import", body: schemas.importUndoRequest, returns: z.object({ undone: z.int() }) },
-    ({ body }) => ({
-      undone: undoImport(desk, body.firstEntry, body.added, body.reviewer),
-    }),
-  );
-  api.on(
-    "post",
-    "/api/choices",
-    {
-      summary: "The current log's choices, as far as they fit an upload",
-      body: schemas.upload,
-      returns: schemas.readChoices,
-    },
-    ({ body }) => intake.inheritedChoices(body),
-  );
+  addImportRoutes(api, desk, intake, currentState);
 
   api.on(
     "post",

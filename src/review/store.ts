@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { Database, type Schema } from "../serve/database.ts";
 import type { CaseView } from "../view/schema.ts";
-import type { Edition, Entry, Round } from "./schemas.ts";
+import type { Edition } from "./import-schemas.ts";
+import type { Entry, Round } from "./schemas.ts";
 
 export const STORE_FILE = "review.db";
 

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from "react";
 import { counted } from "../../src/core/words.ts";
-import type { LogFile } from "../../src/review/schemas.ts";
+import type { LogFile } from "../../src/review/import-schemas.ts";
 import { call } from "../common/api.ts";
 import { Card, Notice, Page } from "../common/parts.tsx";
 import { go } from "../common/route.ts";

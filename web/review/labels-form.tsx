@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from "react";
 import { thousands } from "../../src/core/words.ts";
-import type { Imported } from "../../src/review/schemas.ts";
+import type { Imported } from "../../src/review/import-schemas.ts";
 import { call } from "../common/api.ts";
 import { Card, Notice } from "../common/parts.tsx";
 import { useSession } from "./session.ts";

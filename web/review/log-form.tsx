@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useState } from "react";
 import { counted, thousands } from "../../src/core/words.ts";
-import type { LogFile, LogRequest, Preview, ReadChoices } from "../../src/review/schemas.ts";
+import type { LogFile, LogRequest, Preview, ReadChoices } from "../../src/review/import-schemas.ts";
 import { call } from "../common/api.ts";
 import { Card, Notice, Waiting } from "../common/parts.tsx";
 import { useAnswer } from "../common/use-answer.ts";

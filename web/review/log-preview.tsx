@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { counted } from "../../src/core/words.ts";
-import type { Preview } from "../../src/review/schemas.ts";
+import type { Preview } from "../../src/review/import-schemas.ts";
 import { clockFor } from "../../src/view/formats.ts";
 
 interface LogPreviewProps {

@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import { messageOf } from "../../src/core/errors.ts";
-import type { Upload } from "../../src/review/schemas.ts";
+import type { Upload } from "../../src/review/import-schemas.ts";
 import { call, withQuery } from "../common/api.ts";
 
 export function gigabytes(bytes: number): string {
