@@ -7,16 +7,32 @@ export function withQuery(path: string, query: Query = {}): string {
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 
+/** A server that takes longer than this over a cheap request counts as frozen. */
+export const PROMPT_MS = 4000;
+
+/** No reply came, so the request may or may not have been carried out. */
+export class NoReply extends Error {}
+
 /** GETs, or POSTs if there is a body. It fails with a message that is fit to show. */
-export async function call<Result>(path: string, body?: object): Promise<Result> {
+export async function call<Result>(
+  path: string,
+  body?: object,
+  { signal, timeoutMs }: { signal?: AbortSignal; timeoutMs?: number } = {},
+): Promise<Result> {
   const sent =
     body instanceof Blob ? { body } : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
-  const response = await fetch(path, body && { method: "POST", ...sent }).catch(() => {
-    throw new Error("The server does not answer. Start offpath again, and this page carries on.");
-  });
-  const result = await response
-    .json()
-    .catch(() => ({ error: `The server's answer was cut short (${response.status}).` }));
+  const timeout = timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined;
+  const signals = [signal, timeout].filter((given) => given !== undefined);
+  const noReply = (): never => {
+    throw new NoReply(
+      timeout?.aborted
+        ? "The server does not answer. It is busy or frozen, and this page keeps trying."
+        : "The server does not answer. Start offpath again, and this page carries on.",
+    );
+  };
+  const init = { ...(body && { method: "POST", ...sent }), signal: AbortSignal.any(signals) };
+  const response = await fetch(path, init).catch(noReply);
+  const result = await response.json().catch(noReply);
   if (!response.ok || result.error) throw new Error(result.error);
   return result;
 }

@@ -1,6 +1,5 @@
-import { useCallback, useEffect, useRef, useState } from "react";
-import { messageOf } from "../../src/core/errors.ts";
-import { call } from "./api.ts";
+import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
+import { call, PROMPT_MS } from "./api.ts";
 
 export interface Answer<Result> {
   /** The latest that came, which stays on screen while the next is on its way. */
@@ -8,7 +7,7 @@ export interface Answer<Result> {
   readonly error?: string;
   /** Whether `data` answers another request than the present one. */
   readonly stale: boolean;
-  /** Resolves with what came, if anything did. */
+  /** Resolves once the new answer has come. */
   readonly reload: () => Promise<Result | undefined>;
 }
 
@@ -20,36 +19,34 @@ interface Asking {
 }
 
 const RETRY_MS = 2000;
+const SLOW_MS = 10 * 60_000;
+
+// The server is often on this machine, so it matters little whether the browser thinks itself online.
+const persistent = { networkMode: "always", retry: true, retryDelay: RETRY_MS } as const;
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // Nothing on screen changes unless the page asks, and a page that is opened again never starts with an old answer.
+    queries: { ...persistent, refetchOnWindowFocus: false, refetchOnReconnect: false, gcTime: 0 },
+    mutations: { networkMode: "always" },
+  },
+});
 
 /** The server's answer to a request. After a failure it keeps asking. */
 export function useAnswer<Result>(path: string, { body, version, every }: Asking = {}): Answer<Result> {
   const request = JSON.stringify([path, body]);
-  const [state, setState] = useState<{ data?: Result; error?: string; request?: string }>({});
-  const latest = useRef(0);
-  // A caller may hold on to `reload` while the page moves on to another request.
-  const present = useRef(request);
-  useEffect(() => {
-    present.current = request;
-  }, [request]);
-  const reload = useCallback(async (): Promise<Result | undefined> => {
-    const turn = ++latest.current;
-    const asked = present.current;
-    const [ownPath, ownBody] = JSON.parse(asked);
-    try {
-      const data = await call<Result>(ownPath, ownBody ?? undefined);
-      if (turn === latest.current) setState({ data, request: asked });
-      return data;
-    } catch (error) {
-      if (turn === latest.current) setState((before) => ({ ...before, error: messageOf(error) }));
-      return undefined;
-    }
-  }, []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new request or version is the reason to ask again
-  useEffect(() => void reload(), [reload, request, version]);
-  useEffect(() => {
-    const wait = state.error ? RETRY_MS : every;
-    const timer = wait ? setTimeout(reload, wait) : undefined;
-    return () => clearTimeout(timer);
-  }, [reload, state, every]);
-  return { data: state.data, error: state.error, stale: state.request !== request, reload };
+  // What is polled is cheap, so it finds out a frozen server. Other requests may have to read a large log.
+  const timeoutMs = every ? PROMPT_MS : SLOW_MS;
+  const { data, failureReason, refetch } = useQuery({
+    queryKey: [path, body, version],
+    queryFn: async ({ signal }) => ({ request, result: await call<Result>(path, body, { signal, timeoutMs }) }),
+    placeholderData: keepPreviousData,
+    refetchInterval: every,
+  });
+  return {
+    data: data?.result,
+    error: failureReason?.message,
+    stale: data?.request !== request,
+    reload: async () => (await refetch()).data?.result,
+  };
 }
