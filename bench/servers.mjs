@@ -4,6 +4,8 @@ import { once } from "node:events";
 /** Starts a command that serves. `api(path, body)` POSTs if there is a body, and gives the parsed answer or the text. */
 export async function served(...args) {
   const child = spawn(process.execPath, ["dist/js/main.js", ...args, "--port", "0"], {
+    // With the default token, routes can be appended to the address.
+    env: { ...process.env, OFFPATH_TOKEN: undefined },
     stdio: ["ignore", "pipe", "ignore"],
   });
   const url = String(await once(child.stdout, "data")).trim();

@@ -33,7 +33,7 @@ const server = spawn(process.execPath, [BIN, ...args], { stdio: ["ignore", "pipe
 try {
   const url = String((await once(server.stdout, "data"))[0]).trim();
   const page = await (await fetch(url)).text();
-  assert.ok((await fetch(new URL(/src="(.*?)"/.exec(page)?.[1] ?? "none", url))).ok);
+  assert.ok((await fetch(new URL(/src="\/(.*?)"/.exec(page)?.[1] ?? "none", url))).ok);
   const next = await (await fetch(`${url}api/next`, { method: "POST", body: "{}" })).json();
   assert.ok(next.dossier.view.assessment.reasons.length);
 } finally {

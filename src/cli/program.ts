@@ -93,8 +93,8 @@ function withServerOptions(command: Command, port: string): Command {
   return command
     .optionsGroup("Serving:")
     .option("--port <n>", port, number)
-    .option("--host <address>", "any but loopback needs a token (default: 127.0.0.1)")
-    .addOption(new Option("--token <text>", "(default: a random one where one is needed)").env("OFFPATH_TOKEN"));
+    .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
+    .addOption(new Option("--token <text>", "(default: a random one, kept in the store)").env("OFFPATH_TOKEN"));
 }
 
 function withReviewOptions(command: Command): Command {

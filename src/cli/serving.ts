@@ -1,4 +1,8 @@
 import { once } from "node:events";
+import { rmSync } from "node:fs";
+import { rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { printLines, say } from "./terminal.ts";
 
 /**
@@ -26,7 +30,17 @@ export async function serveUntilStopped(
   }
 }
 
-export async function openInBrowser(url: string): Promise<void> {
-  const { default: open } = await import("open");
-  await open(url).catch(() => say("No browser could be started. Open the address yourself."));
+/** Every account can read a browser's command line, so it gets a private file that leads on to the address. */
+export async function openInBrowser({ url, store }: { url: string; store: string }): Promise<void> {
+  const path = join(store, "open.html");
+  try {
+    await rm(path, { force: true });
+    const page = `<!doctype html><meta http-equiv="refresh" content="0;url=${url}"><a href="${url}">Open offpath</a>\n`;
+    await writeFile(path, page, { mode: 0o600, flag: "wx" });
+    process.once("exit", () => rmSync(path, { force: true }));
+    const { default: open } = await import("open");
+    await open(pathToFileURL(path).href);
+  } catch {
+    say("No browser could be started. Open the address yourself.");
+  }
 }

@@ -5,6 +5,7 @@ import type { EventRecord } from "../log/read-log.ts";
 import type { Model } from "../model/model.ts";
 import type { Api } from "../serve/api.ts";
 import { checkServeOptions, listen, type ServeOptions } from "../serve/listen.ts";
+import { makePrivate, storedToken } from "../serve/token.ts";
 import { referrerTo } from "./referral.ts";
 import { addMonitorRoutes } from "./routes.ts";
 import type { SharedOptions } from "./shared-watch.ts";
@@ -21,6 +22,7 @@ export interface ServiceOptions extends Omit<SharedOptions, "keepEvents">, Serve
 
 export interface MonitorService {
   readonly url?: string;
+  readonly token?: string;
   /** As over HTTP. */
   send(events: readonly (EventRecord | string)[]): ReturnType<Watch["accept"]>;
   swap(model: Model): void;
@@ -35,11 +37,12 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
   checkServeOptions(options);
   if (redis !== undefined && options.store !== undefined)
     throw new InputError("With --redis the state is kept there. Drop --store.");
-  const refer = review === undefined ? undefined : referrerTo(review);
-  const watch: Watch =
+  const refer = review === undefined ? undefined : referrerTo(review, options.token);
+  const watch =
     redis === undefined
       ? await (await import("./stored-watch.ts")).StoredWatch.open(resolve(store), options)
       : await (await import("./shared-watch.ts")).SharedWatch.open(redis, options);
+  if (redis === undefined) await makePrivate(store);
   let closed = false;
   // A case is scored afresh at its next event anyway. This brings the page up to date sooner, between requests.
   const rescore = async (): Promise<void> => {
@@ -59,6 +62,7 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
   const site = {
     page: "monitor",
     usualPort: 4681,
+    keptToken: () => ("keptToken" in watch ? watch.keptToken() : storedToken(store)),
     addRoutes: (api: Api) => addMonitorRoutes(api, watch, swap, refer),
   } as const;
   const served =
@@ -68,6 +72,7 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
   rescore().catch(() => {});
   return {
     url: served?.url,
+    token: served?.token,
     send: (events) => watch.accept(events.map((event) => (typeof event === "string" ? event : JSON.stringify(event)))),
     swap,
     async close() {

@@ -4,6 +4,7 @@ import type { Redis } from "ioredis";
 import { InputError } from "../core/errors.ts";
 import { connectRedis, redisFault, redisPlace } from "../jobs/redis.ts";
 import type { Model } from "../model/model.ts";
+import { newToken } from "../serve/token.ts";
 import { checkSameProcess, limitsOf, type MonitorOptions } from "./options.ts";
 import { LEASE_MS, Partition } from "./partition.ts";
 import type { Result } from "./results.ts";
@@ -76,6 +77,13 @@ export class SharedWatch implements Watch {
 
   accept(lines: readonly string[]): ReturnType<Streams["send"]> {
     return this.#streams.send(lines, this.station.scorer.reader);
+  }
+
+  /** The monitors of one stream share a token, so that a client may reach any of them. */
+  async keptToken(): Promise<string> {
+    const [{ redis }, key, token] = [this.#streams, this.#streams.key("token"), newToken()];
+    await redis.set(key, token, "NX");
+    return (await redis.get(key)) ?? token;
   }
 
   swap(model: Model): void {

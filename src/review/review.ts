@@ -12,6 +12,7 @@ import { overlapOf } from "../log/join.ts";
 import type { EventLog } from "../log/log.ts";
 import { statedColumns } from "../model/column-use.ts";
 import { checkServeOptions, listen, type Served, type ServeOptions } from "../serve/listen.ts";
+import { makePrivate, storedToken } from "../serve/token.ts";
 import { Desk } from "./desk.ts";
 import { type ReadChoices, readChoices } from "./import-schemas.ts";
 import { Intake } from "./intake.ts";
@@ -48,12 +49,19 @@ export async function review(path?: string, options: ReviewOptions = {}): Promis
     const intake = new Intake(desk);
     const notices = await openLog(desk, intake, path, options);
     await intake.files.keepOnly(desk.store.editions);
+    await makePrivate(folder);
     const served = await listen(
-      { page: "review", usualPort: 4680, addRoutes: (api) => addReviewRoutes(api, desk, intake) },
+      {
+        page: "review",
+        usualPort: 4680,
+        keptToken: () => storedToken(folder),
+        addRoutes: (api) => addReviewRoutes(api, desk, intake),
+      },
       options,
     );
     return {
       url: served.url,
+      token: served.token,
       store: folder,
       notices,
       ready: desk.book?.analyst.ready ?? Promise.resolve(),

@@ -1,9 +1,11 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import type { Context } from "hono";
+import { getPath } from "hono/utils/url";
 import * as z from "zod";
 import { packageFacts } from "../core/built-file.ts";
 import { InputError, messageOf, NotFound, NotSaved } from "../core/errors.ts";
 import { guard } from "./guard.ts";
+import { splitPath } from "./token.ts";
 
 class TooLarge extends InputError {}
 
@@ -61,14 +63,14 @@ function parsed(text: string): unknown {
 
 /** An HTTP API behind the guard. Each route is checked against the schemas that /openapi.json shows. */
 export class Api {
-  readonly app = new OpenAPIHono();
+  readonly app = new OpenAPIHono({ getPath: (request) => splitPath(getPath(request)).route });
 
-  constructor(title: string, token: string | undefined) {
+  constructor(title: string, token: string) {
     const { app } = this;
     app.use(guard(token));
     app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
     const info = { title, version: packageFacts().version };
-    app.doc31("/openapi.json", { openapi: "3.1.0", info, security: token ? [{ token: [] }] : undefined });
+    app.doc31("/openapi.json", { openapi: "3.1.0", info, security: [{ token: [] }] });
     app.notFound((c) => c.json({ error: "There is no such page. See /openapi.json." }, 404));
     app.onError((error, c) => {
       if (!(error instanceof InputError)) return c.json({ error: `Unexpected error: ${messageOf(error)}` }, 500);

@@ -1,6 +1,8 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
+import { getPath } from "hono/utils/url";
+import { splitPath } from "./token.ts";
 
 /** Pages load nothing from elsewhere. Charts set their styles inline. */
 const HEADERS = Object.entries({
@@ -12,41 +14,40 @@ const HEADERS = Object.entries({
   "Cache-Control": "no-store",
 });
 
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
-}
+const SIGNED_IN_SECONDS = 90 * 86_400;
 
 function digest(text: string): Buffer {
   return createHash("sha256").update(text).digest();
 }
 
-/**
- * Keeps other web sites out and, given a token, everyone who lacks it. Without a token the Host must be a loopback
- * name, or a site could reach the server by pointing its own name at 127.0.0.1.
- */
-export function guard(token: string | undefined): MiddlewareHandler {
-  const expected = token === undefined ? undefined : digest(token);
-  const isRight = (given?: string): boolean => !!given && !!expected && timingSafeEqual(digest(given), expected);
+/** Keeps out other web sites, and everyone who lacks the token. */
+export function guard(token: string): MiddlewareHandler {
+  const expected = digest(token);
+  const isRight = (given?: string): boolean => !!given && timingSafeEqual(digest(given), expected);
   // Cookies are shared by all ports of a host, so each token has a name of its own.
   const cookie = `offpath-${digest(`cookie ${token}`).toString("hex", 0, 4)}`;
   return async (c, next) => {
     for (const [name, value] of HEADERS) c.header(name, value);
     const [host = "", origin] = [c.req.header("host"), c.req.header("origin")];
-    if (!expected && !isLoopback(host.replace(/:\d+$/, ""))) {
-      return c.json({ error: "This server answers to localhost only. For other names, start it with --token." }, 403);
-    }
-    const fromElsewhere = /^(cross|same)-site$/.test(c.req.header("sec-fetch-site") ?? "") && c.req.path !== "/";
+    const isPage = c.req.path === "/";
+    const fromElsewhere = /^(cross|same)-site$/.test(c.req.header("sec-fetch-site") ?? "") && !isPage;
     if (fromElsewhere || (origin !== undefined && origin.replace(/^https?:\/\//, "") !== host.toLowerCase())) {
       return c.json({ error: "Requests from other web sites are refused." }, 403);
     }
-    if (!expected || c.req.path === "/health") return next();
-    if (c.req.path === "/" && isRight(c.req.query("token"))) {
-      // Lax lets a link in a message open the app. The checks above keep other sites from using the cookie.
-      setCookie(c, cookie, token ?? "", { httpOnly: true, sameSite: "Lax" });
-      return c.redirect("/");
+    if (c.req.path === "/health") return next();
+    const isInPath = isRight(splitPath(getPath(c.req.raw)).token);
+    const isBrowser = isPage && !!c.req.header("accept")?.includes("text/html");
+    const isInQuery = isPage && isRight(c.req.query("token"));
+    const bearer = c.req.header("authorization")?.replace(/^Bearer /i, "");
+    if (!isInPath && !isInQuery && !isRight(bearer ?? getCookie(c, cookie))) {
+      const error =
+        "This server needs its token. Open the address that it printed, or send Authorization: Bearer TOKEN.";
+      c.header("WWW-Authenticate", "Bearer");
+      return isBrowser ? c.text(error, 401) : c.json({ error }, 401);
     }
-    if (isRight(c.req.header("authorization")?.replace(/^Bearer /i, "") ?? getCookie(c, cookie))) return next();
-    const error = "This server needs its token. Open the address that it printed, or send Authorization: Bearer TOKEN.";
-    return c.json({ error }, 401, { "WWW-Authenticate": "Bearer" });
+    // Lax lets a link in a message open the app. The checks above keep other sites from using the cookie.
+    if (isPage) setCookie(c, cookie, token, { httpOnly: true, sameSite: "Lax", maxAge: SIGNED_IN_SECONDS });
+    // This takes the token out of the address bar, and so out of the links that a reviewer passes on.
+    return isInQuery || (isInPath && isBrowser) ? c.redirect("/") : next();
   };
 }

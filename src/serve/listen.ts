@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type { Server } from "node:http";
@@ -10,19 +9,21 @@ import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { checkWhole } from "../model/check-options.ts";
 import { Api } from "./api.ts";
-import { isLoopback } from "./guard.ts";
 
 export interface ServeOptions {
   /** 0 takes any free port. */
   readonly port?: number;
-  /** 127.0.0.1 by default. Any address that is not loopback needs a token, and gets a random one if none is given. */
+  /** 127.0.0.1 by default. */
   readonly host?: string;
+  /** By default a random one, which is kept with the state. */
   readonly token?: string;
 }
 
 export interface Served {
-  /** The address of the page, with the token if there is one. */
+  /** The address of the page, which holds the token. */
   readonly url: string;
+  /** For the header `Authorization: Bearer TOKEN`. */
+  readonly token: string;
   close(): Promise<void>;
 }
 
@@ -31,6 +32,8 @@ export interface Site {
   readonly page: "review" | "monitor";
   /** Taken if no port is given and it is free. */
   readonly usualPort: number;
+  /** Asked for if no token is given. */
+  readonly keptToken: () => Promise<string>;
   readonly addRoutes: (api: Api) => void;
 }
 
@@ -42,9 +45,9 @@ export function checkServeOptions({ port, host, token }: ServeOptions): void {
   }
 }
 
-export async function listen({ page, usualPort, addRoutes }: Site, options: ServeOptions): Promise<Served> {
+export async function listen({ page, usualPort, keptToken, addRoutes }: Site, options: ServeOptions): Promise<Served> {
   const { host = "127.0.0.1", port = usualPort } = options;
-  const token = options.token ?? (isLoopback(host) ? undefined : randomBytes(24).toString("base64url"));
+  const token = options.token ?? (await keptToken());
   const api = new Api(`offpath ${page}`, token);
   addRoutes(api);
   for (const [path, ending, type] of [
@@ -68,8 +71,12 @@ export async function listen({ page, usualPort, addRoutes }: Site, options: Serv
       );
     });
   const name = host === "0.0.0.0" || host === "::" ? hostname() : host.includes(":") ? `[${host}]` : host;
+  // Programs append routes to the default address, which a query would swallow.
+  const isDefault = options.token === undefined && /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host);
+  const signIn = isDefault ? `token/${token}/` : `?token=${encodeURIComponent(token)}`;
   return {
-    url: `http://${name}:${(server.address() as AddressInfo).port}/${token ? `?token=${encodeURIComponent(token)}` : ""}`,
+    url: `http://${name}:${(server.address() as AddressInfo).port}/${signIn}`,
+    token,
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { afterAll } from "vitest";
+import { tokenIn } from "../../src/serve/token.ts";
 import { BIN, scratch } from "./files.ts";
 
 const children = new Set();
@@ -44,9 +45,13 @@ export async function until(ask, seconds = 60) {
 
 /** `api(path)` GETs and `api(path, body)` POSTs; both throw on a refusal. `api.text` gives a download. */
 export function client(url) {
+  const headers = { Authorization: `Bearer ${tokenIn(url)}` };
   const send = async (path, body, method = "POST") => {
     const sent = typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body);
-    const response = await fetch(new URL(path, url), body === undefined ? {} : { method, body: sent });
+    const response = await fetch(
+      new URL(path, url),
+      body === undefined ? { headers } : { method, headers, body: sent },
+    );
     if (!response.ok) throw new Error(`${response.status} ${(await response.json()).error}`);
     return response;
   };

@@ -9,5 +9,5 @@ export async function run(flags: DemoOptions & { open: boolean }): Promise<void>
     `Your answers are kept in ${served.store}. Delete that folder to start afresh.`,
     "For your own log, run: offpath review",
   );
-  await serveUntilStopped(served, flags.open ? () => openInBrowser(served.url) : undefined);
+  await serveUntilStopped(served, flags.open ? () => openInBrowser(served) : undefined);
 }

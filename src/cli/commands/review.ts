@@ -8,5 +8,5 @@ type Flags = Omit<ReviewOptions, "labels"> & { labels?: string; open: boolean };
 export async function run(path: string | undefined, flags: Flags): Promise<void> {
   const served = await review(path, { ...flags, labels: await labelsIn(flags, path), onProgress });
   say(...served.notices, `Every answer is kept in ${served.store}.`);
-  await serveUntilStopped(served, flags.open ? () => openInBrowser(served.url) : undefined);
+  await serveUntilStopped(served, flags.open ? () => openInBrowser(served) : undefined);
 }
