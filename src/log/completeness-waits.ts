@@ -1,4 +1,4 @@
-import { range, sum } from "../core/arrays.ts";
+import { sum } from "../core/arrays.ts";
 
 /** Waits are counted on a logarithmic scale that ends at the window's length, with this many bins for each doubling. */
 const PER_DOUBLING = 6;
@@ -26,18 +26,20 @@ export class Waits {
   /** The chance that a wait ends in each bin if it gets there. `usual` counts as one more wait, for rare activities. */
   hazards(usual?: Float64Array): Float64Array {
     let [waiting, lost] = [this.count, 0];
-    return Float64Array.from(range(BINS), (bin) => {
-      const hazard = (this.#ended[bin] + (usual?.[bin] ?? 0)) / (waiting - this.#cutOff[bin] / 2 + 1 + DAMPING * lost);
+    const hazards = new Float64Array(BINS);
+    for (let bin = 0; bin < BINS; bin++) {
+      hazards[bin] = (this.#ended[bin] + (usual?.[bin] ?? 0)) / (waiting - this.#cutOff[bin] / 2 + 1 + DAMPING * lost);
       lost += this.#cutOff[bin];
       waiting -= this.#ended[bin] + this.#cutOff[bin];
-      return hazard;
-    });
+    }
+    return hazards;
   }
 
   /** Waits that get no rarer towards the window's length are taken to go on for `mostDoublings` of it. */
   outlook(usual: Float64Array, mostDoublings: number): Outlook {
     const silent = new Float64Array(BINS + 1).fill(1);
-    for (const [bin, hazard] of this.hazards(usual).entries()) silent[bin + 1] = silent[bin] * (1 - hazard);
+    const hazards = this.hazards(usual);
+    for (let bin = 0; bin < BINS; bin++) silent[bin + 1] = silent[bin] * (1 - hazards[bin]);
     const [quarter, half, whole] = [2, 1, 0].map((doublings) => silent[BINS - doublings * PER_DOUBLING]);
     // The waits that end in the last two doublings are continued as a geometric series.
     const [earlier, later] = [quarter - half, half - whole];

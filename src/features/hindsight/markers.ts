@@ -30,6 +30,8 @@ export function markersOf({ activities }: Traces, sides: Uint8Array, most = MOST
   while (chosen.length < most && inside && outside && hits < inside) {
     let best: { activity: Occurrences; gain: number; position: number; hits: number; strays: number } | undefined;
     for (const activity of activities) {
+      // It cannot gain more than if all of its cases were inside.
+      if (best && activity.holders.length / inside < best.gain) continue;
       let [more, others, positions] = [0, 0, 0];
       for (const at of activity.holders) {
         if (uncovered[at] === Side.outside) others++;
