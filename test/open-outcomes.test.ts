@@ -110,6 +110,14 @@ describe("a model for finished cases", async () => {
     expect((await suggest(extract, { model, goal: "find", count: 15 })).cases.filter(isHarmless)).toEqual([]);
   });
 
+  test("flags partial cases if it learnt from labels on such cases", async () => {
+    const extract = await orders("Check", 200, 500);
+    const isDeviant = (id) => Number(id.slice(1)) % 10 === 0;
+    const labels = extract.caseIds.map((id) => ({ case: id, label: isDeviant(id) ? "deviant" : "normal" }));
+    const model = await train(extract, { labels });
+    expect(score(extract, { model }).openCases).toBe(0);
+  });
+
   test("still flags a running case for what it has done", async () => {
     const past = await logFromEvents(claims({ cases: 600 }));
     const model = await train(past, { labels: label(past, RULE), encoding: ["activities"] });

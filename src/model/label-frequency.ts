@@ -105,9 +105,9 @@ export function fitLabelModel(
         links.map((link) => scoreSpread(link, bins)),
         counts,
       );
-  const quantile = (share: number): number => {
+  const quantile = (share: number, weights = belief): number => {
     let at = 0;
-    for (let below = belief[0]; below < share && at + 1 < belief.length; below += belief[at]) at++;
+    for (let below = weights[0]; below < share && at + 1 < weights.length; below += weights[at]) at++;
     return at;
   };
   const trust = ramp(overChance, SIGNAL.faint, SIGNAL.strong);
@@ -117,10 +117,10 @@ export function fitLabelModel(
   const candidateAt = (share: number): number =>
     Math.max(0, Math.min(allowed, quantile(0.5 + (share - 0.5) * ramp(overChance, 0, SIGNAL.faint))));
   const [cautious, chosen] = [candidateAt(QUANTILE.scores), candidateAt(picks ? QUANTILE.scores : QUANTILE.verdicts)];
-  // One step outwards, since the true value lies anywhere between two candidates.
+  // One step outwards, since the true value lies anywhere between two candidates. The top cases may be sure ones after all.
   const [high, low] = [
     frequencies[Math.min(cautious, quantile(0.05)) - 1] ?? 1,
-    frequencies[quantile(0.95) + 1] ?? lowest,
+    frequencies[quantile(0.95, ifSure) + 1] ?? lowest,
   ];
   const estimate = picks ? Math.max(low, Math.min(high, implied(chosen))) : frequencies[cautious];
   return {
