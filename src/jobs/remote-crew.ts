@@ -53,9 +53,17 @@ export async function remoteCrew<Job, Result>(kind: JobKind<Job, Result>, url: s
     await Promise.all([id, `${id} outcome`].map((name) => dropValue(redis, run, name)));
   }
 
+  /** BullMQ keeps a ticket until a worker takes it, so these expire with the run, as do the lists of tickets. */
+  async function prolongTickets(ids: Iterable<string>): Promise<void> {
+    const names = [...Array.from(ids, (id) => `${run}-${id}`), "wait", "active", "stalled"];
+    await redis.pipeline(names.map((name) => ["expire", queue.toKey(name), RUN_SECONDS])).exec();
+  }
+
   let workerSeen = Date.now();
   async function checkProgress(): Promise<void> {
-    await redis.expire(runKey(run), RUN_SECONDS);
+    // Unlike a mere EXPIRE, this fails on a full Redis, where no worker can take a job. The run then frees its data.
+    await putValue(redis, run, "alive", true);
+    await prolongTickets(waiting.keys());
     if (await redis.exists(WORKERS_KEY)) workerSeen = Date.now();
     if (Date.now() - workerSeen > PATIENCE_MS) {
       const remedy = "Start one with: offpath worker --redis URL";
@@ -93,6 +101,7 @@ export async function remoteCrew<Job, Result>(kind: JobKind<Job, Result>, url: s
       removeOnComplete: true,
       removeOnFail: true,
     });
+    await prolongTickets([id]);
     Object.assign(waiting.get(id) ?? {}, { queued: true });
   }
 

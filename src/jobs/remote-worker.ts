@@ -3,6 +3,7 @@ import { InputError, messageOf } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import type { JobKind } from "./job-kind.ts";
 import { connectRedis, redisPlace } from "./redis.ts";
+import { RedisHealth } from "./redis-health.ts";
 import {
   BEAT_MS,
   doneKey,
@@ -34,8 +35,8 @@ export async function takeJobs(
 
   async function work(name: string, { run, job: id, shared }: Ticket): Promise<void> {
     const kind = kinds.find((own) => own.name === name);
-    const own = await getValue<object>(redis, run, id);
-    // The caller has its outcome, or is gone.
+    const own = kind && (await getValue<object>(redis, run, id));
+    // The caller has its outcome, or is gone, or the ticket has expired.
     if (!kind || !own) return;
     const key = `${run} ${shared.name}`;
     lastUse.set(key, Date.now());
@@ -60,24 +61,32 @@ export async function takeJobs(
     lockDuration: LOCK_MS,
     stalledInterval: LOCK_MS / 2,
     maxStalledCount: 3,
+    // A ticket that has expired has lost its options too.
+    removeOnComplete: { count: 0 },
+    removeOnFail: { count: 0 },
   });
   worker.on("error", () => {});
-  let isAway = false;
-  const beat = async (): Promise<void> => {
+  const health = new RedisHealth(redis, redisPlace(url), say);
+  let probing: Promise<void> | undefined;
+  const beat = (): Promise<void> => {
     for (const [key, time] of lastUse)
       if (Date.now() - time > 1000 * RUN_SECONDS && lastUse.delete(key)) sharedParts.delete(key);
-    if (isAway !== (redis.status !== "ready"))
-      say(`${redisPlace(url)} ${isAway ? "is back" : "is away. Waiting for it"}.`);
-    isAway = redis.status !== "ready";
-    if (!isAway) await redis.set(WORKERS_KEY, 1, "PX", 4 * BEAT_MS).catch(() => {});
+    // One at a time, since commands wait while Redis is away.
+    probing ??= health
+      .probe(() => redis.set(WORKERS_KEY, 1, "PX", 4 * BEAT_MS))
+      .then(() => {
+        probing = undefined;
+      });
+    return probing;
   };
   await beat();
   const beating = setInterval(beat, BEAT_MS);
   return {
     async close() {
       // Jobs under way are finished first, unless Redis is not there to take their outcomes.
-      await worker.close(redis.status !== "ready");
+      await worker.close(health.isAway || redis.status !== "ready");
       clearInterval(beating);
+      health.close();
       redis.disconnect();
     },
   };

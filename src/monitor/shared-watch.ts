@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { InputError } from "../core/errors.ts";
 import { connectRedis, redisFault, redisPlace } from "../jobs/redis.ts";
+import { RedisHealth } from "../jobs/redis-health.ts";
 import type { Model } from "../model/model.ts";
 import { newToken } from "../serve/token.ts";
 import { checkSameProcess, limitsOf, type MonitorOptions } from "./options.ts";
@@ -24,11 +25,10 @@ const WAIT_MS = 250;
 /** One of any number of monitors that share a partitioned stream. Each takes its fair part, and those of the dead. */
 export class SharedWatch implements Watch {
   readonly station: Station;
-  trouble?: string;
   readonly #streams: Streams;
   /** A connection of its own, since a blocking read holds one up. */
   readonly #waiter: Redis;
-  readonly #place: string;
+  readonly #health: RedisHealth;
   readonly #id = randomUUID();
   readonly #owned = new Set<Partition>();
   readonly #running: Promise<unknown>;
@@ -45,7 +45,7 @@ export class SharedWatch implements Watch {
       const streams = await Streams.open(redis, options);
       const station = new Station(options, streams.partitions);
       checkSameProcess(JSON.parse((await redis.get(streams.key("activities"))) ?? "[]"), options.model);
-      await redis.set(streams.key("activities"), JSON.stringify(options.model.plan.activities));
+      await streams.evenIfFull([["SET", streams.key("activities"), JSON.stringify(options.model.plan.activities)]]);
       return new SharedWatch(station, streams, await connectRedis(url), redisPlace(url), options.onResults);
     } catch (error) {
       redis.disconnect();
@@ -63,12 +63,24 @@ export class SharedWatch implements Watch {
     this.station = station;
     this.#streams = streams;
     this.#waiter = waiter;
-    this.#place = place;
+    const { redis, partitions } = streams;
+    this.#health = new RedisHealth(redis, place, (notice) => station.say(notice));
+    // After a failover or a restart Redis may lack the last writes, so all is read afresh, and from the same server.
+    redis.on("ready", () => {
+      for (const own of this.#owned) this.#giveUp(own);
+      this.#nextBalance = 0;
+      if (waiter.status === "ready") waiter.disconnect(true);
+    });
+    const probe = (): Promise<void> => this.#health.probe(() => redis.set(streams.key("partitions"), partitions, "NX"));
     // Leases are renewed apart from the work, which a large takeover can hold up.
     this.#running = Promise.all([
-      this.#repeat(() => this.#beat().then(() => setTimeout(BEAT_MS))),
-      this.#repeat(() => this.#balance().then(() => this.#work(onResults))),
+      this.#repeat("beat", () => probe().then(() => this.#beat()), BEAT_MS),
+      this.#repeat("work", () => this.#balance().then(() => this.#work(onResults))),
     ]);
+  }
+
+  get trouble(): string | undefined {
+    return this.#health.trouble;
   }
 
   trackers(): Tracker[] {
@@ -80,10 +92,8 @@ export class SharedWatch implements Watch {
   }
 
   /** The monitors of one stream share a token, so that a client may reach any of them. */
-  async keptToken(): Promise<string> {
-    const [{ redis }, key, token] = [this.#streams, this.#streams.key("token"), newToken()];
-    await redis.set(key, token, "NX");
-    return (await redis.get(key)) ?? token;
+  keptToken(): Promise<string> {
+    return this.#streams.agreeOn("token", newToken());
   }
 
   swap(model: Model): void {
@@ -93,8 +103,10 @@ export class SharedWatch implements Watch {
 
   async close(): Promise<void> {
     this.#stopping = true;
-    await this.#running;
+    this.#health.close();
     const { redis } = this.#streams;
+    if (this.#health.isAway) for (const connection of [redis, this.#waiter]) connection.disconnect();
+    await this.#running;
     await Promise.allSettled([
       redis.zrem(this.#streams.key("monitors"), this.#id),
       ...[...this.#owned].map((own) => own.release()),
@@ -103,14 +115,11 @@ export class SharedWatch implements Watch {
     this.#waiter.disconnect();
   }
 
-  async #repeat(step: () => Promise<unknown>): Promise<void> {
+  async #repeat(activity: string, step: () => Promise<unknown>, pauseMs = 0): Promise<void> {
     while (!this.#stopping) {
-      await step().catch((error) => {
-        const trouble = `${this.#place} is away or failing (${redisFault(error)}). Events wait there, and this keeps trying.`;
-        if (!this.trouble) this.station.say(trouble);
-        this.trouble = trouble;
-        return setTimeout(BEAT_MS);
-      });
+      const fault = await step().then(() => undefined, redisFault);
+      this.#health.note(activity, fault);
+      if ((fault || pauseMs) && !this.#stopping) await setTimeout(fault ? BEAT_MS : pauseMs);
     }
   }
 
@@ -119,9 +128,12 @@ export class SharedWatch implements Watch {
     const { redis } = this.#streams;
     const key = this.#streams.key("monitors");
     const now = 1000 * Number((await redis.time())[0]);
-    await redis.zadd(key, now, this.#id);
-    await redis.zremrangebyscore(key, 0, now - LEASE_MS);
-    const members = (await redis.zrange(key, 0, "-1")).sort();
+    const replies = await this.#streams.evenIfFull([
+      ["ZADD", key, now, this.#id],
+      ["ZREMRANGEBYSCORE", key, 0, now - LEASE_MS],
+      ["ZRANGE", key, 0, -1],
+    ]);
+    const members = (replies[2] as string[]).sort();
     this.#share = Math.ceil((this.#streams.partitions - members.indexOf(this.#id)) / members.length);
     for (const own of this.#owned) if (!(await own.renew())) await this.#giveUp(own);
   }
@@ -159,8 +171,6 @@ export class SharedWatch implements Watch {
       if (results) onResults?.(results);
       else await this.#giveUp(own);
     }
-    if (this.trouble) this.station.say(`${this.#place} is back.`);
-    this.trouble = undefined;
   }
 
   async #giveUp(own: Partition): Promise<void> {

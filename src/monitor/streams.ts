@@ -16,14 +16,34 @@ export interface StreamOptions {
 
 export const MOST_PARTITIONS = 1024;
 
-/** Runs commands, each given as its length and its words, all or none, and only if the first key has this value. */
+/**
+ * Runs commands, each given as its length and its words, if the first key has this value or, for "", none. Redis does
+ * not roll a script back, so what could stop it midway is checked first: each key's type and, from Redis 7 on, the
+ * user's rights.
+ */
 const IF_EQUAL = `
-if redis.call("GET", KEYS[1]) ~= ARGV[1] then return false end
-local replies, at = {}, 2
+if (redis.call("GET", KEYS[1]) or "") ~= ARGV[1] then return false end
+local types = { H = "hash", X = "stream", Z = "zset" }
+local starts, checked, at = {}, {}, 2
 while at <= #ARGV do
-  local length = tonumber(ARGV[at])
-  replies[#replies + 1] = redis.call(unpack(ARGV, at + 1, at + length))
-  at = at + length + 1
+  local last, name, key = at + tonumber(ARGV[at]), ARGV[at + 1], ARGV[at + 2]
+  if name == "XREADGROUP" then key = ARGV[last - 1] elseif name == "XGROUP" then key = ARGV[at + 3] end
+  if not checked[name .. key] then
+    checked[name .. key] = true
+    local wanted, found = types[name:sub(1, 1)], redis.call("TYPE", key).ok
+    if wanted and found ~= wanted and found ~= "none" then
+      return redis.error_reply("WRONGTYPE " .. key .. " is a " .. found .. ", not a " .. wanted .. ". Delete or rename it")
+    end
+    if redis.acl_check_cmd and not redis.acl_check_cmd(unpack(ARGV, at + 1, last)) then
+      return redis.error_reply("NOPERM this user may not run " .. name .. " on " .. key)
+    end
+  end
+  starts[#starts + 1] = at
+  at = last + 1
+end
+local replies = {}
+for place, start in ipairs(starts) do
+  replies[place] = redis.call(unpack(ARGV, start + 1, start + tonumber(ARGV[start])))
 end
 return replies`;
 
@@ -53,11 +73,19 @@ export class Streams {
 
   /** States the count unless Redis has one, which it no longer does after a restart without its data. */
   async confirmPartitions(): Promise<void> {
-    await this.redis.set(this.key("partitions"), this.partitions, "NX");
-    const agreed = Number(await this.redis.get(this.key("partitions")));
+    const agreed = Number(await this.agreeOn("partitions", this.partitions));
     if (agreed === this.partitions) return;
     const problem = `The stream ${this.name} has ${agreed} partitions, not ${this.partitions}`;
     throw new InputError(`${problem}. Start without --partitions, or name a new --stream.`);
+  }
+
+  /** Sets one of the stream's values unless Redis has it, and returns the one that holds. */
+  async agreeOn(kind: string, value: string | number): Promise<string> {
+    const [, agreed] = await this.evenIfFull([
+      ["SET", this.key(kind), value, "NX"],
+      ["GET", this.key(kind)],
+    ]);
+    return agreed as string;
   }
 
   key(kind: string, partition?: number): string {
@@ -72,6 +100,17 @@ export class Streams {
   ifEqual(key: string, value: string, commands: readonly Command[]): Promise<unknown[] | null> {
     const words = commands.flatMap((command) => [command.length, ...command]);
     return this.redis.call("EVAL", [IF_EQUAL, 1, key, value, ...words]) as Promise<unknown[] | null>;
+  }
+
+  /**
+   * For the small writes without which a full Redis could not be drained. Redis checks its memory at a script's first
+   * write only, and lets a deletion pass.
+   */
+  async evenIfFull(commands: readonly Command[]): Promise<unknown[]> {
+    const absent = this.key("absent");
+    const replies = await this.ifEqual(absent, "", [["DEL", absent], ...commands]);
+    if (!replies) throw new Error(`the key ${absent} is in the way. Delete it`);
+    return replies.slice(1);
   }
 
   /** Adds each event to its case's partition, in one transaction. */

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { accessSync, closeSync, constants, mkdirSync, openSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite from "libsql";
 import { fileError, InputError, messageOf, NotSaved } from "../core/errors.ts";
@@ -16,6 +16,28 @@ export interface Schema {
 /** libsql aborts the process on a boolean, and cuts text at a NUL, so users' text is stored as JSON. */
 type Value = string | number | null;
 
+/** Long enough for a backup tool's read, or for the server before this one to finish closing. */
+const BUSY_MS = 2000;
+const PROBE_BYTES = 1 << 20;
+
+/** Why SQLite failed, with the remedy. Only what it calls damage is answered with a restore. */
+function faultOf(path: string, error: unknown): string {
+  const code = (error as { code?: string }).code ?? "";
+  if (code.startsWith("SQLITE_BUSY"))
+    return "it is in use by another offpath or program. Use that one, stop it, or choose another store.";
+  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code))
+    return `it is damaged (${messageOf(error)}). Restore it from a copy, or choose another store.`;
+  if (code === "SQLITE_FULL") return "the disk is full. Free some space and try again.";
+  try {
+    // SQLite's codes do not tell a read-only disk from missing rights.
+    for (const place of [path, dirname(path)]) accessSync(place, constants.W_OK);
+  } catch (refusal) {
+    return messageOf(fileError(path, refusal)).replace(`${path}: `, "");
+  }
+  if (!/^SQLITE_(IOERR|CANTOPEN)/.test(code)) return `${messageOf(error)}.`;
+  return `the disk refused (${messageOf(error)}). Check whether it is full, or a quota or limit on files is reached.`;
+}
+
 /** A SQLite file that only its owner can read, and only one process can open. */
 export class Database {
   readonly #path: string;
@@ -24,24 +46,31 @@ export class Database {
 
   constructor(path: string, schema: Schema) {
     this.#path = path;
+    let bytes: number | undefined;
     try {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      bytes = statSync(path, { throwIfNoEntry: false })?.size;
       // Closing a file gives up this process's locks on it, so one that is there is left alone.
-      if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
+      if (bytes === undefined) closeSync(openSync(path, "a", 0o600));
     } catch (error) {
       throw fileError(dirname(path), error);
     }
-    this.#sqlite = new Sqlite(path);
+    // SQLite would start afresh, and delete the write-ahead log beside it.
+    if (bytes === 0)
+      throw new InputError(`${path} is empty. Restore it from a copy, or choose another store to start afresh.`);
+    let sqlite: Sqlite.Database | undefined;
     try {
+      sqlite = new Sqlite(path);
+      this.#sqlite = sqlite;
+      sqlite.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
       this.#upgrade(schema);
     } catch (error) {
-      this.#sqlite.close();
-      if (error instanceof InputError) throw error;
-      throw new InputError(
-        (error as { code?: string }).code === "SQLITE_BUSY"
-          ? `${dirname(path)} is in use by another offpath. Use that one, stop it, or give --store another folder.`
-          : `${path} cannot be opened (${messageOf(error)}). Restore it from a copy, or give --store another folder.`,
-      );
+      sqlite?.close();
+      const fault =
+        error instanceof InputError ? error : new InputError(`${path} cannot be opened: ${faultOf(path, error)}`);
+      // An empty file of this start's making would be refused at the next.
+      if (bytes === undefined && !statSync(path, { throwIfNoEntry: false })?.size) rmSync(path, { force: true });
+      throw fault;
     }
   }
 
@@ -68,7 +97,20 @@ export class Database {
       // SQLite has already rolled back after some failures, and a statement that failed stays unusable.
       if (this.#sqlite.inTransaction) this.#sqlite.exec("ROLLBACK");
       this.#statements.clear();
-      throw new NotSaved(`Not saved: ${this.#path} cannot be written (${messageOf(error)}). Check the disk's space.`);
+      throw new NotSaved(`Not saved: ${this.#path} cannot be written: ${faultOf(this.#path, error)}`);
+    }
+  }
+
+  /** Whether the disk takes a write of some size. A small one may fit where the last failed one left off. */
+  hasRoom(): boolean {
+    try {
+      this.write(() =>
+        this.#sqlite.exec(`DROP TABLE IF EXISTS probe; CREATE TABLE probe AS SELECT zeroblob(${PROBE_BYTES})`),
+      );
+      this.write(() => this.#sqlite.exec("DROP TABLE probe"));
+      return true;
+    } catch {
+      return false;
     }
   }
 

@@ -26,7 +26,7 @@ export async function redisServer(...more) {
   const url = `redis://127.0.0.1:${port}`;
   const redis = new Redis(url).on("error", () => {});
   onTestFinished(() => redis.disconnect());
-  return { url, redis, server, start };
+  return { url, port, redis, server, start };
 }
 
 /** Starts a command that uses Redis, and waits until it says that it works. */
