@@ -5,6 +5,8 @@ import { InputError, messageOf } from "../core/errors.ts";
 const CONNECT_MS = 5000;
 /** A connection that owes an answer and is silent for so long is made anew, since its server may have been replaced. */
 const SILENCE_MS = 30_000;
+/** What a primary that has become a replica answers to a write, and to a read that was blocking. */
+const DEMOTED = /\b(READONLY|UNBLOCKED)\b/;
 
 /** Where a URL points, without its password. */
 export function redisPlace(url: string): string {
@@ -21,7 +23,7 @@ export function redisPlace(url: string): string {
 export function redisFault(error: unknown): string {
   const message = messageOf((error as { previousErrors?: unknown[] }).previousErrors?.[0] ?? error);
   if (/maxRetriesPerRequest|enableOfflineQueue|Connection is closed/.test(message)) return "the connection was lost";
-  if (/\bREADONLY\b/.test(message)) return "it is a read-only replica";
+  if (DEMOTED.test(message)) return "it is a read-only replica";
   return /\bOOM\b/.test(message) ? "it has reached its maxmemory" : message;
 }
 
@@ -50,7 +52,7 @@ export async function connectRedis(url: string, patient = false): Promise<Redis>
     socketTimeout: SILENCE_MS,
     retryStrategy: (attempt) => Math.min(100 * attempt, 1000),
     // A failover leaves the old primary connected, as a replica. A new connection looks the name up again.
-    reconnectOnError: ({ message }) => /\b(READONLY|UNBLOCKED)\b/.test(message),
+    reconnectOnError: ({ message }) => DEMOTED.test(message),
     // Node sends no server name by itself, and hosted servers route by it.
     ...(protocol === "rediss:" && isNamed && { tls: { servername: hostname } }),
     ...(patient

@@ -26,7 +26,7 @@ if (redis.call("GET", KEYS[1]) or "") ~= ARGV[1] then return false end
 local types = { H = "hash", X = "stream", Z = "zset" }
 local starts, checked, at = {}, {}, 2
 while at <= #ARGV do
-  local last, name, key = at + tonumber(ARGV[at]), ARGV[at + 1], ARGV[at + 2]
+  local last, name, key = at + tonumber(ARGV[at]), ARGV[at + 1]:upper(), ARGV[at + 2]
   if name == "XREADGROUP" then key = ARGV[last - 1] elseif name == "XGROUP" then key = ARGV[at + 3] end
   if not checked[name .. key] then
     checked[name .. key] = true
