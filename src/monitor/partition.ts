@@ -10,7 +10,6 @@ import { Tracker } from "./tracker.ts";
 
 export const LEASE_MS = 5000;
 const GROUP = "monitors";
-/** Whoever owns a partition reads under this name, and so finds what an earlier owner read and never finished. */
 const CONSUMER = "owner";
 const BATCH = 500;
 const KEPT = { results: 100_000, alarms: 1_000_000 };
@@ -89,14 +88,17 @@ export class Partition {
   }
 
   async acquire(): Promise<boolean> {
-    return (await this.#streams.redis.set(this.#key("owner"), this.#lease, "PX", LEASE_MS, "NX")) !== null;
+    const [taken] = await this.#streams.evenIfFull([["SET", this.#key("owner"), this.#lease, "PX", LEASE_MS, "NX"]]);
+    return taken !== null;
   }
 
   async load(station: Station): Promise<void> {
     const { redis, partitions } = this.#streams;
-    await redis.xgroup("CREATE", this.#key("events"), GROUP, "0", "MKSTREAM").catch((error) => {
-      if (!String(error.message).startsWith("BUSYGROUP")) throw error;
+    await this.#whileOwned([["XGROUP", "CREATE", this.#key("events"), GROUP, "0", "MKSTREAM"]]).catch((error) => {
+      if (!/\bBUSYGROUP\b/.test(error.message)) throw error;
     });
+    // Finished entries are deleted, so all that are there are due, whoever made the group or read them before.
+    await this.#whileOwned([["XGROUP", "SETID", this.#key("events"), GROUP, "0"]]);
     const tracker = new Tracker(station, this.#journal, 1 / partitions);
     const state = await redis.get(this.#key("state"));
     tracker.restore(state ? JSON.parse(state) : undefined, await this.#journal.load(this.#streams));
@@ -124,15 +126,11 @@ export class Partition {
   /** Scores a batch. Its state, results, alarms and acknowledgements go to Redis as one. Null if the lease is lost. */
   async work(tracker: Tracker): Promise<Result[] | null> {
     const events = this.#key("events");
-    const read = async (from: string): Promise<Entry[] | undefined> => {
-      const replies = await this.#whileOwned([
-        ["XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", BATCH, "STREAMS", events, from],
-      ]);
-      return replies ? ((replies[1] as [string, Entry[]][] | null)?.[0][1] ?? []) : undefined;
-    };
-    const unfinished = await read("0");
-    const entries = unfinished?.length === 0 ? await read(">") : unfinished;
-    if (!entries || tracker !== this.tracker) return null;
+    const replies = await this.#whileOwned([
+      ["XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", BATCH, "STREAMS", events, ">"],
+    ]);
+    if (!replies || tracker !== this.tracker) return null;
+    const entries = (replies[1] as [string, Entry[]][] | null)?.[0][1] ?? [];
     if (!entries.length) return [];
 
     const results = tracker.observe(entries.map(([, fields]) => eventIn(fields ?? [])));
@@ -152,6 +150,7 @@ export class Partition {
     return committed && results;
   }
 
+  /** Renewing the lease comes first and takes no memory, so a full Redis runs the rest too. */
   #whileOwned(commands: readonly Command[]): Promise<unknown[] | null> {
     return this.#streams.ifEqual(this.#key("owner"), this.#lease, [
       ["PEXPIRE", this.#key("owner"), LEASE_MS],

@@ -32,7 +32,7 @@ interface Models {
 /** A monitor whose every event, case and alarm is on disk before it answers. */
 export class StoredWatch implements Watch {
   readonly station: Station;
-  trouble?: string;
+  #trouble?: string;
   readonly #database: Database;
   readonly #given: string;
   /** Dropped when a write fails, since it is then ahead of the disk. */
@@ -66,6 +66,12 @@ export class StoredWatch implements Watch {
     this.#given = fingerprint(station.model);
   }
 
+  /** After a failure the disk is tried again, since a load balancer sends no events to a monitor in trouble. */
+  get trouble(): string | undefined {
+    if (this.#trouble && this.#database.hasRoom()) this.#trouble = undefined;
+    return this.#trouble;
+  }
+
   trackers(): [Tracker] {
     if (!this.#tracker) {
       this.#tracker = new Tracker(this.station, journalIn(this.#database));
@@ -82,12 +88,12 @@ export class StoredWatch implements Watch {
         results = tracker.observe(lines);
         this.#keepFact("stream", tracker.state);
       });
-      this.trouble = undefined;
+      this.#trouble = undefined;
       return results;
     } catch (error) {
       this.#tracker = undefined;
       this.station.scorer = new Scorer(this.station.model);
-      this.trouble = messageOf(error);
+      this.#trouble = messageOf(error);
       throw error;
     }
   }

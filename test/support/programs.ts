@@ -10,6 +10,7 @@ function onPath(...names) {
 
 export const CHROMIUM = onPath("chromium", "chromium-browser", "google-chrome", "chrome");
 export const REDIS = onPath("redis-server", "valkey-server");
+export const OPENSSL = onPath("openssl");
 
 /** Vitest's global setup: says which tests cannot run here, and in CI refuses to go on without them. */
 export default function setup() {
