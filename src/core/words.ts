@@ -40,10 +40,16 @@ export function listed(texts: readonly string[], most = 5): string {
   return texts.length > most ? `${shown} and ${thousands(texts.length - most)} more` : shown;
 }
 
+const PILED_ACCENTS = /[\p{M}\p{Grapheme_Extend}]{32}/u;
+
+/** One form for characters that look alike. No language piles up accents, which take quadratic time to put in order. */
+export function normalized(text: string): string {
+  return text.length > 1000 && PILED_ACCENTS.test(text) ? text : text.normalize("NFKC");
+}
+
 /** A name without letter case, spaces or punctuation, so that "Case ID" meets "case_id". */
 export function folded(name: string): string {
-  return name
-    .normalize("NFKC")
+  return normalized(name)
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, "");
 }

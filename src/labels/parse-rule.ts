@@ -54,7 +54,7 @@ class RuleParser {
       return rule;
     }
     // "Not Response[A, B]" is a template of its own, and means something else than "not (Response[A, B])".
-    const [opening, name = "", count] = /^([a-z][a-z _-]*?)\s*(\d*)\s*[[(]/i.exec(this.#rest) ?? [];
+    const [opening, name = "", count] = /^([a-z](?: *[a-z_-])*)\s*(?:(\d+)\s*)?[[(]/i.exec(this.#rest) ?? [];
     const template = TEMPLATES.find((candidate) => folded(candidate.name) === folded(name));
     if (opening && template) {
       this.#rest = this.#rest.slice(opening.length).trimStart();

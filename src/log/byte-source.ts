@@ -26,6 +26,8 @@ export function streamOf(path: string): Readable {
 export interface Bytes {
   readonly start: Buffer;
   readonly chunks: AsyncGenerator<Buffer>;
+  /** The file that holds just these bytes, unless they come from a pipe or are unpacked. */
+  readonly path?: string;
 }
 
 async function peeked(source: AsyncGenerator<Buffer>): Promise<Bytes> {
@@ -51,7 +53,7 @@ export async function bytesOf(path: string, name: string, { onProgress }: Report
     throw new InputError("Nothing is piped to standard input. Name a file instead of -.");
   const size = path === STANDARD_INPUT ? 0 : statSync(path).size;
   const task = `Reading ${basename(name)}`;
-  let [read, unpacked] = [0, 0];
+  let read = 0;
   async function* counted(): AsyncGenerator<Buffer> {
     for await (const chunk of streamOf(path)) {
       read += chunk.length;
@@ -62,15 +64,23 @@ export async function bytesOf(path: string, name: string, { onProgress }: Report
   async function* gunzipped(packed: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
     // Room for several chunks lets zlib's thread work ahead of the parser.
     const room = { chunkSize: 4 * CHUNK_BYTES, readableHighWaterMark: 16 * CHUNK_BYTES };
-    for await (const chunk of pipeline(Readable.from(packed, { highWaterMark: 1 }), createGunzip(room), () => {})) {
+    const gunzip = createGunzip(room);
+    // Unpacking is far quicker than parsing, so what looks like a bomb is held back until it is known to be none.
+    const held: Buffer[] = [];
+    let unpacked = 0;
+    for await (const chunk of pipeline(Readable.from(packed, { highWaterMark: 1 }), gunzip, () => {})) {
       unpacked += chunk.length;
-      if (unpacked > Math.min(LIMITS.unpackedBytes, Math.max(LIMITS.ratioFrom, LIMITS.unpackRatio * read))) {
+      held.push(chunk);
+      const isSuspect = unpacked > Math.min(LIMITS.unpackedBytes, LIMITS.unpackRatio * gunzip.bytesWritten);
+      if (!isSuspect) yield* held.splice(0);
+      else if (unpacked > LIMITS.ratioFrom) {
         const problem = `${name} unpacks to over ${LIMITS.unpackRatio} times its size, or over 64 GB, which no real log does`;
         throw new InputError(`${problem}. If it is one, unpack it first.`);
       }
-      yield chunk;
     }
+    yield* held;
   }
   const bytes = await peeked(counted());
-  return bytes.start.toString("latin1", 0, 2) === GZIP_MAGIC ? peeked(gunzipped(bytes.chunks)) : bytes;
+  if (bytes.start.toString("latin1", 0, 2) === GZIP_MAGIC) return peeked(gunzipped(bytes.chunks));
+  return { ...bytes, path: size ? path : undefined };
 }

@@ -40,11 +40,32 @@ export function chosenAttribute(log: EventLog, wanted: string, flag: string): At
   return log.attributes[chosenColumn(log.name, names, wanted, flag)];
 }
 
+const MOST_GLOB_LENGTH = 500;
+
 /** A test for the column names that match any of `globs`, in any letter case. */
 export function matcherOf(globs: readonly string[]): (name: string) => boolean {
-  const patterns = globs.map((glob) => {
-    const escaped = glob.replace(/[.+^${}()|[\]\\]/g, "\\$&");
-    return new RegExp(`^${escaped.replace(/\*+/g, ".*").replaceAll("?", ".")}$`, "is");
-  });
-  return (name) => patterns.some((pattern) => pattern.test(name) || pattern.test(bareName(name)));
+  const endless = globs.find((glob) => glob.length > MOST_GLOB_LENGTH && glob.includes("*"));
+  if (endless)
+    throw new InputError(`The pattern ${quoted(endless)} is over ${MOST_GLOB_LENGTH} characters long. Shorten it.`);
+  const patterns = globs.map((glob) => glob.toLowerCase());
+  return (name) =>
+    [name, bareName(name)].some((text) => patterns.some((pattern) => matches(pattern, text.toLowerCase())));
+}
+
+/** Only the latest star is tried again. A regular expression would try every placing of them all. */
+function matches(glob: string, text: string): boolean {
+  let [inGlob, inText, afterStar, starEnd] = [0, 0, -1, 0];
+  while (inText < text.length || inGlob < glob.length) {
+    if (glob[inGlob] === "*") {
+      afterStar = ++inGlob;
+      starEnd = inText;
+    } else if (inText < text.length && (glob[inGlob] === "?" || glob[inGlob] === text[inText])) {
+      inGlob++;
+      inText++;
+    } else if (afterStar >= 0 && inText < text.length) {
+      inGlob = afterStar;
+      inText = ++starEnd;
+    } else return false;
+  }
+  return true;
 }

@@ -1,10 +1,13 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
+import type { FileHandle } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { unzipSync } from "fflate";
 import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
+import type { Bytes } from "./byte-source.ts";
 import { LIMITS } from "./limits.ts";
+import { partOf, seekableFile } from "./seekable-file.ts";
 
 /** What a file is read for, which picks the sheet of a workbook. */
 export interface Purpose {
@@ -26,7 +29,8 @@ export interface Report {
 }
 
 export const FORMAT_NAMES = { xlsx: "Excel workbook", parquet: "Parquet file" };
-const MEGABYTE = 2 ** 20;
+const MOST_SIZE = { xlsx: "500 MB", parquet: "2 GB" };
+export const MEGABYTE = 2 ** 20;
 /** The memory in MB that a conversion may take, and for each MB of a workbook's XML or of a Parquet file. */
 const MEMORY = { xlsx: { least: 200, each: 8 }, parquet: { least: 600, each: 100 }, most: 4000 };
 /** The seconds that it may go without output, and for each such MB. */
@@ -36,25 +40,32 @@ const PATIENCE = { least: 20, each: 1 };
  * A workbook or a Parquet file as CSV, so that one reader serves all tables. Their libraries set no limits, so they run
  * in a process of its own, whose memory and time are capped by the size of the file.
  */
-export async function* asCsv(
-  chunks: AsyncIterable<Buffer>,
+export async function* asCsv(bytes: Bytes, conversion: Conversion): AsyncGenerator<Buffer> {
+  const most = conversion.format === "xlsx" ? LIMITS.workbookBytes : LIMITS.parquetBytes;
+  const file = await seekableFile(bytes, most);
+  try {
+    const { size } = await file.stat();
+    if (size > most)
+      throw new InputError(`${conversion.name} is over ${MOST_SIZE[conversion.format]}. Export it as CSV.`);
+    yield* converted(file, size, conversion);
+  } finally {
+    await file.close();
+  }
+}
+
+async function* converted(
+  file: FileHandle,
+  size: number,
   { onSheets, ...conversion }: Conversion,
 ): AsyncGenerator<Buffer> {
   const { format, name } = conversion;
-  const pieces: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of chunks) {
-    length += pieces[pieces.push(chunk) - 1].length;
-    if (length > LIMITS.wholeFileBytes) throw new InputError(`${name} is over 2 GB. Export it as CSV.`);
-  }
-  const bytes = Buffer.concat(pieces.splice(0));
-  const megabytes = (format === "xlsx" ? unpackedSize(bytes, name) : length) / MEGABYTE;
+  const megabytes = (format === "xlsx" ? unpackedSize(partOf(file.fd, 0, size), name) : size) / MEGABYTE;
   const memory = Math.ceil(Math.min(MEMORY.most, MEMORY[format].least + MEMORY[format].each * megabytes));
   const child = fork(builtFile("js/converter.js"), [JSON.stringify(conversion), String(memory)], {
     execArgv: [`--max-old-space-size=${memory}`],
     // The library reads some date cells as local times.
     env: { ...process.env, TZ: "UTC", NODE_OPTIONS: "" },
-    stdio: ["pipe", "pipe", "ignore", "ipc"],
+    stdio: [file.fd, "pipe", "ignore", "ipc"],
   });
   const ended = once(child, "close");
   const watchdog = setTimeout(() => child.kill("SIGKILL"), 1000 * (PATIENCE.least + PATIENCE.each * megabytes));
@@ -63,9 +74,13 @@ export async function* asCsv(
     if (report.sheets) onSheets?.(report.sheets, report.taken);
     problem = report.problem ?? problem;
   });
-  child.stdin?.on("error", () => {}).end(bytes);
+  // Both formats keep a repeated text once, so a small file can stand for an endless table.
+  let bytesLeft = Math.max(LIMITS.workbookBytes, LIMITS.unpackRatio * size);
   try {
     for await (const chunk of child.stdout as Readable) {
+      bytesLeft -= chunk.length;
+      if (bytesLeft < 0)
+        throw new InputError(`${name} unpacks to over ${LIMITS.unpackRatio} times its size. Export it as CSV.`);
       yield chunk;
       watchdog.refresh();
     }

@@ -9,6 +9,8 @@ export const LIMITS = {
   valueLength: 1_000_000,
   /** A CSV row, or the stretch from one XML tag to the next. */
   rowLength: 4_000_000,
+  /** Beyond a few for each filled row. A spreadsheet saves up to a million empty rows below its data. */
+  emptyRows: 2_000_000,
   nesting: 64,
   /** A Map holds at most 2^24 entries. */
   distinctValues: 16_000_000,
@@ -18,8 +20,7 @@ export const LIMITS = {
   /** Real logs unpack to up to some 60 times their size. The ratio counts from `ratioFrom` bytes on. */
   unpackRatio: 400,
   ratioFrom: 64 * 2 ** 20,
-  /** Excel and Parquet files are read whole. */
-  wholeFileBytes: 2 ** 31 - 1,
+  parquetBytes: 2 ** 31 - 1,
   workbookBytes: 500 * 2 ** 20,
 } as const;
 

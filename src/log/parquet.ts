@@ -1,6 +1,17 @@
-import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement, toJson } from "hyparquet";
+import {
+  type AsyncBuffer,
+  type FileMetaData,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+  type SchemaElement,
+  toJson,
+} from "hyparquet";
 import { compressors } from "hyparquet-compressors";
+import { InputError } from "../core/errors.ts";
+import { counted } from "../core/words.ts";
 import { arrowClocks } from "./arrow-zones.ts";
+import { LIMITS } from "./limits.ts";
 import { isoText } from "./offsets.ts";
 import type { LocalClock } from "./time-zone.ts";
 
@@ -19,7 +30,7 @@ function exactDecimalWriter(column: SchemaElement): ((value: unknown) => string)
         : (value as bigint);
     const digits = String(whole < 0 ? -whole : whole).padStart(scale + 1, "0");
     const point = digits.length - scale;
-    return `${whole < 0 ? "-" : ""}${digits.slice(0, point)}${`.${digits.slice(point)}`.replace(/\.?0*$/, "")}`;
+    return `${whole < 0 ? "-" : ""}${digits.slice(0, point)}${`.${digits.slice(point)}`.replace(/\.0*$|(?<!0)0+$/, "")}`;
   };
 }
 
@@ -44,10 +55,36 @@ function writerFor(
   };
 }
 
-/** The header, and then the rows of each row group. */
-export async function* parquetRows(bytes: Buffer): AsyncGenerator<Iterable<string[]>> {
-  const file = new Uint8Array(bytes).buffer;
-  const metadata = parquetMetadata(file);
+/** The least that the library takes for each row of a group, and for each value. */
+const BYTES = { row: 48, value: 8 };
+
+/** Refuses by the sizes in the file's footer, before anything is unpacked. */
+function checkSizes({ row_groups: groups }: FileMetaData, name: string, memory: number): void {
+  let cells = 0;
+  for (const { num_rows: rowCount, columns } of groups) {
+    const rows = Number(rowCount);
+    const values = columns.reduce((sum, { meta_data: facts }) => sum + Number(facts?.num_values ?? 0), 0);
+    const unpacked = columns.reduce(
+      (sum, { meta_data: facts }) => sum + Number(facts?.total_uncompressed_size ?? 0),
+      0,
+    );
+    cells += rows * columns.length;
+    if (cells > LIMITS.cells) throw new InputError(`${name} has over 2 billion cells. Export fewer rows or columns.`);
+    if (Math.max(unpacked, BYTES.row * rows + BYTES.value * values) > memory)
+      throw new InputError(
+        `${name} has a row group of ${counted(rows, "row")} that is too large to unpack. Export it with smaller row groups, or as CSV.`,
+      );
+  }
+}
+
+/** The header, and then the rows of each row group. One group at a time must fit in `memory` bytes. */
+export async function* parquetRows(
+  file: AsyncBuffer,
+  name: string,
+  memory: number,
+): AsyncGenerator<Iterable<string[]>> {
+  const metadata = await parquetMetadataAsync(file);
+  checkSizes(metadata, name, memory);
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
   const clocks = arrowClocks(metadata.key_value_metadata?.find(({ key }) => key === "ARROW:schema")?.value ?? "");
   const writers = columns.map((column) => exactDecimalWriter(column) ?? writerFor(column, clocks.get(column.name)));

@@ -27,7 +27,7 @@ export async function readLog(path: string, options: ReadLogOptions = {}): Promi
         `${source.name} is JSON, not an event log. Export the log as XES or CSV. A monitor takes JSON Lines on standard input.`,
       );
     }
-    if (/^\s*<([?!]|(\w+:)?log\b|\w+[^,;\t\n]*>\s*<)/.test(source.head)) {
+    if (/^\s*<([?!]|(\w+:)?log\b|\w[^,;\t\n]*>\s*<)/.test(source.head)) {
       return (await import("./xes.ts")).readXesLog(source, settings);
     }
     return (await import("./table-log.ts")).readCsvLog(source, settings);

@@ -9,13 +9,13 @@ export interface SheetFacts {
   readonly merged: readonly { column: number; top: number; bottom: number }[];
 }
 
-const UNCALCULATED = /<c (?![^>]*t="str")[^>]*?\br="(\w+)"[^>]*><f\b[^>]*>[^<]*<\/f>(<v ?\/>|<v><\/v>)?<\/c>/;
+const UNCALCULATED = /<c (?![^<>]*t="str")[^<>]*?\br="(\w+)"[^<>]*><f\b[^<>]*>[^<]*<\/f>(<v ?\/>|<v><\/v>)?<\/c>/;
 const MERGED = /<(?:\w+:)?mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)"/g;
 
 export function factsOfSheet(workbook: Uint8Array, place: number): SheetFacts {
   const part = (path: string): string =>
     strFromU8(unzipSync(workbook, { filter: ({ name }) => name === path })[path] ?? new Uint8Array(), true);
-  const id = [...part("xl/workbook.xml").matchAll(/<(?:\w+:)?sheet [^>]*:id="([^"]*)"/g)][place]?.[1];
+  const id = [...part("xl/workbook.xml").matchAll(/<(?:\w+:)?sheet [^<>]*:id="([^"]*)"/g)][place]?.[1];
   const link = part("xl/_rels/workbook.xml.rels")
     .split("<")
     .find((tag) => tag.includes(`Id="${id}"`));
@@ -25,5 +25,5 @@ export function factsOfSheet(workbook: Uint8Array, place: number): SheetFacts {
     top: Number(top) - 1,
     bottom: Number(bottom) - 1,
   }));
-  return { hasHiddenRows: /<row [^>]*hidden="(1|true)"/.test(xml), uncalculated: UNCALCULATED.exec(xml)?.[1], merged };
+  return { hasHiddenRows: /<row [^<>]*hidden="(1|true)"/.test(xml), uncalculated: UNCALCULATED.exec(xml)?.[1], merged };
 }

@@ -1,5 +1,5 @@
 import { errorAt, InputError } from "../core/errors.ts";
-import { quoted } from "../core/words.ts";
+import { quoted, thousands } from "../core/words.ts";
 import { assembleLog } from "./assemble.ts";
 import { momentText } from "./clock-columns.ts";
 import { LIMITS } from "./limits.ts";
@@ -42,6 +42,7 @@ export class TableLog {
   /** Header cells that are only a trailing separator need no value below them. */
   readonly #width: number;
   #events = 0;
+  #repeatedHeaders?: { readonly line: number; count: number };
 
   constructor(header: readonly string[], firstRows: readonly (readonly string[])[], settings: ReadSettings) {
     if (header.length > LIMITS.attributes) {
@@ -67,8 +68,9 @@ export class TableLog {
     const texts = this.#texts;
     const columns = this.#columns;
     if (cells.length !== texts.length) this.#checkWidth(cells, line);
-    if (cells[columns.case] === this.#names[columns.case] && isLogHeader(cells)) {
-      this.#settings.notices.push(`Skipped the repeated header on line ${line}.`);
+    if (cells[columns.case] === this.#names[columns.case] && this.#isHeader(cells)) {
+      this.#repeatedHeaders ??= { line, count: 0 };
+      this.#repeatedHeaders.count++;
       return;
     }
     const event = this.#events++;
@@ -96,6 +98,11 @@ export class TableLog {
       this.#settings.notices.push(
         `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`,
       );
+    if (this.#repeatedHeaders) {
+      const { line, count } = this.#repeatedHeaders;
+      const more = count > 1 ? `, and ${thousands(count - 1)} more` : "";
+      this.#settings.notices.push(`Skipped the repeated header on line ${line}${more}.`);
+    }
     const times = this.#time?.finish(events, this.#start);
     const unnamedAndEmpty = (builder: TextColumnBuilder): boolean =>
       builder.texts.length === 1 && names.indexOf(builder.name) >= this.#width;
@@ -123,6 +130,12 @@ export class TableLog {
       strayEvents: 0,
     };
     return assembleLog(parts, this.#settings);
+  }
+
+  /** An exact copy is told without searching it for known names, which is slow. */
+  #isHeader(cells: readonly string[]): boolean {
+    const { activity } = this.#columns;
+    return cells[activity] === this.#names[activity] || isLogHeader(cells);
   }
 
   #checkWidth(cells: readonly string[], line: number): void {

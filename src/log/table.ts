@@ -13,6 +13,8 @@ export interface TableHead {
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];
+/** Doubled line ends, and gaps between cases, are no fault in a file of any length. */
+const EMPTY_PER_FILLED = 4;
 
 export function filledCells(row: readonly string[]): number {
   return row.reduce((count, cell) => count + (cell ? 1 : 0), 0);
@@ -53,6 +55,7 @@ export function readRows(
   let line = 1;
   let quotesSeen = false;
   let lengthWithoutRow = 0;
+  let emptyRowsLeft: number = LIMITS.emptyRows;
   async function* watched(): AsyncGenerator<string> {
     for await (const chunk of source.chunks) {
       quotesSeen ||= chunk.includes('"');
@@ -71,7 +74,12 @@ export function readRows(
         throw errorAt(source.name, line, 'a quoted value is not closed properly. Write a quote inside a value as "".');
       }
       const cells = data[row];
-      if (cells.some(hasText)) onRow(cells, line);
+      if (cells.some(hasText)) {
+        emptyRowsLeft = Math.min(LIMITS.emptyRows, emptyRowsLeft + EMPTY_PER_FILLED);
+        onRow(cells, line);
+      } else if (--emptyRowsLeft < 0) {
+        throw errorAt(source.name, line, "over 2 million rows are empty. Remove them, or export the file again.");
+      }
       line += quotesSeen ? 1 + breaksIn(cells, newline) : 1;
     }
   };

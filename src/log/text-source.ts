@@ -5,7 +5,7 @@ import type { Reporter } from "../core/reporter.ts";
 import { quoted } from "../core/words.ts";
 import { bytesOf, CHUNK_BYTES, nameOf } from "./byte-source.ts";
 import type { Purpose } from "./conversion.ts";
-import { checkMemory } from "./limits.ts";
+import { checkMemory, LIMITS } from "./limits.ts";
 
 export interface TextOptions extends Reporter {
   /** The encoding of a file without a byte order mark, such as windows-1252. */
@@ -27,7 +27,7 @@ export interface TextSource {
 }
 
 const HEAD_LENGTH = 1 << 18;
-const CHUNKS_PER_CHECK = 64;
+const CHUNKS_PER_CHECK = 4;
 
 /** Opens a file, or standard input for "-", as text for the time that `read` takes. */
 export async function withText<T>(
@@ -39,7 +39,8 @@ export async function withText<T>(
   const { name = nameOf(path) } = options;
   let text: AsyncGenerator<string> | undefined;
   try {
-    const { start, chunks: bytes } = await bytesOf(path, name, options);
+    const bytes = await bytesOf(path, name, options);
+    const { start } = bytes;
     const magic = start.toString("latin1", 0, 4);
     const converted = magic === "PK\x03\x04" ? "xlsx" : magic === "PAR1" ? "parquet" : undefined;
     const source = converted
@@ -49,18 +50,21 @@ export async function withText<T>(
           "utf-8",
         )
       : decoded(
-          bytes,
+          bytes.chunks,
           name,
           getBOMEncoding(start) ?? options.charset ?? getEncoding(start, { defaultEncoding: "utf-8" }),
         );
     text = source;
+    const first: string[] = [];
     let head = "";
     for (let next = await source.next(); !next.done; next = await source.next()) {
+      first.push(next.value);
       head += next.value;
-      if (head.length >= HEAD_LENGTH) break;
+      // It goes on to the end of a long line, which may be the header.
+      if (head.length >= (/[\r\n]/.test(next.value) ? HEAD_LENGTH : 2 * LIMITS.valueLength)) break;
     }
     async function* chunks(): AsyncGenerator<string> {
-      yield head;
+      yield* first;
       yield* source;
     }
     return await read({ name, converted, head, chunks: chunks() });

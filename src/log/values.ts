@@ -1,11 +1,12 @@
 import { once } from "../core/once.ts";
+import { normalized } from "../core/words.ts";
 import type { Attribute } from "./log.ts";
 
 export type DecimalMark = "." | ",";
 
 const NO_NUMBER = /^(|-+|\?|na|n\/a|#n\/a|n\.a\.|null|none|nil|nan|missing|unknown|[+-]?inf(inity)?)$/i;
-const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const UNIT = /^([+-]?)\s*(?:[$€£¥]|EUR|USD|GBP|CHF)\s*|\s*(?:[$€£¥%]|EUR|USD|GBP|CHF)$/g;
+const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const UNIT = /^([+-]?)\s*(?:[$€£¥]|EUR|USD|GBP|CHF)\s*|(?<!\s)\s*(?:[$€£¥%]|EUR|USD|GBP|CHF)$/g;
 const GROUPED: Record<DecimalMark, RegExp> = {
   ".": /^[+-]?[1-9]\d{0,2}(,\d{2,3})*(,\d{3})(\.\d+)?$/,
   ",": /^[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/,
@@ -20,8 +21,7 @@ export function standsForNoNumber(text: string): boolean {
 export function parseNumber(text: string, mark: DecimalMark): number {
   let plain = text;
   if (mark === "," || !PLAIN.test(text)) {
-    plain = text
-      .normalize("NFKC")
+    plain = normalized(text)
       .replace("−", "-")
       .replace(/^\((.*)\)$|^(.*\d)-$/, "-$1$2")
       .replace(UNIT, "$1")
