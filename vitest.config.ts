@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
+    include: [mode === "slow" ? "test/slow/*.test.ts" : "test/*.test.ts"],
     // Many tests wait for servers, so two at a time pay even on two cores.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     globalSetup: "test/support/programs.ts",
   },
-});
+}));

@@ -12,6 +12,13 @@ export const CHROMIUM = onPath("chromium", "chromium-browser", "google-chrome", 
 export const REDIS = onPath("redis-server", "valkey-server");
 export const OPENSSL = onPath("openssl");
 
+/** For the slow tests, which fail without their programs. */
+export function needed(debianPackage, ...names) {
+  const path = onPath(...names);
+  if (!path) throw new Error(`No ${names[0]} is on PATH. Install it (Debian: apt install ${debianPackage}).`);
+  return path;
+}
+
 /** Vitest's global setup: says which tests cannot run here, and in CI refuses to go on without them. */
 export default function setup() {
   const lacking = [
