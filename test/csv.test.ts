@@ -239,3 +239,8 @@ test("texts get the same code only if they are the same, however short and in wh
   expect(texts.filter((text) => column.texts[column.codeOf(text)] !== text.trim())).toEqual([]);
   expect(column.texts.length).toBe(new Set(texts.map((text) => text.trim())).size);
 });
+
+test("a formula that failed leaves a column of numbers one of numbers", async () => {
+  const log = await readLog(file("case,activity,amount\n1,A,1.5\n1,B,#DIV/0!\n2,A,#VALUE!\n"));
+  expect(log.attributes[0].type).toBe("number");
+});

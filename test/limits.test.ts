@@ -27,14 +27,16 @@ async function workbookClaiming(bytes) {
   return zip;
 }
 
-/** A workbook of a few hundred bytes with one cell in Excel's very last row and column. */
-async function workbookWithFarCell() {
+async function workbookWith(rows) {
   const parts = unzipSync(await workbookOf({ Log: [["case"]] }));
+  parts["xl/worksheets/sheet1.xml"] = strToU8(`<worksheet><sheetData>${rows}</sheetData></worksheet>`);
+  return zipSync(parts, { level: 0 });
+}
+
+/** A small workbook with one cell in Excel's very last row and column. */
+function workbookWithFarCell() {
   const cell = (row, column) => `<row r="${row}"><c r="${column}${row}"><v>1</v></c></row>`;
-  parts["xl/worksheets/sheet1.xml"] = strToU8(
-    `<worksheet><sheetData>${cell(1, "A")}${cell(1048576, "XFD")}</sheetData></worksheet>`,
-  );
-  return zipSync(parts);
+  return workbookWith(`${cell(1, "A")}${cell(1048576, "XFD")}`);
 }
 
 /** A Parquet file of one row, whose footer claims `groups` row groups of `rows` rows each. */
@@ -95,6 +97,11 @@ test("a gzip of one label is refused before its lines are kept", async () => {
 test("a log is read with a spreadsheet's million empty rows, and with any number of repeated headers", async () => {
   const log = await readLog(file(gzipSync(`${HEADER.repeat(5000)}1,A,2024-01-01,x\n${"\n".repeat(2 ** 20)}`)));
   expect([log.caseIds, log.notices]).toEqual([["1"], ["Skipped the repeated header on line 2, and 4,998 more."]]);
+});
+
+test("a workbook that is formatted down to its last row is read to the end", async () => {
+  const path = file(await workbookWith(many(2 ** 20, (at) => `<row r="${at + 1}"/>`)));
+  await expect(readLog(path)).rejects.toThrow(/is empty/);
 });
 
 // Time that is quadratic in these lengths runs into the limit of a test.

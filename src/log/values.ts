@@ -5,6 +5,8 @@ import type { Attribute } from "./log.ts";
 export type DecimalMark = "." | ",";
 
 const NO_NUMBER = /^(|-+|\?|na|n\/a|#n\/a|n\.a\.|null|none|nil|nan|missing|unknown|[+-]?inf(inity)?)$/i;
+/** A formula that failed, as a spreadsheet saves it in CSV. In a workbook such a cell is read as empty too. */
+const FORMULA_ERROR = /^#(div\/0!|value!|ref!|num!|null!|name\?)$/i;
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const UNIT = /^([+-]?)\s*(?:[$€£¥]|EUR|USD|GBP|CHF)\s*|(?<!\s)\s*(?:[$€£¥%]|EUR|USD|GBP|CHF)$/g;
 const GROUPED: Record<DecimalMark, RegExp> = {
@@ -14,7 +16,7 @@ const GROUPED: Record<DecimalMark, RegExp> = {
 
 /** Whether `text` is one of the usual ways to leave a number out. */
 export function standsForNoNumber(text: string): boolean {
-  return NO_NUMBER.test(text);
+  return NO_NUMBER.test(text) || FORMULA_ERROR.test(text);
 }
 
 /** Reads a number as people write it: with grouping, a currency, or an accountant's minus. NaN if it is none. */

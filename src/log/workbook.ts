@@ -28,13 +28,27 @@ function namesActivity(row: readonly string[]): boolean {
   return columnsNamedFor("activity", row).length > 0;
 }
 
+/**
+ * The library halves its chunks of XML whenever one takes 7 ms, and copies all rows after each. On a long sheet or a
+ * busy machine that ends at one copy for each row. With the clock stopped, which only the converter sees, they double.
+ */
+async function sheetsOf(bytes: Buffer): ReturnType<typeof readExcelFile<number>> {
+  const { now } = Date;
+  Date.now = () => 0;
+  try {
+    return await readExcelFile(bytes);
+  } finally {
+    Date.now = now;
+  }
+}
+
 /** The rows of the sheet that is asked for or, failing that, of the only one that can be meant. */
 export async function workbookRows(
   bytes: Buffer,
   { name, sheet, holds }: Conversion,
   tell: (report: Report) => unknown,
 ): Promise<Iterable<string[]>> {
-  const all = await readExcelFile(bytes);
+  const all = await sheetsOf(bytes);
   const sheets = all.map((own) => own.sheet);
   const headOf = ({ data }: (typeof all)[number]): string[][] =>
     data.slice(0, HEADER_ROWS).map((row) => row.map(textOf));
