@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Random } from "../src/core/random.ts";
 import { readLog, replay } from "../src/index.ts";
 import { BIN, file, finished, offpath, scratch } from "./support/files.ts";
-import { csvOf, START } from "./support/logs.ts";
+import { csvOf, plantedCases, START } from "./support/logs.ts";
 import { REDIS } from "./support/programs.ts";
 import { freePort, redisServer } from "./support/redis.ts";
 import { started, until } from "./support/servers.ts";
@@ -54,6 +54,16 @@ function visits() {
   }).flat();
 }
 
+/** These pages train dozens of models, and name no case or activity of the sample. */
+const EXPERIMENTS = ["docs/researcher.md", "docs/evaluating.md"];
+
+function writeSmallLog(folder) {
+  const { events, labels, deviants } = plantedCases({ cases: 200, share: 0.3 });
+  writeFileSync(join(folder, "log.csv"), csvOf(events));
+  writeFileSync(join(folder, "labels.csv"), csvOf(labels));
+  writeFileSync(join(folder, "known-ids.txt"), deviants.slice(0, 30).join("\n"));
+}
+
 describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () => {
   const [given, bin] = ["given", "bin"].map((name) => join(scratch, name));
 
@@ -68,8 +78,8 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
     const events = [...replay(await readLog(log))].slice(0, 200);
     write("events.jsonl", events.map((event) => JSON.stringify(event)).join("\n"));
     offpath("train", log, "--labels", known, "--out", "given/model.json");
-    for (const name of ["early", "newer"])
-      offpath("train", log, "--labels", known, "--prefixes", 9, "--out", `given/${name}.json`);
+    offpath("train", log, "--labels", known, "--prefixes", 9, "--out", "given/early.json");
+    cpSync(join(given, "early.json"), join(given, "newer.json"));
     mkdirSync(bin);
     writeFileSync(join(bin, "offpath"), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, { mode: 0o755 });
   });
@@ -77,6 +87,7 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
   test.each(PAGES.filter((page) => commandsOf(page).length))("of %s", async (page) => {
     const cwd = join(scratch, page);
     cpSync(given, cwd, { recursive: true });
+    if (EXPERIMENTS.includes(page)) writeSmallLog(cwd);
     const how = { cwd, env: { ...process.env, PATH: bin + delimiter + process.env.PATH } };
     // Free ports stand in for the usual ones, where the user may have a real review open.
     const ports = {};

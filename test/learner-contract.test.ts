@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { describe, expect, test } from "vitest";
 import { loadModel, logFromEvents, saveModel, score, train } from "../src/index.ts";
 import { LOSSES } from "../src/learners/loss.ts";
+import { isNetwork } from "../src/model/methods.ts";
 import { LEARNERS } from "../src/model/options.ts";
 import { scratch } from "./support/files.ts";
 import { naiveAuc, plantedLog } from "./support/logs.ts";
@@ -11,8 +13,14 @@ const future = await plantedLog({ cases: 150, seed: 2 });
 const scoresOf = (model, options) => [...score(future.log, { model, ...options })];
 const isProbability = ({ score: value }) => value >= 0 && value <= 1;
 
+// Vitest takes longer to compare a network's weights one by one than it took to train them.
+expect.addEqualityTesters([(a, b) => (a instanceof Float32Array ? isDeepStrictEqual(a, b) : undefined)]);
+
 describe.each(LEARNERS)("%s", (learner) => {
   const trained = train(past.log, { labels: past.labels, learner });
+  const brief = isNetwork(learner) ? { learner, epochs: 10, learningRate: 0.003 } : { learner };
+  // The other networks train exactly as the soup does, so they need its full length only where learning is hard.
+  const method = learner === "soup" || learner === "lstm" ? { learner } : brief;
 
   test("learns a planted rule, and flags the right cases", async () => {
     const rows = scoresOf(await trained);
@@ -22,7 +30,9 @@ describe.each(LEARNERS)("%s", (learner) => {
   });
 
   test("learns it for running cases, from the event that shows it", async () => {
-    const rows = scoresOf(await train(past.log, { labels: past.labels, learner, prefixes: 6 }), { everyPrefix: true });
+    const rows = scoresOf(await train(past.log, { labels: past.labels, ...method, prefixes: 6 }), {
+      everyPrefix: true,
+    });
     const aucAt = (prefix) =>
       naiveAuc(
         rows.filter((row) => row.prefix === prefix),
@@ -35,13 +45,13 @@ describe.each(LEARNERS)("%s", (learner) => {
   test.each([undefined, ...LOSSES.filter((loss) => loss !== "mae")])(
     "learns from half of the deviants alone, with the loss %s",
     async (loss) => {
-      const model = await train(past.log, { labels: past.deviants.filter((_, at) => at % 2), learner, loss });
+      const model = await train(past.log, { labels: past.deviants.filter((_, at) => at % 2), ...method, loss });
       expect(naiveAuc(scoresOf(model), future.deviants)).toBeGreaterThan(0.85);
     },
   );
 
   test("repeats under a seed on any number of threads, and differs under another", async () => {
-    const options = { labels: past.deviants.slice(30), learner, seed: 5 };
+    const options = { labels: past.deviants.slice(30), ...brief, seed: 5 };
     const model = await train(past.log, { ...options, threads: 1 });
     expect(await train(past.log, { ...options, threads: 3 })).toEqual(model);
     expect((await train(past.log, { ...options, seed: 6 })).parts).not.toEqual(model.parts);
