@@ -109,6 +109,6 @@ test("a program may give labels as numbers, booleans or the spellings of a file"
 });
 
 test("a case is open only while it has no label", async () => {
-  const labels = await readLabels(file("case,label,open\nc1,,yes\nc2,,no\nc3,,yes\nc3,deviant,yes\n"));
+  const labels = await readLabels(file("case,label,open\nc1,,1.0\nc2,,0.0\nc3,,yes\nc3,deviant,yes\n"));
   expect([...matchLabels(await logOf("A", "A", "A"), labels).open]).toEqual([1, 0, 0]);
 });

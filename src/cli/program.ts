@@ -17,7 +17,7 @@ function number(text: string): number {
 }
 
 function list(text: string): string[] {
-  return text.trim().split(/\s*,\s*/);
+  return text.split(",").map((item) => item.trim());
 }
 
 function repeated(value: string, earlier: string[] = []): string[] {

@@ -1,5 +1,7 @@
+import { normalized } from "../core/words.ts";
+
 function spellingOf(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
+  return normalized(text).toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
 }
 
 /** Finds texts among those of a plan: exactly or, failing that, in another letter case or spacing, or with a full stop. */

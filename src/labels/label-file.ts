@@ -81,7 +81,7 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
   return [{ ...entry, decidedEvent }];
 }
 
-const MARKED = /^(yes|y|true|1|x)$/i;
+const MARKED = /^(yes|y|true|1([.,]0)?|x)$/i;
 const OF_NORMALS = /\b(not?|non|normal|ok|fine)\b/i;
 
 function isHeading(cell: string): boolean {

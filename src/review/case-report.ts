@@ -15,15 +15,24 @@ h2 { font-size: 11pt; margin: 1.4em 0 0.3em; break-after: avoid; }
 p { margin: 0.3em 0; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: 0.15em 0.8em 0.15em 0; border-bottom: 1px solid #ccc; white-space: pre-wrap; overflow-wrap: break-word; }
+.long { overflow-wrap: anywhere; max-width: 16em; }
 tr { break-inside: avoid; }
 code { font-size: 8pt; word-break: break-all; }
 .decision { border: 2px solid #111; padding: 0.5em 0.8em; margin-top: 1em; }
+@page { margin: 15mm; @bottom-right { content: "Page " counter(page) " of " counter(pages); font: 8pt system-ui, sans-serif; } }
 @media print { body { margin: 0; max-width: none; } }`;
+
+/** A long word, such as a link, must break, or it pushes the columns beside it off the paper. */
+function classOf(cell: unknown): string {
+  return /\S{20}/.test(String(cell)) ? "long" : "";
+}
 
 function section(title: string, header: readonly string[], rows: readonly (readonly unknown[])[]): Html | "" {
   if (!rows.length) return "";
-  const body = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`);
-  return html`<h2>${title}</h2><table><thead><tr>${header.map((name) => html`<th>${name}</th>`)}</tr></thead>${body}</table>`;
+  const body = rows.map(
+    (cells) => html`<tr>${cells.map((cell) => html`<td class="${classOf(cell)}">${cell}</td>`)}</tr>`,
+  );
+  return html`<h2>${title}</h2><table><thead><tr>${header.map((name) => html`<th class="${classOf(name)}">${name}</th>`)}</tr></thead>${body}</table>`;
 }
 
 /** One case for the audit file, as a page that needs nothing else. */
