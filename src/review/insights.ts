@@ -1,4 +1,4 @@
-import { gathered, range, spread, sum } from "../core/arrays.ts";
+import { gathered, range, sum } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { stageOf } from "../explain/overview.ts";
 import { matchLabels, Status } from "../labels/labels.ts";
@@ -12,7 +12,6 @@ import { type Draw, deviantsLeft } from "./deviants-left.ts";
 import { processMap } from "./process-map.ts";
 import type { Insights } from "./schemas.ts";
 
-const MOST_MAPPED = 2000;
 const MOST_POINTS = 400;
 const REASONS = 8;
 /** Fewer random answers than this say next to nothing. */
@@ -20,7 +19,7 @@ const LEAST_DRAWS = 3;
 
 const stages = new WeakMap<Current, ReturnType<typeof stageOf>>();
 
-export function insightsOf(desk: Desk): Insights {
+export async function insightsOf(desk: Desk): Promise<Insights> {
   const { log, places, analyst } = desk.neededBook();
   const { current } = analyst;
   const { status } = matchLabels(
@@ -59,15 +58,14 @@ export function insightsOf(desk: Desk): Insights {
       status[at] === Status.unlabelled
         ? !!trusted && trusted.scores[at] >= trusted.model.threshold
         : status[at] === Status.deviant;
-    const cases = everyCase.filter((at) => isDeviant(at) === deviant);
-    return gathered(cases, spread(cases.length, MOST_MAPPED));
+    return everyCase.filter((at) => isDeviant(at) === deviant);
   };
-  const seen = everyCase.map((at) => caseLength(log, at));
   const stage =
     current &&
-    once(stages, current, () =>
-      stageOf(current.explaining, { cases: everyCase, seen, scores: current.scores }, REASONS),
-    );
+    once(stages, current, () => {
+      const seen = everyCase.map((at) => caseLength(log, at));
+      return stageOf(current.explaining, { cases: everyCase, seen, scores: current.scores }, REASONS);
+    });
   return {
     progress: thinned(progress),
     randomRate: left && (foundSince + left.estimate) / (pool.length + ofThisLog.length || 1),
@@ -87,7 +85,8 @@ export function insightsOf(desk: Desk): Insights {
     report: current ? [...qualityInWords(current.model), ...trainingCaveats(current.model)] : [...analyst.caveats],
     towards: [...(stage?.towards ?? [])],
     away: [...(stage?.away ?? [])],
-    map: processMap(log, { deviant: group(true), normal: group(false) }),
+    explained: stage?.explained ?? { towards: 0, away: 0 },
+    map: await processMap(log, { deviant: group(true), normal: group(false) }),
   };
 }
 

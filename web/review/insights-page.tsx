@@ -20,7 +20,7 @@ export function InsightsPage(): ReactElement {
 
 function Findings({ insights }: { insights: Insights }): ReactElement {
   const { counts, cautions } = useSession().state;
-  const { left, slice, advice, rounds, report, map } = insights;
+  const { left, slice, advice, rounds, report, explained, map } = insights;
   return (
     <div className="stack">
       <h1 className="unseen">Insights</h1>
@@ -61,12 +61,22 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
           )}
           <p className="faint">{report.join(" ")}</p>
         </Card>
-        <GlobalReasons title="What raises scores" among="suspect cases" kind="deviant" reasons={insights.towards} />
-        <GlobalReasons title="What lowers scores" among="all cases" kind="normal" reasons={insights.away} />
+        <GlobalReasons
+          title="What raises scores"
+          among={`${thousands(explained.towards)} cases drawn from the suspect ones`}
+          kind="deviant"
+          reasons={insights.towards}
+        />
+        <GlobalReasons
+          title="What lowers scores"
+          among={`${thousands(explained.away)} cases drawn from all`}
+          kind="normal"
+          reasons={insights.away}
+        />
       </div>
       <Card
         title="Where deviant and normal cases part ways"
-        aside={`shares of ${thousands(map.deviant)} ▲ deviant and ${thousands(map.normal)} ● normal cases, by label or else by the model`}
+        aside={`shares of all ${thousands(map.deviant)} ▲ deviant and ${thousands(map.normal)} ● normal cases, by label or else by the model`}
       >
         {map.deviant && map.normal ? (
           <ProcessMapView map={map} />
@@ -74,8 +84,8 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
           <p className="empty">The map needs cases of both kinds.</p>
         )}
         <p className="faint">
-          Solid coloured arrows are more common among deviants, and dashed ones among normal cases.
-          {map.hidden > 0 && ` Steps pass over ${counted(map.hidden, "other activity", "other activities")}.`}
+          Solid coloured arrows are more common among deviants, and dashed ones among normal cases. "Again" is a step
+          from an activity to itself. Steps pass over the activities that are not shown.
         </p>
       </Card>
     </div>
@@ -94,7 +104,7 @@ function GlobalReasons({
   reasons: Insights["towards"];
 }): ReactElement {
   return (
-    <Card title={title} aside={`a main reason in this share of ${among}`}>
+    <Card title={title} aside={reasons.length > 0 && `a main reason in this share of ${among}`}>
       {!reasons.length && <p className="faint">Nothing yet.</p>}
       <ol className="reasons">
         {reasons.map(({ text, share }) => (

@@ -1,13 +1,16 @@
 import dagre from "@dagrejs/dagre";
-import { type ReactElement, useMemo } from "react";
-import { percent } from "../../src/core/words.ts";
-import type { Insights } from "../../src/review/schemas.ts";
+import { type ReactElement, useMemo, useState } from "react";
+import { counted, percent } from "../../src/core/words.ts";
+import type { Drawing, ProcessMap } from "../../src/review/map-schema.ts";
+import { ZoomFrame } from "./zoom-frame.tsx";
+import "./process-map.css";
 
-type ProcessMap = Insights["map"];
 type Shares = { readonly deviant: number; readonly normal: number };
 type Point = { readonly x: number; readonly y: number };
+type Box = Point & { readonly width: number; readonly height: number };
 
-const NODE = { width: 168, height: 38 };
+const NODE = { width: 176, height: 40 };
+const LINE = 16;
 const MOST_LETTERS = 24;
 const MOST_ROWS = 14;
 const LEAST_GAP = 0.05;
@@ -38,53 +41,90 @@ function curveThrough(points: readonly Point[]): string {
   return `M${points[0].x},${points[0].y}${bends.join("")}`;
 }
 
-/** Dagre draws a step from a node to itself badly, so that is a small loop on the node's right. */
-function loopAt(node: Point): Point & { points: Point[] } {
-  const [x, y] = [node.x + NODE.width / 2, node.y];
-  return {
-    x: x + 74,
-    y,
-    points: [
-      { x, y: y - 10 },
-      { x: x + 26, y: y - 14 },
-      { x: x + 26, y: y + 14 },
-      { x, y: y + 10 },
-    ],
-  };
+/** Dagre draws a step from a node to itself badly and keeps no room for its label, so that is a line in the node. */
+function loopOf({ edges }: Drawing, node: number): Shares | undefined {
+  return edges.find(({ from, to }) => from === node && to === node);
 }
 
-function laidOut({ nodes, edges }: ProcessMap) {
-  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 22, ranksep: 22, edgesep: 14, marginx: 60, marginy: 8 });
+function laidOut(drawing: Drawing) {
+  const graph = new dagre.graphlib.Graph().setGraph({
+    nodesep: 18,
+    ranksep: 18,
+    edgesep: 12,
+    marginx: 16,
+    marginy: 12,
+  });
   for (const [id] of ENDS) graph.setNode(id, { width: 48, height: 20 });
-  for (const at of nodes.keys()) graph.setNode(String(at), { ...NODE });
-  for (const edge of edges.filter(({ from, to }) => from !== to)) {
-    const label = leaning(edge) === "both" ? {} : { width: 92, height: 14, labelpos: "c" };
+  for (const at of drawing.nodes.keys())
+    graph.setNode(String(at), { ...NODE, height: NODE.height + (loopOf(drawing, at) ? LINE : 0) });
+  for (const edge of drawing.edges.filter(({ from, to }) => from !== to)) {
+    const label = leaning(edge) === "both" ? {} : { width: 112, height: 14, labelpos: "c" };
     graph.setEdge(String(edge.from), String(edge.to), { ...label, weight: 1 + Math.round(10 * edge.normal) });
   }
   dagre.layout(graph);
   return graph;
 }
 
+function Activity({ node, loop, box }: { node: Drawing["nodes"][number]; loop?: Shares; box: Box }): ReactElement {
+  const { x, y, width, height } = box;
+  const { activity } = node;
+  return (
+    <g className={`node ${leaning(node)}`} transform={`translate(${x},${y - height / 2})`}>
+      <title>{activity}</title>
+      <rect x={-width / 2} width={width} height={height} rx={5} />
+      <text y={12}>{activity.length > MOST_LETTERS ? `${activity.slice(0, MOST_LETTERS - 1)}…` : activity}</text>
+      <text y={12 + LINE} className="shares">
+        {sharesText(node)}
+      </text>
+      {loop && (
+        <text y={12 + 2 * LINE} className={`shares loop ${leaning(loop)}`}>
+          again: {sharesText(loop)}
+        </text>
+      )}
+    </g>
+  );
+}
+
 export function ProcessMapView({ map }: { map: ProcessMap }): ReactElement {
-  const graph = useMemo(() => laidOut(map), [map]);
-  const { width, height } = graph.graph();
-  const nameOf = (node: number): string => map.nodes[node]?.activity ?? ENDS[-1 - node][1];
-  const edges = map.edges.map((edge) => ({
-    ...edge,
-    kind: leaning(edge),
-    laid:
-      edge.from === edge.to ? loopAt(graph.node(String(edge.from))) : graph.edge(String(edge.from), String(edge.to)),
-  }));
+  const { levels } = map;
+  const [chosen, setChosen] = useState<number>();
+  const usual = levels.findIndex(
+    ({ nodes, edges }) => nodes.length >= map.nodes.length && edges.length >= map.edges.length,
+  );
+  const level = Math.min(chosen ?? usual, levels.length - 1);
+  const drawing = levels[level];
+  const graph = useMemo(() => laidOut(drawing), [drawing]);
+  const { width = 0, height = 0 } = graph.graph();
+  const nameOf = (node: number): string => drawing.nodes[node]?.activity ?? ENDS[-1 - node][1];
+  const edges = drawing.edges.map((edge) => ({ ...edge, kind: leaning(edge) }));
+  const arrows = edges
+    .filter(({ from, to }) => from !== to)
+    .map((edge) => ({ ...edge, laid: graph.edge(String(edge.from), String(edge.to)) }));
+  const slider = (
+    <label>
+      Detail
+      <input
+        type="range"
+        max={levels.length - 1}
+        value={level}
+        disabled={levels.length < 2}
+        onChange={(event) => setChosen(event.target.valueAsNumber)}
+      />
+      <span className="faint">
+        {drawing.nodes.length} of {counted(drawing.nodes.length + drawing.hidden, "activity", "activities")}
+      </span>
+    </label>
+  );
   const partings = edges
     .filter(({ kind }) => kind !== "both")
     .sort((a, b) => Math.abs(b.deviant - b.normal) - Math.abs(a.deviant - a.normal));
   return (
     <div className="map">
-      <svg
-        viewBox={`0 0 ${width} ${height}`}
-        style={{ maxWidth: width }}
-        role="img"
-        aria-label="Process map. The table beside it lists the same differences."
+      <ZoomFrame
+        label="Process map. The table beside it lists the same differences."
+        {...{ width, height }}
+        focusX={graph.node("-1").x}
+        tools={slider}
       >
         {["deviant", "normal", "both"].map((kind) => (
           <marker
@@ -102,7 +142,7 @@ export function ProcessMapView({ map }: { map: ProcessMap }): ReactElement {
             <path d="M0 0L8 4L0 8z" />
           </marker>
         ))}
-        {edges.map(({ from, to, kind, laid, deviant, normal }) => (
+        {arrows.map(({ from, to, kind, laid, deviant, normal }) => (
           <path
             key={`${from} ${to}`}
             className={`edge ${kind}`}
@@ -111,33 +151,27 @@ export function ProcessMapView({ map }: { map: ProcessMap }): ReactElement {
             markerEnd={`url(#tip-${kind})`}
           />
         ))}
-        {partings.map((edge) => (
-          <text key={`${edge.from} ${edge.to}`} className={`shares ${edge.kind}`} x={edge.laid.x} y={edge.laid.y}>
-            {sharesText(edge)}
-          </text>
-        ))}
+        {arrows
+          .filter(({ kind }) => kind !== "both")
+          .map((edge) => (
+            <text
+              key={`${edge.from} ${edge.to}`}
+              className={`shares step ${edge.kind}`}
+              x={edge.laid.x}
+              y={edge.laid.y}
+            >
+              {sharesText(edge)}
+            </text>
+          ))}
         {ENDS.map(([id, name]) => (
           <text key={id} className="shares" x={graph.node(id).x} y={graph.node(id).y}>
             {name}
           </text>
         ))}
-        {map.nodes.map((node, at) => (
-          <g
-            key={node.activity}
-            className={`node ${leaning(node)}`}
-            transform={`translate(${graph.node(String(at)).x},${graph.node(String(at)).y})`}
-          >
-            <title>{node.activity}</title>
-            <rect x={-NODE.width / 2} y={-NODE.height / 2} {...NODE} rx={5} />
-            <text y={-7}>
-              {node.activity.length > MOST_LETTERS ? `${node.activity.slice(0, MOST_LETTERS - 1)}…` : node.activity}
-            </text>
-            <text y={9} className="shares">
-              {sharesText(node)}
-            </text>
-          </g>
+        {drawing.nodes.map((node, at) => (
+          <Activity key={node.activity} node={node} loop={loopOf(drawing, at)} box={graph.node(String(at))} />
         ))}
-      </svg>
+      </ZoomFrame>
       <table className="ruled">
         <thead>
           <tr>
