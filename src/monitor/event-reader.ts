@@ -94,7 +94,7 @@ export class EventReader {
       throw new InputError('the event has no "time". Give one, or null if it is unknown.');
   }
 
-  /** An event as a row of the training log would have it, and no earlier than `latest`. */
+  /** An event as a row of the training log would have it, and no earlier than `latest`. An unknown time is left out. */
   plainly(record: Record<string, unknown>, latest: number): EventRecord {
     this.read(record);
     const { layout, plan } = this.#model;
@@ -113,7 +113,7 @@ export class EventReader {
       return fit && !column ? [] : [[(fit && column) || key, textOf(value)]];
     });
     fields.push([layout.caseColumn, this.case], [layout.activityColumn, this.activity]);
-    const shown = Math.max(latest, time || -Infinity);
+    const shown = Math.max(latest, time);
     if (layout.timeColumn && Number.isFinite(shown)) fields.push([layout.timeColumn, dateAt(shown, this.offset)]);
     if (layout.startColumn && !Number.isNaN(began)) fields.push([layout.startColumn, dateAt(began, this.offset)]);
     return Object.fromEntries(fields);

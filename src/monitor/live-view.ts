@@ -1,39 +1,31 @@
 import { NotFound } from "../core/errors.ts";
+import { once } from "../core/once.ts";
 import { listed, quoted } from "../core/words.ts";
+import type { EventLog } from "../log/log.ts";
 import { logFromEvents } from "../log/read-log.ts";
+import type { Model } from "../model/model.ts";
+import { fingerprint } from "../model/model-file.ts";
 import { encoderFor } from "../model/score.ts";
 import { viewOf } from "../view/case-view.ts";
 import { modelNorms } from "../view/model-norms.ts";
-import type { RunningCase } from "./running-case.ts";
+import { riskPage } from "./risk-page.ts";
 import type { Risks, RisksRequest, RunningView } from "./schemas.ts";
+import type { Scorer } from "./scorer.ts";
 import type { Tracker } from "./tracker.ts";
 import type { Watch } from "./watch.ts";
 
+const fingerprints = new WeakMap<Model, string>();
+
 /** The open cases with the highest scores, or the latest alarms. */
-export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks, "canRefer"> {
+export function risksOf(watch: Watch, request: RisksRequest): Omit<Risks, "canRefer"> {
   const trackers = watch.trackers();
-  const { counts, drift, model } = watch.station;
-  const rank = (own: RunningCase): number =>
-    show === "open" ? own.score : Date.parse(own.alarm?.time ?? "") || (own.alarm?.number ?? 0);
-  let best: RunningCase[] = [];
-  let least = -Infinity;
-  const trim = (): void => {
-    best = best.sort((a, b) => rank(b) - rank(a)).slice(0, limit);
-    if (best.length === limit) least = rank(best[limit - 1]);
-  };
-  for (const { roster } of trackers) {
-    for (const own of roster.cases.values()) {
-      if (
-        (show === "open" ? !own.ended && !own.finished : own.alarm) &&
-        rank(own) > least &&
-        best.push(own) > 2 * limit
-      )
-        trim();
-    }
-  }
-  trim();
+  const { counts, drift, model, partitions } = watch.station;
+  const { cases, ...list } = riskPage(trackers, request);
   const fresh = [...drift.newActivities];
   return {
+    ...list,
+    live: !watch.trouble,
+    model: once(fingerprints, model, () => fingerprint(model)),
     open: trackers.reduce((total, { roster }) => total + roster.counts.open, 0),
     events: counts.scored,
     alarms: counts.alarms,
@@ -41,13 +33,15 @@ export function risksOf(watch: Watch, { show, limit }: RisksRequest): Omit<Risks
     zone: model.layout.timeZone ?? "UTC",
     warnings: [
       watch.trouble,
+      trackers.length < partitions &&
+        `This monitor has ${trackers.length} of the stream's ${partitions} partitions, and shows only their cases.`,
       drift.shift && `Drift: ${drift.shift}.`,
       ...drift.changes.map(({ text }) => `Drift: ${text}.`),
       fresh.length > 0 && `Activities that training never saw: ${listed(fresh)}.`,
       drift.missing.length > 0 && `No event has ${listed(drift.missing)}, which the model reads.`,
       drift.unreadFields.size > 0 && `Fields with values that could not be read: ${listed([...drift.unreadFields])}.`,
     ].filter((warning) => typeof warning === "string"),
-    cases: best.map(({ id, prefix, score, activity, time, offset, alarm, ended }) => ({
+    cases: cases.map(({ id, prefix, score, activity, time, offset, alarm, ended }) => ({
       case: id,
       prefix,
       score,
@@ -67,12 +61,29 @@ function trackerOf(watch: Watch, id: string): Tracker {
   return tracker;
 }
 
-/** A running case as the review app shows one. Its stored events become a log of one case. */
+/** Stored events as a log of one case. */
+async function logOfCase(scorer: Scorer, lines: readonly string[]): Promise<EventLog> {
+  const { layout } = scorer.model;
+  const { timeColumn } = layout;
+  const records = scorer.recordsOf(lines);
+  if (timeColumn === undefined) return logFromEvents(records, { like: layout });
+  // A table needs a time in every row, so an event without one borrows its neighbour's while it is read.
+  let time = records.find((record) => record[timeColumn])?.[timeColumn] ?? new Date(0);
+  const timed = records.map((record) => {
+    time = record[timeColumn] ?? time;
+    return { ...record, [timeColumn]: time };
+  });
+  const log = await logFromEvents(timed, { like: layout });
+  for (const [at, record] of records.entries()) if (!record[timeColumn]) log.time[at] = Number.NaN;
+  return log;
+}
+
+/** A running case as the review app shows one. */
 export async function runningView(watch: Watch, id: string): Promise<RunningView> {
   const { scorer, model } = watch.station;
   const { journal, policy, roster } = trackerOf(watch, id);
-  const { alarm, ended } = roster.cases.get(id) ?? {};
-  const log = await logFromEvents(scorer.recordsOf(journal?.eventsOf(id) ?? []), { like: model.layout });
+  const { alarm, ended, prefix = 0 } = roster.cases.get(id) ?? {};
+  const log = await logOfCase(scorer, journal?.eventsOf(id) ?? []);
   const encoder = encoderFor(log, model);
   const view = viewOf(log, 0, modelNorms(model, encoder.encoder.features, log.time.length), {
     log,
@@ -85,6 +96,7 @@ export async function runningView(watch: Watch, id: string): Promise<RunningView
     ...view,
     alarm,
     ended,
+    restartedAfter: view.length - prefix || undefined,
     assessment: assessment && {
       ...assessment,
       threshold,

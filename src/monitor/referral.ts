@@ -6,14 +6,14 @@ import type { RunningView } from "./schemas.ts";
  * Returns a function that queues a case in the review app at `address`, which is the URL that it printed. An address
  * without a token gets `sharedToken`, which keeps the secret off the command line.
  */
-export function referrerTo(address: string, sharedToken?: string): (view: RunningView) => Promise<void> {
+export function referrerTo(address: string, sharedToken?: string): (view: RunningView, key?: string) => Promise<void> {
   if (!/^https?:\/\//.test(address) || !URL.canParse(address))
     throw new InputError("--review takes the address that offpath review printed, such as http://127.0.0.1:4680/.");
   const { host } = new URL(address);
   const token = tokenIn(address) ?? sharedToken;
-  return async ({ alarm, ...view }) => {
+  return async ({ alarm, ...view }, key) => {
     const note = alarm && `Alarm ${alarm.id} at event ${alarm.prefix}, with a score of ${alarm.score.toFixed(3)}.`;
-    const body = JSON.stringify({ view, note, reviewer: "monitor", key: alarm && `${alarm.id} ${view.length}` });
+    const body = JSON.stringify({ view, note, reviewer: "monitor", key });
     try {
       const response = await fetch(new URL("api/referrals", address), {
         method: "POST",

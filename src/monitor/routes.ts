@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { InputError } from "../core/errors.ts";
-import type { Model } from "../model/model.ts";
 import { MOST_MODEL_BYTES, parseModel } from "../model/model-file.ts";
 import { type Api, textOf } from "../serve/api.ts";
-import { filledLines } from "./json-lines.ts";
+import { requestOf } from "./idempotency.ts";
 import { risksOf, runningView } from "./live-view.ts";
 import { metricsOf } from "./metrics.ts";
+import { postedEvents } from "./posted-events.ts";
 import type { referrerTo } from "./referral.ts";
+import type { Rescorer } from "./rescorer.ts";
 import { resultLine } from "./results.ts";
 import * as schemas from "./schemas.ts";
 import type { Watch } from "./watch.ts";
@@ -15,34 +16,22 @@ const MOST_EVENT_BYTES = 16 << 20;
 const JSON_LINES = "application/x-ndjson";
 const DONE = z.object({ done: z.literal(true) });
 
-/** One JSON object, an array of them, or JSON Lines. The answer takes the same form. */
-function eventsIn(text: string, type = ""): { form: "one" | "array" | "lines"; lines: string[]; numbers?: number[] } {
-  try {
-    const whole = /ndjson|jsonl/.test(type) ? undefined : JSON.parse(text);
-    if (Array.isArray(whole)) return { form: "array", lines: whole.map((event) => JSON.stringify(event)) };
-    if (whole !== undefined) return { form: "one", lines: [text] };
-  } catch {
-    // Several lines are not one JSON value, and a bad line gets its own answer.
-  }
-  const { lines, numbers } = filledLines(text.split("\n"));
-  return { form: lines.length === 1 && !/ndjson|jsonl/.test(type) ? "one" : "lines", lines, numbers };
-}
-
 export function addMonitorRoutes(
   api: Api,
   watch: Watch,
-  swap: (model: Model) => void,
+  rescorer: Rescorer,
   refer?: ReturnType<typeof referrerTo>,
 ): void {
-  const summary = "Takes one event, an array of them or JSON Lines, up to 16 MB, and answers once they are safe";
+  const summary =
+    "Takes one event, an array of them or JSON Lines, up to 16 MB, and answers once they are safe. A request that repeats an Idempotency-Key header gets the first answer again";
   api.on("post", "/api/events", { summary, body: JSON_LINES, returns: JSON_LINES }, async (_, c) => {
-    const { form, lines, numbers } = eventsIn(await textOf(c, MOST_EVENT_BYTES), c.req.header("content-type"));
-    const results = await watch.accept(lines);
+    const text = await textOf(c, MOST_EVENT_BYTES);
+    const request = requestOf(c.req.header("idempotency-key"), text);
+    const { form, lines, numbers } = postedEvents(text, c.req.header("content-type"), watch.station.scorer.reader);
+    const results = await watch.accept(lines, request);
     if (form === "one" && "error" in results[0]) throw new InputError(results[0].error);
     const texts = results.map((own, at) =>
-      "queued" in own
-        ? '{"queued":true}\n'
-        : resultLine("error" in own ? { ...own, line: numbers?.[at] ?? at + 1 } : own),
+      "queued" in own ? '{"queued":true}\n' : resultLine("error" in own ? { ...own, line: numbers[at] } : own),
     );
     const body = form === "array" ? `[${texts.join(",")}]` : texts.join("");
     return c.body(body, 200, { "Content-Type": form === "lines" ? JSON_LINES : "application/json" });
@@ -55,10 +44,12 @@ export function addMonitorRoutes(
       query: schemas.risksRequest,
       returns: schemas.risks,
     },
-    ({ query }) => ({
-      ...risksOf(watch, query),
-      canRefer: !!refer,
-    }),
+    ({ query }) => {
+      const risks = risksOf(watch, query);
+      // Cases also come without a swap, when this monitor takes over a partition.
+      if (risks.outdated) rescorer.start();
+      return { ...risks, canRefer: !!refer };
+    },
   );
   api.on(
     "get",
@@ -80,10 +71,10 @@ export function addMonitorRoutes(
   api.on(
     "post",
     "/api/referrals",
-    { summary: "Sends a case to the review app", body: schemas.caseRequest, returns: DONE },
+    { summary: "Sends a case to the review app", body: schemas.referralRequest, returns: DONE },
     async ({ body }) => {
       if (!refer) throw new InputError("This monitor knows no review app. Start it with --review URL.");
-      await refer(await runningView(watch, body.case));
+      await refer(await runningView(watch, body.case), body.key);
       return { done: true as const };
     },
   );
@@ -92,7 +83,8 @@ export function addMonitorRoutes(
     "/api/model",
     { summary: "Swaps in a model file. Open cases and alarms stay", body: "application/json", returns: DONE },
     async (_, c) => {
-      swap(await parseModel(await textOf(c, MOST_MODEL_BYTES), "the request"));
+      watch.swap(await parseModel(await textOf(c, MOST_MODEL_BYTES), "the request"));
+      rescorer.start();
       return { done: true as const };
     },
   );

@@ -106,11 +106,12 @@ export class Scorer {
     own.time = null;
     for (const [at, line] of lines.entries()) {
       this.#rereader.read(JSON.parse(line));
-      if (this.#rereader.id !== undefined) own.admits(this.#rereader.id);
+      if (this.#rereader.id !== undefined && !own.ended) own.admits(this.#rereader.id);
       this.push(own, this.#rereader);
       if (readsInOrder(this.model) || at === lines.length - 1) [own.score] = this.finish();
       else this.#rows.finish();
     }
+    if (own.ended) this.adopt(own);
   }
 
   /** Stored events as they were scored, under the model's own column names. */
@@ -118,7 +119,7 @@ export class Scorer {
     let latest = -Infinity;
     return lines.map((line) => {
       const record = this.#rereader.plainly(JSON.parse(line), latest);
-      latest = Math.max(latest, this.#rereader.event.time || -Infinity);
+      if (this.#rereader.event.time > latest) latest = this.#rereader.event.time;
       return record;
     });
   }

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { InputError } from "../core/errors.ts";
 import type { EventRecord } from "../log/read-log.ts";
 import type { Model } from "../model/model.ts";
@@ -7,6 +6,7 @@ import type { Api } from "../serve/api.ts";
 import { checkServeOptions, listen, type ServeOptions } from "../serve/listen.ts";
 import { makePrivate, storedToken } from "../serve/token.ts";
 import { referrerTo } from "./referral.ts";
+import { Rescorer } from "./rescorer.ts";
 import { addMonitorRoutes } from "./routes.ts";
 import type { SharedOptions } from "./shared-watch.ts";
 import type { Watch } from "./watch.ts";
@@ -29,8 +29,6 @@ export interface MonitorService {
   close(): Promise<void>;
 }
 
-const RESCORED_AT_ONCE = 50;
-
 /** Runs a monitor as a service, which loses no event that it acknowledged and repeats no alarm. */
 export async function serveMonitor(options: ServiceOptions): Promise<MonitorService> {
   const { redis, store = "offpath.monitor", review } = options;
@@ -43,40 +41,28 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
       ? await (await import("./stored-watch.ts")).StoredWatch.open(resolve(store), options)
       : await (await import("./shared-watch.ts")).SharedWatch.open(redis, options);
   if (redis === undefined) await makePrivate(store);
-  let closed = false;
-  // A case is scored afresh at its next event anyway. This brings the page up to date sooner, between requests.
-  const rescore = async (): Promise<void> => {
-    const { scorer } = watch.station;
-    for (const tracker of watch.trackers()) {
-      for (const [at, own] of [...tracker.roster.cases.values()].entries()) {
-        if (at % RESCORED_AT_ONCE === 0) await setImmediate();
-        if (closed || watch.station.scorer !== scorer) return;
-        tracker.refresh(own);
-      }
-    }
-  };
-  const swap = (model: Model): void => {
-    watch.swap(model);
-    rescore().catch(() => {});
-  };
+  const rescorer = new Rescorer(watch);
   const site = {
     page: "monitor",
     usualPort: 4681,
     keptToken: () => ("keptToken" in watch ? watch.keptToken() : storedToken(store)),
-    addRoutes: (api: Api) => addMonitorRoutes(api, watch, swap, refer),
+    addRoutes: (api: Api) => addMonitorRoutes(api, watch, rescorer, refer),
   } as const;
   const served =
     redis !== undefined && options.port === undefined
       ? undefined
       : await listen(site, options).catch((error) => watch.close().then(() => Promise.reject(error)));
-  rescore().catch(() => {});
+  rescorer.start();
   return {
     url: served?.url,
     token: served?.token,
     send: (events) => watch.accept(events.map((event) => (typeof event === "string" ? event : JSON.stringify(event)))),
-    swap,
+    swap(model) {
+      watch.swap(model);
+      rescorer.start();
+    },
     async close() {
-      closed = true;
+      rescorer.stop();
       await served?.close();
       await watch.close();
     },

@@ -14,6 +14,8 @@ import { Scorer } from "./scorer.ts";
 export class Station {
   readonly options: MonitorOptions;
   readonly limits: Limits;
+  /** Of the whole stream, of which this process may have only some. */
+  readonly partitions: number;
   readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, ahead: 0, alarms: 0, crowdedOut: 0 };
   readonly say: (notice: string) => void;
   scorer: Scorer;
@@ -22,6 +24,7 @@ export class Station {
   constructor(options: MonitorOptions, partitions = 1) {
     this.limits = limitsOf(options, partitions);
     this.options = options;
+    this.partitions = partitions;
     this.say = options.onNotice ?? (() => {});
     for (const notice of unknownClosings(options)) this.say(notice);
     this.scorer = new Scorer(options.model);

@@ -3,11 +3,13 @@ import { messageOf } from "../core/errors.ts";
 import type { Model } from "../model/model.ts";
 import { fingerprint, modelText, parseModel } from "../model/model-file.ts";
 import { Database, type Schema } from "../serve/database.ts";
+import { type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
 import type { Journal, StreamState } from "./journal.ts";
 import { checkSameProcess, type MonitorOptions } from "./options.ts";
 import type { Result } from "./results.ts";
 import { Scorer } from "./scorer.ts";
 import { Station } from "./station.ts";
+import { keepReply, keptReply } from "./stored-replies.ts";
 import { Tracker } from "./tracker.ts";
 import type { Watch } from "./watch.ts";
 
@@ -19,6 +21,8 @@ const SCHEMA: Schema = {
      CREATE INDEX events_by_case ON events (case_id);
      CREATE TABLE cases (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
      CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)`,
+    `CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
+     CREATE INDEX replies_by_time ON replies (at)`,
   ],
 };
 
@@ -80,13 +84,16 @@ export class StoredWatch implements Watch {
     return [this.#tracker];
   }
 
-  async accept(lines: readonly string[]): Promise<Result[]> {
+  async accept(lines: readonly string[], request?: KeyedRequest): Promise<Result[]> {
+    const kept = request && keptReply(this.#database, request.key);
+    if (request && kept) return repeatedReply(request, kept);
     const [tracker] = this.trackers();
     let results: Result[] = [];
     try {
       this.#database.write(() => {
         results = tracker.observe(lines);
         this.#keepFact("stream", tracker.state);
+        if (request) keepReply(this.#database, request.key, packedReply(request, results));
       });
       this.#trouble = undefined;
       return results;

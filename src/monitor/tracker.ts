@@ -91,12 +91,17 @@ export class Tracker {
     return results;
   }
 
+  /** Whether a case that can be shown has its score from another model, or from before a restart. */
+  isOutdated({ ended, alarm, generation }: RunningCase): boolean {
+    return generation !== this.#station.scorer.generation && (!ended || !!alarm);
+  }
+
   /** Brings a case's score up to date with the model. It raises no alarm. */
   refresh(own: RunningCase): void {
-    const { scorer } = this.#station;
-    if (own.ended || own.generation === scorer.generation || !this.roster.cases.has(own.id)) return;
+    if (!this.isOutdated(own) || this.roster.cases.get(own.id) !== own) return;
     this.#settle();
-    scorer.replay(own, this.journal?.eventsOf(own.id) ?? []);
+    // The events before a restart of the case are kept only to show its alarm.
+    this.#station.scorer.replay(own, this.journal?.eventsOf(own.id).slice(-own.prefix) ?? []);
   }
 
   /** Refuses a model that could not read the stored events, since it would score the open cases as nonsense. */
@@ -163,8 +168,7 @@ export class Tracker {
     if (!own) return undefined;
     this.refresh(own);
     const mayChange = own.ended ? this.#isCrowded() : own.pending && (own.closing || readsInOrder(this.#station.model));
-    if (!mayChange) return own;
-    this.#settle();
+    if (mayChange) this.#settle();
     return cases.get(id);
   }
 
@@ -210,9 +214,12 @@ export class Tracker {
     return { case: own.id, prefix: own.prefix, score: own.score, alarm: false, alarmId: own.alarm?.id, ignored: why };
   }
 
-  /** A case that comes back after being idle starts afresh, but keeps its alarm and knows its earlier events. */
+  /** A case that comes back after being idle starts afresh, but keeps its alarm with its events, and knows earlier ids. */
   #open(id: string, before: RunningCase | undefined): RunningCase {
-    if (before) this.#forget(before);
+    if (before) {
+      this.roster.remove(before);
+      this.#changed.delete(before);
+    }
     // Cases that wait to be closed are not open, and must not push another out.
     if (this.roster.live >= this.#maxCases) this.#settle();
     while (this.roster.live >= this.#maxCases && this.roster.counts.finished)

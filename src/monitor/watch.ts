@@ -1,4 +1,5 @@
 import type { Model } from "../model/model.ts";
+import type { KeyedRequest } from "./idempotency.ts";
 import type { Result } from "./results.ts";
 import type { Station } from "./station.ts";
 import type { Tracker } from "./tracker.ts";
@@ -8,8 +9,11 @@ export interface Watch {
   readonly station: Station;
   /** Those that this process has at the moment. */
   trackers(): Tracker[];
-  /** Resolves once the events are safe. Each has its result, or the word that it is queued for a monitor. */
-  accept(lines: readonly string[]): Promise<(Result | { queued: true })[]>;
+  /**
+   * Resolves once the events are safe. Each has its result, or the word that it is queued for a monitor.
+   * A `request` that was accepted before changes nothing, and gets the same results.
+   */
+  accept(lines: readonly string[], request?: KeyedRequest): Promise<(Result | { queued: true })[]>;
   swap(model: Model): void;
   /** Why it cannot do its work at the moment, if it cannot. */
   readonly trouble?: string;

@@ -1,14 +1,14 @@
 import type { ReactElement } from "react";
-import { thousands } from "../../src/core/words.ts";
+import { counted, thousands } from "../../src/core/words.ts";
 import type { Risks } from "../../src/monitor/schemas.ts";
 import { scoreText } from "../../src/view/formats.ts";
 import { withQuery } from "../common/api.ts";
 import { Empty, Figure, Notice, Page, Waiting } from "../common/parts.tsx";
-import { go, linkTo, useRoute } from "../common/route.ts";
+import { go, linkTo, rowIn, useRoute } from "../common/route.ts";
 import { TopBar } from "../common/top-bar.tsx";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
-import { RiskTable } from "./risk-table.tsx";
+import { RiskTable, ROWS } from "./risk-table.tsx";
 import { RunningCase } from "./running-case.tsx";
 
 const POLL_MS = 2000;
@@ -17,8 +17,10 @@ const TABS = { open: "At risk", alarms: "Alarms" };
 export function App(): ReactElement {
   const { page, query } = useRoute();
   const show = page === "alarms" ? "alarms" : "open";
-  const answer = useAnswer<Risks>(withQuery("/api/risks", { show }), { every: POLL_MS });
-  const { data: risks } = answer;
+  const offset = rowIn(query) - (rowIn(query) % ROWS);
+  const answer = useAnswer<Risks>(withQuery("/api/risks", { show, offset, limit: ROWS }), { every: POLL_MS });
+  // The rows of another tab or page must not pass for these.
+  const risks = answer.stale && !query.id ? undefined : answer.data;
   useKeys({ 1: () => go("open"), 2: () => go("alarms") });
   return (
     <>
@@ -30,7 +32,7 @@ export function App(): ReactElement {
             </a>
           ))}
         </nav>
-        <span className="push faint">{answer.error ? "Not live" : "Live"}</span>
+        <span className="push faint">{answer.data?.live && !answer.error ? "Live" : "Not live"}</span>
       </TopBar>
       {risks && answer.error && <Notice kind="error">{answer.error}</Notice>}
       {risks?.warnings.map((warning) => (
@@ -38,6 +40,11 @@ export function App(): ReactElement {
           {warning}
         </Notice>
       ))}
+      {!!risks?.outdated && (
+        <Notice kind="warning">
+          The model in use has yet to score {counted(risks.outdated, "case")}, so the order may change.
+        </Notice>
+      )}
       <Page key={query.id}>
         {!risks ? (
           <Waiting answer={answer}>Asking the monitor</Waiting>
@@ -54,7 +61,7 @@ export function App(): ReactElement {
             </div>
             <div className="card">
               {risks.cases.length ? (
-                <RiskTable key={show} risks={risks} show={show} />
+                <RiskTable key={`${show} ${risks.offset} ${risks.model}`} risks={risks} show={show} />
               ) : (
                 <Empty title={show === "open" ? "No case is running" : "No alarm so far"}>
                   <p>

@@ -1,4 +1,5 @@
 import { type ReactElement, useRef, useState } from "react";
+import { counted, thousands } from "../../src/core/words.ts";
 import { offsetIn } from "../../src/log/time-zone.ts";
 import type { Risks } from "../../src/monitor/schemas.ts";
 import { clockFor, scoreText } from "../../src/view/formats.ts";
@@ -7,14 +8,15 @@ import { Badge, Bar, keepInView } from "../common/parts.tsx";
 import { adjust, go, linkTo, rowIn, useRoute } from "../common/route.ts";
 import { useKeys } from "../common/use-keys.ts";
 
-/** The rows stand still for this long after the pointer has moved over them. */
+export const ROWS = 100;
+/** The rows keep their order for this long after the pointer has moved over them. */
 const STILL_MS = 4000;
 
 export function RiskTable({ risks, show }: { risks: Risks; show: string }): ReactElement {
-  const { threshold, zone } = risks;
+  const { threshold, zone, total, offset } = risks;
   const [held, setHeld] = useState<Risks["cases"]>();
   const release = useRef<ReturnType<typeof setTimeout>>(undefined);
-  const cases = held ?? risks.cases;
+  const cases = held?.map((row) => risks.cases.find((fresh) => fresh.case === row.case) ?? row) ?? risks.cases;
   const holdStill = (): void => {
     setHeld(cases);
     clearTimeout(release.current);
@@ -24,9 +26,12 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
   const { page, query } = useRoute();
   const { chosen } = query;
   const found = cases.findIndex((own) => own.case === chosen);
-  const cursor = found >= 0 ? found : Math.min(cases.length - 1, rowIn(query));
-  const placeAt = (at: number): Query => ({ chosen: cases[at].case, row: at });
-  const [down, up] = [1, -1].map((step) => () => adjust(page, placeAt(cases[cursor + step] ? cursor + step : cursor)));
+  const cursor = found >= 0 ? found : Math.max(0, Math.min(cases.length - 1, rowIn(query) - offset));
+  const placeAt = (at: number): Query => ({ chosen: cases[at]?.case, row: offset + at });
+  const moveTo = (at: number): void => {
+    if (offset + at >= 0 && offset + at < total) adjust(page, placeAt(at));
+  };
+  const [down, up] = [1, -1].map((step) => () => moveTo(cursor + step));
   const open = (at: number): void => go(show, { ...placeAt(at), id: cases[at].case });
   useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => open(cursor) });
   const ofAlarms = show === "alarms";
@@ -37,51 +42,65 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
   );
   const clock = clockFor(zone, times);
   return (
-    <div className="scroll" onPointerMove={holdStill}>
-      <table className="ruled rows">
-        <thead>
-          <tr>
-            <th>Case</th>
-            <th>Score</th>
-            <th className="number">Events</th>
-            <th>Latest event</th>
-            <th>
-              {ofAlarms ? "Alarm time" : "Time"} ({clock.name})
-            </th>
-            <th>Alarm</th>
-          </tr>
-        </thead>
-        <tbody>
-          {cases.map(({ case: id, score, prefix, activity, alarm, ended }, at) => (
-            <tr
-              key={id}
-              aria-current={at === cursor}
-              ref={at === cursor && chosen ? keepInView : undefined}
-              onClick={() => open(at)}
-            >
-              <th scope="row" className="clipped">
-                <a href={linkTo(show, { ...placeAt(at), id })}>{id}</a>
+    <>
+      <header className="row">
+        <span className="push" role="status">
+          {total > ROWS && `${thousands(offset + 1)} to ${thousands(offset + cases.length)} of `}
+          {counted(total, ofAlarms ? "alarm" : "open case")}
+        </span>
+        <button type="button" disabled={!offset} onClick={() => moveTo(-ROWS)}>
+          Previous
+        </button>
+        <button type="button" disabled={offset + ROWS >= total} onClick={() => moveTo(ROWS)}>
+          Next
+        </button>
+      </header>
+      <div className="scroll" onPointerMove={holdStill}>
+        <table className="ruled rows">
+          <thead>
+            <tr>
+              <th>Case</th>
+              <th>Score</th>
+              <th className="number">Events</th>
+              <th>Latest event</th>
+              <th>
+                {ofAlarms ? "Alarm time" : "Time"} ({clock.name})
               </th>
-              <td className="tight">
-                {scoreText(score)} <Bar share={score} kind={score >= threshold ? "deviant" : ""} />
-              </td>
-              <td className="number">{prefix}</td>
-              <td className="clipped">
-                {activity} {ended && <span className="faint">({ended})</span>}
-              </td>
-              <td className="tight faint">{clock.text(times[at])}</td>
-              <td className="roomy">
-                {alarm && (
-                  <>
-                    <Badge kind="alarm" /> <span className="faint">at event {alarm.prefix}:</span>{" "}
-                    {alarm.reasons[0]?.split("; normal cases")[0]}
-                  </>
-                )}
-              </td>
+              <th>Alarm</th>
             </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+          </thead>
+          <tbody>
+            {cases.map(({ case: id, score, prefix, activity, alarm, ended }, at) => (
+              <tr
+                key={id}
+                aria-current={at === cursor}
+                ref={at === cursor && query.row ? keepInView : undefined}
+                onClick={() => open(at)}
+              >
+                <th scope="row" className="clipped">
+                  <a href={linkTo(show, { ...placeAt(at), id })}>{id}</a>
+                </th>
+                <td className="tight">
+                  {scoreText(score)} <Bar share={score} kind={score >= threshold ? "deviant" : ""} />
+                </td>
+                <td className="number">{prefix}</td>
+                <td className="clipped">
+                  {activity} {ended && <span className="faint">({ended})</span>}
+                </td>
+                <td className="tight faint">{clock.text(times[at])}</td>
+                <td className="roomy">
+                  {alarm && (
+                    <>
+                      <Badge kind="alarm" /> <span className="faint">at event {alarm.prefix}:</span>{" "}
+                      {alarm.reasons[0]?.split("; normal cases")[0]}
+                    </>
+                  )}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
   );
 }

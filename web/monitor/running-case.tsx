@@ -1,26 +1,26 @@
-import { type ReactElement, useState } from "react";
-import { messageOf } from "../../src/core/errors.ts";
+import { useMutation } from "@tanstack/react-query";
+import type { ReactElement } from "react";
 import type { Risks, RunningView } from "../../src/monitor/schemas.ts";
 import { scoreText } from "../../src/view/formats.ts";
 import { CasePanel } from "../case/case-panel.tsx";
 import { ReasonText } from "../case/reasons.tsx";
-import { call, withQuery } from "../common/api.ts";
+import { call, randomKey, withQuery } from "../common/api.ts";
 import { Badge, Card, Notice, Waiting } from "../common/parts.tsx";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
 
 export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; onBack: () => void }): ReactElement {
-  const answer = useAnswer<RunningView>(withQuery("/api/case", { case: id }), { version: risks.events });
-  const [outcome, setOutcome] = useState<{ kind: "done" | "error"; text: string }>();
-  const send = (): Promise<void> =>
-    call("/api/referrals", { case: id }).then(
-      () => setOutcome({ kind: "done", text: "Sent. Unless it has a label already, it is next in the review app." }),
-      (error) => setOutcome({ kind: "error", text: messageOf(error) }),
-    );
+  const version = `${risks.events} ${risks.model}`;
+  const answer = useAnswer<RunningView>(withQuery("/api/case", { case: id }), { version });
+  const referral = useMutation({ mutationFn: (key: string) => call("/api/referrals", { case: id, key }) });
+  // After a failure the case may have arrived all the same, so the next try keeps the key.
+  const send = (): void => {
+    if (!referral.isPending) referral.mutate(referral.isError ? referral.variables : randomKey());
+  };
   useKeys({ escape: onBack, s: send });
   if (!answer.data) return <Waiting answer={answer}>Opening the case</Waiting>;
 
-  const { alarm, ended } = answer.data;
+  const { alarm, ended, restartedAfter } = answer.data;
   const tools = (
     <>
       <button
@@ -42,7 +42,16 @@ export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; o
   );
   return (
     <div className="stack">
-      {outcome && <Notice kind={outcome.kind}>{outcome.text}</Notice>}
+      {referral.isSuccess && (
+        <Notice kind="done">Sent. Unless it has a label already, it is next in the review app.</Notice>
+      )}
+      {referral.error && <Notice kind="error">{referral.error.message}</Notice>}
+      {restartedAfter && (
+        <Notice kind="warning">
+          This case left for being idle after event {restartedAfter}, and came back. The score here is of all its
+          events, and the one in the list is of those since then.
+        </Notice>
+      )}
       {answer.error && <Notice kind="warning">{answer.error}</Notice>}
       <CasePanel view={answer.data} heading={heading} tools={tools}>
         {alarm && (

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { counted, percent, wordsOf } from "../../core/words.ts";
+import { counted, percent, thousands, wordsOf } from "../../core/words.ts";
 import type { EventRecord, ReadLogOptions } from "../../log/read-log.ts";
 import type { Model } from "../../model/model.ts";
 import { loadModel } from "../../model/model-file.ts";
@@ -7,6 +7,7 @@ import { encoderFor } from "../../model/score.ts";
 import { EventReader } from "../../monitor/event-reader.ts";
 import { filledLines, linesOf } from "../../monitor/json-lines.ts";
 import { Monitor } from "../../monitor/monitor.ts";
+import { MOST_BAD_LINES } from "../../monitor/posted-events.ts";
 import { replay } from "../../monitor/replay.ts";
 import { type Result, resultLine } from "../../monitor/results.ts";
 import type { ServiceOptions } from "../../monitor/service.ts";
@@ -129,6 +130,10 @@ async function feed(
     events += results.length;
     // Without output to wait for, a turn of the event loop lets a server answer in between.
     await (prints ? print((results as Result[]).map(resultLine)) : new Promise(setImmediate));
+    if (refused > MOST_BAD_LINES && refused > 0.9 * events)
+      throw new InputError(
+        `Stopped, since ${thousands(refused)} of ${counted(events, "line")} are no events. Correct the input as said above.`,
+      );
   }
   // A service may also raise alarms for cases that it had before.
   const share = cases >= Math.max(1, alarms) ? ` That is ${percent(alarms / cases)} of ${counted(cases, "case")}.` : "";
