@@ -79,9 +79,15 @@ test("a few picks that are all deviant do not make every case look so", async ()
   );
 });
 
+test("the start and the end are on the process map even where each node's main ways are others", async () => {
+  const log = await logOf("A B C A B", "B C A B C", "C A B C A");
+  const { edges } = await processMap(log, { deviant: Int32Array.of(), normal: Int32Array.of(0, 1, 2) });
+  expect([edges.some(({ from }) => from === -1), edges.some(({ to }) => to === -2)]).toEqual([true, true]);
+});
+
 test("the process map counts each step once a case", async () => {
   const log = await logOf("A B B B C", "A C", "A C", "A B C");
-  const { nodes, edges } = processMap(log, { deviant: Int32Array.of(0, 3), normal: Int32Array.of(1, 2) });
+  const { nodes, edges } = await processMap(log, { deviant: Int32Array.of(0, 3), normal: Int32Array.of(1, 2) });
   const name = (node) => nodes[node]?.activity ?? "*";
   expect(edges.map(({ from, to, deviant, normal }) => `${name(from)}${name(to)} ${deviant} ${normal}`).sort()).toEqual([
     "*A 1 1",

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { range } from "../core/arrays.ts";
 import { eachExecution } from "../features/support.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import type { Drawing, ProcessMap } from "./map-schema.ts";
@@ -84,16 +85,13 @@ function chosen<Item extends Shares>(items: readonly Item[], most: { common: num
   return [...common, ...top(others, gap, most.telling)];
 }
 
-/** Every node keeps its main way in and out, so that the map stays in one piece. */
+/** Every node keeps its main way in and out, and so do the start and the end, so that none stands alone. */
 function backboneOf(edges: readonly Edge[], nodes: number): Set<Edge> {
-  const backbone = new Set<Edge>();
-  for (let node = 0; node < nodes; node++) {
-    for (const end of ["from", "to"] as const) {
-      const ways = edges.filter((edge) => edge[end] === node && edge.from !== edge.to);
-      backbone.add(top(ways, size, 1)[0]);
-    }
-  }
-  return backbone;
+  const mainWay = (node: number, end: "from" | "to"): Edge[] => {
+    const ways = edges.filter((edge) => edge[end] === node && edge.from !== edge.to);
+    return top(ways, size, 1);
+  };
+  return new Set([START, ...range(nodes), END].flatMap((node) => [...mainWay(node, "from"), ...mainWay(node, "to")]));
 }
 
 /** Which step directly follows which, among a few activities, in all cases of each of two groups. */

@@ -9,8 +9,10 @@ type Shares = { readonly deviant: number; readonly normal: number };
 type Point = { readonly x: number; readonly y: number };
 type Box = Point & { readonly width: number; readonly height: number };
 
-const NODE = { width: 176, height: 40 };
+const NODE = { width: 184, height: 40 };
 const LINE = 16;
+const CORNER = 24;
+const MOST_FIRST_WIDTH = 1200;
 const MOST_LETTERS = 24;
 const MOST_ROWS = 14;
 const LEAST_GAP = 0.05;
@@ -31,14 +33,18 @@ function sharesText({ deviant, normal }: Shares): string {
   return `▲ ${percent(deviant)}  ● ${percent(normal)}`;
 }
 
+/** Only the corners are rounded, since a label sits on one of the points and must stay on its arrow. */
 function curveThrough(points: readonly Point[]): string {
-  const bends = points.slice(1, -1).map(({ x, y }, at) => {
-    const next = points[at + 2];
-    return at + 3 === points.length
-      ? `Q${x},${y} ${next.x},${next.y}`
-      : `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
-  });
-  return `M${points[0].x},${points[0].y}${bends.join("")}`;
+  const near = (corner: Point, other: Point): string => {
+    const [dx, dy] = [other.x - corner.x, other.y - corner.y];
+    const share = Math.min(0.5, CORNER / Math.hypot(dx, dy));
+    return `${corner.x + share * dx},${corner.y + share * dy}`;
+  };
+  const [first, last] = [points[0], points[points.length - 1]];
+  const bends = points
+    .slice(1, -1)
+    .map((corner, at) => `L${near(corner, points[at])}Q${corner.x},${corner.y} ${near(corner, points[at + 2])}`);
+  return `M${first.x},${first.y}${bends.join("")}L${last.x},${last.y}`;
 }
 
 /** Dagre draws a step from a node to itself badly and keeps no room for its label, so that is a line in the node. */
@@ -65,6 +71,15 @@ function laidOut(drawing: Drawing) {
   return graph;
 }
 
+/** The usual level, or a lower one if that would be too wide to follow on a laptop. */
+function firstLevel({ levels, nodes, edges }: ProcessMap): number {
+  const fits = (drawing: Drawing): boolean =>
+    drawing.nodes.length <= nodes.length &&
+    drawing.edges.length <= edges.length &&
+    (laidOut(drawing).graph().width ?? 0) <= MOST_FIRST_WIDTH;
+  return Math.max(0, levels.findLastIndex(fits));
+}
+
 function Activity({ node, loop, box }: { node: Drawing["nodes"][number]; loop?: Shares; box: Box }): ReactElement {
   const { x, y, width, height } = box;
   const { activity } = node;
@@ -87,11 +102,8 @@ function Activity({ node, loop, box }: { node: Drawing["nodes"][number]; loop?: 
 
 export function ProcessMapView({ map }: { map: ProcessMap }): ReactElement {
   const { levels } = map;
-  const [chosen, setChosen] = useState<number>();
-  const usual = levels.findIndex(
-    ({ nodes, edges }) => nodes.length >= map.nodes.length && edges.length >= map.edges.length,
-  );
-  const level = Math.min(chosen ?? usual, levels.length - 1);
+  const [chosen, setChosen] = useState(() => firstLevel(map));
+  const level = Math.min(chosen, levels.length - 1);
   const drawing = levels[level];
   const graph = useMemo(() => laidOut(drawing), [drawing]);
   const { width = 0, height = 0 } = graph.graph();
