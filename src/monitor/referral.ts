@@ -13,7 +13,7 @@ export function referrerTo(address: string, sharedToken?: string): (view: Runnin
   const token = tokenIn(address) ?? sharedToken;
   return async ({ alarm, ...view }, key) => {
     const note = alarm && `Alarm ${alarm.id} at event ${alarm.prefix}, with a score of ${alarm.score.toFixed(3)}.`;
-    const body = JSON.stringify({ view, note, reviewer: "monitor", key });
+    const body = JSON.stringify({ view, note, alarm: !!alarm, reviewer: "monitor", key });
     try {
       const response = await fetch(new URL("api/referrals", address), {
         method: "POST",

@@ -13,7 +13,7 @@ import { keepReply, keptReply } from "./stored-replies.ts";
 import { Tracker } from "./tracker.ts";
 import type { Watch } from "./watch.ts";
 
-const SCHEMA: Schema = {
+export const SCHEMA: Schema = {
   kind: "a monitor's store",
   id: 0x6f706d6e,
   steps: [
