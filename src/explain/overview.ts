@@ -17,6 +17,8 @@ export interface Stage {
   /** What raises the scores of the most suspect cases, and what lowers those of cases drawn at random. */
   readonly towards: readonly GlobalReason[];
   readonly away: readonly GlobalReason[];
+  /** How many cases were drawn for each list. */
+  readonly explained: { readonly towards: number; readonly away: number };
 }
 
 export interface Overview {
@@ -71,6 +73,7 @@ export function stageOf(
   return {
     towards: summarise(explainer, weighed(suspects), 1, count),
     away: summarise(explainer, weighed(range(cases.length)), -1, count),
+    explained: { towards: Math.min(most, suspects.length), away: Math.min(most, cases.length) },
   };
 }
 

@@ -6,6 +6,7 @@ import { connectRedis, redisFault, redisPlace } from "../jobs/redis.ts";
 import { RedisHealth } from "../jobs/redis-health.ts";
 import type { Model } from "../model/model.ts";
 import { newToken } from "../serve/token.ts";
+import type { KeyedRequest } from "./idempotency.ts";
 import { checkSameProcess, limitsOf, type MonitorOptions } from "./options.ts";
 import { LEASE_MS, Partition } from "./partition.ts";
 import type { Result } from "./results.ts";
@@ -87,8 +88,8 @@ export class SharedWatch implements Watch {
     return [...this.#owned].flatMap(({ tracker }) => tracker ?? []);
   }
 
-  accept(lines: readonly string[]): ReturnType<Streams["send"]> {
-    return this.#streams.send(lines, this.station.scorer.reader);
+  accept(lines: readonly string[], request?: KeyedRequest): ReturnType<Streams["send"]> {
+    return this.#streams.send(lines, this.station.scorer.reader, request);
   }
 
   /** The monitors of one stream share a token, so that a client may reach any of them. */

@@ -5,6 +5,8 @@ import { quoted } from "../core/words.ts";
 import { redisFault } from "../jobs/redis.ts";
 import { checkWhole } from "../model/check-options.ts";
 import { type EventReader, recordOf } from "./event-reader.ts";
+import type { KeyedRequest } from "./idempotency.ts";
+import { queuedOnce } from "./queued-once.ts";
 import type { Refused } from "./results.ts";
 
 export interface StreamOptions {
@@ -114,8 +116,12 @@ export class Streams {
   }
 
   /** Adds each event to its case's partition, in one transaction. */
-  async send(lines: readonly string[], reader: EventReader): Promise<(Refused | { queued: true })[]> {
-    const transaction = this.redis.multi();
+  async send(
+    lines: readonly string[],
+    reader: EventReader,
+    request?: KeyedRequest,
+  ): Promise<(Refused | { queued: true })[]> {
+    const commands: string[][] = [];
     const results = lines.map((line): Refused | { queued: true } => {
       try {
         reader.read(recordOf(line));
@@ -123,10 +129,14 @@ export class Streams {
         if (error instanceof InputError) return { error: error.message };
         throw error;
       }
-      transaction.xadd(this.key("events", this.partitionOf(reader.case)), "*", "event", line);
+      commands.push(["xadd", this.key("events", this.partitionOf(reader.case)), "*", "event", line]);
       return { queued: true };
     });
-    const replies = await transaction.exec().catch((error): [unknown][] => [[error]]);
+    if (request) return queuedOnce(this, request, commands, results);
+    const replies = await this.redis
+      .multi(commands)
+      .exec()
+      .catch((error): [unknown][] => [[error]]);
     const failure = replies?.find(([error]) => error)?.[0];
     if (failure)
       throw new NotSaved(`Redis did not confirm the events (${redisFault(failure)}). Send them again, with their ids.`);

@@ -3,6 +3,7 @@ import { GOALS } from "../active/picks.ts";
 import { caseView, offset, verdict } from "../view/schema.ts";
 import { caseId, holder, key, note, reviewer, sha256, texts } from "./fields.ts";
 import { edition } from "./import-schemas.ts";
+import { map } from "./map-schema.ts";
 
 const ACTIONS = ["deviant", "normal", "postpone", "note", "clear"] as const;
 const source = z.enum([...GOALS, "random", "alarm", "table", "import"]);
@@ -156,7 +157,6 @@ export const table = z.object({
   ),
 });
 
-const shares = { deviant: z.number(), normal: z.number() };
 const globalReasons = z.array(z.object({ text: z.string(), contribution: z.number(), share: z.number() }));
 export const insights = z.object({
   progress: z.array(z.object({ reviews: z.int(), found: z.int() })),
@@ -168,12 +168,8 @@ export const insights = z.object({
   report: texts,
   towards: globalReasons,
   away: globalReasons,
-  map: z.object({
-    ...shares,
-    hidden: z.int().describe("Activities that are left out"),
-    nodes: z.array(z.object({ activity: z.string(), ...shares })),
-    edges: z.array(z.object({ from: z.int(), to: z.int(), ...shares })).describe("-1 is the start, and -2 the end"),
-  }),
+  explained: z.object({ towards: z.int(), away: z.int() }).describe("The cases drawn for each list of reasons"),
+  map,
 });
 
 export type Entry = z.infer<typeof entry>;
