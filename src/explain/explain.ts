@@ -2,14 +2,15 @@ import { InputError } from "../core/errors.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
 import type { Feature } from "../features/family.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
-import { caseLength, type EventLog, offsetOf } from "../log/log.ts";
+import { bareName, caseLength, type EventLog, offsetOf } from "../log/log.ts";
 import { isoText } from "../log/offsets.ts";
+import { shownName } from "../log/shown-name.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
 import { logOdds, sigmoid } from "../model/link.ts";
 import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
 import { partialInWords, tooPartialFor } from "../model/partial-cases.ts";
 import { cautions, checkedLog, encoderFor, lengthCautions, type ScoreOptions } from "../model/score.ts";
-import { Explainer, type Method, type Reason } from "./explainer.ts";
+import { Explainer, type Method, type Reason, type Weighed } from "./explainer.ts";
 
 export interface ExplainOptions extends ChangeOptions {
   readonly model: Model;
@@ -96,12 +97,21 @@ export interface Explaining {
   readonly open?: Uint8Array;
 }
 
+/** A reason that calls its column what the pages call it. */
+export function reasonIn({ log, explainer }: Explaining, weighed: Weighed, feature: number): Reason {
+  const reason = explainer.reason(weighed, feature);
+  const { family, attribute } = explainer.features[feature];
+  if (family !== "case" || attribute === undefined) return reason;
+  return { ...reason, text: reason.text.replace(bareName(attribute), () => shownName(log, attribute)) };
+}
+
 export function explainCase(
-  { log, encoder, explainer, open }: Explaining,
+  explaining: Explaining,
   caseIndex: number,
   prefix: number,
   count: number,
 ): Omit<Explanation, "notices"> {
+  const { log, encoder, explainer, open } = explaining;
   const { model } = explainer;
   const weighed = explainer.weighCase(encoder, caseIndex, prefix);
   const steps = encoder.prefixes(Int32Array.of(caseIndex), Int32Array.of(prefix));
@@ -113,10 +123,13 @@ export function explainCase(
       time: isoText(log.time[event], offsetOf(log, event)),
     };
   });
+  const people = log.attributes.find(({ name }) => name === model.plan.resource);
+  const personAt = ({ position }: ExplainedEvent): number =>
+    people && !people.perCase ? people.codes[log.caseStart[caseIndex] + position - 1] : 0;
   const reasons = explainer.strongest(weighed, count).map((feature) => ({
-    ...explainer.reason(weighed, feature),
+    ...reasonIn(explaining, weighed, feature),
     events: weighed.values[feature]
-      ? eventsBehind(steps, feature, explainer.features[feature], events, readsInOrder(model))
+      ? eventsBehind(steps, feature, explainer.features[feature], events, readsInOrder(model), personAt)
       : [],
   }));
   const { score, baseline, fit } = weighed;
@@ -142,6 +155,7 @@ function eventsBehind(
   { family, form, involves = [] }: Feature,
   events: readonly ExplainedEvent[],
   everyTime: boolean,
+  personAt: (event: ExplainedEvent) => number,
 ): ExplainedEvent[] {
   // What describes the whole case, or grows with every event, points nowhere in particular.
   if (family === "case" || family === "length") return [];
@@ -153,7 +167,10 @@ function eventsBehind(
   const behind = new Set(isReplaced && !everyTime ? setting.slice(-1) : setting);
   const latest = new Map<string, ExplainedEvent>();
   const isLoop = involves.every((own) => own === involves[0]);
-  for (const event of involves.length ? events : []) {
+  // Two duties count only in the hands of one person.
+  const [first] = setting;
+  const related = family === "duties" && first ? events.filter((event) => personAt(event) === personAt(first)) : events;
+  for (const event of involves.length ? related : []) {
     for (const other of behind.has(event) ? involves : []) {
       const earlier = other !== event.activity || isLoop ? latest.get(other) : undefined;
       if (earlier) behind.add(earlier);

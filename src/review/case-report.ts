@@ -1,7 +1,7 @@
 import { html, raw } from "hono/html";
 import { packageFacts } from "../core/built-file.ts";
 import { counted, lasting, thousands } from "../core/words.ts";
-import { clockFor, SPELLINGS, scoreText, signed } from "../view/formats.ts";
+import { clockFor, INCOMPLETE, SPELLINGS, scoreText, signed } from "../view/formats.ts";
 import type { Desk } from "./desk.ts";
 
 type Html = ReturnType<typeof html>;
@@ -65,7 +65,8 @@ export function caseReport(desk: Desk, id: string): Html {
   const scored =
     assessment &&
     html`<p>${model ? `Model ${model}` : "The monitor"} scores this case ${scoreText(assessment.score)}, and flags cases from
-      ${scoreText(assessment.threshold)}. A score is a reason to look, not proof. The history has the score at the time of each decision.</p>`;
+      ${scoreText(assessment.threshold)}. A score is a reason to look, not proof. The history has the score at the time of each decision.
+      ${assessment.incomplete ? INCOMPLETE : ""}</p>`;
   return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Case ${id}</title><style>${raw(STYLE)}</style></head><body>
 <h1>Case ${id}</h1>
 <p>Made by offpath ${packageFacts().version} on ${utc(Date.now())} UTC.</p>

@@ -1,5 +1,6 @@
 import { csvCell, scoreCell } from "../core/csv-cell.ts";
 import { NotFound } from "../core/errors.ts";
+import { reasonIn } from "../explain/explain.ts";
 import { caseLength } from "../log/log.ts";
 import { verdictOf } from "../model/model.ts";
 import type { Current } from "./analyst.ts";
@@ -25,7 +26,7 @@ export function* scoreLines(desk: Desk, { model, ranking, scores, explaining }: 
     if (rank < EXPLAINED || verdict === "deviant") {
       const weighed = explainer.weighCase(encoder, caseIndex, caseLength(log, caseIndex));
       for (const [at, feature] of explainer.raising(weighed).slice(0, REASONS).entries())
-        reasons[at] = csvCell(explainer.reason(weighed, feature).text);
+        reasons[at] = csvCell(reasonIn(explaining, weighed, feature).text);
     }
     yield `${[csvCell(id), scoreCell(scores[caseIndex]), verdict, desk.ledger.standingOf(id).label, ...reasons].join(",")}\n`;
   }

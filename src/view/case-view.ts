@@ -1,6 +1,7 @@
 import { lasting, thousands } from "../core/words.ts";
 import { type Explaining, explainCase } from "../explain/explain.ts";
-import { type Attribute, bareName, caseLength, caseTimes, codesInCase, type EventLog, lastCode } from "../log/log.ts";
+import { type Attribute, caseLength, caseTimes, codesInCase, type EventLog, lastCode } from "../log/log.ts";
+import { shownName } from "../log/shown-name.ts";
 import type { Assessment, CaseView, Fact, ViewedEvent } from "./schema.ts";
 
 /** How a value stands among those of other cases. */
@@ -60,9 +61,9 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
       .filter((attribute) => !columns.includes(attribute) || attribute.type === "number" || attribute.level === "case")
       .map((attribute) => {
         const code = lastCode(log, attribute, caseIndex);
-        const name =
-          attribute.level === "event" && columns.includes(attribute) ? `last ${attribute.name}` : attribute.name;
-        return fact(bareName(name), attribute.texts[code], norms.attribute(attribute, code));
+        const name = shownName(log, attribute.name);
+        const isLast = attribute.level === "event" && columns.includes(attribute);
+        return fact(isLast ? `last ${name}` : name, attribute.texts[code], norms.attribute(attribute, code));
       }),
     fact("events", thousands(length), norms.length?.(length)),
     ...(Number.isNaN(duration) ? [] : [fact("duration", lasting(duration), norms.duration?.(duration))]),
@@ -78,12 +79,23 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
   };
 }
 
+/** Whether each event of `part` is in `whole` too, in the same order. A missing time matches any. */
+export function hasEventsOf(whole: CaseView, part: CaseView): boolean {
+  let matched = 0;
+  for (const { activity, time } of whole.events) {
+    const wanted = part.events[matched];
+    if (wanted?.activity === activity && (wanted.time === null || time === null || wanted.time === time)) matched++;
+  }
+  return matched === part.events.length && whole.length >= part.length;
+}
+
 function assessmentOf(explaining: Explaining, caseIndex: number, length: number): Assessment {
   const { score, verdict, baselineScore, reasons } = explainCase(explaining, caseIndex, length, REASONS);
   return {
     score,
     threshold: explaining.explainer.model.threshold,
     verdict,
+    incomplete: !!explaining.open?.[caseIndex] || undefined,
     baselineScore,
     reasons: reasons.map(({ text, contribution, events }) => ({
       text,

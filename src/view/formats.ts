@@ -36,6 +36,9 @@ export function clockFor(zone: string, times: readonly ShownTime[], spelled = SP
   };
 }
 
+export const INCOMPLETE =
+  "This case still runs or began before the log. The model would take the missing steps for deviance, so it does not flag the case, and lists put it last.";
+
 /** Never 0 or 1, since no score is certain. */
 export function scoreText(score: number): string {
   return Math.min(0.999, Math.max(0.001, score)).toFixed(3);

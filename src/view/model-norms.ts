@@ -12,9 +12,12 @@ const RARE = 0.002;
 /** What is typical of the case attributes in a model's training cases, for when their log is not at hand. */
 export function modelNorms(model: Model, features: readonly Feature[], prefix: number): Norms {
   const profile = profileAt(model, prefix);
-  const placeOf = (name: string): number => features.findIndex((own) => own.family === "case" && own.name === name);
   return {
     attribute({ name, texts }, code) {
+      const placeOf = (wanted: string): number =>
+        features.findIndex(
+          (feature) => feature.family === "case" && feature.attribute === name && feature.name === wanted,
+        );
       const flag = placeOf(isFlag(bareName(name), categoryOf(texts[code])).name);
       if (flag >= 0)
         return { typical: `${percent(profile.present[flag])} of normal cases`, unusual: profile.present[flag] < RARE };

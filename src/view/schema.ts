@@ -32,6 +32,7 @@ const assessment = z.object({
   score: z.number(),
   threshold: z.number(),
   verdict,
+  incomplete: z.boolean().optional().describe("The case is not flagged at any score, since the log lacks a part of it"),
   baselineScore: z.number().describe("The score of a normal case"),
   reasons: z.array(
     z.object({

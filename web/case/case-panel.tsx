@@ -1,7 +1,8 @@
 import { type ReactElement, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { INCOMPLETE } from "../../src/view/formats.ts";
 import type { CaseView, Fact } from "../../src/view/schema.ts";
-import { Card } from "../common/parts.tsx";
+import { Card, Notice } from "../common/parts.tsx";
 import { useKeys } from "../common/use-keys.ts";
 import { Reasons, Score } from "./reasons.tsx";
 import { Timeline } from "./timeline.tsx";
@@ -43,6 +44,7 @@ export function CasePanel({ view, heading, tools, children }: CasePanelProps): R
       <div className="stack">
         {view.length ? (
           <>
+            {view.assessment?.incomplete && <Notice kind="warning">{INCOMPLETE}</Notice>}
             <Reasons assessment={view.assessment} chosen={chosen} onChoose={choose} />
             <Timeline view={view} chosen={chosen} />
           </>

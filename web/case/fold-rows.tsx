@@ -2,6 +2,7 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { counted, lasting } from "../../src/core/words.ts";
 import type { Clock } from "../../src/view/formats.ts";
 import type { CaseView } from "../../src/view/schema.ts";
+import { keepInView } from "../common/parts.tsx";
 import { type Fold, foldsOf } from "./folding.ts";
 import { Mark } from "./reasons.tsx";
 
@@ -12,6 +13,8 @@ export interface Sheet {
   /** For each event, the places of the reasons that rest on it. */
   readonly marks: readonly (readonly number[])[];
   readonly chosen: number;
+  /** The event that the reader has stepped to. */
+  readonly current?: number;
   readonly longestWait: number;
   readonly allOpen: boolean;
 }
@@ -71,7 +74,11 @@ function Lead({ sheet, from, to }: { sheet: Sheet; from: number; to: number }): 
 function EventRow({ sheet, at, depth }: { sheet: Sheet; at: number; depth: number }): ReactElement {
   const { activity, values, took } = sheet.view.events[at];
   return (
-    <tr className={sheet.marks[at].includes(sheet.chosen) ? "chosen" : undefined}>
+    <tr
+      className={sheet.marks[at].includes(sheet.chosen) ? "chosen" : undefined}
+      aria-current={at === sheet.current}
+      ref={at === sheet.current ? keepInView : undefined}
+    >
       <Lead sheet={sheet} from={at} to={at + 1} />
       <th scope="row" className="step" title={activity} style={{ paddingLeft: `${1.3 + depth}rem` }}>
         {activity} {took !== undefined && <span className="faint">took {lasting(took)}</span>}
@@ -95,7 +102,9 @@ function FoldedRows({ sheet, fold, depth }: { sheet: Sheet; fold: Fold; depth: n
   );
   const peeks = (sheet.view.assessment?.reasons[sheet.chosen]?.events.length ?? 0) <= MOST_PEEKED;
   const hidden = open || peeks ? 0 : chosen.length;
-  const peeked = (peeks ? chosen : []).map((at): Fold => ({ kind: "event", from: at, to: at + 1 }));
+  const { current = -1 } = sheet;
+  const shown = new Set([...(peeks ? chosen : []), ...(current >= from && current < to ? [current] : [])]);
+  const peeked = [...shown].map((at): Fold => ({ kind: "event", from: at, to: at + 1 }));
   return (
     <>
       <tr className={hidden ? "folded chosen" : "folded"}>

@@ -18,7 +18,11 @@ export function ReasonText({ text }: { text: string }): ReactElement {
   );
 }
 
-export function Score({ assessment: { score, threshold, verdict } }: { assessment: Assessment }): ReactElement {
+export function Score({
+  assessment: { score, threshold, verdict, incomplete },
+}: {
+  assessment: Assessment;
+}): ReactElement {
   return (
     <div className="score">
       <strong>{scoreText(score)}</strong>
@@ -26,7 +30,9 @@ export function Score({ assessment: { score, threshold, verdict } }: { assessmen
         <Bar share={score} kind={verdict} />
         <i style={{ left: `${100 * threshold}%` }} />
       </span>
-      <span className="faint">{verdict === "deviant" ? "flagged" : "not flagged"} by the model</span>
+      <span className="faint">
+        {verdict === "deviant" ? "flagged" : "not flagged"} {incomplete ? "while incomplete" : "by the model"}
+      </span>
     </div>
   );
 }

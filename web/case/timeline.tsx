@@ -21,10 +21,18 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
     const longestWait = events.reduce((longest, _, at) => Math.max(longest, waitBefore(view, at) ?? 0), 1);
     return { marks, longestWait, clock: clockFor(view.zone, events), folds: foldsOf(events, 0, events.length) };
   }, [view, events, assessment]);
-  const sheet: Sheet = { ...fixed, view, chosen, allOpen };
+  // The keys step through the events of the chosen reason or, if it has none, through all that are marked.
+  const [cursor, setCursor] = useState<{ chosen: number; at: number }>();
+  const current = cursor?.chosen === chosen ? cursor.at : undefined;
+  const marked = [...fixed.marks.keys()].filter((at) => fixed.marks[at].length);
+  const ofChosen = marked.filter((at) => fixed.marks[at].includes(chosen));
+  const stops = ofChosen.length ? ofChosen : marked;
+  const place = stops.indexOf(current ?? -1);
+  const stepTo = (next: number): void => setCursor({ chosen, at: stops.at(next % stops.length) ?? -1 });
+  const sheet: Sheet = { ...fixed, view, chosen, current, allOpen };
   const toggle =
     folds.length < events.length && events.length <= MOST_UNFOLDED ? () => setAllOpen(!allOpen) : undefined;
-  useKeys({ e: toggle });
+  useKeys({ e: toggle, ".": () => stepTo(place + 1), ",": () => stepTo(Math.max(0, place) - 1) });
   const count =
     events.length < view.length
       ? `the first ${thousands(events.length)} of ${thousands(view.length)} events`
@@ -32,6 +40,11 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
   const aside = (
     <>
       {count}
+      {stops.length > 0 && (
+        <button type="button" className="quiet" onClick={() => stepTo(place + 1)}>
+          {place < 0 ? "Next marked" : `Marked ${thousands(place + 1)} of ${thousands(stops.length)}`} <kbd>.</kbd>
+        </button>
+      )}
       {toggle && (
         <button type="button" className="quiet" onClick={toggle}>
           {allOpen ? "Fold" : "Unfold"} all <kbd>E</kbd>

@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode } from "react";
+import type { MouseEvent, ReactElement, ReactNode } from "react";
 import type { Answer } from "./use-answer.ts";
 
 const NOTICE_WORDS = { error: "Problem", warning: "Note", done: "Done" };
@@ -119,6 +119,13 @@ export function Page({ children }: { children: ReactNode }): ReactElement {
 
 function focusUnlessTyping(element: HTMLElement | null): void {
   if (!document.activeElement?.matches("input, textarea")) element?.focus();
+}
+
+/** A click handler that leaves out the second click of a double click, which may land on what the first brought up. */
+export function oneClick(handle: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => {
+    if (detail < 2) handle();
+  };
 }
 
 /** A ref for the current row of a table. */

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 
 /** Holding a key down repeats only these, so that it can never answer a run of cases. */
-const REPEATABLE = /^(j|k|arrow(up|down))$/;
+const REPEATABLE = /^(j|k|[.,]|arrow(up|down))$/;
 
 /** Runs a handler for a plain key, named in lower case, unless the user is typing or a dialog is open. */
 export function useKeys(handlers: Record<string, (() => unknown) | undefined>): void {
