@@ -1,10 +1,12 @@
 import { range, ranked } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
-import { caseLength, caseTimes, type EventLog, type TextColumn } from "../log/log.ts";
-import type { Scoring } from "./analyst.ts";
+import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
+import { casesWith } from "./case-search.ts";
 import type { Casebook } from "./casebook.ts";
-import type { Ledger, Standing } from "./ledger.ts";
+import type { Desk } from "./desk.ts";
+import type { Standing } from "./ledger.ts";
 import type { Table, TableRequest } from "./schemas.ts";
+import type { Scoring } from "./scorings.ts";
 
 type Sort = Exclude<TableRequest["sort"], "score">;
 
@@ -14,11 +16,14 @@ const DOUBT = 0.5;
 const orders = new WeakMap<EventLog, Map<Sort, Int32Array>>();
 
 /** One page of the cases that passed a search and a filter at one moment, with the labels that they have now. */
-export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest): Table {
+export async function caseTable(desk: Desk, request: TableRequest): Promise<Table> {
   const { filter, sort, order, offset, limit } = request;
+  const { ledger } = desk;
+  const [version, asked] = request.asOf?.split(".").map(Number) ?? [];
+  const book = await bookFor(desk, version, filter);
   const { log, places } = book;
-  const [version, entry = ledger.lastEntry] = request.asOf?.split(".").map(Number) ?? [];
-  const [scoring, standings] = [book.analyst.scoringBy(version), ledger.standingsAt(entry)];
+  const entry = Math.min(asked ?? Infinity, ledger.lastEntry);
+  const [scoring, standings] = [book.scorings.by(version, book.analyst.current), ledger.standingsAt(entry)];
   const search = request.search.trim().toLowerCase();
   const doubtAbout = (id: string): number => {
     const [label, heldOut] = [standings.get(id)?.label, scoring?.heldOut.get(id)];
@@ -29,13 +34,15 @@ export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest)
   const page = (total: number, ids: Iterable<string>): Table => ({
     total,
     offset,
-    asOf: `${scoring?.round.version ?? 0}.${Math.min(entry, ledger.lastEntry)}`,
+    asOf: `${scoring?.version ?? 0}.${entry}`,
     latest: `${book.analyst.current?.round.version ?? 0}.${ledger.lastEntry}`,
     rows: Array.from(ids, (id) => rowOf(book, scoring, id, ledger.standingOf(id))),
   });
 
   const found = search ? casesWith(log, search) : new Uint8Array(log.caseIds.length).fill(1);
-  const inNotes = new Set(search ? idsWhere(({ note }) => note?.toLowerCase().includes(search)) : []);
+  const inNotes = new Set(
+    search ? idsWhere(({ notes }) => notes.some((note) => note.toLowerCase().includes(search))) : [],
+  );
   const isFound = (id: string): boolean =>
     inNotes.has(id) || (places.has(id) ? found[places.get(id) ?? 0] === 1 : id.toLowerCase().includes(search));
   const chosen = {
@@ -77,15 +84,25 @@ export function caseTable(book: Casebook, ledger: Ledger, request: TableRequest)
   return page(kept.length + elsewhere.length, [...ids, ...elsewhere.slice(from, to)]);
 }
 
+/** Waits for the scores that are still on their way after a restart, since a list keeps what it began with. */
+async function bookFor(desk: Desk, version: number | undefined, filter: TableRequest["filter"]): Promise<Casebook> {
+  const { analyst, scorings } = desk.neededBook();
+  if (version === 0 || !desk.store.rounds.length) return desk.neededBook();
+  if (!analyst.current && !scorings.by(version, undefined)) await analyst.ready;
+  if (filter === "doubted" && analyst === desk.book?.analyst && !scorings.by(version, analyst.current)?.heldOut.size)
+    await analyst.caughtUp;
+  return desk.neededBook();
+}
+
 function rowOf(
-  { log, places }: Casebook,
+  { log, places, analyst }: Casebook,
   scoring: Scoring | undefined,
   id: string,
   standing: Standing,
 ): Table["rows"][number] {
-  const { label, postponed, disputed, decision, note } = standing;
+  const { label, postponed, disputed, decision, notes } = standing;
   const reviewer = decision?.source === "import" ? "imported" : decision?.reviewer;
-  const row = { case: id, flagged: false, label, postponed, disputed, reviewer, note };
+  const row = { case: id, flagged: false, label, postponed, disputed, reviewer, note: notes.at(-1) };
   const caseIndex = places.get(id);
   if (caseIndex === undefined) return row;
   const { start, duration } = caseTimes(log, caseIndex);
@@ -93,6 +110,7 @@ function rowOf(
     ...row,
     score: scoring?.scores[caseIndex],
     flagged: !!scoring && scoring.scores[caseIndex] >= scoring.threshold,
+    incomplete: !!analyst.current?.explaining.open?.[caseIndex] || undefined,
     heldOut: scoring?.heldOut.get(id),
     events: caseLength(log, caseIndex),
     ...(Number.isNaN(duration) ? {} : { start, offset: log.offsets?.[log.caseStart[caseIndex]], duration }),
@@ -117,29 +135,4 @@ function fallingBy(log: EventLog, sort: Sort): Int32Array {
     sort,
     sorted,
   );
-}
-
-/** Marks the cases whose id, activities or values other than numbers and dates hold `search`. */
-function casesWith(log: EventLog, search: string): Uint8Array {
-  const pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu");
-  const matchesIn = (texts: readonly string[]): Uint8Array => {
-    const matches = new Uint8Array(texts.length);
-    for (let at = 0; at < texts.length; at++) if (pattern.test(texts[at])) matches[at] = 1;
-    return matches;
-  };
-  const found = matchesIn(log.caseIds);
-  const columns: (TextColumn & { perCase?: boolean })[] = [
-    log.activity,
-    ...log.attributes.filter(({ type }) => type === "category" || type === "id"),
-  ];
-  for (const { codes, texts, perCase } of columns) {
-    const matches = matchesIn(texts);
-    if (!matches.includes(1)) continue;
-    for (let at = 0; at < found.length; at++) {
-      const end = perCase ? at + 1 : log.caseStart[at + 1];
-      for (let index = perCase ? at : log.caseStart[at]; index < end && !found[at]; index++)
-        found[at] = matches[codes[index]];
-    }
-  }
-  return found;
 }

@@ -6,6 +6,8 @@ import type { Analyst } from "./analyst.ts";
 import type { Ledger } from "./ledger.ts";
 import { resemblanceIn } from "./resemblance.ts";
 import type { Dossier } from "./schemas.ts";
+import { Scorings } from "./scorings.ts";
+import type { ReviewStore } from "./store.ts";
 
 /** Of each label, the latest so many cases are compared, and the most similar few are shown. */
 const SIMILAR = { compared: 1000, shown: 3, least: 0.1 };
@@ -15,10 +17,12 @@ export class Casebook {
   readonly log: EventLog;
   readonly analyst: Analyst;
   readonly places: ReadonlyMap<string, number>;
+  readonly scorings: Scorings;
   readonly #norms: Norms;
   readonly #resemblance: ReturnType<typeof resemblanceIn>;
 
-  constructor(log: EventLog, analyst: Analyst) {
+  constructor(log: EventLog, analyst: Analyst, store: ReviewStore) {
+    this.scorings = new Scorings(store);
     this.log = log;
     this.analyst = analyst;
     this.places = casePlaces(log);
@@ -46,6 +50,6 @@ export class Casebook {
     });
     return closest
       .sort((a, b) => b.likeness - a.likeness)
-      .map((own) => ({ ...own, note: ledger.standingOf(own.case).note }));
+      .map((own) => ({ ...own, note: ledger.standingOf(own.case).notes.at(-1) }));
   }
 }

@@ -1,7 +1,8 @@
-import { InputError, NotFound } from "../core/errors.ts";
+import { InputError, NotFound, NotSaved } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { verdictOf } from "../model/model.ts";
+import { hasEventsOf } from "../view/case-view.ts";
 import { Analyst } from "./analyst.ts";
 import { Casebook } from "./casebook.ts";
 import { Ledger } from "./ledger.ts";
@@ -24,15 +25,16 @@ export class Desk {
     this.store = store;
     this.reviewer = reviewer;
     this.ledger = new Ledger(store);
-    this.#queue = new Queue(this.ledger);
+    this.#queue = new Queue(this.ledger, store);
     this.#studentFor = studentFor;
   }
 
   /** Puts a log under review, in the place of the one before. */
   open(log: EventLog, storedModel?: string): void {
+    if (this.book) this.#queue.release();
     this.book?.analyst.close();
-    this.book = new Casebook(log, new Analyst(log, this.store, this.ledger, this.#studentFor(log), storedModel));
-    this.#queue.release();
+    const analyst = new Analyst(log, this.store, this.ledger, this.#studentFor(log), storedModel);
+    this.book = new Casebook(log, analyst, this.store);
   }
 
   neededBook(): Casebook {
@@ -54,12 +56,13 @@ export class Desk {
     const history = ledger.historyOf(id).map((entry) => ({ ...entry, undone: ledger.isUndone(entry) }));
     const inLog = book !== undefined && caseIndex !== undefined;
     const own = inLog ? book.viewOf(caseIndex) : undefined;
-    // An alarm's evidence stands until the log has more of the case.
+    // A monitor's evidence stands until the log has all of it.
     const sent = referral && this.store.evidenceOf(referral);
-    const view = sent && !(own && own.length >= sent.length) ? sent : own;
+    const view = sent && !(own && hasEventsOf(own, sent)) ? sent : own;
     return {
       view: view ?? { case: id, zone: "UTC", length: 0, columns: [], events: [], facts: [] },
       inLog,
+      logged: view === own ? undefined : own,
       eventsSince: label && own && decision?.events !== undefined ? Math.max(0, own.length - decision.events) : 0,
       model: view === own ? book?.analyst.current?.round.version : undefined,
       ...{ label, postponed, disputed, history },
@@ -67,8 +70,9 @@ export class Desk {
     };
   }
 
-  decide({ case: id, action, note, seen, source: told, reviewer = this.reviewer, holder, key }: Decision): Entry {
-    const repeated = this.#repeated(key, (entry) => entry.case === id && entry.action === action);
+  decide(decision: Decision): Entry {
+    const { case: id, action, note, seen, source: told, reviewer = this.reviewer, holder, key } = decision;
+    const repeated = this.#repeated(decision, (entry) => entry.case === id && entry.action === action);
     if (repeated) return repeated;
     if (action === "note" && !note?.trim()) throw new InputError("The note is empty. Write something in it.");
     const caseIndex = this.#placeOf(id);
@@ -89,28 +93,50 @@ export class Desk {
     });
   }
 
-  /** Takes back the reviewer's latest entry, and hands them its case again. */
-  undo({ reviewer = this.reviewer, holder, key }: UndoRequest): Entry {
-    const repeated = this.#repeated(key, ({ action }) => action === "undo");
-    if (repeated) return repeated;
-    const latest = this.ledger.latestOf(
-      // Two people may share a name, so what another open window did is left alone.
-      (own) => own.reviewer === reviewer && (!own.holder || own.holder === holder || !this.#queue.heldBy(own.holder)),
+  /** The reviewer's latest entry. Two people may share a name, so what another open window did is left alone. */
+  undoable({ reviewer = this.reviewer, holder }: UndoRequest): Entry | undefined {
+    return this.ledger.latestOf(
+      (entry) =>
+        entry.reviewer === reviewer && (!entry.holder || entry.holder === holder || !this.#queue.heldBy(entry.holder)),
     );
-    if (!latest) throw new NotFound(`There is nothing of ${reviewer}'s to undo.`);
+  }
+
+  /** Takes back an entry of the reviewer's, and hands them its case again. */
+  undo(request: UndoRequest): Entry {
+    const { reviewer = this.reviewer, holder, key, undoes } = request;
+    const repeated = this.#repeated(
+      request,
+      (entry) => entry.action === "undo" && entry.undoes === (undoes ?? entry.undoes),
+    );
+    if (repeated) return repeated;
+    const latest =
+      undoes === undefined
+        ? this.undoable(request)
+        : this.ledger.latestOf((entry) => entry.id === undoes && entry.reviewer === reviewer);
+    if (!latest)
+      throw new NotFound(
+        undoes === undefined
+          ? `There is nothing of ${reviewer}'s to undo.`
+          : `Entry ${undoes} has been undone already, or is not ${reviewer}'s.`,
+      );
     const { case: id, source } = latest;
     const opinion = this.#opinionOn(this.#placeOf(id));
     const entry = this.#record({ reviewer, case: id, action: "undo", source, undoes: latest.id, ...opinion, key });
-    if (source !== "table")
+    if (source !== "table" && source !== "import")
       this.#queue.hold(holder || reviewer, { case: id, source, why: "back after an undo", isUndone: true });
     return entry;
   }
 
   /** Puts a running case at the front of the queue, with the evidence that a monitor had. */
-  refer({ view, note, reviewer = this.reviewer, key }: Referral): Entry {
+  refer({ view, note, alarm = !!note, reviewer = this.reviewer, key }: Referral): Entry {
+    const repeated = this.#repeated({ key }, (entry) => entry.case === view.case);
+    if (repeated) return repeated;
     const { score, verdict } = view.assessment ?? {};
-    const draft = { reviewer, case: view.case, action: "refer", source: "alarm", note, score, verdict, key } as const;
-    return this.#repeated(key, (entry) => entry.case === view.case) ?? this.ledger.append([draft], view)[0];
+    const source = alarm ? "alarm" : "referral";
+    return this.ledger.append(
+      [{ reviewer, case: view.case, action: "refer", source, note, score, verdict, key }],
+      view,
+    )[0];
   }
 
   /** Saves entries, and retrains if they change a label. */
@@ -131,7 +157,7 @@ export class Desk {
       if (firstAnswer && label === "deviant") counts.found++;
       if (postponed) counts.postponed++;
       if (disputed) counts.disputed++;
-      if (referral && !label && !postponed) counts.alarms++;
+      if (referral?.source === "alarm" && !label && !postponed) counts.alarms++;
       if (!places?.has(id)) counts.gone++;
     }
     return {
@@ -164,7 +190,12 @@ export class Desk {
     throw new NotFound(`There is no case ${quoted(id)}. Ids are exact text.`);
   }
 
-  #repeated(key: string | undefined, isSame: (entry: Entry) => boolean): Entry | undefined {
+  /** The entry that a request has made already. A request that is meant for another review is refused. */
+  #repeated({ key, store }: Pick<Decision, "key" | "store">, isSame: (entry: Entry) => boolean): Entry | undefined {
+    if (store !== undefined && store !== this.store.folder)
+      throw new NotSaved(
+        `This is for the review in ${store}, but the server has another one open. Start that one again.`,
+      );
     const entry = this.ledger.withKey(key);
     if (entry && !isSame(entry))
       throw new InputError(`The key ${quoted(key ?? "")} was used for another request. Use a new one.`);

@@ -17,10 +17,10 @@ export interface Standing {
   /** Whether the latest answers of two reviewers differ, and no third has settled it. */
   readonly disputed: boolean;
   readonly referral?: Entry;
-  readonly note?: string;
+  readonly notes: readonly string[];
 }
 
-const UNTOUCHED: Standing = { postponed: false, disputed: false };
+const UNTOUCHED: Standing = { postponed: false, disputed: false, notes: [] };
 
 function isVerdict(action: Entry["action"]): action is Verdict {
   return action === "deviant" || action === "normal";
@@ -36,10 +36,11 @@ function standingAfter(entries: readonly Entry[]): Standing {
   const standing: { -readonly [Key in keyof Standing]: Standing[Key] } = { ...UNTOUCHED };
   const isSplit = (): boolean => new Set(answers.values()).size > 1;
   let answered = false;
+  const notes: string[] = [];
   for (const entry of entries) {
     const { action, source, reviewer, note } = entry;
-    if (note && source !== "import") standing.note = note;
-    if (action === "refer") standing.referral = entry;
+    if (note && source !== "import") notes.push(note);
+    if (action === "refer") Object.assign(standing, { referral: entry, postponed: false });
     if (action === "postpone") standing.postponed = !standing.label;
     if (!(isVerdict(action) || action === "clear") || (answered && source === "import")) continue;
     const label = isVerdict(action) ? action : undefined;
@@ -52,6 +53,7 @@ function standingAfter(entries: readonly Entry[]): Standing {
     Object.assign(standing, { label, decision: entry, postponed: false });
   }
   standing.disputed = isSplit();
+  if (notes.length) standing.notes = notes;
   return standing;
 }
 
@@ -108,11 +110,11 @@ export class Ledger {
     return key === undefined ? undefined : this.#byKey.get(key);
   }
 
-  /** What an undo would take back. */
-  latestOf(isOwn: (entry: Entry) => boolean): Entry | undefined {
+  /** The latest entry that a reviewer can take back, among those that pass. */
+  latestOf(passes: (entry: Entry) => boolean): Entry | undefined {
     return this.#store.entries.findLast(
       (entry) =>
-        isOwn(entry) &&
+        passes(entry) &&
         entry.source !== "import" &&
         entry.action !== "undo" &&
         entry.action !== "refer" &&

@@ -3,33 +3,41 @@ import { Random } from "../core/random.ts";
 import { WINDOW } from "./advice.ts";
 import type { Casebook } from "./casebook.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Source } from "./schemas.ts";
+import type { Entry, Source } from "./schemas.ts";
+import type { ReviewStore } from "./store.ts";
 
 export interface Turn {
   readonly case: string;
-  readonly source: Source;
+  readonly source: Exclude<Source, "import">;
   readonly why: string;
   /** It came back through an undo, whatever the goal is now. */
   readonly isUndone?: boolean;
 }
+
+type Hold = Turn & { readonly until: number };
 
 /** One review in this many is of a case drawn at random. */
 const RANDOM_EVERY = 10;
 /** A case is offered to others once its reviewer has not been heard from for this long. */
 const HOLD_MS = 10 * 60_000;
 
-/** Hands each reviewer a case that no other holds, and the same one until it is answered. */
+/** Hands each reviewer a case that no other holds, and the same one until it is answered, also after a restart. */
 export class Queue {
   readonly #ledger: Ledger;
-  readonly #held = new Map<string, Turn & { readonly until: number }>();
+  readonly #store: ReviewStore;
+  readonly #held: Map<string, Hold>;
 
-  constructor(ledger: Ledger) {
+  constructor(ledger: Ledger, store: ReviewStore) {
     this.#ledger = ledger;
+    this.#store = store;
+    this.#held = new Map(store.recall<[string, Hold][]>("queue", "held"));
   }
 
   next(holder: string, goal: Goal, book: Casebook | undefined): Turn | undefined {
-    for (const [other, { case: id, until }] of this.#held)
-      if (!this.#isOpen(id) || (other !== holder && until < Date.now())) this.#held.delete(other);
+    for (const [other, { case: id, until }] of this.#held) {
+      const exists = book?.places.has(id) || this.#ledger.standings.has(id);
+      if (!exists || !this.#isOpen(id) || (other !== holder && until < Date.now())) this.#held.delete(other);
+    }
     const own = this.#held.get(holder);
     this.#held.delete(holder);
     // A switch of goals gives another case, but must not be a way around a random one.
@@ -41,6 +49,7 @@ export class Queue {
 
   hold(holder: string, turn: Turn): void {
     this.#held.set(holder, { ...turn, until: Date.now() + HOLD_MS });
+    this.#store.remember("queue", "held", [...this.#held]);
   }
 
   heldBy(holder: string): Turn | undefined {
@@ -61,8 +70,7 @@ export class Queue {
     const held = [...this.#held.values()];
     const isFree = (id: string): boolean => this.#isOpen(id) && !held.some((turn) => turn.case === id);
     for (const [id, { referral }] of this.#ledger.standings)
-      if (referral && isFree(id))
-        return { case: id, source: "alarm", why: `sent by ${referral.reviewer} after an alarm` };
+      if (referral && isFree(id)) return { case: id, ...whySent(referral) };
     if (!book) return undefined;
     const { caseIds } = book.log;
     const reviews = this.#ledger.reviews();
@@ -81,6 +89,12 @@ export class Queue {
       ? undefined
       : { case: drawn, source: "random", why: "drawn at random, to keep the estimates honest" };
   }
+}
+
+function whySent({ reviewer, source }: Entry): Pick<Turn, "source" | "why"> {
+  return source === "alarm"
+    ? { source, why: `sent by ${reviewer} after an alarm` }
+    : { source: "referral", why: `sent by ${reviewer}` };
 }
 
 /** The study's own picks and, once a quick reviewer has used them up, the best of the rest by score alone. */

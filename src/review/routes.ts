@@ -50,9 +50,15 @@ export function addReviewRoutes(api: Api, desk: Desk, intake: Intake): void {
     ({ body }) => desk.decide(body),
   );
   api.on(
+    "get",
+    "/api/undoable",
+    { summary: "The entry that an undo would take back", query: schemas.undoableRequest, returns: schemas.undoable },
+    ({ query }) => ({ entry: desk.undoable(query) }),
+  );
+  api.on(
     "post",
     "/api/undo",
-    { summary: "Takes back the reviewer's latest decision", body: schemas.undoRequest, returns: entry },
+    { summary: "Takes back one of the reviewer's decisions", body: schemas.undoRequest, returns: entry },
     ({ body }) => desk.undo(body),
   );
   api.on(
@@ -69,7 +75,7 @@ export function addReviewRoutes(api: Api, desk: Desk, intake: Intake): void {
     "get",
     "/api/cases",
     { summary: "Searches, filters and sorts the cases", query: schemas.tableRequest, returns: schemas.table },
-    ({ query }) => caseTable(desk.neededBook(), desk.ledger, query),
+    ({ query }) => caseTable(desk, query),
   );
   api.on(
     "get",

@@ -6,7 +6,7 @@ import { edition } from "./import-schemas.ts";
 import { map } from "./map-schema.ts";
 
 const ACTIONS = ["deviant", "normal", "postpone", "note", "clear"] as const;
-const source = z.enum([...GOALS, "random", "alarm", "table", "import"]);
+const source = z.enum([...GOALS, "random", "alarm", "referral", "table", "import"]);
 
 /** One line of the history. */
 export const entry = z.object({
@@ -69,6 +69,7 @@ export const state = z.object({
 export const dossier = z.object({
   view: caseView,
   inLog: z.boolean(),
+  logged: caseView.optional().describe("The case in the log, if `view` has events from a monitor that the log lacks"),
   model: z.int().optional(),
   label: verdict.optional(),
   postponed: z.boolean(),
@@ -82,11 +83,12 @@ export const caseRequest = z.object({ case: caseId });
 export const nextRequest = z.object({ goal: z.enum(GOALS).default("find"), reviewer, holder });
 export const next = z.object({
   dossier: dossier.optional().describe("Left out when no case is left"),
-  source: source.optional(),
+  source: source.exclude(["import"]).optional(),
   why: z.string().optional(),
   edition: z.int().describe("The number of the log"),
 });
 
+const store = z.string().optional().describe("As /api/state gave it. A server with another store refuses the request");
 export const decision = z.object({
   case: caseId,
   action: z.enum(ACTIONS),
@@ -102,9 +104,22 @@ export const decision = z.object({
   reviewer,
   holder,
   key,
+  store,
 });
-export const undoRequest = z.object({ reviewer, holder, key });
-export const referral = z.object({ view: caseView, note: note.optional(), reviewer, key });
+export const undoableRequest = z.object({ reviewer, holder });
+export const undoable = z.object({ entry: entry.optional().describe("Left out when there is nothing to undo") });
+export const undoRequest = undoableRequest.extend({
+  undoes: z.int().optional().describe("The id of the entry. By default the one that /api/undoable gives"),
+  key,
+  store,
+});
+export const referral = z.object({
+  view: caseView,
+  note: note.optional(),
+  alarm: z.boolean().optional().describe("Whether the case has raised an alarm. By default, whether it has a note"),
+  reviewer,
+  key,
+});
 
 export const FILTERS = [
   "all",
@@ -121,7 +136,7 @@ export const FILTERS = [
 export const SORTS = ["score", "case", "start", "duration", "events"] as const;
 
 export const tableRequest = z.object({
-  search: z.string().max(200).default("").describe("Part of an id, an activity or a value"),
+  search: z.string().max(200).default("").describe("Part of an id, an activity, a text or a note, or an amount"),
   filter: z.enum(FILTERS).default("all"),
   sort: z.enum(SORTS).default("score"),
   order: z.enum(["up", "down"]).default("down"),
@@ -143,6 +158,10 @@ export const table = z.object({
       case: z.string(),
       score: z.number().optional(),
       flagged: z.boolean(),
+      incomplete: z
+        .boolean()
+        .optional()
+        .describe("The model gives no verdict on so little of the case, so it ranks as 0"),
       heldOut: z.number().optional().describe("The score from a fit that never saw this label"),
       label: verdict.optional(),
       postponed: z.boolean(),
@@ -181,6 +200,7 @@ export type NextRequest = z.infer<typeof nextRequest>;
 export type Next = z.infer<typeof next>;
 export type Decision = z.infer<typeof decision>;
 export type UndoRequest = z.infer<typeof undoRequest>;
+export type Undoable = z.infer<typeof undoable>;
 export type Referral = z.infer<typeof referral>;
 export type TableRequest = z.infer<typeof tableRequest>;
 export type Table = z.infer<typeof table>;
