@@ -12,6 +12,7 @@ const deedsOn = async (api, id) =>
   (await api(`/api/case?case=${id}`)).history.map(({ action, note }) => [action, note]);
 
 async function press(page, key) {
+  await page.locator(".answers[aria-busy=false]").waitFor();
   const before = await shownCase(page);
   await page.keyboard.press(key);
   await page.waitForFunction((id) => document.querySelector(".case h1")?.textContent !== id, before);
@@ -47,13 +48,18 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await press(page, "u");
     expect(await shownCase(page)).toBe(answered.pop());
 
+    await page.locator(".answers[aria-busy=false]").waitFor();
     await server.stop("SIGKILL");
     const onScreen = await shownCase(page);
-    await page.keyboard.press("n");
-    await page.getByRole("alert").filter({ hasText: "does not answer" }).first().waitFor();
-    await served("review", "--store", store, "--no-open", "--port", server.port);
+    await page.keyboard.press(truthOf(onScreen)[0]);
+    await page
+      .getByRole("alert")
+      .filter({ hasText: `Not saved yet: ${onScreen} marked` })
+      .waitFor();
     expect(await shownCase(page)).toBe(onScreen);
-    await answer();
+    await served("review", "--store", store, "--no-open", "--port", server.port);
+    await page.getByText(`Saved: ${onScreen} marked`).waitFor();
+    answered.push(onScreen);
     await page.reload();
     await page.getByText("found in 5 reviews").waitFor();
 
@@ -116,7 +122,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
       expect(await shownCase(page)).toBe(id);
       await page.keyboard.press("n");
       await page.locator(".case header .badge.normal").waitFor();
-      await settled();
+      await Promise.all([settled(), page.locator(".answers[aria-busy=false]").waitFor()]);
       const release = await heldBack(page, "**/api/cases?*");
       await page.keyboard.press("Escape");
       await page.getByText("Listing the cases").waitFor();

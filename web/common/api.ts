@@ -10,8 +10,8 @@ export function withQuery(path: string, query: Query = {}): string {
 /** A server that takes longer than this over a cheap request counts as frozen. */
 export const PROMPT_MS = 4000;
 
-/** No reply came, so the request may or may not have been carried out. */
-export class NoReply extends Error {}
+/** The server has turned a request down, and would do so again. */
+export class Refused extends Error {}
 
 /** GETs, or POSTs if there is a body. It fails with a message that is fit to show. */
 export async function call<Result>(
@@ -24,7 +24,7 @@ export async function call<Result>(
   const timeout = timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined;
   const signals = [signal, timeout].filter((given) => given !== undefined);
   const noReply = (): never => {
-    throw new NoReply(
+    throw new Error(
       timeout?.aborted
         ? "The server does not answer. It is busy or frozen, and this page keeps trying."
         : "The server does not answer. Start offpath again, and this page carries on.",
@@ -33,6 +33,7 @@ export async function call<Result>(
   const init = { ...(body && { method: "POST", ...sent }), signal: AbortSignal.any(signals) };
   const response = await fetch(path, init).catch(noReply);
   const result = await response.json().catch(noReply);
+  if ([400, 404, 413].includes(response.status)) throw new Refused(result.error);
   if (!response.ok || result.error) throw new Error(result.error);
   return result;
 }

@@ -1,6 +1,9 @@
 import { useReducer } from "react";
 
-/** State that outlives the page. An empty text is not kept. */
+/**
+ * State that outlives the page. An empty text is not kept. What is in `localStorage` is only what a new tab starts
+ * with, so that one tab never changes another.
+ */
 export function useStored<Text extends string = string>(
   storage: Storage,
   name: string,
@@ -8,11 +11,15 @@ export function useStored<Text extends string = string>(
 ): [Text, (value: Text | ((now: Text) => Text)) => void] {
   const key = `offpath ${name}`;
   const [, render] = useReducer((count: number) => count + 1, 0);
-  const read = (): Text => (storage.getItem(key) as Text | null) ?? usual;
+  if (storage === localStorage && sessionStorage.getItem(key) === null)
+    sessionStorage.setItem(key, storage.getItem(key) ?? usual);
+  const read = (): Text => (sessionStorage.getItem(key) as Text | null) ?? usual;
   const keep = (value: Text | ((now: Text) => Text)): void => {
     const next = typeof value === "function" ? value(read()) : value;
-    if (next) storage.setItem(key, next);
-    else storage.removeItem(key);
+    for (const place of [storage, sessionStorage]) {
+      if (next) place.setItem(key, next);
+      else place.removeItem(key);
+    }
     render();
   };
   return [read(), keep];

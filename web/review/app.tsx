@@ -17,6 +17,8 @@ import { InsightsPage } from "./insights-page.tsx";
 import { ReviewPage } from "./review-page.tsx";
 import { AskForName, NameField } from "./reviewer-name.tsx";
 import { SessionContext } from "./session.ts";
+import { Unsaved } from "./unsaved.tsx";
+import { useDecisions } from "./use-decisions.ts";
 
 const PAGES = {
   review: ReviewPage,
@@ -38,6 +40,8 @@ export function App(): ReactElement {
   const answer = useAnswer<State>("/api/state", { every: POLL_MS });
   const { data: state } = answer;
   const [name, setName] = useStored<string>(localStorage, "reviewer", "");
+  const who = { reviewer: name.trim() || (state?.reviewer ?? ""), holder };
+  const decisions = useDecisions(state?.store ?? "", who);
   const route = useRoute();
   const help = useRef<HTMLDialogElement>(null);
   const wanted = Object.hasOwn(PAGES, route.page) ? (route.page as keyof typeof PAGES) : "review";
@@ -54,9 +58,8 @@ export function App(): ReactElement {
   if (!name && !/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname)) return <AskForName onName={setName} />;
 
   const Page = PAGES[page];
-  const who = { reviewer: name.trim() || state.reviewer, holder };
   return (
-    <SessionContext value={{ state, refresh: answer.reload, who }}>
+    <SessionContext value={{ state, refresh: answer.reload, who, decisions }}>
       <TopBar>
         <nav>
           {(state.log ? TABS : []).map((tab, at) => (
@@ -76,9 +79,9 @@ export function App(): ReactElement {
           Keys <kbd>?</kbd>
         </button>
       </TopBar>
-      {answer.error && <Notice kind="error">{answer.error}</Notice>}
+      <Unsaved decisions={decisions} serverError={answer.error} />
       {state.trouble && <Notice kind="error">{state.trouble}</Notice>}
-      <Page />
+      <Page key={state.store} />
       <Help dialog={help} />
     </SessionContext>
   );

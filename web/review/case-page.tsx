@@ -2,21 +2,16 @@ import type { ReactElement } from "react";
 import type { Dossier } from "../../src/review/schemas.ts";
 import { withQuery } from "../common/api.ts";
 import { Page, Waiting } from "../common/parts.tsx";
-import { adjust, useRoute } from "../common/route.ts";
+import { useRoute } from "../common/route.ts";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
 import { AnswerBar } from "./answer-bar.tsx";
 import { DossierPanel } from "./dossier-panel.tsx";
-import { useDecisions } from "./use-decisions.ts";
 
 /** Any one case, to read or to label again. */
 export function CasePage(): ReactElement {
   const { id } = useRoute().query;
   const answer = useAnswer<Dossier>(withQuery("/api/case", { case: id }));
-  // An undo may concern another case, which is then shown.
-  const decisions = useDecisions(async (entry) =>
-    entry.action === "undo" && entry.case !== id ? adjust("case", { id: entry.case }) : answer.reload(),
-  );
   useKeys({ escape: () => history.back() });
   const dossier = answer.stale ? undefined : answer.data;
   const back = (
@@ -33,7 +28,7 @@ export function CasePage(): ReactElement {
           <Waiting answer={answer}>Opening the case</Waiting>
         )}
       </Page>
-      <AnswerBar dossier={dossier} decisions={decisions} />
+      <AnswerBar dossier={dossier} />
     </>
   );
 }

@@ -1,4 +1,4 @@
-import { type ReactElement, useEffect, useRef } from "react";
+import { type ReactElement, useEffect, useRef, useState } from "react";
 import { counted, thousands } from "../../src/core/words.ts";
 import type { Table, TableRequest } from "../../src/review/schemas.ts";
 import { type Query, withQuery } from "../common/api.ts";
@@ -36,13 +36,20 @@ export function CasesPage(): ReactElement {
   const filter = Object.hasOwn(FILTERS, query.filter ?? "") ? (query.filter as TableRequest["filter"]) : "all";
   const cursor = rowIn(query);
   const offset = cursor - (cursor % ROWS);
-  const answer = useAnswer<Table>(withQuery("/api/cases", { search, filter, sort, order, offset, limit: ROWS, asOf }), {
+  const [updates, setUpdates] = useState(0);
+  const wanted = { search, filter, sort, order, offset, limit: ROWS };
+  const answer = useAnswer<Table>(withQuery("/api/cases", { ...wanted, asOf }), {
+    // `asOf` comes from the first answer, so it is no reason to ask again.
+    identity: [wanted, updates],
     version: `${state.model?.version} ${JSON.stringify(state.counts)}`,
   });
   const { data: table, stale } = answer;
-  const { total = 0, rows = [] } = table ?? {};
+  const { total = 0, rows = [], offset: first = 0 } = table ?? {};
   const field = useRef<HTMLInputElement>(null);
-  const change = (changes: Query): void => adjust("cases", { row: undefined, asOf: undefined, ...changes });
+  const change = (changes: Query): void => {
+    setUpdates((count) => count + 1);
+    adjust("cases", { row: undefined, asOf: undefined, ...changes });
+  };
   const moveTo = (row: number): void => adjust("cases", { row: Math.max(0, table ? Math.min(total - 1, row) : row) });
   const openAt = (at: number): void => {
     if (table?.offset !== offset || !rows[at]) return;
@@ -104,7 +111,7 @@ export function CasesPage(): ReactElement {
                 </button>
               )}
               <span role="status">
-                {total > ROWS && `${thousands(offset + 1)} to ${thousands(offset + rows.length)} of `}
+                {total > ROWS && `${thousands(first + 1)} to ${thousands(first + rows.length)} of `}
                 {counted(total, "case")}
               </span>
               <button type="button" disabled={!offset} onClick={() => moveTo(offset - ROWS)}>
@@ -120,7 +127,7 @@ export function CasesPage(): ReactElement {
           ) : rows.length ? (
             <CasesTable
               rows={rows}
-              cursor={cursor - offset}
+              cursor={cursor - first}
               sort={filter === "doubted" ? undefined : { sort, order }}
               onSort={onSort}
               onOpen={openAt}

@@ -55,18 +55,22 @@ export function CasesTable({ rows, cursor, sort, onSort, onOpen }: CasesTablePro
               <tr
                 key={row.case}
                 aria-current={at === cursor}
-                ref={at === cursor && at ? keepInView : undefined}
+                ref={at === cursor ? keepInView : undefined}
                 onClick={() => onOpen(at)}
               >
                 <th scope="row" className="clipped">
                   <a href={linkTo("case", { id: row.case })}>{row.case}</a>
                 </th>
                 <td className="tight">
-                  {score !== undefined && (
-                    <>
-                      {scoreText(score)} <Bar share={score} kind={sort && row.flagged ? "deviant" : ""} />{" "}
-                      <span className="faint">{sort && row.flagged && "flagged"}</span>
-                    </>
+                  {sort && row.incomplete && score === 0 ? (
+                    <span className="faint">incomplete, no verdict</span>
+                  ) : (
+                    score !== undefined && (
+                      <>
+                        {scoreText(score)} <Bar share={score} kind={sort && row.flagged ? "deviant" : ""} />{" "}
+                        <span className="faint">{sort && row.flagged && "flagged"}</span>
+                      </>
+                    )
                   )}
                 </td>
                 <td className="tight">

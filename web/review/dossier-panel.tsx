@@ -1,4 +1,4 @@
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { counted, percent } from "../../src/core/words.ts";
 import type { Dossier } from "../../src/review/schemas.ts";
 import { CasePanel } from "../case/case-panel.tsx";
@@ -6,7 +6,7 @@ import { withQuery } from "../common/api.ts";
 import { Badge, Card, Notice } from "../common/parts.tsx";
 import { go, linkTo } from "../common/route.ts";
 import { useKeys } from "../common/use-keys.ts";
-import { DEEDS } from "./answer-bar.tsx";
+import { DEEDS, whenText } from "./deeds.ts";
 import { useSession } from "./session.ts";
 
 function reportPath(id: string): string {
@@ -35,7 +35,9 @@ export function DossierPanel({
   why?: ReactNode;
   tools: ReactNode;
 }): ReactElement {
-  const { view, similar, history, inLog, eventsSince } = dossier;
+  const { logged, similar, history, inLog, eventsSince } = dossier;
+  const [showsLog, setShowsLog] = useState(false);
+  const view = showsLog && logged ? logged : dossier.view;
   const { cautions } = useSession().state;
   useKeys({ r: () => open(reportPath(view.case)), s: similar[0] && (() => go("case", { id: similar[0].case })) });
   const report = (
@@ -45,7 +47,7 @@ export function DossierPanel({
   );
   return (
     <CasePanel
-      key={view.case}
+      key={`${view.case} ${view === logged}`}
       view={view}
       heading={
         <>
@@ -62,6 +64,17 @@ export function DossierPanel({
     >
       {!inLog && (
         <Notice kind="warning">This case is not in the log under review. Its label is kept for when it is.</Notice>
+      )}
+      {logged && (
+        <Notice kind="warning">
+          {showsLog
+            ? "These are the log's events. A monitor sent others"
+            : "A monitor sent these events. The log has others"}{" "}
+          under the same id, and one label goes for both.{" "}
+          <button type="button" onClick={() => setShowsLog(!showsLog)}>
+            Show the {showsLog ? "monitor's" : "log's"}
+          </button>
+        </Notice>
       )}
       {eventsSince > 0 && (
         <Notice kind="warning">This case has gained {counted(eventsSince, "event")} since its label was given.</Notice>
@@ -115,7 +128,7 @@ function History({ history }: Pick<Dossier, "history">): ReactElement {
                     {undone && "(undone)"}
                   </span>
                   <time className="push faint" dateTime={at}>
-                    {new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
+                    {whenText({ at })}
                   </time>
                 </span>
                 {note && source !== "import" && <q>{note}</q>}

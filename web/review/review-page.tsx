@@ -1,17 +1,15 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import type { Goal } from "../../src/active/picks.ts";
 import { counted } from "../../src/core/words.ts";
-import type { Dossier, Next } from "../../src/review/schemas.ts";
-import { call, withQuery } from "../common/api.ts";
+import type { Next } from "../../src/review/schemas.ts";
 import { Empty, Notice, Page, Switch, Waiting } from "../common/parts.tsx";
-import { go, linkTo } from "../common/route.ts";
+import { linkTo } from "../common/route.ts";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
 import { useStored } from "../common/use-stored.ts";
 import { AnswerBar } from "./answer-bar.tsx";
 import { DossierPanel } from "./dossier-panel.tsx";
 import { useSession } from "./session.ts";
-import { useDecisions } from "./use-decisions.ts";
 
 const GOALS = [
   ["find", "Find deviants"],
@@ -23,17 +21,7 @@ export function ReviewPage(): ReactElement {
   const [goal, setGoal] = useStored<Goal>(localStorage, "goal", "find");
   // The case on screen never changes by itself, or a key could answer one that the reviewer has not seen.
   const answer = useAnswer<Next>("/api/next", { body: { goal, holder: who.holder } });
-  const [noted, setNoted] = useState<{ on?: Next; dossier: Dossier }>();
-  const { why, source, edition = Infinity, dossier: dealt } = answer.data ?? {};
-  const dossier =
-    noted && noted.on === answer.data && noted.dossier.view.case === dealt?.view.case ? noted.dossier : dealt;
-  const decisions = useDecisions(async ({ action, case: id }) => {
-    if (action === "note")
-      return setNoted({ on: answer.data, dossier: await call(withQuery("/api/case", { case: id })) });
-    const next = await answer.reload();
-    // What an undo took back is always shown, also if that case is not for the queue.
-    if (action === "undo" && next && next.dossier?.view.case !== id) go("case", { id });
-  }, source);
+  const { why, source, edition = Infinity, dossier } = answer.data ?? {};
   useKeys({ g: () => setGoal(goal === "find" ? "learn" : "find") });
   const tools = (
     <>
@@ -42,7 +30,7 @@ export function ReviewPage(): ReactElement {
     </>
   );
   // With a model, the score and the reasons already say why an ordinary pick is here.
-  const isSpecial = source === "random" || source === "alarm";
+  const isSpecial = source === "random" || source === "alarm" || source === "referral";
   const picked = (isSpecial || !dossier?.model) && <span className={isSpecial ? "badge" : "faint"}>{why}</span>;
   return (
     <>
@@ -76,7 +64,7 @@ export function ReviewPage(): ReactElement {
           </Empty>
         )}
       </Page>
-      <AnswerBar dossier={answer.error ? undefined : dossier} decisions={decisions} />
+      <AnswerBar dossier={answer.error ? undefined : dossier} source={source} />
     </>
   );
 }

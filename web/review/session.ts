@@ -1,11 +1,12 @@
 import { createContext, useContext } from "react";
 import type { State } from "../../src/review/schemas.ts";
+import type { Decisions, Who } from "./use-decisions.ts";
 
 export interface Session {
+  readonly decisions: Decisions;
   readonly state: State;
   readonly refresh: () => Promise<unknown>;
-  /** Who decides, and in which window. */
-  readonly who: { readonly reviewer: string; readonly holder: string };
+  readonly who: Who;
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);
