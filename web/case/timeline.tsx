@@ -40,6 +40,7 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
   const aside = (
     <>
       {count}
+      {stops.length > 0 && " ·"}
       {stops.length > 0 && (
         <button type="button" className="quiet" onClick={() => stepTo(place + 1)}>
           {place < 0 ? "Next marked" : `Marked ${thousands(place + 1)} of ${thousands(stops.length)}`} <kbd>.</kbd>
