@@ -104,7 +104,7 @@ test("a newer store, another database and a damaged file are refused untouched",
   await close();
   const path = join(store, "review.db");
   const changes = [
-    [() => new Sqlite(path).exec("PRAGMA user_version = 2"), /has format 2, and this offpath reads up to 1. Upgrade/],
+    [() => new Sqlite(path).exec("PRAGMA user_version = 99"), /has format 99, and this offpath reads up to/],
     [() => new Sqlite(path).exec("PRAGMA application_id = 7"), /is not a review store/],
     [() => writeFileSync(path, "not a database, but long enough to be looked at".repeat(9)), /cannot be opened/],
   ];

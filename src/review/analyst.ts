@@ -14,12 +14,6 @@ import type { Student } from "./study-thread.ts";
 /** The model in use. */
 export type Current = NonNullable<Study["trained"]> & { readonly round: Round; readonly explaining: Explaining };
 
-/** What one model made of all cases. */
-export type Scoring = Pick<Current, "scores" | "ranking" | "heldOut" | "round"> & { readonly threshold: number };
-
-/** One for each list that reviewers may be working through at once. */
-const MOST_SCORINGS = 8;
-
 /** Keeps a model of one log up to date with the labels, one training at a time. A failure leaves the model before. */
 export class Analyst {
   picks: Study["picks"] = { find: [], learn: [] };
@@ -29,12 +23,12 @@ export class Analyst {
   trouble?: string;
   /** Settles when the first study has ended, well or not. */
   readonly ready: Promise<void>;
+  /** Settles when a stored model has also been trained again, which gives it its held-out scores. */
+  readonly caughtUp: Promise<void>;
   readonly #log: EventLog;
   readonly #store: ReviewStore;
   readonly #ledger: Ledger;
   readonly #student: Student;
-  /** By version, the one that was asked for last at the end. */
-  readonly #scorings = new Map<number, Scoring>();
   #running = true;
   #outdated = false;
   #closed = false;
@@ -47,23 +41,11 @@ export class Analyst {
     // A stored model is quicker to start from, but may be behind the labels.
     this.#outdated = storedModel !== undefined;
     this.ready = this.#study(storedModel);
-    this.ready.then(() => this.#catchUp());
+    this.caughtUp = this.ready.then(() => this.#catchUp());
   }
 
   get training(): boolean {
     return this.#running;
-  }
-
-  /** That of model `version`, if it was asked for while that model was in use. Otherwise the current model's. */
-  scoringBy(version?: number): Scoring | undefined {
-    if (!this.current) return undefined;
-    const { scores, ranking, heldOut, round, model } = this.current;
-    const earlier = version === round.version ? undefined : this.#scorings.get(version ?? 0);
-    const scoring = earlier ?? { scores, ranking, heldOut, round, threshold: model.threshold };
-    this.#scorings.delete(scoring.round.version);
-    this.#scorings.set(scoring.round.version, scoring);
-    for (const old of [...this.#scorings.keys()].slice(0, -MOST_SCORINGS)) this.#scorings.delete(old);
-    return scoring;
   }
 
   /** Starts a training now, or as soon as the one under way has ended. */

@@ -17,6 +17,7 @@ const SCHEMA: Schema = {
      CREATE TABLE rounds (version INTEGER PRIMARY KEY, json TEXT NOT NULL);
      CREATE TABLE model (version INTEGER PRIMARY KEY, file TEXT NOT NULL);
      CREATE TABLE referrals (entry INTEGER PRIMARY KEY, json TEXT NOT NULL)`,
+    "CREATE TABLE memos (kind TEXT NOT NULL, name TEXT NOT NULL, json TEXT NOT NULL, PRIMARY KEY (kind, name))",
   ],
 };
 
@@ -93,6 +94,23 @@ export class ReviewStore {
 
   modelFile(): string | undefined {
     return this.#database.all<{ file: string }>("SELECT file FROM model")[0]?.file;
+  }
+
+  /** Keeps the latest `most` values of a kind, so that a restart disturbs no reviewer. A review can do without them. */
+  remember(kind: string, name: string, value: unknown, most = 1): void {
+    try {
+      this.#database.write(() => {
+        this.#database.run("INSERT OR REPLACE INTO memos VALUES (?, ?, ?)", kind, name, JSON.stringify(value));
+        const older = "SELECT rowid FROM memos WHERE kind = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?";
+        this.#database.run(`DELETE FROM memos WHERE rowid IN (${older})`, kind, most);
+      });
+    } catch {
+      // A full disk must not keep anyone from reading. The next answer reports it.
+    }
+  }
+
+  recall<Value>(kind: string, name: string): Value | undefined {
+    return this.#database.records<Value>("SELECT json FROM memos WHERE kind = ? AND name = ?", kind, name)[0];
   }
 
   close(): void {
