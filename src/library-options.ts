@@ -37,7 +37,7 @@ export const DEMO = { ...SERVING, ...names("store", "reviewer") };
 export const REVIEW = {
   ...DEMO,
   ...CHOICES,
-  ...names("charset", "sheet", "labels", "labelColumn", "keep", "knownFrom", "closedBy", "extend"),
+  ...names("charset", "sheet", "labels", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
 };
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {

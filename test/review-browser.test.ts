@@ -35,6 +35,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await page.getByRole("button", { name: "Use this log" }).click();
     await page.getByLabel("Ids of known deviants").fill(known.join(", "));
     await page.getByRole("button", { name: "Add these ids" }).click();
+    await page.getByRole("button", { name: "Import these labels" }).click();
     await page.getByText(/^Model \d/).waitFor();
     await page.getByRole("button", { name: "Start reviewing" }).click();
 

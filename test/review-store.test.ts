@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { Random } from "../src/core/random.ts";
 import { readLog } from "../src/index.ts";
 import { Desk } from "../src/review/desk.ts";
-import { importLabels } from "../src/review/label-intake.ts";
+import { Intake } from "../src/review/intake.ts";
 import { ReviewStore } from "../src/review/store.ts";
 import { study } from "../src/review/study.ts";
 import { BIN, file, offpath } from "./support/files.ts";
@@ -76,12 +76,8 @@ test("a failed training leaves the model before, says so, and the next answer me
   });
   const desk = new Desk(new ReviewStore(freshStore()), "ann", student);
   const log = await readLog(plantedFile);
-  importLabels(
-    desk,
-    log,
-    known.map((id) => ({ case: id, label: "deviant" })),
-    "a test",
-  );
+  const intake = new Intake(desk);
+  intake.apply(await intake.prepare({ text: known.join("\n") }, log));
   desk.open(log);
   const answered = async () => {
     const { dossier } = await desk.next({ goal: "find", holder: "" });
@@ -104,7 +100,10 @@ test("a newer store, another database and a damaged file are refused untouched",
   await close();
   const path = join(store, "review.db");
   const changes = [
-    [() => new Sqlite(path).exec("PRAGMA user_version = 99"), /has format 99, and this offpath reads up to/],
+    [
+      () => new Sqlite(path).exec("PRAGMA user_version = 99"),
+      /has format 99, and this offpath reads up to \d. Upgrade/,
+    ],
     [() => new Sqlite(path).exec("PRAGMA application_id = 7"), /is not a review store/],
     [() => writeFileSync(path, "not a database, but long enough to be looked at".repeat(9)), /cannot be opened/],
   ];

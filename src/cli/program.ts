@@ -126,7 +126,8 @@ export function program(): Command {
       withLabelOptions(
         command("review", "review cases in the browser, while a model learns from each answer")
           .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
-          .option("--extend", "add the log to the one in the store, instead of replacing that"),
+          .option("--extend", "add the log to the one in the store, instead of replacing that")
+          .option("--yes", "go on with an import that loses or contradicts something in the store"),
       ),
     ),
   ).action(lazily(() => import("./commands/review.ts")));

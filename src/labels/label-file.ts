@@ -6,7 +6,7 @@ import { columnsNamedFor } from "../log/column-names.ts";
 import { filledCells, readRows, tableHead } from "../log/table.ts";
 import { type TextOptions, withText } from "../log/text-source.ts";
 import { parseNumber, standsForNoNumber } from "../log/values.ts";
-import { type CaseLabel, isLabelName, LABEL_REMEDY, parseLabel } from "./labels.ts";
+import { type CaseLabel, isLabelName, LABEL_REMEDY, namesNormals, parseLabel } from "./labels.ts";
 
 interface LabelColumns {
   /** The title and header rows. */
@@ -24,9 +24,17 @@ type Rows = readonly (readonly string[])[];
 
 /** Reads a table of `case,label[,decided_event]`, or a bare list of the ids of known deviants. */
 export async function readLabels(path: string, options: TextOptions = {}): Promise<CaseLabel[]> {
-  return withText(path, options, { holds: "labels" }, async (source) => {
+  let sheetNames: readonly string[] = [];
+  const onSheets = (sheets: readonly string[], taken?: string): void => {
+    const named = taken ?? sheets[Number(options.sheet) - 1] ?? options.sheet;
+    sheetNames = named === undefined ? sheets : [named];
+  };
+  return withText(path, options, { holds: "labels", onSheets }, async (source) => {
     const head = tableHead(source, isHeader);
     const columns = findColumns(source.name, head.rows);
+    const titles = columns.label === undefined ? [...sheetNames, ...head.rows.slice(0, columns.skip).flat()] : [];
+    const title = titles.find(namesNormals);
+    if (title) throw new InputError(`${source.name}: ${headingProblem(title)}`);
     const labels: CaseLabel[] = [];
     const earlier = new Map<string, { label: string; line: number }>();
     let skip = columns.skip;
@@ -58,9 +66,8 @@ export function* labelLines(labels: readonly CaseLabel[]): Generator<string> {
 }
 
 function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: string) => InputError): CaseLabel[] {
-  const heading = columns.label === undefined ? cells.find(isHeading) : undefined;
-  if (heading)
-    throw fault(`${quoted(heading)} is a heading, but all ids in a list count as deviant. Use the columns case,label.`);
+  const heading = columns.label === undefined && cells.find((cell) => isHeading(cell) || namesNormals(cell));
+  if (heading) throw fault(headingProblem(heading));
   if (columns.id === undefined) return cells.filter(Boolean).map((id) => ({ case: id, label: "deviant" }));
   const cell = (column = -1): string => cells[column] ?? "";
   if (!cell(columns.id)) throw fault("the row has no case id. Fill it in, or remove the row.");
@@ -83,6 +90,10 @@ function entriesOf(cells: string[], columns: LabelColumns, fault: (problem: stri
 
 const MARKED = /^(yes|y|true|1([.,]0)?|x)$/i;
 const OF_NORMALS = /\b(not?|non|normal|ok|fine)\b/i;
+
+function headingProblem(heading: string): string {
+  return `${quoted(heading)} is a heading, but all ids in a list count as deviant. Use the columns case,label.`;
+}
 
 function isHeading(cell: string): boolean {
   return /\p{L}:$/u.test(cell);

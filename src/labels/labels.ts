@@ -1,6 +1,6 @@
 import { withoutFormulaGuard } from "../core/csv-cell.ts";
 import { InputError } from "../core/errors.ts";
-import { counted, folded, listed, quoted } from "../core/words.ts";
+import { counted, folded, listed, quoted, wordsOf } from "../core/words.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { casePlaces, codesInCase, type EventLog } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
@@ -69,6 +69,28 @@ export function isLabelName(name: string): boolean {
   return /^(case)?(is)?(labels?|class|outcome|target|y|verdict|deviant|fraud|anomaly|groundtruth)$/.test(folded(name));
 }
 
+const NEGATED =
+  /\b(not?|non|without|false) ?(an? )?(fraud|devia|anomal|violat|suspic|issue|problem|finding|positive|alarm)/;
+const HARMLESS = /(?<!\b(not|non) )\b(normals?|regular|legit|legitimate|clean|cleared|ok|fine|compliant|genuine)\b/;
+
+/** Whether a heading, such as "No fraud", says that the ids under it are not deviant. */
+export function namesNormals(heading: string): boolean {
+  if (heading.length > 200) return false;
+  const words = wordsOf(heading).join(" ");
+  // With a number, "OK-17" is an id. Only a year may follow a heading.
+  return NEGATED.test(words) || (HARMLESS.test(words) && !/\d/.test(heading.replace(/ 20\d\d\b/, "")));
+}
+
+const SHAPED_IDS = 2000;
+
+/** Tells whether a text has the pattern of letters, digits and marks that some id of the log has. */
+export function idShapeTest({ caseIds }: EventLog): (text: string) => boolean {
+  const shapeOf = (text: string): string => text.replace(/\d+/g, "9").replace(/\p{L}+/gu, "a");
+  const every = Math.ceil(caseIds.length / SHAPED_IDS);
+  const shapes = new Set(caseIds.filter((_, at) => at % every === 0).map(shapeOf));
+  return (text) => shapes.has(shapeOf(text));
+}
+
 /** Checks labels from a program, and spells out the bare ids. */
 export function caseLabels(labels: LabelList): CaseLabel[] {
   if (typeof labels === "string")
@@ -133,7 +155,8 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const ids = [...unmatched];
   const problem = `${log.name} has no case for ${counted(ids.length, "labelled id")}: ${listed(ids)}.`;
   const remedy = zerosHint(ids, log) ?? `Its ids look like ${quoted(log.caseIds[0] ?? "")}.`;
-  if (!matched) throw new InputError(`${problem} ${remedy} Check the labels and --case-column.`);
+  if (!matched)
+    throw new InputError(`${problem} ${remedy} Check the labels, and which column of the log holds the case.`);
   return { status, decidedEvent, picked, open, notices: [`${problem} ${remedy}`] };
 }
 

@@ -1,28 +1,30 @@
 import { assembleLog } from "./assemble.ts";
-import { bareName, caseLength, casePlaces, type EventLog, findName, offsetOf } from "./log.ts";
+import { type Attribute, casePlaces, type EventLog, offsetOf } from "./log.ts";
+import { placeOfColumn } from "./pair-columns.ts";
+import { eventsOf, type JoinedLog, momentOf, type Pairing, pairEvents, timeStepOf } from "./pair-events.ts";
 import { readSettings } from "./settings.ts";
 import { TextColumnBuilder } from "./text-column.ts";
 import { numbersOf } from "./values.ts";
 
-/** The events that one log adds to the joined one, and the case of each in its own log. */
+/** The events that one log adds to the joined one, and the case of each in that log. */
 interface Share {
   readonly log: EventLog;
   readonly events: readonly number[];
-  readonly ownCase: readonly number[];
+  readonly cases: readonly number[];
 }
 
-/** One log of the cases of both. An event that both have, by case, activity and time, is taken from `newer`. */
-export function joinLogs(older: EventLog, newer: EventLog): EventLog {
-  const [inOlder, inNewer] = [casePlaces(older), casePlaces(newer)];
+/**
+ * One log of the cases of both. An event that both have is taken from `newer`, and keeps what only `older` says of it.
+ * With `exact` they are joined as in a store of format 1, whose labels and model were made for that very log.
+ */
+export function joinLogs(older: JoinedLog, newer: EventLog, exact = false): JoinedLog {
+  const inOlder = casePlaces(older);
   const caseIds = [...older.caseIds, ...newer.caseIds.filter((id) => !inOlder.has(id))];
   const placeOf = casePlaces({ ...older, caseIds });
-  const shares = [
-    shareOf(older, (caseIndex) => {
-      const other = inNewer.get(older.caseIds[caseIndex]);
-      return other !== undefined && mayRepeat(older, caseIndex, newer, other) ? eventCounts(newer, other) : undefined;
-    }),
-    shareOf(newer, () => undefined),
-  ];
+  const pairing = pairEvents(older, newer, exact);
+  const repeated = new Uint8Array(older.time.length);
+  for (const twin of pairing.twins) if (twin >= 0) repeated[twin] = 1;
+  const shares = [shareOf(older, repeated), shareOf(newer)];
   const total = shares[0].events.length + shares[1].events.length;
   const [caseOfEvent, time] = [new Int32Array(total), new Float64Array(total)];
   const began = older.began || newer.began ? new Float64Array(total) : undefined;
@@ -32,9 +34,9 @@ export function joinLogs(older: EventLog, newer: EventLog): EventLog {
   const activity = new TextColumnBuilder("activity");
   const columns: TextColumnBuilder[] = [];
   let before = 0;
-  for (const { log, events, ownCase } of shares) {
+  for (const { log, events, cases } of shares) {
     for (const [at, event] of events.entries()) {
-      caseOfEvent[before + at] = placeOf.get(log.caseIds[ownCase[at]]) ?? 0;
+      caseOfEvent[before + at] = placeOf.get(log.caseIds[cases[at]]) ?? 0;
       time[before + at] = log.time[event];
       if (offsets) offsets[before + at] = offsetOf(log, event);
       if (began) began[before + at] = log.began?.[event] ?? Number.NaN;
@@ -42,18 +44,18 @@ export function joinLogs(older: EventLog, newer: EventLog): EventLog {
     }
     const earlierNames = columns.map(({ name }) => name);
     for (const attribute of log.attributes) {
-      const { name, codes, perCase, type, decimalMark } = attribute;
-      // The two files may spell a column, and its numbers, in different ways.
-      const wanted = name === log.layout.resourceColumn ? (older.layout.resourceColumn ?? name) : name;
-      const known = Math.max(findName(earlierNames, wanted), findName(earlierNames, bareName(wanted)));
+      const { name, codes, perCase } = attribute;
+      const known = placeOfColumn(earlierNames, name, older, log);
       const column = columns[known] ?? columns[columns.push(new TextColumnBuilder(name)) - 1];
-      const numbers = type === "number" && decimalMark === "," ? numbersOf(attribute) : [];
-      const texts = attribute.texts.map((text, code) =>
-        Number.isFinite(numbers[code]) ? String(numbers[code]) : text,
-      );
-      for (const [at, event] of events.entries()) column.set(before + at, texts[codes[perCase ? ownCase[at] : event]]);
+      const texts = withDots(attribute);
+      for (const [at, event] of events.entries()) column.set(before + at, texts[codes[perCase ? cases[at] : event]]);
     }
     before += events.length;
+  }
+  if (!exact) {
+    const rows = { first: shares[0].events.length, time, offsets, began, columns };
+    keepOlderValues(older, newer, pairing, rows);
+    keepFinerTimes(older, newer, pairing, rows);
   }
   const settings = readSettings(`${older.name} + ${newer.name}`, { like: newer.layout, decimalMark: "." });
   const joined = assembleLog(
@@ -72,63 +74,68 @@ export function joinLogs(older: EventLog, newer: EventLog): EventLog {
     },
     settings,
   );
-  return { ...joined, layout: { ...joined.layout, decimalMark: newer.layout.decimalMark }, notices: newer.notices };
+  const timeSteps = new Float64Array(caseIds.length).fill(timeStepOf(newer));
+  if (older.timeSteps) timeSteps.set(older.timeSteps);
+  else timeSteps.fill(timeStepOf(older), 0, older.caseIds.length);
+  if (!exact) for (const shared of pairing.cases) timeSteps[shared.older] = shared.step;
+  const layout = { ...joined.layout, decimalMark: newer.layout.decimalMark };
+  return { ...joined, layout, timeSteps, notices: newer.notices };
 }
 
-function eventKey({ activity, time }: EventLog, event: number): string {
-  return `${time[event]} ${activity.texts[activity.codes[event]]}`;
+/** The two files may write their numbers in different ways. */
+function withDots(attribute: Attribute): string[] {
+  const numbers = attribute.type === "number" && attribute.decimalMark === "," ? numbersOf(attribute) : [];
+  return attribute.texts.map((text, code) => (Number.isFinite(numbers[code]) ? String(numbers[code]) : text));
 }
 
-/** Without times, a step that comes again is a new one, unless the newer case starts with all of the older. */
-function mayRepeat(older: EventLog, caseIndex: number, newer: EventLog, other: number): boolean {
-  const [first, otherFirst] = [older.caseStart[caseIndex], newer.caseStart[other]];
-  const times = older.time.subarray(first, older.caseStart[caseIndex + 1]);
-  const isRepeated = (_: number, at: number): boolean =>
-    at < caseLength(newer, other) && eventKey(older, first + at) === eventKey(newer, otherFirst + at);
-  return !times.every(Number.isNaN) || times.every(isRepeated);
-}
-
-function eventCounts(log: EventLog, caseIndex: number): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (let event = log.caseStart[caseIndex]; event < log.caseStart[caseIndex + 1]; event++) {
-    const key = eventKey(log, event);
-    counts.set(key, (counts.get(key) ?? 0) + 1);
-  }
-  return counts;
-}
-
-function shareOf(log: EventLog, elsewhere: (caseIndex: number) => Map<string, number> | undefined): Share {
-  const [events, ownCase]: number[][] = [[], []];
+function shareOf(log: EventLog, leftOut?: Uint8Array): Share {
+  const [events, cases]: number[][] = [[], []];
   for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) {
-    const counts = elsewhere(caseIndex);
     for (let event = log.caseStart[caseIndex]; event < log.caseStart[caseIndex + 1]; event++) {
-      const twins = counts?.get(eventKey(log, event));
-      if (twins) counts?.set(eventKey(log, event), twins - 1);
-      else {
-        events.push(event);
-        ownCase.push(caseIndex);
+      if (leftOut?.[event]) continue;
+      events.push(event);
+      cases.push(caseIndex);
+    }
+  }
+  return { log, events, cases };
+}
+
+/** The joined log in the making. The older log's columns come first, and the newer one's events start at row `first`. */
+interface Rows {
+  readonly first: number;
+  readonly time: Float64Array;
+  readonly offsets?: Int32Array;
+  readonly began?: Float64Array;
+  readonly columns: readonly TextColumnBuilder[];
+}
+
+function keepOlderValues(older: EventLog, newer: EventLog, { cases, twins }: Pairing, rows: Rows): void {
+  for (const [at, attribute] of older.attributes.entries()) {
+    const [column, texts] = [rows.columns[at], withDots(attribute)];
+    for (const shared of cases) {
+      for (let event = newer.caseStart[shared.newer]; event < newer.caseStart[shared.newer + 1]; event++) {
+        const slot = attribute.perCase ? shared.older : twins[event];
+        if (slot >= 0 && !column.code(rows.first + event)) column.set(rows.first + event, texts[attribute.codes[slot]]);
       }
     }
   }
-  return { log, events, ownCase };
 }
 
-/** How many cases of `newer` have an id that `older` has too, and how many of those neither repeat nor continue it. */
-export function overlapOf(older: EventLog, newer: EventLog): { shared: number; strangers: number } {
-  const inOlder = casePlaces(older);
-  const oldCodes = newer.activity.texts.map((text) => older.activity.texts.indexOf(text));
-  let [shared, strangers] = [0, 0];
-  for (const [caseIndex, id] of newer.caseIds.entries()) {
-    const other = inOlder.get(id);
-    if (other === undefined) continue;
-    shared++;
-    if (!caseLength(newer, caseIndex) || !caseLength(older, other)) continue;
-    const [first, from, to] = [newer.caseStart[caseIndex], older.caseStart[other], older.caseStart[other + 1]];
-    const [code, time] = [oldCodes[newer.activity.codes[first]], newer.time[first]];
-    const own = older.activity.codes.subarray(from, to);
-    const repeats = own.some((old, at) => old === code && Object.is(older.time[from + at], time));
-    const continues = code > 0 && code !== own[0] && !(time < older.time[to - 1]);
-    if (!repeats && !continues) strangers++;
+/** An export without seconds takes none away, and its new events stay behind the ones that they follow. */
+function keepFinerTimes(older: EventLog, newer: EventLog, { cases, twins }: Pairing, rows: Rows): void {
+  const { first, time, offsets, began } = rows;
+  const newerStep = timeStepOf(newer);
+  for (const { older: before, newer: after, step } of cases) {
+    const isCoarser = step > 1 && newerStep === step;
+    const latestAt = new Map(eventsOf(older, before).map((event) => [momentOf(older, event, step), event]));
+    for (const event of eventsOf(newer, after)) {
+      const [row, twin, moment] = [first + event, twins[event], momentOf(newer, event, step)];
+      if (began && twin >= 0 && (isCoarser || Number.isNaN(began[row]))) began[row] = older.began?.[twin] ?? began[row];
+      const source = twin >= 0 ? twin : latestAt.get(moment);
+      if (!isCoarser || source === undefined || Number.isNaN(older.time[source])) continue;
+      time[row] = older.time[source];
+      if (offsets) offsets[row] = offsetOf(older, source);
+      latestAt.set(moment, source);
+    }
   }
-  return { shared, strangers };
 }

@@ -39,7 +39,8 @@ export class FieldNames {
   #learn(key: string): Field {
     const { layout, plan } = this.#model;
     const names = plan.attributes.map(({ name }) => name);
-    const own = Math.max(findName(names, key), names.indexOf(bareName(key)));
+    // A case attribute and an event attribute may differ by the prefix alone.
+    const own = names.includes(key) ? names.indexOf(key) : Math.max(findName(names, key), names.indexOf(bareName(key)));
     const fits = NAMED.map((role): number => {
       const column = layout[`${role}Column`];
       if (key === column) return 5;

@@ -21,8 +21,8 @@ export class Analyst {
   caveats: readonly string[] = [];
   current?: Current;
   trouble?: string;
-  /** Settles when the first study has ended, well or not. */
-  readonly ready: Promise<void>;
+  /** Settles when the first study, or the first since an import, has ended, well or not. */
+  ready: Promise<void>;
   /** Settles when a stored model has also been trained again, which gives it its held-out scores. */
   readonly caughtUp: Promise<void>;
   readonly #log: EventLog;
@@ -32,6 +32,8 @@ export class Analyst {
   #running = true;
   #outdated = false;
   #closed = false;
+  /** Those who wait for a study that has not begun yet. */
+  readonly #waiting: (() => void)[] = [];
 
   constructor(log: EventLog, store: ReviewStore, ledger: Ledger, student: Student, storedModel?: string) {
     this.#log = log;
@@ -54,8 +56,15 @@ export class Analyst {
     if (!this.#running) this.#catchUp();
   }
 
+  /** Like `refresh`, for labels that make the picks so far worthless: `ready` waits for the new ones. */
+  startOver(): void {
+    this.ready = new Promise((resolve) => this.#waiting.push(resolve));
+    this.refresh();
+  }
+
   close(): Promise<void> {
     this.#closed = true;
+    for (const resolve of this.#waiting) resolve();
     return this.#student.close();
   }
 
@@ -63,7 +72,9 @@ export class Analyst {
     this.#running = true;
     while (this.#outdated && !this.#closed) {
       this.#outdated = false;
+      const waiting = this.#waiting.splice(0);
       await this.#study();
+      for (const resolve of waiting) resolve();
     }
     this.#running = false;
   }
@@ -74,9 +85,9 @@ export class Analyst {
     const assignment: Assignment = {
       labels: this.#ledger.labels().filter((label) => places.has(label.case)),
       postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
-      keep: this.#store.editions.at(-1)?.choices.keep,
-      knownFrom: statementsFor(this.#log, this.#store.editions.at(-1)?.choices.knownFrom),
-      closedBy: this.#store.editions.at(-1)?.choices.closedBy,
+      keep: this.#store.choices.keep,
+      knownFrom: statementsFor(this.#log, this.#store.choices.knownFrom),
+      closedBy: this.#store.choices.closedBy,
       file,
     };
     try {
@@ -93,7 +104,7 @@ export class Analyst {
   #adopted(trained: NonNullable<Study["trained"]>, reviews: number): Current {
     const { model, sha256, file } = trained;
     const encoder = encoderFor(this.#log, model);
-    const open = tooPartialFor(model, this.#log, this.#store.editions.at(-1)?.choices.closedBy);
+    const open = tooPartialFor(model, this.#log, this.#store.choices.closedBy);
     const explaining = { log: this.#log, open, encoder, explainer: new Explainer(model, encoder.encoder.features) };
     const { deviant, normal } = model.report.labels;
     const { auc, low, high, against } = model.report.quality;

@@ -49,7 +49,9 @@ export function caseReport(desk: Desk, id: string): Html {
     ? `The case has gained ${counted(eventsSince, "event")} since this decision.`
     : !inLog &&
       !events.length &&
-      "The log has been replaced since, and no longer has this case. Its events are in the file named under Sources.";
+      (decision?.events === undefined
+        ? "The log has no case with this id."
+        : "The log has changed since, and no longer has this case. Its events are in the file named under Sources.");
   // Paper has room for a few columns only.
   const columns = view.columns.length > MOST_COLUMNS ? ["Values"] : view.columns;
   const cellsOf = (values: readonly string[]): readonly string[] =>

@@ -30,11 +30,19 @@ export class Desk {
   }
 
   /** Puts a log under review, in the place of the one before. */
-  open(log: EventLog, storedModel?: string): void {
+  open(log: EventLog | undefined, storedModel?: string): void {
     if (this.book) this.#queue.release();
     this.book?.analyst.close();
-    const analyst = new Analyst(log, this.store, this.ledger, this.#studentFor(log), storedModel);
-    this.book = new Casebook(log, analyst, this.store);
+    const analyst = log && new Analyst(log, this.store, this.ledger, this.#studentFor(log), storedModel);
+    this.book = analyst && new Casebook(log, analyst, this.store);
+  }
+
+  /** After an import, the next case of whoever made it is picked with the new labels. */
+  takeImported(entries: readonly Entry[], holder: string): void {
+    if (!entries.length) return;
+    this.ledger.takeIn(entries);
+    this.book?.analyst.startOver();
+    this.#queue.release(holder);
   }
 
   neededBook(): Casebook {

@@ -1,12 +1,18 @@
 import { createHash, randomUUID } from "node:crypto";
-import { appendFile, closeSync, existsSync, fsync, mkdirSync, openSync } from "node:fs";
-import { readdir, rename, rm } from "node:fs/promises";
+import { appendFile, closeSync, createReadStream, existsSync, fsync, mkdirSync, openSync, readdirSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { fileError, NotFound } from "../core/errors.ts";
+import { fileError, InputError, NotFound, NotSaved } from "../core/errors.ts";
 import type { Upload } from "./import-schemas.ts";
 
-const OWN_NAME = /^([0-9a-f]{64}|[0-9a-f-]{36}\.part)$/;
+const STORED_NAME = /^([0-9a-f]{64}|[0-9a-f-]{36}\.part)$/;
+
+async function hashOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest("hex");
+}
 
 /** Copies of the logs of a review, by their SHA-256, so that it resumes without the originals. */
 export class StoredFiles {
@@ -33,6 +39,8 @@ export class StoredFiles {
         closeSync(file);
       }
       const sha256 = hash.digest("hex");
+      if ((await hashOf(draft)) !== sha256)
+        throw new NotSaved(`Not saved: the disk did not keep all of ${name}. Check its space, and try again.`);
       await rename(draft, join(this.#folder, sha256));
       return { name, sha256 };
     } catch (error) {
@@ -41,16 +49,23 @@ export class StoredFiles {
     }
   }
 
-  pathOf({ sha256, name }: Upload): string {
+  /** The path of a copy that still has its hash. */
+  async checkedPath({ sha256, name }: Upload): Promise<string> {
     const path = join(this.#folder, sha256);
-    if (existsSync(path)) return path;
-    throw new NotFound(`${name} is not in the store as ${path}. Upload it again, or copy it there.`);
+    const remedy = "Give offpath the original file again, or copy it there.";
+    if (!existsSync(path)) throw new NotFound(`${name} is not in the store as ${path}. ${remedy}`);
+    const found = await hashOf(path).catch((error) => Promise.reject(fileError(path, error)));
+    if (found === sha256) return path;
+    throw new InputError(`The store's copy of ${name}, ${path}, is cut short or damaged. ${remedy}`);
+  }
+
+  names(): string[] {
+    return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => STORED_NAME.test(name)) : [];
   }
 
   /** Removes what was uploaded but never loaded. */
   async keepOnly(wanted: readonly Upload[]): Promise<void> {
-    for (const name of await readdir(this.#folder).catch(() => [])) {
-      if (OWN_NAME.test(name) && !wanted.some(({ sha256 }) => sha256 === name)) await rm(join(this.#folder, name));
-    }
+    for (const name of this.names())
+      if (!wanted.some(({ sha256 }) => sha256 === name)) await rm(join(this.#folder, name));
   }
 }

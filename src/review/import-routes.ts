@@ -1,15 +1,13 @@
 import * as z from "zod";
-import { readLabels } from "../labels/label-file.ts";
+import { NotFound } from "../core/errors.ts";
 import { type Api, bodyOf } from "../serve/api.ts";
-import type { Desk } from "./desk.ts";
 import * as schemas from "./import-schemas.ts";
 import type { Intake } from "./intake.ts";
-import { importLabels, importPasted, undoImport } from "./label-intake.ts";
 import { type State, state } from "./schemas.ts";
 
 export const MOST_UPLOAD_BYTES = 2 ** 31;
 
-export function addImportRoutes(api: Api, desk: Desk, intake: Intake, currentState: () => State): void {
+export function addImportRoutes(api: Api, intake: Intake, currentState: () => State): void {
   api.on(
     "post",
     "/api/uploads",
@@ -25,44 +23,7 @@ export function addImportRoutes(api: Api, desk: Desk, intake: Intake, currentSta
     "post",
     "/api/preview",
     { summary: "How an upload reads as a log", body: schemas.logFile, returns: schemas.preview },
-    ({ body }) => intake.preview(body),
-  );
-  api.on(
-    "post",
-    "/api/log",
-    { summary: "Replaces or extends the log. Labels stay", body: schemas.logRequest, returns: state },
-    ({ body }) => intake.load(body).then(currentState),
-  );
-  api.on(
-    "post",
-    "/api/labels",
-    {
-      summary: "Imports labels. They never overrule a reviewer",
-      body: schemas.labelsRequest,
-      returns: schemas.imported,
-    },
-    async ({ body: { reviewer, charset, sheet, ...upload } }) => {
-      const labels = await readLabels(intake.files.pathOf(upload), { name: upload.name, charset, sheet });
-      return importLabels(desk, desk.neededBook().log, labels, upload.name, reviewer);
-    },
-  );
-  api.on(
-    "post",
-    "/api/labels/pasted",
-    {
-      summary: "Imports the ids of known deviants from free text",
-      body: schemas.pasteRequest,
-      returns: schemas.imported,
-    },
-    ({ body }) => importPasted(desk, body.text, body.reviewer),
-  );
-  api.on(
-    "post",
-    "/api/labels/undo",
-    { summary: "Takes back an import", body: schemas.importUndoRequest, returns: z.object({ undone: z.int() }) },
-    ({ body }) => ({
-      undone: undoImport(desk, body.firstEntry, body.added, body.reviewer),
-    }),
+    ({ body }) => intake.reader.preview(body),
   );
   api.on(
     "post",
@@ -72,6 +33,69 @@ export function addImportRoutes(api: Api, desk: Desk, intake: Intake, currentSta
       body: schemas.upload,
       returns: schemas.readChoices,
     },
-    ({ body }) => intake.inheritedChoices(body),
+    ({ body }) => intake.choicesFor(body),
+  );
+  api.on(
+    "post",
+    "/api/imports/plan",
+    { summary: "What an import would add, change and remove", body: schemas.importRequest, returns: schemas.plan },
+    ({ body }) => intake.plan(body),
+  );
+  api.on(
+    "post",
+    "/api/imports",
+    { summary: "Commits an import, unless its plan has changed", body: schemas.commit, returns: schemas.importRecord },
+    ({ body }) => intake.commit(body),
+  );
+  api.on("get", "/api/imports", { summary: "The imports, the latest first", returns: schemas.importHistory }, () =>
+    intake.history(),
+  );
+  api.on(
+    "post",
+    "/api/imports/undo",
+    { summary: "Takes back an import", body: schemas.importUndo, returns: schemas.importRecord },
+    ({ body }) => intake.undo(body),
+  );
+  addShortcuts(api, intake, currentState);
+}
+
+/** The same imports in one request, for a program that needs no preview. */
+function addShortcuts(api: Api, intake: Intake, currentState: () => State): void {
+  const commit = async (request: schemas.Commit): Promise<schemas.ImportRecord> => {
+    const record = await intake.commit(request);
+    return { ...record, notices: [...record.warnings, ...record.notices] };
+  };
+  api.on(
+    "post",
+    "/api/log",
+    { summary: "Replaces or extends the log without a preview", body: schemas.logRequest, returns: state },
+    ({ body: { reviewer, holder, key, ...log } }) => commit({ log, reviewer, holder, key }).then(currentState),
+  );
+  api.on(
+    "post",
+    "/api/labels",
+    { summary: "Imports a labels file without a preview", body: schemas.labelsRequest, returns: schemas.importRecord },
+    ({ body: { reviewer, holder, key, ...labels } }) => commit({ labels, reviewer, holder, key }),
+  );
+  api.on(
+    "post",
+    "/api/labels/pasted",
+    { summary: "Imports pasted ids without a preview", body: schemas.pasteRequest, returns: schemas.importRecord },
+    ({ body }) => commit(body),
+  );
+  api.on(
+    "post",
+    "/api/labels/undo",
+    {
+      summary: "Takes back an import by its entries",
+      body: schemas.labelsUndoRequest,
+      returns: z.object({ undone: z.int() }),
+    },
+    async ({ body: { firstEntry, added, reviewer } }) => {
+      if (!added) return { undone: 0 };
+      const record = intake.history().find((made) => made.firstEntry === firstEntry && made.added === added);
+      if (!record) throw new NotFound("No import has these entries. See /api/imports.");
+      return { undone: record.undone ? 0 : (await intake.undo({ id: record.id, reviewer })).added };
+    },
   );
 }

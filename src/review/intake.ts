@@ -1,128 +1,137 @@
-import { InputError } from "../core/errors.ts";
+import { createHash } from "node:crypto";
+import { InputError, NotFound } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { type CaseLabel, labelsInColumn, Status } from "../labels/labels.ts";
-import { inspect } from "../log/inspect.ts";
-import { joinLogs, overlapOf } from "../log/join.ts";
-import { type EventLog, findName } from "../log/log.ts";
-import { readLog } from "../log/read-log.ts";
-import type { LogOptions } from "../log/settings.ts";
-import { periodOf } from "../view/period.ts";
+import { quoted } from "../core/words.ts";
 import type { Desk } from "./desk.ts";
 import { StoredFiles } from "./files.ts";
-import type { LogFile, LogRequest, Preview, ReadChoices, Upload } from "./import-schemas.ts";
-import { importLabels } from "./label-intake.ts";
+import { type Importing, type Prepared, prepareImport } from "./import-plan.ts";
+import type { Commit, ImportRecord, ImportUndo, Plan, ReadChoices, Upload } from "./import-schemas.ts";
+import { LogReader } from "./log-reader.ts";
+import type { ImportStep } from "./store.ts";
 
-const FIRST_EVENTS = 8;
-
-interface Reading {
-  /** Without the column of labels, if one was named. */
-  readonly log: EventLog;
-  readonly labels: readonly CaseLabel[];
-}
-
-/** Takes logs into a review. */
+/** Takes logs and labels into a review: each import is planned, committed as one step, and can be undone. */
 export class Intake {
   readonly files: StoredFiles;
+  readonly reader: LogReader;
   readonly #desk: Desk;
-  /** The latest preview, which is usually what gets loaded next. */
-  #latest?: { readonly key: string; readonly reading: Reading };
-  #loading: Promise<unknown> = Promise.resolve();
+  #turn: Promise<unknown> = Promise.resolve();
 
   constructor(desk: Desk) {
     this.#desk = desk;
     this.files = new StoredFiles(desk.store.folder);
+    this.reader = new LogReader(this.files);
   }
 
-  /** The log as the store last had it. */
-  async storedLog(reporter: Reporter): Promise<EventLog | undefined> {
-    let joined: EventLog | undefined;
-    for (const part of this.#desk.store.partsOf()) {
-      const { log } = await this.read(part, reporter);
-      joined = joined ? joinLogs(joined, log) : log;
-    }
-    this.#latest = undefined;
-    return joined;
+  /** The choices to read an upload with, unless the user gives others. */
+  async choicesFor(upload: Upload): Promise<ReadChoices> {
+    const { store } = this.#desk;
+    const known = store.partsOf().findLast(({ sha256 }) => sha256 === upload.sha256);
+    return known?.choices ?? this.reader.fittingChoices(upload, store.choices);
   }
 
-  async read({ sha256, name, choices }: LogFile, hooks: Reporter & Pick<LogOptions, "onNames"> = {}): Promise<Reading> {
-    const key = JSON.stringify([sha256, name, choices]);
-    if (this.#latest?.key === key && !hooks.onNames) return this.#latest.reading;
-    this.#latest = undefined;
-    const log = await readLog(this.files.pathOf({ sha256, name }), { ...choices, ...hooks, name });
-    if (!log.time.length) throw new InputError(`${name} holds no events. Export the log again.`);
-    const reading = choices.labelColumn === undefined ? { log, labels: [] } : withLabelsApart(log, choices.labelColumn);
-    this.#latest = { key, reading };
-    return reading;
+  /** What an import would do to the log `current`. It changes nothing. */
+  prepare(request: Importing, current = this.#desk.book?.log, reporter?: Reporter): Promise<Prepared> {
+    const { store, ledger } = this.#desk;
+    return prepareImport({ store, ledger, files: this.files, reader: this.reader, current, reporter }, request);
   }
 
-  /** The choices that the latest log was read with, without those that name a column or sheet that this file lacks. */
-  async inheritedChoices(upload: Upload): Promise<ReadChoices> {
-    const choices = this.#desk.store.editions.at(-1)?.choices ?? {};
-    const named = ["sheet", "caseColumn", "activityColumn", "timeColumn", "labelColumn"] as const;
-    if (!named.some((name) => choices[name])) return choices;
-    const { columns, sheets } = await this.preview({ ...upload, choices: { ...choices, sheet: undefined } });
-    const lacks = (name: string): boolean =>
-      named.some((own) => own === name && findName(own === "sheet" ? sheets : columns, choices[own] ?? "") < 0);
-    return Object.fromEntries(Object.entries(choices).filter(([name]) => !lacks(name)));
+  plan(request: Importing): Promise<Plan> {
+    return this.#inTurn(async () => (await this.prepare(request)).plan);
   }
 
-  async preview(file: LogFile): Promise<Preview> {
-    const names = { columns: [], sheets: [] };
-    try {
-      const { log } = await this.read(file, { onNames: (found) => void Object.assign(names, found) });
-      return { ...names, reading: summaryOf(log, this.#desk.book?.log) };
-    } catch (error) {
-      if (error instanceof InputError) return { ...names, problem: error.message };
-      throw error;
-    }
+  /** Applies an import once. With a `basis`, it refuses if the import would now do something else than was shown. */
+  commit({ basis, key, reviewer, holder, ...request }: Commit): Promise<ImportRecord> {
+    return this.#once(key, request, async (identity) => {
+      const prepared = await this.prepare(request);
+      if (basis !== undefined && basis !== prepared.plan.basis)
+        throw new InputError("The review has changed since the preview. Look at the new preview, and confirm again.");
+      return this.apply(prepared, { reviewer, holder, ...identity });
+    });
   }
 
-  /** Records a new log in the store, and returns all that is now under review. */
-  async add(request: LogRequest, current: EventLog | undefined): Promise<EventLog> {
-    const { log, labels } = await this.read(request);
-    this.#latest = undefined;
-    const { reviewer = this.#desk.reviewer } = request;
-    const mode = current ? request.mode : "replace";
-    const whole = current && mode === "extend" ? joinLogs(current, log) : log;
-    this.#desk.store.addEdition({ ...request, mode, reviewer });
-    importLabels(this.#desk, whole, labels, request.name, reviewer);
-    return whole;
+  apply({ plan, name, edition, log, drafts }: Prepared, by: By = {}): ImportRecord {
+    const { changes, warnings, notices, deviant, normal } = plan;
+    const { reviewer = this.#desk.reviewer, holder, ...identity } = by;
+    const record = this.#save(
+      {
+        record: { name, reviewer, changes, warnings, notices, deviant, normal, ...identity },
+        edition: edition && { ...edition, reviewer },
+        entries: drafts.map((draft) => ({ ...draft, reviewer, source: "import" })),
+      },
+      holder,
+    );
+    if (edition) this.#desk.open(log);
+    return record;
+  }
+
+  /** The imports, the latest first. A log can be taken back only while no later one rests on it. */
+  history(): (ImportRecord & { undone: boolean; canUndo: boolean })[] {
+    const { imports } = this.#desk.store;
+    const undone = new Set(imports.map(({ undoes }) => undoes));
+    const made = imports.filter(({ undoes, edition, added }) => !undoes && (edition || added)).reverse();
+    const latestLog = made.find(({ id, edition }) => edition && !undone.has(id));
+    return made.map((record) => ({
+      ...record,
+      undone: undone.has(record.id),
+      canUndo: !undone.has(record.id) && (!record.edition || record === latestLog),
+    }));
+  }
+
+  /** Puts the log and the labels back as they were. Answers that reviewers have given since stay. */
+  undo({ id, key, reviewer = this.#desk.reviewer, holder }: ImportUndo): Promise<ImportRecord> {
+    return this.#once(key, { id }, async (identity) => {
+      const { store, ledger } = this.#desk;
+      const target = this.history().find((record) => record.id === id);
+      if (!target) throw new NotFound(`There is no import ${id}.`);
+      if (target.undone) throw new InputError(`The import of ${target.name} is undone already.`);
+      if (!target.canUndo) throw new InputError(`Another log was imported after ${target.name}. Undo that one first.`);
+      const parts = target.edition ? store.partsOf(target.edition - 1) : undefined;
+      const log = parts && (await this.reader.joined(parts));
+      const entries = store.entries
+        .slice(target.firstEntry - 1, target.firstEntry - 1 + target.added)
+        .filter((entry) => !ledger.isUndone(entry))
+        .map((entry) => ({ reviewer, case: entry.case, action: "undo", source: "import", undoes: entry.id }) as const);
+      const edition = parts && {
+        ...store.editions[(target.edition ?? 0) - 1],
+        ...{ reviewer, parts: parts.map((part) => part.id) },
+      };
+      const findings = { changes: [], warnings: [], notices: [], deviant: 0, normal: 0 };
+      const record = { name: target.name, reviewer, undoes: id, ...findings, ...identity };
+      const saved = this.#save({ record, edition, entries }, holder);
+      if (edition) this.#desk.open(log);
+      return saved;
+    });
+  }
+
+  #save(step: ImportStep, holder = ""): ImportRecord {
+    const { record, entries } = this.#desk.store.addImport(step);
+    this.#desk.takeImported(entries, holder || step.record.reviewer);
+    this.reader.forget();
+    return record;
+  }
+
+  /** A request that repeats a key gets the first one's result, also after a restart. */
+  #once(
+    key: string | undefined,
+    request: object,
+    work: (identity: Identity) => Promise<ImportRecord>,
+  ): Promise<ImportRecord> {
+    const digest = createHash("sha256").update(JSON.stringify(request)).digest("hex");
+    return this.#inTurn(async () => {
+      const earlier = key === undefined ? undefined : this.#desk.store.imports.find((record) => record.key === key);
+      if (earlier && earlier.digest !== digest)
+        throw new InputError(`The key ${quoted(key ?? "")} was used for another request. Use a new one.`);
+      return earlier ?? work({ key, digest });
+    });
   }
 
   /** One at a time, so that two extensions cannot lose each other. */
-  load(request: LogRequest): Promise<void> {
-    const loaded = this.#loading.then(async () => this.#desk.open(await this.add(request, this.#desk.book?.log)));
-    this.#loading = loaded.catch(() => {});
-    return loaded;
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#turn.then(work);
+    this.#turn = done.catch(() => {});
+    return done;
   }
 }
 
-function summaryOf(log: EventLog, current: EventLog | undefined): Preview["reading"] {
-  const { attributes, notices, cases, events, activities, first, last } = inspect(log);
-  const { caseColumn, activityColumn, timeColumn, dateOrder, timeZone: zone = "UTC" } = log.layout;
-  return {
-    ...{ cases, events, activities, first, last, period: periodOf(log) },
-    ...{ caseColumn, activityColumn, timeColumn, dateOrder, zone },
-    firstEvents: Array.from(log.time.subarray(0, FIRST_EVENTS), (time, event) => ({
-      case: log.caseIds[log.caseStart.findIndex((start) => start > event) - 1],
-      activity: log.activity.texts[log.activity.codes[event]],
-      time: Number.isNaN(time) ? null : time,
-      offset: log.offsets?.[event],
-    })),
-    attributes: attributes.map(({ name, type, level, examples }) => ({ name, type, level, examples: [...examples] })),
-    notices: [...notices],
-    ...(current ? overlapOf(current, log) : { shared: 0, strangers: 0 }),
-  };
-}
-
-function withLabelsApart(log: EventLog, wanted: string): Reading {
-  const { status, column } = labelsInColumn(log, wanted);
-  return {
-    log: { ...log, attributes: log.attributes.filter(({ name }) => name !== column) },
-    labels: log.caseIds.flatMap((id, at): CaseLabel[] =>
-      status[at] === Status.unlabelled
-        ? []
-        : [{ case: id, label: status[at] === Status.deviant ? "deviant" : "normal" }],
-    ),
-  };
-}
+type Identity = Pick<ImportRecord, "key" | "digest">;
+type By = Identity & { readonly reviewer?: string; readonly holder?: string };

@@ -68,13 +68,13 @@ export class Ledger {
 
   constructor(store: ReviewStore) {
     this.#store = store;
-    this.#takeIn(store.entries);
+    this.takeIn(store.entries);
   }
 
   /** Returns once the entries are on disk. */
   append(drafts: readonly Omit<Entry, "id" | "at">[], evidence?: CaseView): Entry[] {
     const added = this.#store.addEntries(drafts, evidence);
-    this.#takeIn(added);
+    this.takeIn(added);
     return added;
   }
 
@@ -143,7 +143,8 @@ export class Ledger {
     return reviews.sort((a, b) => a.entry.id - b.entry.id);
   }
 
-  #takeIn(entries: readonly Entry[]): void {
+  /** For entries that the store has just taken. */
+  takeIn(entries: readonly Entry[]): void {
     for (const entry of entries) {
       once(this.#byCase, entry.case, (): Entry[] => []).push(entry);
       if (entry.key !== undefined) this.#byKey.set(entry.key, entry);

@@ -57,8 +57,11 @@ export class Queue {
     return turn && turn.until > Date.now() ? turn : undefined;
   }
 
-  release(): void {
-    this.#held.clear();
+  /** Of one holder, or of all. */
+  release(holder?: string): void {
+    if (holder === undefined) this.#held.clear();
+    else this.#held.delete(holder);
+    this.#store.remember("queue", "held", [...this.#held]);
   }
 
   #isOpen(id: string): boolean {

@@ -5,18 +5,14 @@ import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { counted, thousands } from "../core/words.ts";
 import { caseLabels, type LabelList } from "../labels/labels.ts";
 import { nameOf, streamOf } from "../log/byte-source.ts";
-import { overlapOf } from "../log/join.ts";
-import type { EventLog } from "../log/log.ts";
 import { statedColumns } from "../model/column-use.ts";
 import { checkServeOptions, listen, type Served, type ServeOptions } from "../serve/listen.ts";
 import { makePrivate, storedToken } from "../serve/token.ts";
 import { Desk } from "./desk.ts";
-import { type ReadChoices, readChoices } from "./import-schemas.ts";
+import { type LogImport, type Plan, type ReadChoices, readChoices, type Upload } from "./import-schemas.ts";
 import { Intake } from "./intake.ts";
-import { importLabels } from "./label-intake.ts";
 import { addReviewRoutes } from "./routes.ts";
 import { ReviewStore } from "./store.ts";
 import { usualStore } from "./store-folder.ts";
@@ -28,6 +24,8 @@ export interface ReviewOptions extends ServeOptions, ReadChoices, Reporter {
   readonly store?: string;
   /** Adds the log to the one in the store, instead of replacing that. */
   readonly extend?: boolean;
+  /** Goes on with an import that loses or contradicts something in the store, instead of refusing it. */
+  readonly yes?: boolean;
   /** Who the history names, unless the page gives another name. By default the user's login. */
   readonly reviewer?: string;
 }
@@ -47,8 +45,9 @@ export async function review(path?: string, options: ReviewOptions = {}): Promis
   const desk = new Desk(new ReviewStore(folder), options.reviewer?.trim() || loginName());
   try {
     const intake = new Intake(desk);
-    const notices = await openLog(desk, intake, path, options);
-    await intake.files.keepOnly(desk.store.editions);
+    const notices = await openLog(desk, intake, path, options).finally(() =>
+      intake.files.keepOnly(desk.store.editions),
+    );
     await makePrivate(folder);
     const served = await listen(
       {
@@ -83,7 +82,7 @@ function loginName(): string {
   }
 }
 
-/** Opens the stored log, or the one at `path` if the store has not had it yet. Returns notices. */
+/** Opens the stored log, and imports what the store has not had yet. Returns notices. */
 async function openLog(
   desk: Desk,
   intake: Intake,
@@ -91,52 +90,73 @@ async function openLog(
   options: ReviewOptions,
 ): Promise<string[]> {
   const { store } = desk;
-  const notices: string[] = [];
-  const editions = store.editions.length;
-  let log = await intake.storedLog(options);
-  if (options.extend && !(log && path))
+  if (options.extend && !(store.partsOf().length && path))
     throw new InputError(
       "--extend needs a log to add, and a review that has one. Name that review's folder with --store.",
     );
-  if (path !== undefined) {
-    const upload = await intake.files.add(basename(nameOf(path)), streamOf(path));
-    const choices: ReadChoices = JSON.parse(JSON.stringify(readChoices.parse(options)));
-    const earlier = store.editions.filter(({ sha256 }) => sha256 === upload.sha256);
-    const isKnown = earlier.some((own) => isDeepStrictEqual(own.choices, { ...own.choices, ...choices }));
-    if (!isKnown) {
-      const request = {
-        ...upload,
-        choices: { ...(await intake.inheritedChoices(upload)), ...choices },
-        mode: options.extend ? "extend" : "replace",
-      } as const;
-      const fresh = (await intake.read(request, options)).log;
-      statedColumns(fresh, choices.knownFrom ?? []);
-      if (log && !earlier.length && desk.ledger.standings.size) refuseStrangers(log, fresh, store.folder);
-      if (log)
-        notices.push(
-          `${upload.name} ${options.extend ? "extends" : "replaces"} the log in the store. The labels stay.`,
-        );
-      log = await intake.add(request, log);
-    } else if (!store.partsOf().some(({ sha256 }) => sha256 === upload.sha256)) {
-      notices.push(
-        `The review has moved on from ${upload.name} to ${log?.name}. To go back, load it on the Data page.`,
-      );
-    }
+  // This comes first, because it mends a damaged copy of the same file.
+  const upload = path === undefined ? undefined : await intake.files.add(basename(nameOf(path)), streamOf(path));
+  const stored = await intake.reader.joined(store.partsOf(), options);
+  const log = upload && (await logImportOf(store, intake, upload, options));
+  if (!stored && !log) {
+    if (options.labels) throw new InputError("--labels needs a log. Name the log too, or load both in the browser.");
+    return [];
   }
-  if (options.labels && !log)
-    throw new InputError("--labels needs a log. Name the log too, or load both in the browser.");
-  if (!log) return notices;
-  notices.push(...log.notices, ...importLabels(desk, log, caseLabels(options.labels ?? []), "the start").notices);
-  desk.open(log, editions === store.editions.length ? store.modelFile() : undefined);
-  return notices;
+  const listed = { from: "the starting labels", labels: caseLabels(options.labels ?? []) };
+  const prepared = await intake.prepare(
+    { log, listed: log && !listed.labels.length ? undefined : listed },
+    stored,
+    options,
+  );
+  const { plan } = prepared;
+  if (!plan.isEmpty && plan.warnings.length && !options.yes) {
+    const remedy = log?.mode === "replace" && stored ? " To add the file to the log instead, give --extend." : "";
+    const refusal = `Nothing was imported into ${store.folder}. To go on all the same, add --yes (in a program, yes: true).`;
+    throw new InputError(["This import needs your consent.", ...linesOf(plan), refusal + remedy].join("\n"));
+  }
+  if (!plan.isEmpty) intake.apply(prepared);
+  if (!desk.book) desk.open(prepared.log, plan.isEmpty ? store.modelFile() : undefined);
+  intake.reader.forget();
+  const isLeftBehind = upload && !store.partsOf().some(({ sha256 }) => sha256 === upload.sha256);
+  return [
+    ...prepared.log.notices,
+    ...(plan.isEmpty || !stored
+      ? [...plan.warnings, ...plan.notices]
+      : [...linesOf(plan), "The Data page can undo this import."]),
+    ...(isLeftBehind
+      ? [`The review has moved on from ${upload.name} to ${stored?.name}. To go back, load it on the Data page.`]
+      : []),
+  ];
 }
 
-/** Labels go by id, so a log that uses the same ids for other cases would get wrong ones. */
-function refuseStrangers(stored: EventLog, fresh: EventLog, folder: string): void {
-  const { shared, strangers } = overlapOf(stored, fresh);
-  if (strangers <= shared / 2) return;
-  throw new InputError(
-    `${fresh.name} shares ${counted(shared, "id")} with the log in ${folder}, but ${thousands(strangers)} of them have ` +
-      "other events. Give --store a new folder. If they are the same cases, load the file on the Data page instead.",
-  );
+/** Nothing, if the command only names a file again that the review has had. */
+async function logImportOf(
+  store: ReviewStore,
+  intake: Intake,
+  upload: Upload,
+  options: ReviewOptions,
+): Promise<LogImport | undefined> {
+  const given = choicesIn(options);
+  const isFile = ({ sha256 }: Upload): boolean => sha256 === upload.sha256;
+  const isPart = store.partsOf().some(isFile);
+  const isWanted = options.extend || options.yes || !store.partsOf().length;
+  const earlier = isPart ? store.partsOf() : isWanted ? [] : store.editions;
+  if (
+    earlier.some((edition) => isFile(edition) && isDeepStrictEqual(edition.choices, { ...edition.choices, ...given }))
+  )
+    return undefined;
+  const file = { ...upload, choices: { ...(await intake.choicesFor(upload)), ...given } };
+  statedColumns((await intake.reader.read(file, options)).log, given.knownFrom ?? []);
+  return { ...file, mode: options.extend || isPart ? "extend" : "replace" };
+}
+
+function choicesIn(options: ReviewOptions): ReadChoices {
+  const { data, error } = readChoices.safeParse(options);
+  if (error) throw new InputError(`The option ${error.issues[0].path.join(".")}: ${error.issues[0].message}.`);
+  // Without the options that are undefined, as the store has them.
+  return JSON.parse(JSON.stringify(data));
+}
+
+function linesOf({ changes, warnings, notices }: Plan): string[] {
+  return [...changes.map(({ topic, text }) => `${topic}: ${text}.`), ...notices, ...warnings];
 }

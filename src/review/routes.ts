@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Context } from "hono";
 import { stream } from "hono/streaming";
 import * as z from "zod";
+import { NotFound } from "../core/errors.ts";
 import { inBatches } from "../core/write-file.ts";
 import { labelLines } from "../labels/label-file.ts";
 import type { Api } from "../serve/api.ts";
@@ -35,7 +36,7 @@ export function addReviewRoutes(api: Api, desk: Desk, intake: Intake): void {
   const currentState = (): schemas.State => ({ ...desk.state(), mostUploadBytes: MOST_UPLOAD_BYTES });
   api.on("get", "/api/state", { summary: "The log, the model and the counts", returns: state }, currentState);
 
-  addImportRoutes(api, desk, intake, currentState);
+  addImportRoutes(api, intake, currentState);
 
   api.on(
     "post",
@@ -99,6 +100,15 @@ export function addReviewRoutes(api: Api, desk: Desk, intake: Intake): void {
     "get",
     "/api/export/report.html",
     { summary: "A printable report of one case", query: caseRequest, returns: "text/html" },
-    ({ query }, c) => c.html(caseReport(desk, query.case)),
+    ({ query }, c) => {
+      try {
+        return c.html(caseReport(desk, query.case));
+      } catch (error) {
+        // A person who has mistyped an id gets a sentence, and a program its JSON.
+        if (error instanceof NotFound && c.req.header("accept")?.includes("text/html"))
+          return c.text(error.message, 404);
+        throw error;
+      }
+    },
   );
 }

@@ -9,14 +9,19 @@ export const DEMO_STORE = "offpath-demo.review";
 export function usualStore(log: string | undefined): string {
   if (log !== undefined)
     return `${basename(nameOf(log)).replace(/(\.(csv|tsv|txt|xes|xlsx|parquet))?(\.gz)?$/i, "")}.review`;
+  // A store that has lost its database is found by its files, so that it is refused and not passed over.
   const usedAt = (folder: string): number =>
     Math.max(
-      ...["", "-wal"].map(
-        (ending) => statSync(join(folder, STORE_FILE + ending), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+      ...[STORE_FILE, `${STORE_FILE}-wal`].map(
+        (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0,
       ),
-    );
+    ) ||
+    (statSync(join(folder, "files"), { throwIfNoEntry: false })?.mtimeMs ?? 0);
   const stores = readdirSync(".", { withFileTypes: true })
-    .filter((own) => own.isDirectory() && own.name.endsWith(".review") && own.name !== DEMO_STORE && usedAt(own.name))
+    .filter(
+      (entry) =>
+        entry.isDirectory() && entry.name.endsWith(".review") && entry.name !== DEMO_STORE && usedAt(entry.name),
+    )
     .map(({ name }) => name);
   return stores.sort((a, b) => usedAt(b) - usedAt(a))[0] ?? "offpath.review";
 }

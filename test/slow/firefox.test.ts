@@ -41,6 +41,7 @@ test("in Firefox: upload, paste ids, answer, note, undo, look at the cases and t
   const shownCase = () => until(() => page.evaluate(() => document.querySelector(".case h1")?.textContent));
   const press = async (key) => {
     const before = await shownCase();
+    await page.waitForSelector(".answers[aria-busy=false]");
     await page.keyboard.press(key);
     await until(async () => (await shownCase()) !== before);
     return before;
@@ -51,6 +52,7 @@ test("in Firefox: upload, paste ids, answer, note, undo, look at the cases and t
   await page.locator("textarea").click();
   await page.keyboard.type(known.join("\n"));
   await click("button", "Add these ids");
+  await click("button", "Import these labels");
   await shows(/Model \d/);
   await click("button", "Start reviewing");
 

@@ -2,23 +2,22 @@ import { type ReactElement, useState } from "react";
 import { counted } from "../../src/core/words.ts";
 import type { LogFile } from "../../src/review/import-schemas.ts";
 import { call } from "../common/api.ts";
-import { Card, Notice, Page } from "../common/parts.tsx";
+import { Card, Page } from "../common/parts.tsx";
 import { go } from "../common/route.ts";
+import { ImportHistoryCard } from "./import-history.tsx";
 import { LabelsForm } from "./labels-form.tsx";
 import { LogForm } from "./log-form.tsx";
 import { useSession } from "./session.ts";
-import { Doing, DropZone, gigabytes, upload, useWork } from "./uploads.tsx";
+import { DropZone, gigabytes, Uploading, useUpload } from "./uploads.tsx";
+import "./imports.css";
 
 export function DataPage(): ReactElement {
   const { log, mostUploadBytes, counts } = useSession().state;
   const [file, setFile] = useState<LogFile>();
-  const { doing, failure, run } = useWork();
-  const take = (own: File): void => {
+  const upload = useUpload(async (stored) => setFile({ ...stored, choices: await call("/api/choices", stored) }));
+  const take = (dropped: File): void => {
     go("data");
-    run(`Uploading ${own.name}`, async () => {
-      const stored = await upload(own, mostUploadBytes);
-      setFile({ ...stored, choices: await call("/api/choices", stored) });
-    });
+    upload.mutate(dropped);
   };
   return (
     <Page>
@@ -43,11 +42,9 @@ export function DataPage(): ReactElement {
                   <span className="faint">
                     loaded {at.slice(0, 10)}, SHA-256 <code title={sha256}>{sha256.slice(0, 12)}…</code>
                   </span>
-                  {log.parts.length === 1 && (
-                    <button type="button" className="push" onClick={() => setFile({ name, sha256, choices })}>
-                      Check the columns
-                    </button>
-                  )}
+                  <button type="button" className="push" onClick={() => setFile({ name, sha256, choices })}>
+                    Check the columns
+                  </button>
                 </p>
               ))}
               <DropZone label="Log file" onFile={take}>
@@ -56,10 +53,10 @@ export function DataPage(): ReactElement {
                   XES, CSV, Excel or Parquet, gzipped or not, up to {gigabytes(mostUploadBytes)}. It goes to this
                   offpath and nowhere else.
                 </span>
-                <Doing>{doing}</Doing>
               </DropZone>
-              {failure && <Notice kind="error">{failure}</Notice>}
+              <Uploading upload={upload} />
             </Card>
+            <ImportHistoryCard />
           </>
         )}
       </div>

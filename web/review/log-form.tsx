@@ -1,26 +1,37 @@
-import type { ReactElement } from "react";
-import { useState } from "react";
-import { counted, thousands } from "../../src/core/words.ts";
-import type { LogFile, LogRequest, Preview, ReadChoices } from "../../src/review/import-schemas.ts";
-import { call } from "../common/api.ts";
-import { Card, Notice, Waiting } from "../common/parts.tsx";
+import { type ReactElement, useState } from "react";
+import type { LogFile, LogImport, Preview, ReadChoices } from "../../src/review/import-schemas.ts";
+import { Card, Notice, Switch, Waiting } from "../common/parts.tsx";
 import { useAnswer } from "../common/use-answer.ts";
+import { ImportPlan } from "./import-plan.tsx";
 import { LogPreview } from "./log-preview.tsx";
 import { useSession } from "./session.ts";
-import { Doing, inFieldTerms, useWork } from "./uploads.tsx";
+import { CHARSETS, Choice, Doing, inFieldTerms } from "./uploads.tsx";
 
-const CHARSETS = ["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis", "gbk"];
+const MODES = [
+  ["extend", "Add"],
+  ["replace", "Replace"],
+] as const;
 
-/** Shows how a file reads as a log, lets the user correct that, and loads it. */
+/** Shows how a file reads as a log, lets the user correct that, and imports it. */
 export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void }): ReactElement {
-  const { state, who, refresh } = useSession();
+  const { log } = useSession().state;
   const [choices, setChoices] = useState(file.choices);
+  // Only the user changes the mode. Adding stays adding, whatever another window loads meanwhile.
+  const [mode, setMode] = useState<LogImport["mode"]>("extend");
   const answer = useAnswer<Preview>("/api/preview", { body: { ...file, choices } });
-  const { doing, failure, run } = useWork();
+  const cancel = (
+    <div className="row">
+      <button type="button" onClick={onDone}>
+        Cancel
+      </button>
+      <Doing>{answer.data && answer.stale ? "Reading the log" : undefined}</Doing>
+    </div>
+  );
   if (!answer.data)
     return (
       <Card title={file.name}>
         <Waiting answer={answer}>Reading the log</Waiting>
+        {cancel}
       </Card>
     );
 
@@ -31,50 +42,39 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
     options: readonly string[],
     found?: string,
   ): ReactElement => (
-    <label>
-      <span className="faint">{label}</span>
-      <select
-        value={choices[name] ?? ""}
-        onChange={(event) => setChoices({ ...choices, [name]: event.target.value || undefined })}
-      >
-        <option value="">{found && !choices[name] ? found : "automatic"}</option>
-        {options.map((option) => (
-          <option key={option}>{option}</option>
-        ))}
-      </select>
-    </label>
+    <Choice
+      {...{ label, options, found }}
+      value={choices[name]}
+      onChange={(value) => setChoices({ ...choices, [name]: value })}
+    />
   );
-  const load = (mode: LogRequest["mode"]): void =>
-    run("Loading", async () => {
-      await call("/api/log", { ...file, choices, mode, reviewer: who.reviewer });
-      await refresh();
-      onDone();
-    });
-  const blocked = !reading || answer.stale || !!doing;
-  const isLoaded = state.log?.parts.some(({ sha256 }) => sha256 === file.sha256);
+  const request = { log: { ...file, choices, mode } };
+  const isLoaded = log?.parts.some(({ sha256 }) => sha256 === file.sha256);
+  const adding = isLoaded ? "Read this file again" : "Add to the current log";
   return (
     <Card title={file.name} aside="check how it was understood">
       <div className="fields">
         {field("caseColumn", "Case column", columns, reading?.caseColumn)}
         {field("activityColumn", "Activity column", columns, reading?.activityColumn)}
         {field("timeColumn", "Time column", columns, reading?.timeColumn)}
-        {field(
-          "dateFormat",
-          "Date format",
-          [...new Set(["day-first", "month-first", "year-first", choices.dateFormat ?? "day-first"])],
-          reading?.dateOrder,
-        )}
+        {field("dateFormat", "Date format", ["day-first", "month-first", "year-first"], reading?.dateOrder)}
         {field("timeZone", "Time zone", Intl.supportedValuesOf("timeZone"), "as written")}
         {field("decimalMark", "Decimal mark", [".", ","])}
         {field("charset", "Charset", CHARSETS)}
         {field("labelColumn", "Label column", columns, "none")}
-        {sheets.length > 1 && field("sheet", "Sheet", sheets)}
+        {(sheets.length > 1 || choices.sheet) && field("sheet", "Sheet", sheets)}
+        <Choice
+          label="Ignore"
+          options={columns.filter((name) => !choices.ignore?.includes(name))}
+          found={choices.ignore?.join(", ") || "no column"}
+          onChange={(name) => name && setChoices({ ...choices, ignore: [...(choices.ignore ?? []), name] })}
+        />
       </div>
-      {[answer.error, problem && inFieldTerms(problem), failure].map(
+      {[answer.error, problem].map(
         (text) =>
           text && (
             <Notice key={text} kind="error">
-              {text}
+              {inFieldTerms(text)}
             </Notice>
           ),
       )}
@@ -83,13 +83,6 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
           {inFieldTerms(notice)}
         </Notice>
       ))}
-      {reading && !isLoaded && reading.strangers > reading.shared / 2 && (
-        <Notice kind="error">
-          This log shares {counted(reading.shared, "id")} with the current one, but {thousands(reading.strangers)} of
-          them have other events. Labels go by id, so they would land on the wrong cases. For another process, start
-          offpath with a new store.
-        </Notice>
-      )}
       {reading && (
         <LogPreview
           reading={reading}
@@ -97,26 +90,19 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
           onIgnore={(ignore) => setChoices({ ...choices, ignore })}
         />
       )}
-      <div className="row">
-        {state.log && !isLoaded && (
-          <button type="button" className="primary" disabled={blocked} onClick={() => load("extend")}>
-            Add to the current log
-          </button>
-        )}
-        <button
-          type="button"
-          className={state.log && !isLoaded ? undefined : "primary"}
-          disabled={blocked}
-          onClick={() => load("replace")}
+      {reading && !answer.stale ? (
+        <ImportPlan
+          key={JSON.stringify(request)}
+          request={request}
+          action={!log ? "Use this log" : mode === "replace" ? "Replace the current log" : adding}
+          onDone={onDone}
+          onCancel={onDone}
         >
-          {state.log ? "Replace the current log" : "Use this log"}
-        </button>
-        <button type="button" onClick={onDone}>
-          Cancel
-        </button>
-        <Doing>{doing ?? (answer.stale ? "Reading the log" : undefined)}</Doing>
-        {state.log && <span className="faint push">All labels and the history stay.</span>}
-      </div>
+          {log && <Switch label="Add or replace" options={MODES} value={mode} onChange={setMode} />}
+        </ImportPlan>
+      ) : (
+        cancel
+      )}
     </Card>
   );
 }

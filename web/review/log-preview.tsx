@@ -25,24 +25,26 @@ export function LogPreview({ reading, ignored, onIgnore }: LogPreviewProps): Rea
         {period.length ? `, from ${period.map(ends.text).join(" to ")}.` : ", without times."}
       </p>
       <div className="pair previews">
-        <table className="ruled">
-          <thead>
-            <tr>
-              <th>Case</th>
-              <th>Activity</th>
-              <th>Time ({clock.name})</th>
-            </tr>
-          </thead>
-          <tbody>
-            {Array.from(firstEvents.entries(), ([position, event]) => (
-              <tr key={position}>
-                <td className="clipped">{event.case}</td>
-                <td className="clipped">{event.activity}</td>
-                <td className="tight">{clock.text(event)}</td>
+        <div>
+          <table className="ruled">
+            <thead>
+              <tr>
+                <th>Case</th>
+                <th>Activity</th>
+                <th>Time ({clock.name})</th>
               </tr>
-            ))}
-          </tbody>
-        </table>
+            </thead>
+            <tbody>
+              {Array.from(firstEvents.entries(), ([position, event]) => (
+                <tr key={position}>
+                  <td className="clipped">{event.case}</td>
+                  <td className="clipped">{event.activity}</td>
+                  <td className="tight">{clock.text(event)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
         <div className="attributes">
           <table className="ruled">
             <thead>
@@ -61,7 +63,7 @@ export function LogPreview({ reading, ignored, onIgnore }: LogPreviewProps): Rea
                         type="checkbox"
                         checked={!ignored.includes(name)}
                         onChange={({ target }) =>
-                          onIgnore(target.checked ? ignored.filter((own) => own !== name) : [...ignored, name])
+                          onIgnore(target.checked ? ignored.filter((other) => other !== name) : [...ignored, name])
                         }
                       />{" "}
                       {name}

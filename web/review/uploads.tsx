@@ -1,44 +1,78 @@
+import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactElement, type ReactNode, useState } from "react";
-import { messageOf } from "../../src/core/errors.ts";
 import type { Upload } from "../../src/review/import-schemas.ts";
-import { call, withQuery } from "../common/api.ts";
+import { call, Refused, withQuery } from "../common/api.ts";
+import { Notice } from "../common/parts.tsx";
+import { useSession } from "./session.ts";
+
+export const CHARSETS = ["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis", "gbk"];
+
+/** The options of the command that the forms have a field for, under the same name. */
+const FIELDS =
+  /--((?:case|activity|time|label)-column|date-format|time-zone|decimal-mark|charset|sheet|labels-sheet|ignore)\b/g;
 
 export function gigabytes(bytes: number): string {
   return `${bytes / 2 ** 30} GB`;
 }
 
-export async function upload(file: File, mostBytes: number): Promise<Upload> {
-  if (file.size > mostBytes)
-    throw new Error(
-      `${file.name} is over the limit of ${gigabytes(mostBytes)}. Gzip it, or name it when you start offpath.`,
-    );
-  return call(withQuery("/api/uploads", { name: file.name }), file);
+type Uploader = UseMutationResult<unknown, Error, File>;
+
+export function useUpload(onStored: (upload: Upload) => unknown): Uploader {
+  const { mostUploadBytes } = useSession().state;
+  return useMutation({
+    mutationFn: async (file: File) => {
+      if (file.size > mostUploadBytes)
+        throw new Error(
+          `${file.name} is over the limit of ${gigabytes(mostUploadBytes)}. Gzip it, or name it when you start offpath.`,
+        );
+      return onStored(await call(withQuery("/api/uploads", { name: file.name }), file));
+    },
+  });
+}
+
+export function Uploading({ upload }: { upload: Uploader }): ReactElement {
+  return upload.isPending ? <Doing>{`Uploading ${upload.variables.name}`}</Doing> : <Failure error={upload.error} />;
+}
+
+/** What the server makes of the user's input. A refusal is final, since only other input can mend it. */
+export function useReading<Result>(path: string, body: object): UseQueryResult<Result> {
+  return useQuery({
+    queryKey: [path, body],
+    queryFn: ({ signal }) => call<Result>(path, body, { signal }),
+    retry: (_, error) => !(error instanceof Refused),
+  });
 }
 
 /** The server words its remedies as options of the command, which here are fields. */
 export function inFieldTerms(message: string): string {
-  return message.replace(
-    /--([a-z])([a-z-]+)/g,
-    (_, first, rest) => `“${first.toUpperCase()}${rest.replaceAll("-", " ")}”`,
-  );
+  return message.replace(FIELDS, (_, name) => `“${name[0].toUpperCase()}${name.slice(1).replaceAll("-", " ")}”`);
 }
 
-/** Runs one piece of work at a time, and keeps what it is doing and how it failed. */
-export function useWork(): {
-  doing?: string;
-  failure?: string;
-  run: (doing: string, work: () => Promise<unknown>) => void;
-} {
-  const [state, setState] = useState<{ doing?: string; failure?: string }>({});
-  const run = (doing: string, work: () => Promise<unknown>): void => {
-    if (state.doing) return;
-    setState({ doing });
-    work().then(
-      () => setState({}),
-      (error) => setState({ failure: inFieldTerms(messageOf(error)) }),
-    );
-  };
-  return { ...state, run };
+export function Failure({ error }: { error: Error | null }): ReactNode {
+  return error && <Notice kind="error">{inFieldTerms(error.message)}</Notice>;
+}
+
+interface ChoiceProps {
+  readonly label: string;
+  readonly options: readonly string[];
+  readonly value?: string;
+  /** What holds while nothing is chosen. */
+  readonly found?: string;
+  readonly onChange: (value: string | undefined) => unknown;
+}
+
+export function Choice({ label, options, value, found, onChange }: ChoiceProps): ReactElement {
+  return (
+    <label>
+      <span className="faint">{label}</span>
+      <select value={value ?? ""} onChange={({ target }) => onChange(target.value || undefined)}>
+        <option value="">{found && !value ? found : "automatic"}</option>
+        {[...new Set(value ? [...options, value] : options)].map((option) => (
+          <option key={option}>{option}</option>
+        ))}
+      </select>
+    </label>
+  );
 }
 
 export function Doing({ children }: { children?: string }): ReactNode {

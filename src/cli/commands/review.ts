@@ -1,3 +1,4 @@
+import { neededLabels } from "../../review/label-intake.ts";
 import { type ReviewOptions, review } from "../../review/review.ts";
 import { openInBrowser, serveUntilStopped } from "../serving.ts";
 import { onProgress, say } from "../terminal.ts";
@@ -6,7 +7,9 @@ import { labelsIn } from "../training-flags.ts";
 type Flags = Omit<ReviewOptions, "labels"> & { labels?: string; open: boolean };
 
 export async function run(path: string | undefined, flags: Flags): Promise<void> {
-  const served = await review(path, { ...flags, labels: await labelsIn(flags, path), onProgress });
+  const labels = await labelsIn(flags, path);
+  if (labels && !flags.yes) neededLabels(flags.labels ?? "", labels);
+  const served = await review(path, { ...flags, labels, onProgress });
   say(...served.notices, `Every answer is kept in ${served.store}.`);
   await serveUntilStopped(served, flags.open ? () => openInBrowser(served) : undefined);
 }
