@@ -1,4 +1,5 @@
 import { names } from "./core/known-options.ts";
+import { LEARNER_OPTIONS, type LearnerOption } from "./learners/registry.ts";
 
 // The names of the options of the library's verbs. src/index.ts fails the type check until a new option is listed here.
 
@@ -7,7 +8,7 @@ const POLICY = names("missCost", "actionCost", "alarmsPerDay", "delay");
 const SERVING = names("port", "host", "token");
 const TRAINING = {
   ...names("labels", "prefixes", "learner", "loss", "labelFrequency", "encoding", "keep", "seed", "threads"),
-  ...names("epochs", "snapshots", "learningRate", "batchSize", "validation", "closedBy", "knownFrom"),
+  ...names(...(Object.keys(LEARNER_OPTIONS) as LearnerOption[]), "closedBy", "knownFrom"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
 const MONITORING = { ...POLICY, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };

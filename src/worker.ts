@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
+import { checkWhole } from "./core/checks.ts";
 import { TRIALS } from "./evaluate/trial.ts";
 import { SCORING } from "./jobs/score.ts";
-import { checkWhole } from "./model/check-options.ts";
 
 export interface WorkerOptions {
   readonly redis: string;

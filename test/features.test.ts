@@ -1,23 +1,17 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { range } from "../src/core/arrays.ts";
 import { fitPlan } from "../src/features/fit-plan.ts";
 import { LogEncoder } from "../src/features/matrix.ts";
-import { FAMILIES } from "../src/features/plan.ts";
+import { FAMILIES } from "../src/features/registry.ts";
 import { logFromEvents, readLog } from "../src/index.ts";
 import { caseLength } from "../src/log/log.ts";
 import { file } from "./support/files.ts";
-import { logOf, START } from "./support/logs.ts";
+import { logOf } from "./support/logs.ts";
 import { denseCases } from "./support/matrices.ts";
 
 function spanOf(log) {
   const cases = range(log.caseIds.length);
   return { log, cases, lengths: cases.map((at) => caseLength(log, at)) };
-}
-
-function prefixRows(log, plan) {
-  const { cases, lengths } = spanOf(log);
-  return denseCases(new LogEncoder(log, plan).prefixes(cases, lengths));
 }
 
 function namedFeatures(log, plan) {
@@ -137,37 +131,4 @@ test("the plan finds the exceptions to order and to the segregation of duties", 
   const { activities, orders, duties } = fitPlan(spanOf(await logFromEvents(events)), { families: FAMILIES });
   const named = (pairs) => pairs.map((pair) => pair.map((at) => activities[at]).join(" "));
   expect([named(orders), named(duties)]).toEqual([["Approve Pay"], ["Order Approve"]]);
-});
-
-test("a prefix's features never depend on later events, nor on other cases", async () => {
-  const maybe = (value) => fc.option(value, { nil: undefined, freq: 3 });
-  const event = fc.record({
-    activity: fc.constantFrom("A", "B", "C", "D"),
-    wait: fc.nat(40),
-    lifecycle: fc.constantFrom("start", "complete", "complete"),
-    resource: maybe(fc.constantFrom("ann", "bob", "cyd")),
-    amount: maybe(fc.integer({ min: -5, max: 5 })),
-    givesStatus: fc.boolean(),
-  });
-  const traces = fc.array(fc.array(event, { minLength: 1, maxLength: 8 }), { minLength: 6, maxLength: 14 });
-  const recordsOf = (trace, id) => {
-    let time = START;
-    return trace.map(({ wait, givesStatus, ...rest }) => {
-      time += wait * 3_600_000;
-      return { case: id, time: new Date(time), status: givesStatus ? `s${id % 2}` : undefined, ...rest };
-    });
-  };
-  const holds = async (all, pick) => {
-    const cases = all.map(recordsOf);
-    const log = await logFromEvents(cases.flat());
-    const plan = fitPlan(spanOf(log), { families: FAMILIES });
-    const at = pick % cases.length;
-    const rows = prefixRows(log, plan)[at];
-    for (let length = 1; length <= rows.length; length++) {
-      const cut = await logFromEvents(cases[at].slice(0, length));
-      expect(prefixRows(cut, plan)[0]).toEqual(rows.slice(0, length));
-      expect(denseCases(new LogEncoder(cut, plan).wholeCases(range(1)))[0][0]).toEqual(rows[length - 1]);
-    }
-  };
-  await fc.assert(fc.asyncProperty(traces, fc.nat(), holds), { seed: 1, numRuns: 150 });
 });

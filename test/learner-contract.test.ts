@@ -3,8 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { describe, expect, test } from "vitest";
 import { loadModel, logFromEvents, saveModel, score, train } from "../src/index.ts";
 import { LOSSES } from "../src/learners/loss.ts";
-import { isNetwork } from "../src/model/methods.ts";
-import { LEARNERS } from "../src/model/options.ts";
+import { LEARNERS, learnerNamed } from "../src/learners/registry.ts";
 import { scratch } from "./support/files.ts";
 import { naiveAuc, plantedLog } from "./support/logs.ts";
 
@@ -18,7 +17,7 @@ expect.addEqualityTesters([(a, b) => (a instanceof Float32Array ? isDeepStrictEq
 
 describe.each(LEARNERS)("%s", (learner) => {
   const trained = train(past.log, { labels: past.labels, learner });
-  const brief = isNetwork(learner) ? { learner, epochs: 10, learningRate: 0.003 } : { learner };
+  const brief = learnerNamed(learner).options?.epochs ? { learner, epochs: 10, learningRate: 0.003 } : { learner };
   // The other networks train exactly as the soup does, so they need its full length only where learning is hard.
   const method = learner === "soup" || learner === "lstm" ? { learner } : brief;
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { explain, logFromEvents, Monitor, replay, score, train } from "../src/index.ts";
-import { LEARNERS } from "../src/model/options.ts";
+import { LEARNERS } from "../src/learners/registry.ts";
 import { BIN, file, finished, offpath } from "./support/files.ts";
 import { csvOf, plantedCases, plantedLog, START } from "./support/logs.ts";
 import { offpathStarted, until } from "./support/servers.ts";

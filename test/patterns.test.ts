@@ -4,7 +4,7 @@ import { range } from "../src/core/arrays.ts";
 import { Random } from "../src/core/random.ts";
 import { fitPlan } from "../src/features/fit-plan.ts";
 import { LogEncoder } from "../src/features/matrix.ts";
-import { ExtensionCounter } from "../src/features/pattern-extensions.ts";
+import { ExtensionCounter } from "../src/features/mining/pattern-extensions.ts";
 import { train } from "../src/index.ts";
 import { caseLength } from "../src/log/log.ts";
 import { logOf, plantedLog } from "./support/logs.ts";

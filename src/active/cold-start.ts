@@ -3,7 +3,7 @@ import { quoted } from "../core/words.ts";
 import { statement } from "../explain/wording.ts";
 import { fitPlan } from "../features/fit-plan.ts";
 import { LogEncoder } from "../features/matrix.ts";
-import type { Family } from "../features/plan.ts";
+import type { Family } from "../features/registry.ts";
 import { Status } from "../labels/labels.ts";
 import { caseLength } from "../log/log.ts";
 import type { ColumnUse } from "../model/column-use.ts";
@@ -70,7 +70,7 @@ export function coldPicks(request: Request, { leftOut, late }: ColumnUse): Pick[
 
   // The flow of a case says more about deviance than a rare vendor or clerk does.
   const oddness = surprise.map((own, feature) =>
-    features[feature].attribute && features[feature].family !== "duties" ? own / 2 : own,
+    features[feature].attribute && !features[feature].involves ? own / 2 : own,
   );
   const oddest = (at: number): number =>
     changesOf(at).reduce(

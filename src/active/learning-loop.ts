@@ -5,9 +5,9 @@ import { type CaseLabel, caseLabels, countOf, type Label, matchLabels, Status } 
 import type { EventLog } from "../log/log.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
 import { drawValidation } from "../model/folds.ts";
-import { methodFor } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
 import { unlessTooFewLabels } from "../model/training-set.ts";
+import { methodFor } from "../training/method.ts";
 import { type Suggestion, type SuggestOptions, suggest } from "./suggest.ts";
 
 export interface LoopOptions
@@ -77,7 +77,7 @@ export async function* activeLearning(firstLog: EventLog, options: LoopOptions):
 
 function validationFor(log: EventLog, labels: readonly CaseLabel[], options: LoopOptions): string[] | undefined {
   const method = methodFor(options);
-  if (method.kind !== "network" || method.settings.architecture !== "residual") return undefined;
+  if (!method.learner.keepsBestRound) return undefined;
   const { status } = matchLabels(log, labels);
   const labelled = status.filter((own) => own !== Status.unlabelled);
   const reserved = drawValidation(labelled, method.validation, new Random(options.seed ?? 1));

@@ -1,19 +1,22 @@
 import { range } from "../core/arrays.ts";
+import { checkAmong } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
 import { counted, quoted, thousands } from "../core/words.ts";
 import { checkedCount } from "../explain/explain.ts";
 import { train } from "../jobs/train.ts";
 import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
+import type { LearnerName } from "../learners/registry.ts";
+import { DEFAULT_LEARNER, LEARNERS, learnerNamed } from "../learners/registry.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { codesInCase, type EventLog } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
 import { columnCaveats } from "../model/caveats.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
-import { checkAmong, checkOptions } from "../model/check-options.ts";
+import { checkOptions } from "../model/check-options.ts";
 import { type ColumnUse, columnUse } from "../model/column-use.ts";
 import type { Model } from "../model/model.ts";
-import type { LearnerName, TrainOptions } from "../model/options.ts";
+import type { TrainOptions } from "../model/options.ts";
 import { tooPartialFor } from "../model/partial-cases.ts";
 import { cautions, checkedLog } from "../model/score.ts";
 import { unlessTooFewLabels } from "../model/training-set.ts";
@@ -55,17 +58,16 @@ const MOST_SUGGESTED = 2000;
 /** Below every amount, of which 0 is one. */
 const NO_AMOUNT = -1;
 
-/** Folino et al. ask where an ensemble's members disagree, and where a single network's entropy is highest. */
 export function usualStrategy(learner: LearnerName): Strategy {
-  if (learner === "avg" || learner === "median" || learner === "max") return "disagreement";
-  return learner === "soup" || learner === "single" ? "uncertainty" : "varied";
+  return learnerNamed(learner).asksBy ?? "varied";
 }
 
 /** The unlabelled cases that are most worth a review next. It works from any labels, or from none. */
 export async function suggest(givenLog: EventLog, given: SuggestOptions = {}): Promise<Suggestions> {
   const options = given.labelColumn === undefined ? { ...given, labels: caseLabels(given.labels ?? []) } : given;
   const { goal = options.valueColumn === undefined ? "learn" : "find", valueColumn, seed = 1 } = options;
-  const learner = options.model?.learner ?? options.learner ?? "auto";
+  const learner = options.model?.learner ?? options.learner ?? DEFAULT_LEARNER;
+  checkAmong("--learner", learner, LEARNERS);
   const { strategy = usualStrategy(learner) } = options;
   const wanted = checkedCount(options.count ?? 20);
   checkSuggestOptions({ ...options, count: wanted, goal, strategy });
@@ -101,7 +103,7 @@ function picksWithoutModel(request: Request, strategy: Strategy, columns: Column
 }
 
 function checkSuggestOptions(options: SuggestOptions & { count: number }): void {
-  const { model, learner = model?.learner ?? "auto", prefixes = model?.prefixes } = options;
+  const { model, learner = model?.learner ?? DEFAULT_LEARNER, prefixes = model?.prefixes } = options;
   if (model && (learner !== model.learner || prefixes !== model.prefixes)) {
     throw new InputError("--model is trained already. Drop it, or drop --learner and --prefixes.");
   }
@@ -115,7 +117,8 @@ function checkSuggestOptions(options: SuggestOptions & { count: number }): void 
   if (options.valueColumn !== undefined && options.goal !== "find")
     throw new InputError("--value-column needs --goal find.");
   if (options.strategy === "disagreement" && usualStrategy(learner) !== "disagreement") {
-    throw new InputError("--strategy disagreement needs an ensemble. Choose --learner avg, median or max.");
+    const ensembles = LEARNERS.filter((name) => usualStrategy(name) === "disagreement");
+    throw new InputError(`--strategy disagreement needs an ensemble. Choose --learner from ${ensembles.join(", ")}.`);
   }
 }
 

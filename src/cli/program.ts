@@ -1,8 +1,9 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { packageFacts } from "../core/built-file.ts";
-import { FAMILIES } from "../features/plan.ts";
+import { flagOf } from "../core/words.ts";
+import { FAMILIES } from "../features/registry.ts";
 import { LOSSES } from "../learners/loss.ts";
-import { LEARNERS } from "../model/options.ts";
+import { LEARNER_OPTIONS, LEARNERS } from "../learners/registry.ts";
 
 const RULE_HELP = `
 Rules:
@@ -55,7 +56,7 @@ function withLabelOptions(command: Command): Command {
 }
 
 function withTrainingOptions(command: Command): Command {
-  return withLabelOptions(command.optionsGroup("Training:"))
+  withLabelOptions(command.optionsGroup("Training:"))
     .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
     .option("--seed <n>", "the same seed gives the same model (default: 1)", number)
     .optionsGroup("Choosing the method:")
@@ -64,12 +65,9 @@ function withTrainingOptions(command: Command): Command {
     .option("--label-frequency <c>", "the share of deviants that are labelled (default: estimated)", number)
     .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, list)
     .option("--threads <n>", "(default: one for each core, up to 5)", number)
-    .optionsGroup("Networks (defaults for Folino's learners, and for lstm):")
-    .option("--epochs <n>", "(32; up to 60)", number)
-    .option("--snapshots <n>", "for soup, avg, median and max (5)", number)
-    .option("--learning-rate <rate>", "(0.001; 0.003)", number)
-    .option("--batch-size <n>", "(32 rows; 16 cases)", number)
-    .option("--validation <share>", "the share of cases that pick the best epoch (0.1; 0.15)", number);
+    .optionsGroup("For some learners:");
+  for (const [option, help] of Object.entries(LEARNER_OPTIONS)) command.option(`${flagOf(option)} <n>`, help, number);
+  return command;
 }
 
 function withPolicyOptions(command: Command): Command {

@@ -2,9 +2,9 @@ import { InputError } from "../core/errors.ts";
 import { FITS } from "../jobs/train.ts";
 import { readLabels } from "../labels/label-file.ts";
 import type { CaseLabel } from "../labels/labels.ts";
+import { learnerNamed } from "../learners/registry.ts";
 import { STANDARD_INPUT } from "../log/byte-source.ts";
 import type { ReadLogOptions } from "../log/read-log.ts";
-import { isNetwork } from "../model/methods.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { warmUpBeyond } from "./warm-up.ts";
 
@@ -24,6 +24,6 @@ export async function labelsIn(
 }
 
 export async function warmUpFor(path: string, { threads, learner, prefixes }: TrainingFlags): Promise<void> {
-  if (!isNetwork(learner))
+  if (!learnerNamed(learner).isSlow)
     await warmUpBeyond(BYTES_WORTH_THREADS[prefixes ? "running" : "finished"], path, FITS, threads);
 }

@@ -1,3 +1,4 @@
+import { DEFAULT_LEARNER } from "../learners/registry.ts";
 import type { Metric } from "./metrics.ts";
 import type { Estimate, Estimates, Result } from "./summary.ts";
 
@@ -13,7 +14,7 @@ export function adviceFor(
   if (!results.some((result) => beats(result, trivial)))
     return "No learner is clearly better than chance on these labels.";
   if (results.length === 1) return `${best.series} is clearly better than chance.`;
-  const usual = results.find(({ series }) => series === "auto");
+  const usual = results.find(({ series }) => series === DEFAULT_LEARNER);
   if (!usual) {
     const isClear = results.every((other) => other === best || beats(best, other.metrics));
     return `Of these, ${best.series} ranks the cases best${isClear ? "" : ", but within the margin of error"}.`;

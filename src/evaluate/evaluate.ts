@@ -1,14 +1,15 @@
 import { basename } from "node:path";
 import { sum } from "../core/arrays.ts";
+import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
 import { type CrewOptions, crewFor } from "../jobs/crew.ts";
 import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
+import { type LearnerOption, learnerNamed } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
 import { plainLog } from "../log/plain-log.ts";
-import { checkAmong, checkOptions, checkWhole } from "../model/check-options.ts";
-import { isNetwork } from "../model/methods.ts";
+import { checkOptions } from "../model/check-options.ts";
 import { settledCases } from "../model/open-outcomes.ts";
 import type { TrainOptions } from "../model/options.ts";
 import { againstPool } from "../model/quality.ts";
@@ -94,7 +95,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
 
   const crew = await crewFor(TRIALS, options);
   const effortOf = ({ options: { learner }, expert }: Arm): number =>
-    (isNetwork(learner) ? 3 : 1) * (1 + (expert?.rounds ?? 0));
+    (learnerNamed(learner).isSlow ? 3 : 1) * (1 + (expert?.rounds ?? 0));
   const started = new Map<string, Promise<Outcome>>();
   let [effort, spent] = [0, 0];
   const outcomeOf = (arm: Arm, own: number): Promise<Outcome> => {
@@ -160,29 +161,17 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
     throw new InputError("--losses needs --experiment hidden or frequency. For one loss, use --loss.");
   }
   for (const count of options.counts ?? []) checkWhole("--counts", count, 1, 2000);
-  const {
-    learner,
-    loss,
-    labelFrequency,
-    prefixes,
-    encoding,
-    keep,
-    closedBy,
-    epochs,
-    snapshots,
-    learningRate,
-    batchSize,
-    validation,
-  } = options;
+  const { learner, loss, labelFrequency, prefixes, encoding, keep, closedBy } = options;
   const design = {
     ...options,
     learners: options.learners ?? (learner && [learner]),
     losses: options.losses ?? (loss && [loss]),
   };
   const arms = PLANS[experiment].arms(design).map((arm): Arm => {
-    const forNetwork = isNetwork(arm.options.learner) ? { epochs, snapshots, learningRate, batchSize, validation } : {};
+    const taken = Object.keys(learnerNamed(arm.options.learner).options ?? {}) as LearnerOption[];
+    const forLearner = Object.fromEntries(taken.map((option) => [option, options[option]]));
     const forLabels = arm.hidden === undefined ? { loss, labelFrequency } : {};
-    return { ...arm, options: { prefixes, encoding, keep, closedBy, ...forNetwork, ...forLabels, ...arm.options } };
+    return { ...arm, options: { prefixes, encoding, keep, closedBy, ...forLearner, ...forLabels, ...arm.options } };
   });
   if (!arms.length) throw new InputError("There is nothing to evaluate. Name at least one learner and loss.");
   for (const arm of arms)

@@ -1,6 +1,7 @@
 import { usualStrategy } from "../active/suggest.ts";
 import type { LossName } from "../learners/loss.ts";
-import type { LearnerName } from "../model/options.ts";
+import type { LearnerName } from "../learners/registry.ts";
+import { learnerNamed } from "../learners/registry.ts";
 import type { Setup } from "./trial.ts";
 
 export const EXPERIMENTS = ["compare", "expert", "hidden", "frequency"] as const;
@@ -57,7 +58,7 @@ export const PLANS: Record<Experiment, { question: string; axis?: string; arms: 
     axis: "share of deviants hidden",
     arms: ({ learners = ["auto", "trees"], losses = ["ce", "nnpu", "upu"] }) =>
       learners.flatMap((learner) =>
-        (learner === "auto" ? [undefined] : losses).flatMap((loss) =>
+        (learnerNamed(learner).usesTeacher ? [undefined] : losses).flatMap((loss) =>
           [0, ...HIDDEN_SHARES].map((hidden) => ({
             series: loss ? `${learner}, ${loss}` : learner,
             x: hidden,
@@ -77,7 +78,7 @@ export const PLANS: Record<Experiment, { question: string; axis?: string; arms: 
     axis: "label frequency given",
     arms: ({ learners = ["auto", "trees"], losses = ["nnpu"] }) =>
       learners.flatMap((learner) =>
-        (learner === "auto" ? [undefined] : losses).flatMap((loss) => {
+        (learnerNamed(learner).usesTeacher ? [undefined] : losses).flatMap((loss) => {
           const [series, hidden] = [loss ? `${learner}, ${loss}` : learner, 1 - TRUE_FREQUENCY];
           return [
             ...TOLD_FREQUENCIES.map((labelFrequency) => ({

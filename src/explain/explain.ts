@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
-import type { Feature } from "../features/family.ts";
+import type { Feature } from "../features/feature.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { bareName, caseLength, type EventLog, offsetOf } from "../log/log.ts";
 import { isoText } from "../log/offsets.ts";
@@ -100,8 +100,8 @@ export interface Explaining {
 /** A reason that calls its column what the pages call it. */
 export function reasonIn({ log, explainer }: Explaining, weighed: Weighed, feature: number): Reason {
   const reason = explainer.reason(weighed, feature);
-  const { family, attribute } = explainer.features[feature];
-  if (family !== "case" || attribute === undefined) return reason;
+  const { scope, attribute } = explainer.features[feature];
+  if (scope !== "case" || attribute === undefined) return reason;
   return { ...reason, text: reason.text.replace(bareName(attribute), () => shownName(log, attribute)) };
 }
 
@@ -152,24 +152,23 @@ export function explainCase(
 function eventsBehind(
   { rowStart, feature: changed, value }: FeatureMatrix,
   feature: number,
-  { family, form, involves = [] }: Feature,
+  { scope, attribute, involves = [] }: Feature,
   events: readonly ExplainedEvent[],
   everyTime: boolean,
   personAt: (event: ExplainedEvent) => number,
 ): ExplainedEvent[] {
   // What describes the whole case, or grows with every event, points nowhere in particular.
-  if (family === "case" || family === "length") return [];
+  if (scope === "case" || scope === "trace") return [];
   const setting = events.filter((_, row) => {
     const at = changed.subarray(rowStart[row], rowStart[row + 1]).indexOf(feature);
     return at >= 0 && value[rowStart[row] + at] !== 0;
   });
-  const isReplaced = family === "last" || (family === "time" && form === "amount");
-  const behind = new Set(isReplaced && !everyTime ? setting.slice(-1) : setting);
+  const behind = new Set(scope === "latest" && !everyTime ? setting.slice(-1) : setting);
   const latest = new Map<string, ExplainedEvent>();
   const isLoop = involves.every((own) => own === involves[0]);
-  // Two duties count only in the hands of one person.
+  // Activities that a column relates, such as two duties, count only in the hands of one person.
   const [first] = setting;
-  const related = family === "duties" && first ? events.filter((event) => personAt(event) === personAt(first)) : events;
+  const related = attribute !== undefined && first ? events.filter((event) => personAt(event) === personAt(first)) : events;
   for (const event of involves.length ? related : []) {
     for (const other of behind.has(event) ? involves : []) {
       const earlier = other !== event.activity || isLoop ? latest.get(other) : undefined;

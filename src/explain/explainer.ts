@@ -1,9 +1,9 @@
+import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
-import type { Feature } from "../features/family.ts";
+import type { Feature } from "../features/feature.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
 import { RowReader } from "../features/row-reader.ts";
-import { checkAmong, checkWhole } from "../model/check-options.ts";
 import { probability } from "../model/link.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
 import { profileAt, profiledLength } from "../model/prefix-profiles.ts";
@@ -59,12 +59,12 @@ export class Explainer {
     this.features = features;
     this.model = model;
     this.#samples = samples;
-    const twoValued = new Set(model.plan.attributes.flatMap(({ name, values }) => (values?.length === 2 ? name : [])));
+    const twoValued = new Map(
+      model.plan.attributes.flatMap(({ name, values }) => (values?.length === 2 ? [[name, values[0]]] : [])),
+    );
     this.#eitherOr = [...features.keys()].filter((at) => {
-      const { attribute = "", family } = features[at];
-      // Its flags follow the one for a rare or new value.
-      const isFirst = features[at - 1]?.attribute === attribute && features[at + 1]?.attribute === attribute;
-      return twoValued.has(attribute) && (family === "case" || family === "last") && isFirst;
+      const { attribute = "", form, value } = features[at];
+      return form === "flag" && value !== undefined && twoValued.get(attribute) === value;
     });
     if (method === "exact") this.#exact = exactAttribution(model);
   }
@@ -130,7 +130,7 @@ export class Explainer {
 
   reason({ values, contributions, profile }: Weighed, feature: number): Reason {
     const [described, value] = [this.features[feature], values[feature]];
-    const ofSomeEvent = readsInOrder(this.model) && described.family !== "case";
+    const ofSomeEvent = readsInOrder(this.model) && described.scope !== "case";
     const text = ofSomeEvent
       ? atSomePoint(described, value)
       : `${statement(described, value)}; normal cases: ${usually(described, profile, feature, value)}`;

@@ -1,6 +1,6 @@
 import { range, withRoom } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
-import type { Feature } from "../features/family.ts";
+import type { Feature } from "../features/feature.ts";
 import { atLastRows, type FeatureMatrix, rowCount } from "../features/matrix.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
 import { normalValue, type Profile } from "../model/profile.ts";
@@ -32,7 +32,7 @@ export function limeAttribution(
 ): Attribution {
   const samples = Math.min(wanted, Math.max(LEAST_SAMPLES, Math.floor(MOST_ROWS / rowCount(own))));
   // In a sequence there is no one value to swap, so features of events are switched off at every step instead.
-  const isDrawn = (feature: number): boolean => !readsInOrder(model) || features[feature].family === "case";
+  const isDrawn = (feature: number): boolean => !readsInOrder(model) || features[feature].scope === "case";
   const held = new Set(own.feature);
   const varied = range(own.features).filter(
     (feature) => held.has(feature) || (isDrawn(feature) && profile.present[feature] >= WORTH_VARYING),

@@ -1,12 +1,12 @@
 import { amount, percent } from "../core/words.ts";
-import type { Feature } from "../features/family.ts";
+import type { Feature } from "../features/feature.ts";
 import { normalMean, normalValue, type Profile } from "../model/profile.ts";
 
 /** What a feature's value says about a case, such as "Change Price occurs 3 times". */
-export function statement({ name, form, denial }: Feature, value: number): string {
-  if (form === "flag") return value ? name : (denial ?? `not so that ${name}`);
+export function statement({ name, form, phrase = name }: Feature, value: number): string {
+  if (form === "flag") return value ? name : phrase;
   if (form === "amount") return `${name}: ${amount(value)}`;
-  return `${name.slice("times ".length)} ${value === 1 ? "once" : `${amount(value)} times`}`;
+  return `${phrase} ${value === 1 ? "once" : `${amount(value)} times`}`;
 }
 
 /** The same for normal cases: how many share a flag, or else the median. */
@@ -25,7 +25,5 @@ export function usually({ form }: Feature, profile: Profile, feature: number, va
 
 /** For a model that reads in order, to which every event is the latest one once. */
 export function atSomePoint(feature: Feature, value: number): string {
-  const said = statement(feature, value);
-  if (feature.family !== "last" || feature.form !== "flag") return `at some point, ${said}`;
-  return said.replace(/^the latest activity is (.*)$/s, "$1 occurs").replace(/^the latest /, "an event's ");
+  return feature.ofSomeEvent?.[value ? 0 : 1] ?? `at some point, ${statement(feature, value)}`;
 }

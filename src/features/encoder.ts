@@ -1,24 +1,8 @@
-import { aggregation, caseAttributes, lastValues } from "./attribute-families.ts";
-import type { Feature, Registry, Step } from "./family.ts";
-import { activityCounts, directlyFollows, lastActivity, sharedDuties, unusualOrder } from "./flow-families.ts";
-import { patternCounts } from "./pattern-family.ts";
-import type { Family, FeaturePlan } from "./plan.ts";
+import type { FeatureBuilder, Step } from "./family.ts";
+import type { Feature } from "./feature.ts";
+import type { FeaturePlan } from "./plan.ts";
+import { familyNamed } from "./registry.ts";
 import { CaseState, type EncodedEvent } from "./state.ts";
-import { lengthFeatures, timeFeatures } from "./time-family.ts";
-
-// Model files store features by their place, so the order in which families add them is part of the file format.
-const SET_UP: Record<Family, (registry: Registry) => Step[]> = {
-  activities: activityCounts,
-  pairs: directlyFollows,
-  patterns: patternCounts,
-  order: unusualOrder,
-  duties: sharedDuties,
-  aggregation,
-  last: (registry) => [...lastActivity(registry), ...lastValues(registry)],
-  length: lengthFeatures,
-  time: timeFeatures,
-  case: caseAttributes,
-};
 
 /** Turns a case into features, one event at a time. Training and scoring both go through it. */
 export class Encoder {
@@ -29,18 +13,11 @@ export class Encoder {
 
   constructor(plan: FeaturePlan) {
     for (const family of plan.families) {
-      const steps = SET_UP[family]({
+      const builder: FeatureBuilder = {
         plan,
-        features: (added, attribute) => {
-          for (const own of added) {
-            const {
-              name,
-              form = "amount",
-              denial,
-              involves,
-            }: Partial<Feature> & { name: string } = typeof own === "string" ? { name: own } : own;
-            this.features.push({ name, form, denial, involves, family, attribute });
-          }
+        features: (added, { scope = "events", attribute } = {}) => {
+          for (const { measure, value, involves, name, form, phrase, ofSomeEvent } of added)
+            this.features.push({ family, measure, attribute, value, involves, scope, name, form, phrase, ofSomeEvent });
           return this.features.length - added.length;
         },
         slots: (count) => {
@@ -48,8 +25,8 @@ export class Encoder {
           return this.#slots - count;
         },
         describes: (step) => this.#caseSteps.push(step),
-      });
-      this.#eventSteps.push(...steps);
+      };
+      this.#eventSteps.push(...familyNamed(family).setUp(builder, plan));
     }
   }
 

@@ -1,36 +1,55 @@
-import type { Family, FeaturePlan } from "./plan.ts";
+import type { ZodRawShape } from "zod";
+import type { StoredForms } from "../core/stored-forms.ts";
+import type { Attribute } from "../log/log.ts";
+import type { Feature, NewFeature } from "./feature.ts";
+import type { FeaturePlan } from "./plan.ts";
 import type { CaseState, EncodedEvent } from "./state.ts";
+import type { MiningSet, TrainingSpan } from "./support.ts";
 
-export interface Feature {
-  /** In the log's own words, such as "times Change Price occurs". */
-  readonly name: string;
-  readonly family: Family;
-  /** The column that it is made from, if it is not made from activities and times alone. */
-  readonly attribute?: string;
-  /** How its value reads: a count whose name starts with "times", a yes or no, or any other number. */
-  readonly form: "times" | "flag" | "amount";
-  /** What a flag of 0 says. */
-  readonly denial?: string;
-  /** The activities that it relates. */
-  readonly involves?: readonly string[];
+/**
+ * One kind of feature. `Fitted` is what it learns from the training cases. The plan holds those fields beside its
+ * shared ones, so their names must be the family's alone.
+ */
+export interface FeatureFamily<Name extends string = string, Fitted extends object = object> {
+  readonly name: Name;
+  /** Families add their features in this order. A model keeps the order that it was trained with. */
+  readonly position: number;
+  /** What it needs of a log beyond the activities. */
+  readonly reads?: readonly ("case attributes" | "event attributes" | "times" | "start times")[];
+  /** Whether `fit` looks at labels. Such a family is used only on request, and some cases are kept from it as a test. */
+  readonly learnsFromLabels?: boolean;
+  fit?(context: FitContext): Fitted;
+  /** The schema of each field of `Fitted`. `activity` is that of a place among the plan's activities. */
+  stored?(forms: StoredForms, activity: StoredForms["count"]): ZodRawShape;
+  /**
+   * Adds the features, and returns the steps that update them. Model files store weights by the features' places, so
+   * a change in their order needs a migration.
+   */
+  setUp(builder: FeatureBuilder, fitted: Fitted): Step[];
 }
 
-/** A name alone stands for an amount. */
-export type NewFeature = string | Pick<Feature, "name" | "form" | "denial" | "involves">;
-
-export function times(what: string, involves?: readonly string[]): NewFeature {
-  return { name: `times ${what}`, form: "times", involves };
+export function family<const Name extends string, Fitted extends object>(
+  definition: FeatureFamily<Name, Fitted>,
+): FeatureFamily<Name, Fitted> {
+  return definition;
 }
 
-export function isFlag(subject: string, value: string): Exclude<NewFeature, string> {
-  return { name: `${subject} is ${value}`, form: "flag", denial: `${subject} is not ${value}` };
+export interface FitContext {
+  readonly span: TrainingSpan;
+  /** How many activities the plan has, and for each activity code of the log its place among them, or -1. */
+  readonly activities: number;
+  readonly placeOf: Int32Array;
+  /** The column that names the person behind each event, if the model may read it. */
+  readonly people?: Attribute;
+  readonly mining?: MiningSet;
 }
 
 /** Hands out the places of features and of running totals while the families are set up. */
-export interface Registry {
+export interface FeatureBuilder {
   readonly plan: FeaturePlan;
-  /** Adds features, and returns the place of the first. */
-  features(added: readonly NewFeature[], attribute?: string): number;
+  /** Adds features that share a scope and a column, and returns the place of the first. */
+  features(added: readonly NewFeature[], shared?: Partial<Pick<Feature, "scope" | "attribute">>): number;
+  /** Adds numbers of a case's state that are no features, and returns the place of the first. */
   slots(count: number): number;
   /** Adds a step that reads only case attributes, and so can run before the first event. */
   describes(step: Step): void;
@@ -40,8 +59,8 @@ export interface Registry {
 export type Step = (event: EncodedEvent, state: CaseState) => void;
 
 /** Returns a function that moves a single 1 among the features from `first`; a place below 0 clears it. */
-export function oneHot(registry: Registry, first: number): (state: CaseState, place: number) => void {
-  const current = registry.slots(1);
+export function oneHot(builder: FeatureBuilder, first: number): (state: CaseState, place: number) => void {
+  const current = builder.slots(1);
   return (state, place) => {
     const before = state.slot(current) - 1;
     if (before === place) return;

@@ -1,9 +1,9 @@
 import { type Attribute, findAttribute } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
-import { exceptionalPairs } from "./exceptional-pairs.ts";
-import { type MiningSet, minePatterns } from "./mine-patterns.ts";
-import type { ActivityPair, Family, FeaturePlan, LateColumn, PlannedAttribute } from "./plan.ts";
-import { eachExecution, Support, type TrainingSpan } from "./support.ts";
+import type { FeaturePlan, LateColumn, PlannedAttribute } from "./plan.ts";
+import type { Family } from "./registry.ts";
+import { familyNamed } from "./registry.ts";
+import { eachExecution, type MiningSet, Support, type TrainingSpan } from "./support.ts";
 
 export interface PlanOptions {
   readonly families: readonly Family[];
@@ -15,7 +15,6 @@ export interface PlanOptions {
 }
 
 const MOST_ACTIVITIES = 2000;
-const MOST_PAIRS = 2000;
 const MOST_VALUES = 500;
 /** Of all categories together, so that a very wide log cannot exhaust memory. */
 const MOST_VALUES_IN_ALL = 10_000;
@@ -29,31 +28,26 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [], late = []
   const placeOf = new Int32Array(log.activity.texts.length).fill(-1);
   for (const [place, code] of activityCodes.entries()) placeOf[code] = place;
 
-  const wanted = (family: Family): boolean => families.includes(family);
+  const chosen = families.map(familyNamed);
+  const read = new Set(chosen.flatMap(({ reads = [] }) => reads));
   const usable = log.attributes.filter(
     ({ name, type, level }) =>
-      (type === "category" || type === "number") &&
-      !leaveOut.includes(name) &&
-      (level === "case" ? wanted("case") : wanted("aggregation") || wanted("last")),
+      (type === "category" || type === "number") && !leaveOut.includes(name) && read.has(`${level} attributes`),
   );
   const categories = usable.filter(({ type }) => type === "category").length;
   const mostValues = Math.min(MOST_VALUES, Math.floor(MOST_VALUES_IN_ALL / categories));
   const { resourceColumn = "" } = log.layout;
   const knowsPeople = !leaveOut.includes(resourceColumn) && !late.some(({ column }) => column === resourceColumn);
-  const people = wanted("duties") && knowsPeople ? findAttribute(log, resourceColumn) : undefined;
-  const { orders, duties } =
-    wanted("order") || people ? exceptionalPairs(span, placeOf, people) : { orders: [], duties: [] };
+  const people = knowsPeople ? findAttribute(log, resourceColumn) : undefined;
+  const context = { span, activities: activityCodes.length, placeOf, people, mining };
   const activities = activityCodes.map((code) => log.activity.texts[code]);
   return {
     families,
     activities,
-    pairs: wanted("pairs") ? commonPairs(span, placeOf, activityCodes.length) : [],
-    patterns: wanted("patterns") && mining ? minePatterns(mining, placeOf, activityCodes.length) : [],
-    orders: wanted("order") ? orders : [],
-    duties,
+    ...Object.assign({}, ...chosen.map((family) => family.fit?.(context))),
     resource: log.layout.resourceColumn,
-    time: wanted("time") || wanted("length") ? log.layout.timeColumn : undefined,
-    start: wanted("time") ? log.layout.startColumn : undefined,
+    time: read.has("times") ? log.layout.timeColumn : undefined,
+    start: read.has("start times") ? log.layout.startColumn : undefined,
     attributes: usable
       .flatMap((attribute) => planned(span, attribute, mostValues) ?? [])
       .flatMap((attribute) => withKnownFrom(attribute, late, activities) ?? []),
@@ -70,20 +64,6 @@ function withKnownFrom(
   if (!names) return attribute;
   const knownFrom = names.map((name) => activities.indexOf(name)).filter((place) => place >= 0);
   return knownFrom.length ? { ...attribute, knownFrom } : undefined;
-}
-
-function commonPairs(span: TrainingSpan, placeOf: Int32Array, activities: number): ActivityPair[] {
-  const support = new Support();
-  let [previousCase, previous] = [-1, -1];
-  eachExecution(span, (caseIndex, event) => {
-    const activity = placeOf[span.log.activity.codes[event]];
-    if (caseIndex === previousCase && previous >= 0 && activity >= 0) {
-      support.count(previous * activities + activity, caseIndex);
-    }
-    previousCase = caseIndex;
-    previous = activity;
-  });
-  return support.commonest(MOST_PAIRS, span).map((key) => [Math.floor(key / activities), key % activities]);
 }
 
 /** The attribute as the plan holds it, or nothing if it cannot tell cases apart. */

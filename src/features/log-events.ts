@@ -4,6 +4,7 @@ import { strayTextNotice } from "../log/attribute-types.ts";
 import { matcherOf } from "../log/column-names.ts";
 import { type Attribute, type EventLog, findAttribute, wallTimeOf } from "../log/log.ts";
 import { categoryOf, numbersOf } from "../log/values.ts";
+import type { Feature } from "./feature.ts";
 import type { FeaturePlan, PlannedAttribute } from "./plan.ts";
 import { bounded, EncodedEvent } from "./state.ts";
 import { Vocabulary } from "./vocabulary.ts";
@@ -28,7 +29,7 @@ export class LogEvents {
   readonly #perEvent: Source[] = [];
   readonly #people?: Attribute;
 
-  constructor(log: EventLog, plan: FeaturePlan) {
+  constructor(log: EventLog, plan: FeaturePlan, features: readonly Feature[] = []) {
     this.#log = log;
     this.#utcHours = plan.utcHours === true;
     this.event = new EncodedEvent(plan.attributes.length);
@@ -48,7 +49,7 @@ export class LogEvents {
       if (!planned.values && attribute.type !== "number") this.notices.push(...strayTextNotice(attribute));
     }
     this.describesLate = describesLate;
-    this.#reportMissing(plan, find);
+    this.#reportMissing(plan, features, find);
   }
 
   /** Fills `event` with what is known of a case before its first event. */
@@ -74,11 +75,11 @@ export class LogEvents {
   }
 
   /** An XES file or a list of objects lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
-  #reportMissing(plan: FeaturePlan, find: (name: string) => Attribute | undefined): void {
+  #reportMissing(plan: FeaturePlan, features: readonly Feature[], find: (name: string) => Attribute | undefined): void {
     const log = this.#log;
     if (!log.time.length) return;
     const wanted = [
-      ...new Set([...plan.attributes.map(({ name }) => name), ...(plan.duties.length ? [plan.resource ?? ""] : [])]),
+      ...new Set([...plan.attributes.map(({ name }) => name), ...features.flatMap(({ attribute }) => attribute ?? [])]),
     ];
     const empty = wanted.filter((name) => find(name)?.type === "empty");
     if (empty.length) this.notices.push(`The model reads columns that are empty in this log: ${listed(empty)}.`);

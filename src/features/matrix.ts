@@ -45,7 +45,7 @@ export class LogEncoder {
   constructor(log: EventLog, plan: FeaturePlan) {
     this.encoder = new Encoder(plan);
     this.#log = log;
-    this.#events = new LogEvents(log, plan);
+    this.#events = new LogEvents(log, plan, this.encoder.features);
     this.#state = this.encoder.newState();
     this.notices = this.#events.notices;
   }

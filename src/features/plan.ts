@@ -1,17 +1,3 @@
-export const FAMILIES = [
-  "activities",
-  "pairs",
-  "patterns",
-  "order",
-  "duties",
-  "aggregation",
-  "last",
-  "length",
-  "time",
-  "case",
-] as const;
-export type Family = (typeof FAMILIES)[number];
-
 /** Two places in `FeaturePlan.activities`. */
 export type ActivityPair = readonly [number, number];
 
@@ -30,18 +16,13 @@ export interface LateColumn {
   readonly knownFrom: readonly string[];
 }
 
-/** Everything that was learnt from the training cases about which features exist. It is stored in the model. */
+/**
+ * Everything that was learnt from the training cases about which features exist. It is stored in the model. Beside
+ * these shared fields, it has those that its families fitted.
+ */
 export interface FeaturePlan {
-  readonly families: readonly Family[];
+  readonly families: readonly string[];
   readonly activities: readonly string[];
-  /** The second directly follows the first. */
-  readonly pairs: readonly ActivityPair[];
-  /** Iterative patterns, as places in `activities`. */
-  readonly patterns: readonly (readonly number[])[];
-  /** The second happens although the first, which usually comes before it, has not. */
-  readonly orders: readonly ActivityPair[];
-  /** One person does both, which is usually not so. */
-  readonly duties: readonly ActivityPair[];
   /** The column that names the person behind each event. */
   readonly resource?: string;
   /** The columns that the features of time were made from. */

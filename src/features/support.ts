@@ -9,6 +9,11 @@ export interface TrainingSpan {
   readonly lengths: Int32Array;
 }
 
+/** The cases to mine, and which of them are deviant (1) or not (0). */
+export interface MiningSet extends TrainingSpan {
+  readonly isDeviant: ArrayLike<number>;
+}
+
 /** What fewer cases share says more about those cases than about the process. */
 export function leastSupport({ cases }: TrainingSpan): number {
   return cases.length < 50 ? 2 : 3;

@@ -1,4 +1,5 @@
-import { checkWhole, THREAD_LIMIT } from "../model/check-options.ts";
+import { checkWhole } from "../core/checks.ts";
+import { THREAD_LIMIT } from "../model/check-options.ts";
 import type { Crew, JobKind } from "./job-kind.ts";
 import { defaultThreads, threadRunner } from "./threads.ts";
 

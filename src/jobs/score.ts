@@ -1,8 +1,8 @@
 import { range } from "../core/arrays.ts";
+import { learnerNamed } from "../learners/registry.ts";
 import { caseLength, type EventLog, findName } from "../log/log.ts";
 import { type PlainLog, plainLog, revived } from "../log/plain-log.ts";
 import { compacted, subsetOf } from "../log/subset.ts";
-import { isNetwork } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
 import { tooPartialFor } from "../model/partial-cases.ts";
 import {
@@ -36,8 +36,8 @@ export const SCORING: JobKind<ScoreJob, Batch[]> = {
   jobsInHand: 2,
 };
 
-/** The events of one job. Networks take far longer for each. */
-const JOB_EVENTS = { usual: 60_000, network: 8000 };
+/** The events of one job. Slow learners take far longer for each. */
+const JOB_EVENTS = { usual: 60_000, slow: 8000 };
 /** So many jobs run ahead of the scores that are being read. */
 const AHEAD = { perThread: 2, redis: 64 };
 
@@ -51,7 +51,7 @@ export function scoreInJobs(
   const checked = checkedLog(given, options);
   const { log } = checked;
   const here = scoreChecked(checked, options);
-  const size = JOB_EVENTS[isNetwork(model.learner) ? "network" : "usual"];
+  const size = JOB_EVENTS[learnerNamed(model.learner).isSlow ? "slow" : "usual"];
   const read = new Set([model.plan.resource, log.layout.resourceColumn]);
   const used = { ...log, attributes: log.attributes.filter(({ name }) => read.has(name) || isPlanned(model, name)) };
   const cuts = [0];

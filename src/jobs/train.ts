@@ -1,10 +1,10 @@
-import { type Fit, type FitJob, runJob } from "../learners/fit-job.ts";
+import type { Fit, FitJob } from "../learners/algorithm.ts";
+import { learnerNamed, runJob } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
 import { checkOptions } from "../model/check-options.ts";
-import { fitModel } from "../model/fit-model.ts";
-import { isNetwork } from "../model/methods.ts";
 import type { Model } from "../model/model.ts";
 import type { TrainOptions } from "../model/options.ts";
+import { fitModel } from "../training/fit-model.ts";
 import type { JobKind } from "./job-kind.ts";
 import { defaultThreads, threadRunner } from "./threads.ts";
 
@@ -24,7 +24,7 @@ export async function train(log: EventLog, options: TrainOptions): Promise<Model
   const isSmall = options.prefixes
     ? log.time.length < WORTH_THREADS.prefixes
     : log.caseIds.length < WORTH_THREADS.cases;
-  // A network is one long job, which other threads cannot help with.
-  const threads = options.threads ?? (isSmall || isNetwork(options.learner) ? 1 : defaultThreads());
+  // A slow learner's fit is one long job, which other threads cannot help with.
+  const threads = options.threads ?? (isSmall || learnerNamed(options.learner).isSlow ? 1 : defaultThreads());
   return fitModel(log, options, await threadRunner(FITS, threads));
 }

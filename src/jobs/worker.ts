@@ -3,6 +3,6 @@ import { compiledKernels } from "../learners/kernels.ts";
 
 compiledKernels(workerData);
 
-export { runJob as default } from "../learners/fit-job.ts";
+export { runJob as default } from "../learners/registry.ts";
 
 export function wake(): void {}

@@ -1,6 +1,6 @@
 import type { Random } from "../core/random.ts";
-import type { JobRunner, PreparedLearner } from "../learners/fit-job.ts";
-import { meanPredictor, type Predictor } from "../learners/predictor.ts";
+import type { FitJob, Predictor } from "../learners/algorithm.ts";
+import { algorithmOf, type JobRunner } from "../learners/registry.ts";
 import type { Targets } from "../learners/targets.ts";
 import type { Folds } from "./folds.ts";
 
@@ -13,7 +13,7 @@ export interface Trained {
 
 /** Fits one member for each fold, without that fold. Their mean is the model, and their folds are its test. */
 export async function bagged(
-  learner: PreparedLearner,
+  job: Omit<FitJob, "targets" | "seed">,
   targetsFor: (fold: number) => Targets,
   { folds, random, run }: { folds: Folds; random: Random; run: JobRunner },
 ): Promise<Trained> {
@@ -21,14 +21,15 @@ export async function bagged(
     Array.from({ length: folds.count }, (_, fold) => {
       const targets = targetsFor(fold);
       const weight = targets.weight.map((own, at) => (folds.of[at] === fold ? 0 : own));
-      return run({ ...learner, targets: { ...targets, weight }, seed: random.seed() });
+      return run({ ...job, targets: { ...targets, weight }, seed: random.seed() });
     }),
   );
-  const { caseStart } = learner.data;
+  const { caseStart } = job.data;
   const heldOut = new Float32Array(members[0].margins.length);
   for (let at = 0; at < folds.of.length; at++) {
     const { margins } = members[folds.of[at]];
     for (let row = caseStart[at]; row < caseStart[at + 1]; row++) heldOut[row] = margins[row];
   }
-  return { predictor: meanPredictor(members.map(({ predictor }) => predictor)), heldOut, notices: [] };
+  const predictors = members.map(({ predictor }) => predictor);
+  return { predictor: algorithmOf(job).mean?.(predictors) ?? predictors[0], heldOut, notices: [] };
 }

@@ -18,6 +18,12 @@ import { mixedLink, type Selection } from "./selection.ts";
 import { bestThreshold } from "./threshold.ts";
 import type { CaseSample } from "./training-set.ts";
 
+export interface Scoring extends Pick<Model, "parts" | "link" | "threshold"> {
+  readonly quality: Quality;
+  /** The blend's held-out margins. */
+  readonly margins: Float32Array;
+}
+
 // Learners aim at log-odds, so their margins are about right as they are.
 const SLOPE: SlopePrior = { mean: 1, deviation: 0.7 };
 /** Keeps the order of the margins in the scores, even where held-out cases show no gain from it. */
@@ -27,12 +33,12 @@ const LEAST_SLOPE = 0.05;
  * Blends the trained parts, and settles their scale, threshold and quality, all on held-out margins. Without a `selection`
  * there is one part, whose margins stay as they are, with the threshold at one half.
  */
-export function calibrate(
+export function scoringOf(
   trained: readonly Trained[],
   caseStart: Int32Array,
   sample: CaseSample,
   selection: Selection | undefined,
-): Pick<Model, "parts" | "link" | "threshold"> & { quality: Quality; margins: Float32Array } {
+): Scoring {
   const heldOut = trained.map((part) => part.heldOut);
   const weights = selection
     ? blendWeights(heldOut, (margins) => linkFor(tally(margins, caseStart, sample), selection, SLOPE).logLikelihood)

@@ -1,9 +1,11 @@
+import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
-import { quoted } from "../core/words.ts";
-import { FAMILIES } from "../features/plan.ts";
+import { flagOf } from "../core/words.ts";
+import { FAMILIES } from "../features/registry.ts";
 import { isPuLoss, LOSSES } from "../learners/loss.ts";
-import { methodFor } from "./methods.ts";
-import { LEARNERS, type TrainOptions } from "./options.ts";
+import { DEFAULT_LEARNER, LEARNER_OPTIONS, LEARNERS, type LearnerOption, learnerNamed } from "../learners/registry.ts";
+import { methodFor } from "../training/method.ts";
+import type { TrainOptions } from "./options.ts";
 
 export const THREAD_LIMIT = 64;
 
@@ -19,7 +21,7 @@ export function checkOptions(options: TrainOptions): void {
   checkAmong("--learner", learner, LEARNERS);
   checkAmong("--loss", loss, LOSSES);
   for (const family of encoding?.length === 0 ? [""] : (encoding ?? [])) checkAmong("--encoding", family, FAMILIES);
-  checkNetworkOptions(options);
+  checkLearnerOptions(options);
   if (labelFrequency === undefined) return;
   if (!(labelFrequency > 0 && labelFrequency <= 1)) {
     throw new InputError(`--label-frequency is a share above 0 and up to 1, such as 0.25, not ${labelFrequency}.`);
@@ -29,33 +31,14 @@ export function checkOptions(options: TrainOptions): void {
   }
 }
 
-function checkNetworkOptions(options: TrainOptions): void {
-  const { epochs, snapshots, learningRate, batchSize, validation, learner = "auto" } = options;
-  const method = methodFor(options);
-  if (method.kind !== "network") {
-    if ([epochs, snapshots, learningRate, batchSize, validation].every((value) => value === undefined)) return;
-    throw new InputError(`--learner ${learner} is no network. Drop the network options, or choose soup or lstm.`);
+function checkLearnerOptions(options: TrainOptions): void {
+  const { learner = DEFAULT_LEARNER } = options;
+  for (const option of Object.keys(LEARNER_OPTIONS) as LearnerOption[]) {
+    const takers = LEARNERS.filter((name) => learnerNamed(name).options?.[option] !== undefined);
+    if (options[option] === undefined || takers.includes(learner)) continue;
+    throw new InputError(
+      `--learner ${learner} takes no ${flagOf(option)}. Drop it, or choose from ${takers.join(", ")}.`,
+    );
   }
-  if (snapshots !== undefined && (learner === "lstm" || learner === "single")) {
-    throw new InputError(`--learner ${learner} takes no --snapshots. Drop it, or choose soup, avg, median or max.`);
-  }
-  checkWhole("--snapshots", snapshots, 1, 100);
-  checkWhole("--epochs", method.settings.epochs, method.settings.snapshots, 100_000);
-  checkWhole("--batch-size", batchSize, 2, 10_000);
-  if (!(method.settings.rate > 0 && method.settings.rate < Infinity)) {
-    throw new InputError(`--learning-rate must be above 0, such as 0.001, not ${learningRate}.`);
-  }
-  if (!(method.validation > 0 && method.validation <= 0.5)) {
-    throw new InputError(`--validation is a share above 0 and up to 0.5, such as 0.1, not ${validation}.`);
-  }
-}
-
-export function checkWhole(flag: string, value: number | undefined, least: number, most: number): void {
-  if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return;
-  throw new InputError(`${flag} must be a whole number from ${least} to ${most}, not ${value}.`);
-}
-
-export function checkAmong(flag: string, value: string | undefined, allowed: readonly string[]): void {
-  if (value === undefined || allowed.includes(value)) return;
-  throw new InputError(`${flag} ${quoted(String(value))} is not known. Choose from ${allowed.join(", ")}.`);
+  methodFor(options);
 }

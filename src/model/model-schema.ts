@@ -1,27 +1,19 @@
 import * as z from "zod";
+import { STORED_FORMS } from "../core/stored-forms.ts";
 import { Encoder } from "../features/encoder.ts";
-import { FAMILIES } from "../features/plan.ts";
+import type { FeaturePlan } from "../features/plan.ts";
+import { FAMILIES, FEATURE_FAMILIES } from "../features/registry.ts";
 import { LOSSES } from "../learners/loss.ts";
-import { COMBINERS, weightCount } from "../learners/neural/ensemble.ts";
-import type { Predictor } from "../learners/predictor.ts";
+import { ALGORITHMS, algorithmOf, LEARNERS } from "../learners/registry.ts";
 import { FORMATS } from "../log/log.ts";
 import { storedBaseline } from "./changes/baseline-schema.ts";
 import { LEAK_REASONS } from "./leaks.ts";
 import type { Model } from "./model.ts";
-import { LEARNERS } from "./options.ts";
 import { profilesFit, QUANTILES } from "./profile.ts";
 
-const bytes = z
-  .string()
-  .transform((text) => new Uint8Array(Buffer.from(text, "base64")).buffer)
-  .refine(({ byteLength }) => byteLength % 4 === 0, { abort: true });
-const ints = bytes.transform((buffer) => new Int32Array(buffer));
-const floats = bytes.transform((buffer) => new Float32Array(buffer));
-const finiteFloats = floats.refine((values) => values.every(Number.isFinite));
-const texts = z.array(z.string());
+const { ints, finiteFloats, texts, count } = STORED_FORMS;
 const optionalText = z.string().optional();
 const share = z.number().min(0).max(1);
-const count = z.int().min(0);
 
 const layout = z.object({
   format: z.enum(FORMATS),
@@ -38,56 +30,43 @@ const layout = z.object({
   ignored: texts,
 });
 
-const activityPairs = z.array(z.tuple([count, count]));
-const plan = z
-  .object({
+/** The order of the fields is part of a model's fingerprint. */
+function planWith(families: readonly string[], activities: number): z.ZodType {
+  const activity = count.lt(activities);
+  const fitted = FEATURE_FAMILIES.flatMap(({ name, stored }) =>
+    Object.entries(stored?.(STORED_FORMS, activity) ?? {}).map(([field, schema]) => [
+      field,
+      families.includes(name) ? schema : z.optional(schema),
+    ]),
+  );
+  const attribute = z.object({
+    name: z.string(),
+    level: z.enum(["case", "event"]),
+    values: texts.optional(),
+    knownFrom: z.array(activity).optional(),
+  });
+  return z.object({
     families: z.array(z.enum(FAMILIES)),
     activities: texts,
-    pairs: activityPairs,
-    patterns: z.array(z.array(count).min(2).max(20)),
-    orders: activityPairs,
-    duties: activityPairs,
+    ...Object.fromEntries(fitted),
     resource: optionalText,
     time: optionalText,
     start: optionalText,
     utcHours: z.literal(true).optional(),
-    attributes: z.array(
-      z.object({
-        name: z.string(),
-        level: z.enum(["case", "event"]),
-        values: texts.optional(),
-        knownFrom: z.array(count).optional(),
-      }),
-    ),
-  })
-  .refine(
-    ({ activities, pairs, patterns, orders, duties, attributes }) =>
-      [pairs, patterns, orders, duties, attributes.map(({ knownFrom = [] }) => knownFrom)]
-        .flat(2)
-        .every((at) => at < activities.length),
-    {
-      abort: true,
-    },
-  );
+    attributes: z.array(attribute),
+  });
+}
 
-const predictor = z.discriminatedUnion("kind", [
-  z.object({
-    kind: z.literal("trees"),
-    depth: z.int().min(1).max(6),
-    bias: z.number(),
-    feature: ints,
-    threshold: floats,
-    leaf: finiteFloats,
-  }),
-  z.object({ kind: z.literal("linear"), bias: z.number(), weights: finiteFloats }),
-  z.object({
-    kind: z.literal("network"),
-    architecture: z.enum(["residual", "lstm"]),
-    scales: finiteFloats,
-    members: z.array(finiteFloats).min(1),
-    combiner: z.enum(COMBINERS),
-  }),
-]);
+const plan = z.looseObject({ families: texts, activities: texts }).transform((stored, context): FeaturePlan => {
+  const { data, error } = planWith(stored.families, stored.activities.length).safeParse(stored);
+  if (!error) return data as FeaturePlan;
+  context.issues.push({ code: "custom", input: stored, path: error.issues[0].path });
+  return z.NEVER;
+});
+
+const predictor = z.union(
+  Array.from(ALGORITHMS.values(), ({ kind, stored }) => z.object({ kind: z.literal(kind), ...stored(STORED_FORMS) })),
+);
 
 const report = z.object({
   labels: z.object({ deviant: count, normal: count, unlabelled: count }),
@@ -125,18 +104,6 @@ const alarms = z.object({
   curve: z.array(z.tuple([share, share, share])),
 });
 
-/** Kernels do not check their bounds, so every size and index is checked here. */
-function fits(part: Predictor, features: number): boolean {
-  if (part.kind === "linear") return part.weights.length === features;
-  if (part.kind === "network") {
-    const weights = weightCount(part.architecture, features);
-    return part.scales.length === features && part.members.every(({ length }) => length === weights);
-  }
-  const { depth, feature, threshold, leaf } = part;
-  const sized = leaf.length % 2 ** depth === 0 && feature.length === leaf.length && threshold.length === leaf.length;
-  return sized && feature.every((at) => at >= 0 && at < features);
-}
-
 /** Checks the JSON of a model file, and unpacks its arrays. */
 export const storedModel: z.ZodType<Model> = z
   .object({
@@ -168,6 +135,6 @@ export const storedModel: z.ZodType<Model> = z
       present.length === length &&
       quantiles.length === QUANTILES * length &&
       (!model.prefixProfiles || profilesFit(model.prefixProfiles, length)) &&
-      model.parts.every((part) => fits(part.predictor, length))
+      model.parts.every((part) => algorithmOf(part.predictor).fits(part.predictor, length))
     );
   });

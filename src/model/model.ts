@@ -1,7 +1,9 @@
 import type { FeatureMatrix } from "../features/matrix.ts";
 import type { FeaturePlan, LateColumn } from "../features/plan.ts";
+import type { Prediction, Predictor } from "../learners/algorithm.ts";
 import type { LossName } from "../learners/loss.ts";
-import { type Prediction, type Predictor, predict } from "../learners/predictor.ts";
+import type { LearnerName } from "../learners/registry.ts";
+import { algorithmOf, learnerNamed } from "../learners/registry.ts";
 import type { Layout } from "../log/log.ts";
 import { blended } from "./blend.ts";
 import type { Baseline } from "./changes/baseline.ts";
@@ -10,7 +12,6 @@ import type { SetAside } from "./fair-cases.ts";
 import type { LabelFrequency } from "./label-frequency.ts";
 import type { LeftOut } from "./leaks.ts";
 import type { Link } from "./link.ts";
-import type { LearnerName } from "./options.ts";
 import type { PrefixProfiles, Profile } from "./profile.ts";
 import type { Quality } from "./quality.ts";
 import type { Suspect } from "./suspects.ts";
@@ -105,12 +106,12 @@ export function verdictOf({ threshold }: Model, score: number, isOpen = false): 
 
 /** Whether the model must be given every prefix of a case in order to score the last. */
 export function readsInOrder({ learner }: Model): boolean {
-  return learner === "lstm";
+  return !!learnerNamed(learner).readsInOrder;
 }
 
 /** The margin of each row, before the link, and those of the members of an ensemble. */
 export function predictRows({ parts }: Model, matrix: FeatureMatrix): Prediction {
-  const predictions = parts.map(({ predictor }) => predict(predictor, matrix));
+  const predictions = parts.map(({ predictor }) => algorithmOf(predictor).predict(predictor, matrix));
   const margins = blended(
     predictions.map((prediction) => prediction.margins),
     parts.map(({ weight }) => weight),

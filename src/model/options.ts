@@ -1,12 +1,11 @@
 import type { Reporter } from "../core/reporter.ts";
-import type { Family } from "../features/plan.ts";
+import type { Family } from "../features/registry.ts";
 import type { LabelList } from "../labels/labels.ts";
 import type { LossName } from "../learners/loss.ts";
+import type { LearnerName, LearnerOption } from "../learners/registry.ts";
 
-export const LEARNERS = ["auto", "trees", "linear", "lstm", "soup", "avg", "median", "max", "single"] as const;
-export type LearnerName = (typeof LEARNERS)[number];
-
-export interface TrainOptions extends Reporter {
+/** Each learner adds its numbers, such as `epochs` for the networks. */
+export interface TrainOptions extends Reporter, Readonly<Partial<Record<LearnerOption, number>>> {
   /** Labels, or the ids of known deviants. Give these or `labelColumn`. */
   readonly labels?: LabelList;
   readonly labelColumn?: string;
@@ -24,12 +23,6 @@ export interface TrainOptions extends Reporter {
   readonly keep?: readonly string[];
   /** Each is `COLUMN=ACTIVITY`: the column counts only once that activity has occurred. */
   readonly knownFrom?: readonly string[];
-  /** For networks. Snapshots share the epochs evenly, and `validation` is a share of the cases. */
-  readonly epochs?: number;
-  readonly snapshots?: number;
-  readonly learningRate?: number;
-  readonly batchSize?: number;
-  readonly validation?: number;
   /** The ids of the cases that a network validates on, instead of a random share. */
   readonly validationCases?: readonly string[];
   readonly seed?: number;

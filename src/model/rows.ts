@@ -1,9 +1,11 @@
 import { gathered, range } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
-import type { Feature } from "../features/family.ts";
+import type { Feature } from "../features/feature.ts";
 import { fitPlan } from "../features/fit-plan.ts";
 import { type FeatureMatrix, LogEncoder } from "../features/matrix.ts";
-import type { Family, FeaturePlan } from "../features/plan.ts";
+import type { FeaturePlan } from "../features/plan.ts";
+import type { Family } from "../features/registry.ts";
+import { familyNamed } from "../features/registry.ts";
 import { caseLength } from "../log/log.ts";
 import type { ColumnUse } from "./column-use.ts";
 import { knownDeviants, type TrainingSet } from "./training-set.ts";
@@ -20,6 +22,8 @@ export interface TrainingRows {
   readonly plan: FeaturePlan;
   readonly features: readonly Feature[];
   readonly matrix: FeatureMatrix;
+  /** Whether labels chose some of the features. */
+  readonly learntFromLabels: boolean;
 }
 
 /** Chooses features on the rows that will be learnt from, and encodes those rows. */
@@ -41,5 +45,11 @@ export function trainingRows(set: TrainingSet, choices: RowChoices): TrainingRow
   const encoder = new LogEncoder(log, plan);
   const { features } = encoder.encoder;
   if (!features.length) throw new InputError(`${log.name} gives no features for --encoding ${families}. Add others.`);
-  return { plan, features, matrix: asPrefixes ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases) };
+  const learntFromLabels = features.some(({ family }) => familyNamed(family).learnsFromLabels);
+  return {
+    plan,
+    features,
+    learntFromLabels,
+    matrix: asPrefixes ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases),
+  };
 }

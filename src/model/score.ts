@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
 import { atLastRows, LogEncoder } from "../features/matrix.ts";
-import type { Prediction } from "../learners/predictor.ts";
+import type { Prediction } from "../learners/algorithm.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import type { Sample } from "./changes/census.ts";
 import { type CheckedLog, checkChanges } from "./changes/check.ts";

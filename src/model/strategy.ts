@@ -1,5 +1,6 @@
 import { counted } from "../core/words.ts";
 import { isPuLoss, type LossName } from "../learners/loss.ts";
+import type { ChosenMethod } from "../training/method.ts";
 import type { TrainOptions } from "./options.ts";
 import { type LabelCounts, LEAST_LABELS, type PoolUse } from "./training-set.ts";
 
@@ -12,14 +13,13 @@ export interface Strategy {
   readonly notices: readonly string[];
 }
 
-/** `usualLoss` is the learner's loss for when both classes are labelled. */
 export function chooseStrategy(
-  { learner = "auto", loss, labelFrequency }: TrainOptions,
-  usualLoss: LossName,
+  { loss, labelFrequency }: TrainOptions,
+  { learner, loss: usualLoss }: ChosenMethod,
   counts: LabelCounts,
 ): Strategy {
   const pool = counted(counts.unlabelled, "unlabelled case");
-  if (learner === "auto" && !loss) return { loss: "ce", poolUse: "keep", learnsFromTeacher: true, notices: [] };
+  if (learner.usesTeacher && !loss) return { loss: "ce", poolUse: "keep", learnsFromTeacher: true, notices: [] };
   const chosen =
     loss ??
     ((counts.normal >= LEAST_LABELS || !counts.unlabelled) && labelFrequency === undefined ? usualLoss : "nnpu");

@@ -1,5 +1,5 @@
 import { gathered, range, spread, sum } from "../core/arrays.ts";
-import type { Feature } from "../features/family.ts";
+import type { Feature } from "../features/feature.ts";
 import type { FeatureMatrix } from "../features/matrix.ts";
 import { RowReader } from "../features/row-reader.ts";
 

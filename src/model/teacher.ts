@@ -2,9 +2,13 @@ import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
 import type { FeatureMatrix } from "../features/matrix.ts";
 import { countOf, Status } from "../labels/labels.ts";
-import type { JobRunner, PreparedLearner } from "../learners/fit-job.ts";
+import type { FitJob } from "../learners/algorithm.ts";
+import type { Part } from "../learners/learner.ts";
+import { LINEAR } from "../learners/linear/linear.ts";
 import { CROSS_ENTROPY } from "../learners/loss.ts";
-import { blended, blendWeights, prepare } from "./blend.ts";
+import type { JobRunner } from "../learners/registry.ts";
+import { TREES } from "../learners/trees/trees.ts";
+import { blended, blendWeights } from "./blend.ts";
 import type { Folds } from "./folds.ts";
 import { fitLabelModel, hiddenDeviants, type LabelFrequency, type LabelModel, withPicking } from "./label-frequency.ts";
 import { probability, tally } from "./link.ts";
@@ -21,28 +25,39 @@ export interface Teaching {
 }
 
 /** What a teacher concludes about the unlabelled cases. */
-export interface Lesson extends LabelModel {
+export interface PseudoLabels extends LabelModel {
   /** For each fold, every case's probability of being deviant. No label of that fold has shaped the others'. */
   readonly targets: readonly Float32Array[];
   /** What an unlabelled case weighs beside a labelled one. */
   readonly poolWeight: number;
 }
 
+type TeacherJob = Omit<FitJob, "targets" | "seed">;
+
+/** A teacher learns from few and noisy labels, so it is held back more than the model that learns from it. */
+const PARTS: readonly Part[] = [
+  { ...TREES, settings: { ...TREES.settings, mostTrees: 40, depth: 3, rate: 0.1, featureShare: 0.5 } },
+  { ...LINEAR, settings: { l2: 80 } },
+];
 const POOL_PARTS = 2;
 const NEGLIGIBLE = 0.1;
 /** Picked labels say most about the boundary, which a heavy pool would blur. A large pool still counts at this weight. */
 const LEAST_POOL_WEIGHT = 0.005;
 
 export function teacherJobs(folds: Folds, rounds: number): number {
-  return rounds * folds.count * POOL_PARTS * 2;
+  return rounds * folds.count * POOL_PARTS * PARTS.length;
 }
 
 /**
  * Learns from hindsight. Deviance shows better in a whole trace than in a prefix, so a teacher reads `wholeTraces`
  * and gives each unlabelled case its probability of being deviant. Each further round learns from those.
  */
-export async function teach(wholeTraces: FeatureMatrix, rounds: number, teaching: Teaching): Promise<Lesson> {
-  const learners = (["trees", "linear"] as const).map((kind) => prepare(kind, "teacher", wholeTraces));
+export async function teach(wholeTraces: FeatureMatrix, rounds: number, teaching: Teaching): Promise<PseudoLabels> {
+  const learners = PARTS.map(({ algorithm, settings }) => ({
+    kind: algorithm.kind,
+    data: algorithm.prepare(wholeTraces, [], settings),
+    settings,
+  }));
   const { deviant, normal } = labelCounts(teaching.sample);
   const known = knownDeviants(teaching.sample.status);
   // At first the pool stands in for the normal cases. It counts for less as real ones come in, but never for nothing.
@@ -50,16 +65,16 @@ export async function teach(wholeTraces: FeatureMatrix, rounds: number, teaching
     targets: Array.from({ length: teaching.folds.count }, () => known),
     poolWeight: (deviant / (deviant + normal)) ** 4,
   };
-  let lesson = await teachOnce(learners, start, teaching);
-  for (let round = 1; round < rounds; round++) lesson = await teachOnce(learners, lesson, teaching);
-  return lesson;
+  let pseudoLabels = await teachOnce(learners, start, teaching);
+  for (let round = 1; round < rounds; round++) pseudoLabels = await teachOnce(learners, pseudoLabels, teaching);
+  return pseudoLabels;
 }
 
 async function teachOnce(
-  learners: readonly PreparedLearner[],
-  before: Pick<Lesson, "targets" | "poolWeight">,
+  learners: readonly TeacherJob[],
+  before: Pick<PseudoLabels, "targets" | "poolWeight">,
   teaching: Teaching,
-): Promise<Lesson> {
+): Promise<PseudoLabels> {
   const { sample, folds, given } = teaching;
   const { status } = sample;
   const byFold = await Promise.all(
@@ -108,7 +123,7 @@ async function teachOnce(
  * had seen an unlabelled case would only repeat what it was told, so the pool is scored in parts.
  */
 async function unseenMargins(
-  learners: readonly PreparedLearner[],
+  learners: readonly TeacherJob[],
   fold: number,
   target: Float32Array,
   poolWeight: number,

@@ -1,4 +1,4 @@
-import type { Prediction } from "../learners/predictor.ts";
+import type { Prediction } from "../learners/algorithm.ts";
 import { type Link, probability, sigmoid } from "./link.ts";
 
 /** Entropies in nats, after Folino et al. */

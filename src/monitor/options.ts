@@ -1,8 +1,8 @@
+import { checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { nearestInWords, quoted } from "../core/words.ts";
 import { findName } from "../log/log.ts";
 import { spanOf } from "../log/timestamps.ts";
-import { checkWhole } from "../model/check-options.ts";
 import type { Model } from "../model/model.ts";
 import { checkPolicy, type PolicyOptions } from "./policy.ts";
 

@@ -1,6 +1,6 @@
+import { checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { amount, counted } from "../core/words.ts";
-import { checkWhole } from "../model/check-options.ts";
 import { logOdds, sigmoid } from "../model/link.ts";
 import type { AlarmLevels, Model } from "../model/model.ts";
 import { plateauAround } from "../model/plateau.ts";

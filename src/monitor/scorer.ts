@@ -6,7 +6,7 @@ import type { FeatureMatrix } from "../features/matrix.ts";
 import { RowWriter } from "../features/row-writer.ts";
 import type { CaseState } from "../features/state.ts";
 import { NO_BOX, StateShelf } from "../features/state-shelf.ts";
-import { advanceLstm, freshLstmMemory } from "../learners/neural/ensemble.ts";
+import { algorithmOf } from "../learners/registry.ts";
 import { Executions } from "../log/lifecycle.ts";
 import type { EventRecord } from "../log/read-log.ts";
 import { blended } from "../model/blend.ts";
@@ -58,7 +58,7 @@ export class Scorer {
     own.time = this.#advance(state, reader, own.time);
     this.#rows.writeWhole(state);
     if (readsInOrder(this.model)) {
-      own.memory ??= freshLstmMemory();
+      own.memory ??= algorithmOf(this.model.parts[0].predictor).newMemory?.() ?? new Float32Array(0);
       this.#memories.push(own.memory);
     }
     if (own.state) return;
@@ -77,10 +77,9 @@ export class Scorer {
     const caseStart = range(this.#rows.rows + 1);
     const matrix = { features: this.#encoder.features.length, caseStart, ...this.#rows.finish() };
     const [{ predictor, weight }] = model.parts;
-    const margins =
-      predictor.kind === "network" && readsInOrder(model)
-        ? blended([advanceLstm(predictor, this.#memories.splice(0), matrix)], [weight])
-        : predictRows(model, matrix).margins;
+    const advanced =
+      readsInOrder(model) && algorithmOf(predictor).advance?.(predictor, this.#memories.splice(0), matrix);
+    const margins = advanced ? blended([advanced], [weight]) : predictRows(model, matrix).margins;
     this.#matrix = matrix;
     const scores = new Float64Array(margins.length);
     for (let row = 0; row < scores.length; row++) scores[row] = probability(model.link, margins[row]);

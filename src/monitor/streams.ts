@@ -1,9 +1,9 @@
 import { crc32 } from "node:zlib";
 import type { Redis } from "ioredis";
+import { checkWhole } from "../core/checks.ts";
 import { InputError, NotSaved } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
 import { redisFault } from "../jobs/redis.ts";
-import { checkWhole } from "../model/check-options.ts";
 import { type EventReader, recordOf } from "./event-reader.ts";
 import type { KeyedRequest } from "./idempotency.ts";
 import { queuedOnce } from "./queued-once.ts";

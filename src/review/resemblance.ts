@@ -16,7 +16,7 @@ export function resemblanceIn(log: EventLog): (caseIndex: number, others: readon
   const encoder = new LogEncoder(log, fitPlan(span, { families: ["activities", "pairs", "order", "duties", "case"] }));
   const { features } = encoder.encoder;
   const surprise = surprises(encoder.wholeCases(cases)).map(
-    (own, feature) => own * (features[feature].family === "case" ? ATTRIBUTE_WEIGHT : 1),
+    (own, feature) => own * (features[feature].scope === "case" ? ATTRIBUTE_WEIGHT : 1),
   );
   const directions = new Map<number, Direction>();
   const directionOf = (caseIndex: number): Direction =>

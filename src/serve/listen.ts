@@ -5,9 +5,9 @@ import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
 import { createAdaptorServer } from "@hono/node-server";
 import { builtFile } from "../core/built-file.ts";
+import { checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
-import { checkWhole } from "../model/check-options.ts";
 import { Api } from "./api.ts";
 
 export interface ServeOptions {

@@ -1,6 +1,5 @@
 import { amount, percent } from "../core/words.ts";
-import { type Feature, isFlag } from "../features/family.ts";
-import { bareName } from "../log/log.ts";
+import type { Feature } from "../features/feature.ts";
 import { categoryOf } from "../log/values.ts";
 import type { Model } from "../model/model.ts";
 import { profileAt } from "../model/prefix-profiles.ts";
@@ -12,16 +11,14 @@ const RARE = 0.002;
 /** What is typical of the case attributes in a model's training cases, for when their log is not at hand. */
 export function modelNorms(model: Model, features: readonly Feature[], prefix: number): Norms {
   const profile = profileAt(model, prefix);
+  const placeOf = (column: string, isWanted: (feature: Feature) => boolean): number =>
+    features.findIndex((feature) => feature.scope === "case" && feature.attribute === column && isWanted(feature));
   return {
     attribute({ name, texts }, code) {
-      const placeOf = (wanted: string): number =>
-        features.findIndex(
-          (feature) => feature.family === "case" && feature.attribute === name && feature.name === wanted,
-        );
-      const flag = placeOf(isFlag(bareName(name), categoryOf(texts[code])).name);
+      const flag = placeOf(name, ({ value }) => value === categoryOf(texts[code]));
       if (flag >= 0)
         return { typical: `${percent(profile.present[flag])} of normal cases`, unusual: profile.present[flag] < RARE };
-      const number = placeOf(bareName(name));
+      const number = placeOf(name, ({ form }) => form === "amount");
       return number < 0
         ? undefined
         : { typical: `median ${amount(normalValue(profile, number, 0.5))}`, unusual: false };

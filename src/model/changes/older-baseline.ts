@@ -1,7 +1,7 @@
 import { sum } from "../../core/arrays.ts";
 import { once } from "../../core/once.ts";
 import { Encoder } from "../../features/encoder.ts";
-import type { Family } from "../../features/plan.ts";
+import type { Family } from "../../features/registry.ts";
 import type { Model } from "../model.ts";
 import { normalMean, QUANTILES } from "../profile.ts";
 import type { Baseline, ColumnBaseline } from "./baseline.ts";
@@ -22,8 +22,11 @@ function fromProfile({ plan, profile, expected }: Model): Baseline {
   const featuresOf = (family: Family, attribute = ""): number[] | undefined => groups.get(`${family} ${attribute}`);
   const mean = (feature: number): number => normalMean(profile, feature, (value) => value);
 
-  const pairFeatures = featuresOf("pairs") ?? [];
-  const pairs = plan.pairs.map(([from, to], at) => [from, to, mean(pairFeatures[at])] as const);
+  const placeOf = new Map(plan.activities.map((activity, place) => [activity, place]));
+  const pairs = (featuresOf("pairs") ?? []).flatMap((feature) => {
+    const [from, to] = (features[feature].involves ?? []).map((activity) => placeOf.get(activity) ?? 0);
+    return to === undefined ? [] : [[from, to, mean(feature)] as const];
+  });
   // What follows no other activity starts a case.
   const starting = (featuresOf("activities") ?? []).slice(0, pairs.length && plan.activities.length).map(mean);
   for (const [, to, count] of pairs) starting[to] -= count;

@@ -1,11 +1,6 @@
-import { sum } from "../core/arrays.ts";
+import { sum } from "../../core/arrays.ts";
+import { eachExecution, leastSupport, type MiningSet } from "../support.ts";
 import { ExtensionCounter } from "./pattern-extensions.ts";
-import { eachExecution, leastSupport, type TrainingSpan } from "./support.ts";
-
-/** The cases to mine, and which of them are deviant (1) or not (0). */
-export interface MiningSet extends TrainingSpan {
-  readonly isDeviant: ArrayLike<number>;
-}
 
 const SHORTLIST = 300;
 const MOST_PATTERNS = 50;

@@ -1,6 +1,7 @@
-import type { Attribute } from "../log/log.ts";
-import type { ActivityPair } from "./plan.ts";
-import { eachExecution, leastSupport, type TrainingSpan } from "./support.ts";
+import { once } from "../../core/once.ts";
+import type { FitContext } from "../family.ts";
+import type { ActivityPair } from "../plan.ts";
+import { eachExecution, leastSupport } from "../support.ts";
 
 // Pairs grow with the square of the activities, so only the commonest activities are paired.
 const PAIRED = 64;
@@ -10,12 +11,34 @@ const PAIRED = 64;
  */
 const KEPT = { orders: { share: 0.3, most: 50 }, duties: { share: 0.5, most: 200 } };
 
+interface ExceptionalPairs {
+  readonly orders: ActivityPair[];
+  readonly duties: ActivityPair[];
+}
+
+const mined = new WeakMap<FitContext, ExceptionalPairs>();
+
+/** For each activity, the pairs in which it stands second, as [other activity, feature, other activity, ...]. */
+export function pairsBySecond(
+  activities: number,
+  pairs: readonly ActivityPair[],
+  first: number,
+  bothWays = false,
+): number[][] {
+  const lists = Array.from({ length: activities }, (): number[] => []);
+  for (const [at, [a, b]] of pairs.entries()) {
+    lists[b].push(a, first + at);
+    if (bothWays) lists[a].push(b, first + at);
+  }
+  return lists;
+}
+
 /** Finds the pairs of activities that mostly keep an order, or are mostly done by different people. */
-export function exceptionalPairs(
-  span: TrainingSpan,
-  placeOf: Int32Array,
-  people: Attribute | undefined,
-): { orders: ActivityPair[]; duties: ActivityPair[] } {
+export function exceptionalPairs(context: FitContext): ExceptionalPairs {
+  return once(mined, context, () => countPairs(context));
+}
+
+function countPairs({ span, placeOf, people }: FitContext): ExceptionalPairs {
   const casesWith = new Int32Array(PAIRED);
   /** At `a * PAIRED + b`: the cases in which a comes before the first b, and those in which one person does both. */
   const before = new Int32Array(PAIRED * PAIRED);

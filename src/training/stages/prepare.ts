@@ -1,0 +1,62 @@
+import { gathered } from "../../core/arrays.ts";
+import type { Random } from "../../core/random.ts";
+import { type LogLabels, labelsOf } from "../../labels/labels.ts";
+import type { EventLog } from "../../log/log.ts";
+import { columnUse } from "../../model/column-use.ts";
+import { fairCases, type SetAside } from "../../model/fair-cases.ts";
+import { dealFolds, drawValidation, type Folds } from "../../model/folds.ts";
+import { givenFrequency, type LabelFrequency } from "../../model/label-frequency.ts";
+import type { TrainOptions } from "../../model/options.ts";
+import { type TrainingRows, trainingRows } from "../../model/rows.ts";
+import { chooseStrategy, type Strategy } from "../../model/strategy.ts";
+import { type LabelCounts, labelCounts, type TrainingSet, trainingSet } from "../../model/training-set.ts";
+import { type ChosenMethod, methodFor } from "../method.ts";
+
+/** The cases, columns and rows to learn from, and how they will be learnt. */
+export interface Prepared {
+  readonly options: TrainOptions;
+  readonly method: ChosenMethod;
+  readonly strategy: Strategy;
+  readonly labels: LogLabels;
+  readonly set: TrainingSet;
+  readonly setAside?: SetAside;
+  readonly counts: LabelCounts;
+  /** The label frequency, if the user gave it. */
+  readonly given?: LabelFrequency;
+  readonly folds: Folds;
+  /** 1 for each validation case of the set. */
+  readonly reserved: Uint8Array;
+  readonly columns: ReturnType<typeof columnUse>;
+  readonly rows: TrainingRows;
+}
+
+export function prepare(log: EventLog, options: TrainOptions, random: Random): Prepared {
+  const { prefixes, labelFrequency, validationCases } = options;
+  const method = methodFor(options);
+  const labels = labelsOf(log, options);
+  const { setAside, ...fair } = fairCases(log, labels, options);
+  const fairCounts = labelCounts({ status: gathered(labels.status, fair.cases), poolWeight: 1 });
+  const strategy = chooseStrategy(options, method, fairCounts);
+  const asPrefixes = prefixes !== undefined || !!method.learner.readsInOrder;
+  const set = trainingSet(log, labels, {
+    ...fair,
+    prefixes,
+    needsEvents: asPrefixes,
+    poolUse: strategy.poolUse,
+    random,
+  });
+  const counts = labelCounts(set);
+  const given = labelFrequency === undefined ? undefined : givenFrequency(counts, labelFrequency);
+  const folds = dealFolds(set.status, random);
+  const reserved = validationCases
+    ? marked(set, validationCases)
+    : drawValidation(set.status, method.validation, random);
+  const columns = columnUse(log, labels, options);
+  const rows = trainingRows(set, { families: method.families, ...columns, asPrefixes, mayMine: (at) => !reserved[at] });
+  return { options, method, strategy, labels, set, setAside, counts, given, folds, reserved, columns, rows };
+}
+
+function marked({ log, cases }: TrainingSet, ids: readonly string[]): Uint8Array {
+  const wanted = new Set(ids);
+  return Uint8Array.from(cases, (caseIndex) => Number(wanted.has(log.caseIds[caseIndex])));
+}

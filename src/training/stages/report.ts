@@ -1,0 +1,96 @@
+import { quoted } from "../../core/words.ts";
+import { Status } from "../../labels/labels.ts";
+import { absentActivities } from "../../log/activity-names.ts";
+import { matcherOf } from "../../log/column-names.ts";
+import { completenessOf } from "../../log/completeness.ts";
+import { alarmLevelsOf } from "../../model/alarm-level.ts";
+import { baselineOf } from "../../model/changes/baseline.ts";
+import { qualityBeforeDecision } from "../../model/deciding-events.ts";
+import { expectedOf } from "../../model/expected.ts";
+import { probability } from "../../model/link.ts";
+import type { Model, TrainingReport } from "../../model/model.ts";
+import { needsOf } from "../../model/partial-cases.ts";
+import { prefixProfilesOf } from "../../model/prefix-profiles.ts";
+import { flaggedCases } from "../../model/score.ts";
+import type { PseudoLabels } from "../../model/teacher.ts";
+import { knownDeviants } from "../../model/training-set.ts";
+import type { Calibrated } from "./calibrate.ts";
+import type { Fitted } from "./fit.ts";
+import type { Prepared } from "./prepare.ts";
+
+/** Puts the model together with what its users need to know: the report, and how it behaves on its own log. */
+export function report(
+  prepared: Prepared,
+  pseudoLabels: PseudoLabels | undefined,
+  fitted: Fitted,
+  calibrated: Calibrated,
+): Model {
+  const { options, method, strategy, labels, set, rows } = prepared;
+  const { prefixes, closedBy, seed = 1 } = options;
+  const { parts, link, threshold, margins, caseStart } = calibrated;
+  const { log } = set;
+  tellHeldOut(prepared, calibrated);
+  const model: Model = {
+    learner: method.name,
+    loss: strategy.loss,
+    prefixes,
+    seed,
+    layout: log.layout,
+    closing: completenessOf(log, closedBy).closing,
+    plan: rows.plan,
+    parts,
+    link,
+    threshold,
+    profile: fitted.profile,
+    baseline: baselineOf(log, { plan: rows.plan, prefixes }),
+    report: trainingReport(prepared, pseudoLabels, fitted, calibrated),
+  };
+  if (!prefixes) return { ...model, needs: needsOf(set, closedBy, (cases) => flaggedCases(cases, model)) };
+  const deviance = pseudoLabels?.targets[0];
+  return {
+    ...model,
+    expected: expectedOf(log, model, prefixes),
+    alarms: alarmLevelsOf(model, { set, labels, margins, caseStart, deviance }),
+    prefixProfiles: prefixProfilesOf(model, set, deviance ?? knownDeviants(set.status)),
+  };
+}
+
+function trainingReport(
+  { options, strategy, labels, set, setAside, counts, columns, rows }: Prepared,
+  pseudoLabels: PseudoLabels | undefined,
+  { trained, labelFrequency, suspects }: Fitted,
+  calibrated: Calibrated,
+): TrainingReport {
+  const { log, picks } = set;
+  const unmatched = (options.keep ?? []).filter((glob) => !log.attributes.some(({ name }) => matcherOf([glob])(name)));
+  const manyMarked = !!picks && picks.deviant + picks.normal > (counts.deviant + counts.normal) / 3;
+  return {
+    labels: counts,
+    setAside,
+    features: rows.features.length,
+    quality: calibrated.quality,
+    ...(options.prefixes ? qualityBeforeDecision(set, labels, calibrated) : {}),
+    labelFrequency,
+    labelsPicked: (pseudoLabels?.picked ?? 0) > 0.5 || manyMarked,
+    leftOut: columns.leftOut,
+    late: columns.late,
+    suspects,
+    notices: [
+      ...absentActivities(log, options.closedBy),
+      ...[labels, strategy, set, ...trained].flatMap((source) => source.notices),
+      ...unmatched.map((glob) => `--keep ${quoted(glob)} matches no column of this log.`),
+    ],
+  };
+}
+
+function tellHeldOut(
+  { options: { onHeldOut }, labels, set }: Prepared,
+  { margins, caseStart, link }: Calibrated,
+): void {
+  if (!onHeldOut) return;
+  for (const [at, caseIndex] of set.cases.entries()) {
+    const margin = margins[caseStart[at + 1] - 1];
+    if (labels.status[caseIndex] !== Status.unlabelled && !Number.isNaN(margin))
+      onHeldOut(set.log.caseIds[caseIndex], probability(link, margin));
+  }
+}
