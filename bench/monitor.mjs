@@ -5,7 +5,7 @@ import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { writeAtomically } from "../src/core/write-file.ts";
+import { writeAtomically } from "../src/core/files/write-file.ts";
 import { loadModel, Monitor, readLog, replay } from "../src/index.ts";
 import { served } from "./servers.mjs";
 import { measured, millisecondsOf, OFFPATH, output, report, reportSpread, secondsOf } from "./timing.mjs";

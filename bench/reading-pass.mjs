@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { createGunzip } from "node:zlib";
 import { SaxesParser } from "saxes";
-import { readLog } from "../src/log/read-log.ts";
+import { readLog } from "../src/ingest/read-log.ts";
 
 const [reader, path] = process.argv.slice(2);
 const started = performance.now();

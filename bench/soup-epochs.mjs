@@ -1,7 +1,8 @@
 // Trains a soup in a fresh process, and prints the seconds that its epochs took, validation included.
+
+import { readLog } from "../src/ingest/read-log.ts";
 import { readLabels } from "../src/labels/label-file.ts";
 import { runJob } from "../src/learners/registry.ts";
-import { readLog } from "../src/log/read-log.ts";
 import { fitModel } from "../src/training/fit-model.ts";
 
 const [logPath, labelsPath] = process.argv.slice(2);

@@ -1,7 +1,7 @@
 // The logs that are timed. Each comes with a file of `known` deviants, the `id` of a case, and a `rule` for `label`.
 import { join } from "node:path";
+import { writeAtomically } from "../src/core/files/write-file.ts";
 import { Random } from "../src/core/random.ts";
-import { writeAtomically } from "../src/core/write-file.ts";
 import { measured, OFFPATH, output } from "./timing.mjs";
 
 export function* samples(scratch, sizes) {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Reporter } from "./core/reporter.ts";
 import { type Review, type ReviewOptions, review } from "./review/review.ts";
-import { DEMO_STORE } from "./review/store-folder.ts";
+import { DEMO_STORE } from "./review/store/store-folder.ts";
 import { sample } from "./sample/sample.ts";
 import type { ServeOptions } from "./serve/listen.ts";
 

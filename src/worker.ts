@@ -18,6 +18,6 @@ export async function worker({
   onNotice = () => {},
 }: WorkerOptions): Promise<{ close(): Promise<void> }> {
   checkWhole("--threads", threads, 1, 256);
-  const { takeJobs } = await import("./jobs/remote-worker.ts");
+  const { takeJobs } = await import("./jobs/remote/remote-worker.ts");
   return takeJobs([TRIALS, SCORING], redis, threads ?? availableParallelism(), onNotice);
 }

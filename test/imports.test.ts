@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 
 const SOURCE = new URL("../src/", import.meta.url);
 const TOP_DOWN =
-  `cli index.ts library-options.ts demo.ts worker.ts evaluate review monitor view serve active explain jobs model learners
-  features labels sample log core`.split(/\s+/);
+  `cli index.ts library-options.ts demo.ts worker.ts evaluate review monitor view serve active explain jobs training model
+  normality learners features rules labels sample ingest log core`.split(/\s+/);
 
 const files = readdirSync(SOURCE, { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))
@@ -28,4 +28,10 @@ test("no files import each other in a circle", () => {
     for (const [path, targets] of left) if (!targets.some((target) => left.has(target))) left.delete(path);
   }
   expect([...left.keys()]).toEqual([]);
+});
+
+test("no folder holds more than about a dozen files", () => {
+  const counts = new Map();
+  for (const path of files) counts.set(posix.dirname(path), (counts.get(posix.dirname(path)) ?? 0) + 1);
+  expect([...counts].filter(([, count]) => count > 13)).toEqual([]);
 });

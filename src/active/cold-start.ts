@@ -2,11 +2,11 @@ import { range } from "../core/arrays.ts";
 import { quoted } from "../core/words.ts";
 import { statement } from "../explain/wording.ts";
 import { fitPlan } from "../features/fit-plan.ts";
-import { LogEncoder } from "../features/matrix.ts";
 import type { Family } from "../features/registry.ts";
+import { LogEncoder } from "../features/rows/matrix.ts";
 import { Status } from "../labels/labels.ts";
 import { caseLength } from "../log/log.ts";
-import type { ColumnUse } from "../model/column-use.ts";
+import type { ColumnUse } from "../training/columns/column-use.ts";
 import { caseDirection, type Direction, likenesses, surprises, variedPicks } from "./likeness.ts";
 import { type Pick, type Request, shortlist, withTiesMarked } from "./picks.ts";
 

@@ -4,9 +4,9 @@ import { train } from "../jobs/train.ts";
 import { type CaseLabel, caseLabels, countOf, type Label, matchLabels, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
-import { drawValidation } from "../model/folds.ts";
 import type { Model } from "../model/model.ts";
-import { unlessTooFewLabels } from "../model/training-set.ts";
+import { drawValidation } from "../training/cases/folds.ts";
+import { unlessTooFewLabels } from "../training/cases/training-set.ts";
 import { methodFor } from "../training/method.ts";
 import { type Suggestion, type SuggestOptions, suggest } from "./suggest.ts";
 

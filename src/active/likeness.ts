@@ -1,4 +1,4 @@
-import { caseCount, type FeatureMatrix } from "../features/matrix.ts";
+import { caseCount, type FeatureMatrix } from "../features/rows/matrix.ts";
 
 /** A direction in the space of features, of length 1 unless it is empty. */
 export interface Direction {

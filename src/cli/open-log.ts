@@ -1,5 +1,5 @@
+import { type ReadLogOptions, readLog } from "../ingest/read-log.ts";
 import type { EventLog } from "../log/log.ts";
-import { type ReadLogOptions, readLog } from "../log/read-log.ts";
 import { onProgress, say } from "./terminal.ts";
 
 /** Reads a log with a progress bar, and passes on its notices. */

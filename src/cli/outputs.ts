@@ -1,7 +1,7 @@
 import { stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { fileError, InputError } from "../core/errors.ts";
-import { removeDrafts } from "../core/write-file.ts";
+import { removeDrafts } from "../core/files/write-file.ts";
 
 /** Fails before the long work starts, and never lets an output replace one of the inputs. */
 export async function checkDestination(out: string, inputs: readonly string[]): Promise<void> {

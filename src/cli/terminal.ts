@@ -1,5 +1,5 @@
+import { inBatches } from "../core/files/write-file.ts";
 import type { Progress } from "../core/reporter.ts";
-import { inBatches } from "../core/write-file.ts";
 
 const BAR_WIDTH = 24;
 /** Work that is over by then needs no bar. */

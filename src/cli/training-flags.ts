@@ -1,11 +1,11 @@
 import { InputError } from "../core/errors.ts";
+import { STANDARD_INPUT } from "../ingest/io/byte-source.ts";
+import type { ReadLogOptions } from "../ingest/read-log.ts";
 import { FITS } from "../jobs/train.ts";
 import { readLabels } from "../labels/label-file.ts";
 import type { CaseLabel } from "../labels/labels.ts";
 import { learnerNamed } from "../learners/registry.ts";
-import { STANDARD_INPUT } from "../log/byte-source.ts";
-import type { ReadLogOptions } from "../log/read-log.ts";
-import type { TrainOptions } from "../model/options.ts";
+import type { TrainOptions } from "../training/options.ts";
 import { warmUpBeyond } from "./warm-up.ts";
 
 /** The flags of a command that trains: its library options, but with the labels as a path. */

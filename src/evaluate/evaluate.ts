@@ -4,20 +4,20 @@ import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
-import { type CrewOptions, crewFor } from "../jobs/crew.ts";
+import { type CrewOptions, executorFor } from "../jobs/executor.ts";
 import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
 import { type LearnerOption, learnerNamed } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
 import { plainLog } from "../log/plain-log.ts";
-import { checkOptions } from "../model/check-options.ts";
-import { settledCases } from "../model/open-outcomes.ts";
-import type { TrainOptions } from "../model/options.ts";
-import { againstPool } from "../model/quality.ts";
-import { checkPolicy, type PolicyOptions, policyInWords } from "../monitor/policy.ts";
-import { adviceFor } from "./advice.ts";
+import { checkPolicy, type PolicyOptions, policyInWords } from "../monitor/engine/policy.ts";
+import { againstPool } from "../training/calibration/quality.ts";
+import { settledCases } from "../training/cases/open-outcomes.ts";
+import { checkOptions } from "../training/check-options.ts";
+import type { TrainOptions } from "../training/options.ts";
 import type { AlarmFigures } from "./alarms.ts";
 import { type Arm, type Design, EXPERIMENTS, type Experiment, PLANS } from "./experiments.ts";
 import type { Metric } from "./metrics.ts";
+import { adviceFor } from "./report/advice.ts";
 import { screened } from "./screening.ts";
 import { SPLITS, type SplitKind, TEST_SHARE, tooRecent } from "./split.ts";
 import { type Estimates, estimates, meanAlarms, type Result, resultsOf } from "./summary.ts";
@@ -93,7 +93,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
     policy,
   };
 
-  const crew = await crewFor(TRIALS, options);
+  const executor = await executorFor(TRIALS, options);
   const effortOf = ({ options: { learner }, expert }: Arm): number =>
     (learnerNamed(learner).isSlow ? 3 : 1) * (1 + (expert?.rounds ?? 0));
   const started = new Map<string, Promise<Outcome>>();
@@ -102,7 +102,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
     const setup = { options: arm.options, hidden: arm.hidden, expert: arm.expert, seed: own };
     return once(started, JSON.stringify(setup), () => {
       effort += effortOf(arm);
-      return crew.run({ ...setup, ground }).finally(() => {
+      return executor.run({ ...setup, ground }).finally(() => {
         spent += effortOf(arm);
         onProgress?.({ task: "Evaluating", done: spent / effort });
       });
@@ -111,7 +111,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   // Seed by seed, so that early progress has seen every kind of run and foretells the time left.
   const bySeed = await Promise.all(
     Array.from({ length: seeds }, (_, at) => Promise.all(arms.map((arm) => outcomeOf(arm, seed + at)))),
-  ).finally(crew.close);
+  ).finally(executor.close);
 
   const metrics = withPool ? DEVIANTS_ONLY : WITH_NORMALS;
   const results = arms.flatMap((arm, at) =>

@@ -1,8 +1,8 @@
 import type { LogLabels } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
-import { columnCaveats, decidersInWords } from "../model/caveats.ts";
-import { type ColumnOptions, columnUse } from "../model/column-use.ts";
-import { withDecidingEvents } from "../model/deciding-events.ts";
+import { columnCaveats, decidersInWords } from "../training/caveats.ts";
+import { type ColumnOptions, columnUse } from "../training/columns/column-use.ts";
+import { withDecidingEvents } from "../training/columns/deciding-events.ts";
 
 /**
  * What the trials may know. It is settled on the whole log, because the training side of a split has fewer labels, and

@@ -2,8 +2,8 @@ import { gathered, range, ranked, sum } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { Random } from "../core/random.ts";
 import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
-import { dealFolds } from "../model/folds.ts";
-import { type SettledCases, slownessWeights } from "../model/open-outcomes.ts";
+import { dealFolds } from "../training/cases/folds.ts";
+import { type SettledCases, slownessWeights } from "../training/cases/open-outcomes.ts";
 
 export const SPLITS = ["random", "time"] as const;
 export type SplitKind = (typeof SPLITS)[number];

@@ -1,12 +1,12 @@
 import { InputError } from "../core/errors.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
 import type { Feature } from "../features/feature.ts";
-import type { FeatureMatrix, LogEncoder } from "../features/matrix.ts";
+import type { FeatureMatrix, LogEncoder } from "../features/rows/matrix.ts";
 import { bareName, caseLength, type EventLog, offsetOf } from "../log/log.ts";
 import { isoText } from "../log/offsets.ts";
 import { shownName } from "../log/shown-name.ts";
+import { logOdds, sigmoid } from "../model/calibration.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
-import { logOdds, sigmoid } from "../model/link.ts";
 import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
 import { partialInWords, tooPartialFor } from "../model/partial-cases.ts";
 import { cautions, checkedLog, encoderFor, lengthCautions, type ScoreOptions } from "../model/score.ts";
@@ -168,7 +168,8 @@ function eventsBehind(
   const isLoop = involves.every((own) => own === involves[0]);
   // Activities that a column relates, such as two duties, count only in the hands of one person.
   const [first] = setting;
-  const related = attribute !== undefined && first ? events.filter((event) => personAt(event) === personAt(first)) : events;
+  const related =
+    attribute !== undefined && first ? events.filter((event) => personAt(event) === personAt(first)) : events;
   for (const event of involves.length ? related : []) {
     for (const other of behind.has(event) ? involves : []) {
       const earlier = other !== event.activity || isLoop ? latest.get(other) : undefined;

@@ -1,9 +1,9 @@
 import { range, withRoom } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
 import type { Feature } from "../features/feature.ts";
-import { atLastRows, type FeatureMatrix, rowCount } from "../features/matrix.ts";
+import { atLastRows, type FeatureMatrix, rowCount } from "../features/rows/matrix.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
-import { normalValue, type Profile } from "../model/profile.ts";
+import { normalValue, type Profile } from "../normality/profile.ts";
 import type { Attribution } from "./exact.ts";
 import { weightedRidge } from "./ridge.ts";
 

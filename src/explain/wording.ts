@@ -1,6 +1,6 @@
 import { amount, percent } from "../core/words.ts";
 import type { Feature } from "../features/feature.ts";
-import { normalMean, normalValue, type Profile } from "../model/profile.ts";
+import { normalMean, normalValue, type Profile } from "../normality/profile.ts";
 
 /** What a feature's value says about a case, such as "Change Price occurs 3 times". */
 export function statement({ name, form, phrase = name }: Feature, value: number): string {

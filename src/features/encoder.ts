@@ -2,7 +2,7 @@ import type { FeatureBuilder, Step } from "./family.ts";
 import type { Feature } from "./feature.ts";
 import type { FeaturePlan } from "./plan.ts";
 import { familyNamed } from "./registry.ts";
-import { CaseState, type EncodedEvent } from "./state.ts";
+import { CaseState, type EncodedEvent } from "./state/case-state.ts";
 
 /** Turns a case into features, one event at a time. Training and scoring both go through it. */
 export class Encoder {

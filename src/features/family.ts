@@ -3,7 +3,7 @@ import type { StoredForms } from "../core/stored-forms.ts";
 import type { Attribute } from "../log/log.ts";
 import type { Feature, NewFeature } from "./feature.ts";
 import type { FeaturePlan } from "./plan.ts";
-import type { CaseState, EncodedEvent } from "./state.ts";
+import type { CaseState, EncodedEvent } from "./state/case-state.ts";
 import type { MiningSet, TrainingSpan } from "./support.ts";
 
 /**

@@ -12,7 +12,7 @@ export interface JobKind<Job, Result> {
 
 export type Runner<Job, Result> = (job: Job, onDone?: (share: number) => void) => Promise<Result>;
 
-export interface Crew<Job, Result> {
+export interface Executor<Job, Result> {
   readonly run: Runner<Job, Result>;
   close(): Promise<void>;
 }

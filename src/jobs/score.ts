@@ -15,7 +15,7 @@ import {
   scoreChecked,
   scoresIn,
 } from "../model/score.ts";
-import { type CrewOptions, crewFor } from "./crew.ts";
+import { type CrewOptions, executorFor } from "./executor.ts";
 import type { JobKind } from "./job-kind.ts";
 import { defaultThreads } from "./threads.ts";
 
@@ -61,7 +61,7 @@ export function scoreInJobs(
   async function* runs(): AsyncGenerator<Iterable<CaseScore>> {
     // Another thread pays for its start and its copy of the cases only over several jobs.
     if (redis === undefined && (options.threads ?? (cuts.length > 11 ? 0 : 1)) === 1) return yield here;
-    const crew = await crewFor(SCORING, options);
+    const executor = await executorFor(SCORING, options);
     const ahead = redis === undefined ? AHEAD.perThread * (options.threads ?? defaultThreads()) : AHEAD.redis;
     const open = tooPartialFor(model, log, options.closedBy);
     const started: Promise<Batch[]>[] = [];
@@ -76,7 +76,7 @@ export function scoreInJobs(
               cases.map((at) => caseLength(log, at)),
             ),
           );
-          const running = crew.run({ model, log: plainLog(part), everyPrefix });
+          const running = executor.run({ model, log: plainLog(part), everyPrefix });
           // A failure is reported when its turn comes.
           running.catch(() => {});
           started.push(running);
@@ -86,7 +86,7 @@ export function scoreInJobs(
           yield scoresIn(log, { ...batch, from: cuts[job] + batch.from }, options, open);
       }
     } finally {
-      await crew.close();
+      await executor.close();
     }
   }
   return { notices: here.notices, openCases: here.openCases, [Symbol.asyncIterator]: runs };

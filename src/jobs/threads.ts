@@ -6,7 +6,7 @@ import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { compiledKernels } from "../learners/kernels.ts";
-import { THREAD_LIMIT } from "../model/check-options.ts";
+import { THREAD_LIMIT } from "../training/check-options.ts";
 import type { JobKind, Runner } from "./job-kind.ts";
 
 // Each thread holds a copy of the rows, and no stage of training has more jobs worth a thread of their own.

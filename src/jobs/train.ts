@@ -1,10 +1,10 @@
 import type { Fit, FitJob } from "../learners/algorithm.ts";
 import { learnerNamed, runJob } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
-import { checkOptions } from "../model/check-options.ts";
 import type { Model } from "../model/model.ts";
-import type { TrainOptions } from "../model/options.ts";
+import { checkOptions } from "../training/check-options.ts";
 import { fitModel } from "../training/fit-model.ts";
+import type { TrainOptions } from "../training/options.ts";
 import type { JobKind } from "./job-kind.ts";
 import { defaultThreads, threadRunner } from "./threads.ts";
 

@@ -1,10 +1,10 @@
-import { csvCell } from "../core/csv-cell.ts";
 import { errorAt, InputError } from "../core/errors.ts";
+import { csvCell } from "../core/files/csv-cell.ts";
 import { folded, listed, quoted } from "../core/words.ts";
-import { isRowCounter } from "../log/attribute-types.ts";
+import { isRowCounter } from "../ingest/columns/attribute-types.ts";
+import { type TextOptions, withText } from "../ingest/io/text-source.ts";
+import { filledCells, readRows, tableHead } from "../ingest/table/table.ts";
 import { columnsNamedFor } from "../log/column-names.ts";
-import { filledCells, readRows, tableHead } from "../log/table.ts";
-import { type TextOptions, withText } from "../log/text-source.ts";
 import { parseNumber, standsForNoNumber } from "../log/values.ts";
 import { type CaseLabel, isLabelName, LABEL_REMEDY, namesNormals, parseLabel } from "./labels.ts";
 

@@ -1,5 +1,5 @@
-import { withoutFormulaGuard } from "../core/csv-cell.ts";
 import { InputError } from "../core/errors.ts";
+import { withoutFormulaGuard } from "../core/files/csv-cell.ts";
 import { counted, folded, listed, quoted, wordsOf } from "../core/words.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { casePlaces, codesInCase, type EventLog } from "../log/log.ts";

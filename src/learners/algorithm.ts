@@ -1,7 +1,7 @@
 import type { ZodRawShape } from "zod";
 import type { StoredForms } from "../core/stored-forms.ts";
 import type { Feature } from "../features/feature.ts";
-import type { FeatureMatrix } from "../features/matrix.ts";
+import type { FeatureMatrix } from "../features/rows/matrix.ts";
 import type { Targets } from "./targets.ts";
 
 /** What a fit leaves behind: plain data from which each row's margin follows. */

@@ -1,6 +1,6 @@
 import { sum } from "../core/arrays.ts";
 import { absentActivities } from "./activity-names.ts";
-import { type Completeness, completenessOf } from "./completeness.ts";
+import { type Completeness, completenessOf } from "./completeness/completeness.ts";
 import { Executions } from "./lifecycle.ts";
 import { type Attribute, caseLength, type EventLog, givenCount, type Layout, timeSpan } from "./log.ts";
 

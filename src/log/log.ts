@@ -1,8 +1,8 @@
 import { extentOf } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { folded } from "../core/words.ts";
+import type { DateOrder } from "./time-units.ts";
 import type { LocalClock } from "./time-zone.ts";
-import type { DateOrder } from "./timestamps.ts";
 
 /** Interned text. Code 0 is the missing value, and `texts[0]` is empty. */
 export interface TextColumn {

@@ -1,4 +1,4 @@
-import { MINUTE } from "./timestamps.ts";
+import { MINUTE } from "./time-units.ts";
 
 // An offset is how many milliseconds a clock is ahead of UTC.
 

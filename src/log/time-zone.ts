@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { quoted } from "../core/words.ts";
-import { DAY } from "./timestamps.ts";
+import { DAY } from "./time-units.ts";
 
 /** Converts between instants and the wall-clock time of one zone, both in milliseconds since 1970. */
 export interface LocalClock {

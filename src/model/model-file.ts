@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
 import { fileError, InputError } from "../core/errors.ts";
-import { writeAtomically } from "../core/write-file.ts";
+import { writeAtomically } from "../core/files/write-file.ts";
 import { MODEL_FORMAT, migrated } from "./migrations.ts";
 import type { Model } from "./model.ts";
 

@@ -6,10 +6,10 @@ import { FAMILIES, FEATURE_FAMILIES } from "../features/registry.ts";
 import { LOSSES } from "../learners/loss.ts";
 import { ALGORITHMS, algorithmOf, LEARNERS } from "../learners/registry.ts";
 import { FORMATS } from "../log/log.ts";
+import { profilesFit, QUANTILES } from "../normality/profile.ts";
 import { storedBaseline } from "./changes/baseline-schema.ts";
-import { LEAK_REASONS } from "./leaks.ts";
 import type { Model } from "./model.ts";
-import { profilesFit, QUANTILES } from "./profile.ts";
+import { LEAK_REASONS } from "./report.ts";
 
 const { ints, finiteFloats, texts, count } = STORED_FORMS;
 const optionalText = z.string().optional();

@@ -1,41 +1,15 @@
-import type { FeatureMatrix } from "../features/matrix.ts";
-import type { FeaturePlan, LateColumn } from "../features/plan.ts";
+import type { FeaturePlan } from "../features/plan.ts";
+import type { FeatureMatrix } from "../features/rows/matrix.ts";
 import type { Prediction, Predictor } from "../learners/algorithm.ts";
 import type { LossName } from "../learners/loss.ts";
 import type { LearnerName } from "../learners/registry.ts";
 import { algorithmOf, learnerNamed } from "../learners/registry.ts";
 import type { Layout } from "../log/log.ts";
+import type { PrefixProfiles, Profile } from "../normality/profile.ts";
 import { blended } from "./blend.ts";
+import type { Calibration } from "./calibration.ts";
 import type { Baseline } from "./changes/baseline.ts";
-import type { Decider } from "./deciders.ts";
-import type { SetAside } from "./fair-cases.ts";
-import type { LabelFrequency } from "./label-frequency.ts";
-import type { LeftOut } from "./leaks.ts";
-import type { Link } from "./link.ts";
-import type { PrefixProfiles, Profile } from "./profile.ts";
-import type { Quality } from "./quality.ts";
-import type { Suspect } from "./suspects.ts";
-import type { LabelCounts } from "./training-set.ts";
-
-/** What training found out, for the user. */
-export interface TrainingReport {
-  readonly labels: LabelCounts;
-  /** Present when some cases could not be compared with the known deviants. They are not among `labels`. */
-  readonly setAside?: SetAside;
-  readonly features: number;
-  readonly quality: Quality;
-  /** Present when unlabelled cases took part. */
-  readonly labelFrequency?: LabelFrequency;
-  /** Whether the labelled cases look picked by their scores, as those of `suggest` are. */
-  readonly labelsPicked: boolean;
-  readonly leftOut: readonly LeftOut[];
-  /** The columns that count only from some activity on. */
-  readonly late?: readonly LateColumn[];
-  /** The activities that were found to settle the outcome. The quality is that of the prefixes before them. */
-  readonly deciders?: readonly Decider[];
-  readonly suspects: readonly Suspect[];
-  readonly notices: readonly string[];
-}
+import type { TrainingReport } from "./report.ts";
 
 /** What the training log looked like to the model, so that a monitor can tell when a stream differs. */
 export interface Expected {
@@ -85,7 +59,7 @@ export interface Model {
   readonly plan: FeaturePlan;
   /** The weighted margins of the parts add up, and the link turns the sum into the score. */
   readonly parts: readonly { readonly weight: number; readonly predictor: Predictor }[];
-  readonly link: Link;
+  readonly link: Calibration;
   /** A score at or above this gets the verdict "deviant". */
   readonly threshold: number;
   readonly profile: Profile;

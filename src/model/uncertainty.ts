@@ -1,5 +1,5 @@
 import type { Prediction } from "../learners/algorithm.ts";
-import { type Link, probability, sigmoid } from "./link.ts";
+import { type Calibration, probability, sigmoid } from "./calibration.ts";
 
 /** Entropies in nats, after Folino et al. */
 export interface Uncertainty {
@@ -22,7 +22,7 @@ export function uncertainty(score: number, memberScores: readonly number[]): Unc
 }
 
 /** An ensemble's entropies are those of its own outputs, since calibrating them would break their sum. */
-export function uncertaintyAt({ margins, members }: Prediction, row: number, link: Link): Uncertainty {
+export function uncertaintyAt({ margins, members }: Prediction, row: number, link: Calibration): Uncertainty {
   if (members)
     return uncertainty(
       sigmoid(margins[row]),

@@ -1,30 +1,30 @@
 import { InputError } from "../core/errors.ts";
-import type { EventRecord } from "../log/read-log.ts";
+import type { EventRecord } from "../ingest/read-log.ts";
 import { type Model, readsInOrder } from "../model/model.ts";
-import { MemoryJournal } from "./journal.ts";
+import { MonitorContext } from "./engine/context.ts";
+import { MemoryJournal } from "./engine/journal.ts";
+import { Tracker } from "./engine/tracker.ts";
 import type { MonitorOptions } from "./options.ts";
 import type { Result } from "./results.ts";
-import { Station } from "./station.ts";
-import { Tracker } from "./tracker.ts";
 
 /** Scores running cases event by event, and raises one alarm for each that looks like turning out deviant. */
 export class Monitor {
-  readonly #station: Station;
+  readonly #station: MonitorContext;
   readonly #tracker: Tracker;
 
   constructor(options: MonitorOptions) {
-    this.#station = new Station(options);
+    this.#station = new MonitorContext(options);
     // The reasons of an LSTM rest on the whole sequence.
     const keeps = options.keepEvents !== false || readsInOrder(options.model);
     this.#tracker = new Tracker(this.#station, keeps ? new MemoryJournal() : undefined);
   }
 
   get openCases(): number {
-    return this.#tracker.roster.counts.open;
+    return this.#tracker.registry.counts.open;
   }
 
   /** What became of the events so far. */
-  get counts(): Readonly<Station["counts"]> {
+  get counts(): Readonly<MonitorContext["counts"]> {
     return { ...this.#station.counts };
   }
 

@@ -1,10 +1,10 @@
 import { checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { nearestInWords, quoted } from "../core/words.ts";
+import { spanOf } from "../ingest/time/timestamps.ts";
 import { findName } from "../log/log.ts";
-import { spanOf } from "../log/timestamps.ts";
 import type { Model } from "../model/model.ts";
-import { checkPolicy, type PolicyOptions } from "./policy.ts";
+import { checkPolicy, type PolicyOptions } from "./engine/policy.ts";
 
 export interface MonitorOptions extends PolicyOptions {
   /** Trained with `prefixes`. */

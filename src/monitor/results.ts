@@ -1,4 +1,4 @@
-import { scoreCell } from "../core/csv-cell.ts";
+import { scoreCell } from "../core/files/csv-cell.ts";
 
 /** What a monitor says to one event. */
 export interface Scored {

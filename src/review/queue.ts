@@ -1,10 +1,10 @@
 import type { Goal } from "../active/picks.ts";
 import { Random } from "../core/random.ts";
-import { WINDOW } from "./advice.ts";
-import type { Casebook } from "./casebook.ts";
-import type { Ledger } from "./ledger.ts";
+import { WINDOW } from "./insights/advice.ts";
+import type { ReviewedLog } from "./reviewed-log.ts";
 import type { Entry, Source } from "./schemas.ts";
-import type { ReviewStore } from "./store.ts";
+import type { DecisionLog } from "./store/decision-log.ts";
+import type { ReviewStore } from "./store/store.ts";
 
 export interface Turn {
   readonly case: string;
@@ -23,17 +23,17 @@ const HOLD_MS = 10 * 60_000;
 
 /** Hands each reviewer a case that no other holds, and the same one until it is answered, also after a restart. */
 export class Queue {
-  readonly #ledger: Ledger;
+  readonly #ledger: DecisionLog;
   readonly #store: ReviewStore;
   readonly #held: Map<string, Hold>;
 
-  constructor(ledger: Ledger, store: ReviewStore) {
+  constructor(ledger: DecisionLog, store: ReviewStore) {
     this.#ledger = ledger;
     this.#store = store;
     this.#held = new Map(store.recall<[string, Hold][]>("queue", "held"));
   }
 
-  next(holder: string, goal: Goal, book: Casebook | undefined): Turn | undefined {
+  next(holder: string, goal: Goal, book: ReviewedLog | undefined): Turn | undefined {
     for (const [other, { case: id, until }] of this.#held) {
       const exists = book?.places.has(id) || this.#ledger.standings.has(id);
       if (!exists || !this.#isOpen(id) || (other !== holder && until < Date.now())) this.#held.delete(other);
@@ -69,7 +69,7 @@ export class Queue {
     return !label && !postponed;
   }
 
-  #choose(goal: Goal, book: Casebook | undefined): Turn | undefined {
+  #choose(goal: Goal, book: ReviewedLog | undefined): Turn | undefined {
     const held = [...this.#held.values()];
     const isFree = (id: string): boolean => this.#isOpen(id) && !held.some((turn) => turn.case === id);
     for (const [id, { referral }] of this.#ledger.standings)
@@ -102,7 +102,7 @@ function whySent({ reviewer, source }: Entry): Pick<Turn, "source" | "why"> {
 
 /** The study's own picks and, once a quick reviewer has used them up, the best of the rest by score alone. */
 function modelsChoice(
-  { analyst: { picks, current } }: Casebook,
+  { analyst: { picks, current } }: ReviewedLog,
   goal: Goal,
   isFree: (caseIndex: number) => boolean,
 ): { caseIndex: number; why: string } | undefined {

@@ -2,7 +2,7 @@ import { caseDirection, type Direction, likenesses, surprises } from "../active/
 import { spread } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { fitPlan } from "../features/fit-plan.ts";
-import { LogEncoder } from "../features/matrix.ts";
+import { LogEncoder } from "../features/rows/matrix.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 
 const MOST_PLANNED = 10_000;

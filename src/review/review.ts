@@ -5,17 +5,17 @@ import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../core/errors.ts";
 import type { Reporter } from "../core/reporter.ts";
+import { nameOf, streamOf } from "../ingest/io/byte-source.ts";
 import { caseLabels, type LabelList } from "../labels/labels.ts";
-import { nameOf, streamOf } from "../log/byte-source.ts";
-import { statedColumns } from "../model/column-use.ts";
 import { checkServeOptions, listen, type Served, type ServeOptions } from "../serve/listen.ts";
 import { makePrivate, storedToken } from "../serve/token.ts";
-import { Desk } from "./desk.ts";
-import { type LogImport, type Plan, type ReadChoices, readChoices, type Upload } from "./import-schemas.ts";
-import { Intake } from "./intake.ts";
-import { addReviewRoutes } from "./routes.ts";
-import { ReviewStore } from "./store.ts";
-import { usualStore } from "./store-folder.ts";
+import { statedColumns } from "../training/columns/column-use.ts";
+import { addReviewRoutes } from "./http/routes.ts";
+import { type LogImport, type Plan, type ReadChoices, readChoices, type Upload } from "./import/import-schemas.ts";
+import { Importer } from "./import/importer.ts";
+import { ReviewService } from "./review-service.ts";
+import { ReviewStore } from "./store/store.ts";
+import { usualStore } from "./store/store-folder.ts";
 
 export interface ReviewOptions extends ServeOptions, ReadChoices, Reporter {
   /** Labels to start from. They never overrule a reviewer's answer. */
@@ -42,9 +42,9 @@ export async function review(path?: string, options: ReviewOptions = {}): Promis
   checkServeOptions(options);
   const folder = resolve(options.store ?? usualStore(options.extend ? undefined : path));
   const isNew = !existsSync(folder);
-  const desk = new Desk(new ReviewStore(folder), options.reviewer?.trim() || loginName());
+  const desk = new ReviewService(new ReviewStore(folder), options.reviewer?.trim() || loginName());
   try {
-    const intake = new Intake(desk);
+    const intake = new Importer(desk);
     const notices = await openLog(desk, intake, path, options).finally(() =>
       intake.files.keepOnly(desk.store.editions),
     );
@@ -84,8 +84,8 @@ function loginName(): string {
 
 /** Opens the stored log, and imports what the store has not had yet. Returns notices. */
 async function openLog(
-  desk: Desk,
-  intake: Intake,
+  desk: ReviewService,
+  intake: Importer,
   path: string | undefined,
   options: ReviewOptions,
 ): Promise<string[]> {
@@ -132,7 +132,7 @@ async function openLog(
 /** Nothing, if the command only names a file again that the review has had. */
 async function logImportOf(
   store: ReviewStore,
-  intake: Intake,
+  intake: Importer,
   upload: Upload,
   options: ReviewOptions,
 ): Promise<LogImport | undefined> {

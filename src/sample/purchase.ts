@@ -1,5 +1,5 @@
 import type { Random } from "../core/random.ts";
-import { DAY, HOUR } from "../log/timestamps.ts";
+import { DAY, HOUR } from "../log/time-units.ts";
 import { drawSetting, SECOND_APPROVAL_FROM, SELF_APPROVAL_LIMIT, type Setting, type Terms } from "./company.ts";
 
 /** Each scheme has a harmless look-alike that is more common than it is, so that no one feature gives it away. */

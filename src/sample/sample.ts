@@ -1,10 +1,10 @@
 import { mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
 import { fileError, InputError } from "../core/errors.ts";
+import { writeAtomically } from "../core/files/write-file.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
-import { writeAtomically } from "../core/write-file.ts";
-import { DAY } from "../log/timestamps.ts";
+import { DAY } from "../log/time-units.ts";
 import { Purchase, SCHEMES, type Scheme } from "./purchase.ts";
 
 export interface SampleOptions extends Reporter {

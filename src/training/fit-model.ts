@@ -3,7 +3,7 @@ import type { Reporter } from "../core/reporter.ts";
 import type { JobRunner } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
 import type { Model } from "../model/model.ts";
-import type { TrainOptions } from "../model/options.ts";
+import type { TrainOptions } from "./options.ts";
 import { calibrate } from "./stages/calibrate.ts";
 import { fitEffort, fitParts } from "./stages/fit.ts";
 import { prepare } from "./stages/prepare.ts";

@@ -2,7 +2,7 @@ import { FAMILIES, type Family, familyNamed, USUAL_FAMILIES } from "../features/
 import type { Learner, Method } from "../learners/learner.ts";
 import type { LossName } from "../learners/loss.ts";
 import { DEFAULT_LEARNER, type LearnerName, learnerNamed } from "../learners/registry.ts";
-import type { TrainOptions } from "../model/options.ts";
+import type { TrainOptions } from "./options.ts";
 
 /** The method that the options ask for, with nothing left to defaults. */
 export interface ChosenMethod extends Method {

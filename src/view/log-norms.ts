@@ -1,7 +1,7 @@
 import { spread } from "../core/arrays.ts";
 import { once } from "../core/once.ts";
 import { amount, lasting, percent, thousands } from "../core/words.ts";
-import { completenessOf } from "../log/completeness.ts";
+import { completenessOf } from "../log/completeness/completeness.ts";
 import { type Attribute, caseLength, caseTimes, type EventLog, lastCode } from "../log/log.ts";
 import { numbersOf } from "../log/values.ts";
 import type { Comparison, Norms } from "./case-view.ts";

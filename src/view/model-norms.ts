@@ -3,7 +3,7 @@ import type { Feature } from "../features/feature.ts";
 import { categoryOf } from "../log/values.ts";
 import type { Model } from "../model/model.ts";
 import { profileAt } from "../model/prefix-profiles.ts";
-import { normalValue } from "../model/profile.ts";
+import { normalValue } from "../normality/profile.ts";
 import type { Norms } from "./case-view.ts";
 
 const RARE = 0.002;

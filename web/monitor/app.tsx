@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { counted, thousands } from "../../src/core/words.ts";
-import type { Risks } from "../../src/monitor/schemas.ts";
+import type { Risks } from "../../src/monitor/http/schemas.ts";
 import { scoreText } from "../../src/view/formats.ts";
 import { withQuery } from "../common/api.ts";
 import { Empty, Figure, Notice, Page, Waiting } from "../common/parts.tsx";

@@ -1,7 +1,7 @@
 import { type ReactElement, useRef, useState } from "react";
 import { counted, thousands } from "../../src/core/words.ts";
 import { offsetIn } from "../../src/log/time-zone.ts";
-import type { Risks } from "../../src/monitor/schemas.ts";
+import type { Risks } from "../../src/monitor/http/schemas.ts";
 import { clockFor, scoreText } from "../../src/view/formats.ts";
 import type { Query } from "../common/api.ts";
 import { Badge, Bar, keepInView } from "../common/parts.tsx";

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactElement } from "react";
-import type { Risks, RunningView } from "../../src/monitor/schemas.ts";
+import type { Risks, RunningView } from "../../src/monitor/http/schemas.ts";
 import { scoreText } from "../../src/view/formats.ts";
 import { CasePanel } from "../case/case-panel.tsx";
 import { ReasonText } from "../case/reasons.tsx";

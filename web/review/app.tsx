@@ -8,17 +8,17 @@ import { TopBar } from "../common/top-bar.tsx";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
 import { useStored } from "../common/use-stored.ts";
-import { CasePage } from "./case-page.tsx";
+import { CasePage } from "./answering/case-page.tsx";
+import { ReviewPage } from "./answering/review-page.tsx";
+import { Unsaved } from "./answering/unsaved.tsx";
+import { useDecisions } from "./answering/use-decisions.ts";
 import { CasesPage } from "./cases-page.tsx";
-import { DataPage } from "./data-page.tsx";
 import { ExportPage } from "./export-page.tsx";
 import { Help } from "./help.tsx";
-import { InsightsPage } from "./insights-page.tsx";
-import { ReviewPage } from "./review-page.tsx";
+import { DataPage } from "./import/data-page.tsx";
+import { InsightsPage } from "./insights/insights-page.tsx";
 import { AskForName, NameField } from "./reviewer-name.tsx";
 import { SessionContext } from "./session.ts";
-import { Unsaved } from "./unsaved.tsx";
-import { useDecisions } from "./use-decisions.ts";
 
 const PAGES = {
   review: ReviewPage,

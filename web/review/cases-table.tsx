@@ -4,7 +4,7 @@ import type { Table } from "../../src/review/schemas.ts";
 import { clockFor, scoreText } from "../../src/view/formats.ts";
 import { Bar, keepInView } from "../common/parts.tsx";
 import { linkTo } from "../common/route.ts";
-import { Badges } from "./dossier-panel.tsx";
+import { Badges } from "./answering/case-detail.tsx";
 import { useSession } from "./session.ts";
 
 interface CasesTableProps {

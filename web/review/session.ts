@@ -1,6 +1,6 @@
 import { createContext, useContext } from "react";
 import type { State } from "../../src/review/schemas.ts";
-import type { Decisions, Who } from "./use-decisions.ts";
+import type { Decisions, Who } from "./answering/use-decisions.ts";
 
 export interface Session {
   readonly decisions: Decisions;

@@ -1,6 +1,6 @@
-import { writeAtomically } from "../../core/write-file.ts";
+import { writeAtomically } from "../../core/files/write-file.ts";
 import { type EvaluateOptions, evaluate } from "../../evaluate/evaluate.ts";
-import { alarmTable, resultTable } from "../../evaluate/tables.ts";
+import { alarmTable, resultTable } from "../../evaluate/report/tables.ts";
 import { openLog } from "../open-log.ts";
 import { checkDestination, whileWriting } from "../outputs.ts";
 import { onProgress, printJson, printLines, say, table, wrapped } from "../terminal.ts";
@@ -13,7 +13,7 @@ export async function run(path: string, flags: TrainingFlags<EvaluateOptions> & 
   say(...evaluation.notices);
   const { out } = flags;
   if (out !== undefined) {
-    const { htmlReport } = await import("../../evaluate/html-report.ts");
+    const { htmlReport } = await import("../../evaluate/report/html-report.ts");
     await whileWriting(() => writeAtomically(out, [htmlReport(evaluation)]));
     say(`Wrote ${out}.`);
   }

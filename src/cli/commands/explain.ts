@@ -3,7 +3,7 @@ import { counted, percent } from "../../core/words.ts";
 import { type ExplainOptions, type Explanation, explain } from "../../explain/explain.ts";
 import type { Reason } from "../../explain/explainer.ts";
 import { type Overview, overview } from "../../explain/overview.ts";
-import type { ReadLogOptions } from "../../log/read-log.ts";
+import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import { loadModel } from "../../model/model-file.ts";
 import { signed } from "../../view/formats.ts";
 import { openLog } from "../open-log.ts";

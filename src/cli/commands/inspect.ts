@@ -1,6 +1,6 @@
 import { listed, percent, thousands } from "../../core/words.ts";
+import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import { type InspectOptions, inspect, type LogSummary } from "../../log/inspect.ts";
-import type { ReadLogOptions } from "../../log/read-log.ts";
 import { periodText } from "../../view/period.ts";
 import { openLog } from "../open-log.ts";
 import { printJson, printLines, say, table } from "../terminal.ts";

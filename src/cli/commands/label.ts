@@ -1,10 +1,10 @@
 import { sum } from "../../core/arrays.ts";
 import { counted, listed, thousands } from "../../core/words.ts";
-import { type LabelOptions, label } from "../../labels/label-by-rule.ts";
+import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import { labelLines } from "../../labels/label-file.ts";
 import type { CaseLabel, Label } from "../../labels/labels.ts";
-import { type Completeness, completenessOf } from "../../log/completeness.ts";
-import type { ReadLogOptions } from "../../log/read-log.ts";
+import { type Completeness, completenessOf } from "../../log/completeness/completeness.ts";
+import { type LabelOptions, label } from "../../rules/label-by-rule.ts";
 import { openLog } from "../open-log.ts";
 import { jsonArray, print, say } from "../terminal.ts";
 

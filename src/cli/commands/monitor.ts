@@ -1,16 +1,16 @@
 import { InputError } from "../../core/errors.ts";
 import { counted, percent, thousands, wordsOf } from "../../core/words.ts";
-import type { EventRecord, ReadLogOptions } from "../../log/read-log.ts";
+import type { EventRecord, ReadLogOptions } from "../../ingest/read-log.ts";
 import type { Model } from "../../model/model.ts";
 import { loadModel } from "../../model/model-file.ts";
 import { encoderFor } from "../../model/score.ts";
-import { EventReader } from "../../monitor/event-reader.ts";
-import { filledLines, linesOf } from "../../monitor/json-lines.ts";
+import type { ServiceOptions } from "../../monitor/http/service.ts";
+import { EventReader } from "../../monitor/input/event-reader.ts";
+import { filledLines, linesOf } from "../../monitor/input/json-lines.ts";
+import { MOST_BAD_LINES } from "../../monitor/input/posted-events.ts";
+import { replay } from "../../monitor/input/replay.ts";
 import { Monitor } from "../../monitor/monitor.ts";
-import { MOST_BAD_LINES } from "../../monitor/posted-events.ts";
-import { replay } from "../../monitor/replay.ts";
 import { type Result, resultLine } from "../../monitor/results.ts";
-import type { ServiceOptions } from "../../monitor/service.ts";
 import { openLog } from "../open-log.ts";
 import { serveUntilStopped } from "../serving.ts";
 import { print, say } from "../terminal.ts";
@@ -37,7 +37,7 @@ export async function run(flags: Flags): Promise<void> {
     return feed(await inputOf(flags, model), (events) => monitor.pushAll(events), true);
   }
   const input = flags.replay === undefined ? undefined : await inputOf(flags, model);
-  const { serveMonitor } = await import("../../monitor/service.ts");
+  const { serveMonitor } = await import("../../monitor/http/service.ts");
   const service = await serveMonitor({ ...options, onResults: printerThatNeverWaits() });
   say(
     flags.redis === undefined
@@ -69,8 +69,8 @@ function checkModes(flags: Flags): void {
 
 async function send(flags: Flags, model: Model): Promise<void> {
   const [{ connectRedis }, { Streams }] = await Promise.all([
-    import("../../jobs/redis.ts"),
-    import("../../monitor/streams.ts"),
+    import("../../jobs/remote/redis.ts"),
+    import("../../monitor/backends/streams.ts"),
   ]);
   const redis = await connectRedis(flags.redis ?? "");
   try {

@@ -1,4 +1,4 @@
-import { neededLabels } from "../../review/label-intake.ts";
+import { neededLabels } from "../../review/import/label-plan.ts";
 import { type ReviewOptions, review } from "../../review/review.ts";
 import { openInBrowser, serveUntilStopped } from "../serving.ts";
 import { onProgress, say } from "../terminal.ts";

@@ -1,7 +1,7 @@
-import { csvCell, scoreCell } from "../../core/csv-cell.ts";
-import type { CrewOptions } from "../../jobs/crew.ts";
+import { csvCell, scoreCell } from "../../core/files/csv-cell.ts";
+import type { ReadLogOptions } from "../../ingest/read-log.ts";
+import type { CrewOptions } from "../../jobs/executor.ts";
 import { SCORING, scoreInJobs } from "../../jobs/score.ts";
-import type { ReadLogOptions } from "../../log/read-log.ts";
 import type { ChangeOptions } from "../../model/changes/corrections.ts";
 import { loadModel } from "../../model/model-file.ts";
 import type { CaseScore } from "../../model/score.ts";

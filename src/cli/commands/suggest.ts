@@ -1,5 +1,5 @@
 import { type SuggestOptions, suggest } from "../../active/suggest.ts";
-import { csvCell, scoreCell } from "../../core/csv-cell.ts";
+import { csvCell, scoreCell } from "../../core/files/csv-cell.ts";
 import { loadModel } from "../../model/model-file.ts";
 import { openLog } from "../open-log.ts";
 import { jsonArray, onProgress, print, printLines, say } from "../terminal.ts";

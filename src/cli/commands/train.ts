@@ -1,7 +1,7 @@
 import { train } from "../../jobs/train.ts";
-import { checkOptions } from "../../model/check-options.ts";
-import { describeModel } from "../../model/describe.ts";
 import { saveModel } from "../../model/model-file.ts";
+import { checkOptions } from "../../training/check-options.ts";
+import { describeModel } from "../../training/describe.ts";
 import { openLog } from "../open-log.ts";
 import { checkDestination, whileWriting } from "../outputs.ts";
 import { onProgress, printJson, printLines, say, wrapped } from "../terminal.ts";

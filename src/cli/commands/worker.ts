@@ -1,4 +1,4 @@
-import { redisPlace } from "../../jobs/redis.ts";
+import { redisPlace } from "../../jobs/remote/redis.ts";
 import { type WorkerOptions, worker } from "../../worker.ts";
 import { serveUntilStopped } from "../serving.ts";
 import { say } from "../terminal.ts";

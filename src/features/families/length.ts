@@ -1,4 +1,4 @@
-import { HOUR } from "../../log/timestamps.ts";
+import { HOUR } from "../../log/time-units.ts";
 import { family } from "../family.ts";
 import { amountFeature } from "../feature.ts";
 

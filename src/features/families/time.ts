@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "../../log/timestamps.ts";
+import { DAY, HOUR } from "../../log/time-units.ts";
 import { family } from "../family.ts";
 import { amountFeature } from "../feature.ts";
 

@@ -1,5 +1,5 @@
 import { range } from "../../core/arrays.ts";
-import { completenessOf } from "../../log/completeness.ts";
+import { completenessOf } from "../../log/completeness/completeness.ts";
 import { type Attribute, caseLength, type EventLog } from "../../log/log.ts";
 import { numbersOf } from "../../log/values.ts";
 import type { LateColumn } from "../plan.ts";

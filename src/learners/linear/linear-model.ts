@@ -1,5 +1,5 @@
 import { shared } from "../../core/arrays.ts";
-import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
+import { caseCount, type FeatureMatrix, rowCount } from "../../features/rows/matrix.ts";
 
 /** A weight for each feature's `squashed` value. */
 export interface LinearModel {

@@ -1,5 +1,5 @@
 import { once } from "../../core/once.ts";
-import type { FeatureMatrix } from "../../features/matrix.ts";
+import type { FeatureMatrix } from "../../features/rows/matrix.ts";
 import type { Algorithm } from "../algorithm.ts";
 import { learner } from "../learner.ts";
 import { type LinearModel, linearMargins, meanLinearModel, squashed } from "./linear-model.ts";

@@ -1,5 +1,5 @@
 import { sum } from "../../core/arrays.ts";
-import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
+import { caseCount, type FeatureMatrix, rowCount } from "../../features/rows/matrix.ts";
 import { inWorkspace } from "../kernels.ts";
 import { objectiveFor, type Targets } from "../targets.ts";
 import { minimise } from "./lbfgs.ts";

@@ -1,5 +1,5 @@
 import { range } from "../../core/arrays.ts";
-import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
+import { caseCount, type FeatureMatrix, rowCount } from "../../features/rows/matrix.ts";
 import { inWorkspace, type Workspace } from "../kernels.ts";
 import { ARCHITECTURES, type Architecture, batchCapacity, LSTM_UNITS, scoreExamples } from "./architectures.ts";
 import { Parameters } from "./parameters.ts";

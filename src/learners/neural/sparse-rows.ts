@@ -1,5 +1,5 @@
 import { withRoom } from "../../core/arrays.ts";
-import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
+import { caseCount, type FeatureMatrix, rowCount } from "../../features/rows/matrix.ts";
 import { squashed } from "../linear/linear-model.ts";
 
 /** A network's input: each row lists all of its features that are not 0, squashed and scaled. */

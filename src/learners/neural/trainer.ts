@@ -1,7 +1,7 @@
 import { gathered, range } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
 import type { Random } from "../../core/random.ts";
-import { rowCount } from "../../features/matrix.ts";
+import { rowCount } from "../../features/rows/matrix.ts";
 import type { Workspace } from "../kernels.ts";
 import { isPuLoss, Objective } from "../loss.ts";
 import type { Targets } from "../targets.ts";

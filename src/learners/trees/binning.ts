@@ -1,5 +1,5 @@
 import { accumulate, gathered, range, shared, withRoom } from "../../core/arrays.ts";
-import { caseCount, type FeatureMatrix } from "../../features/matrix.ts";
+import { caseCount, type FeatureMatrix } from "../../features/rows/matrix.ts";
 import { type Bins, chooseBins, slotOf } from "./bins.ts";
 
 /** A matrix with each value replaced by its bin. `kernels/tree-blocks.ts` describes blocks, runs and slots. */

@@ -1,5 +1,5 @@
 import { accumulate } from "../../core/arrays.ts";
-import type { FeatureMatrix } from "../../features/matrix.ts";
+import type { FeatureMatrix } from "../../features/rows/matrix.ts";
 
 /** The bins of all features, numbered in one row of slots. */
 export interface Bins {

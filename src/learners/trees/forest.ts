@@ -1,4 +1,4 @@
-import { caseCount, type FeatureMatrix, rowCount } from "../../features/matrix.ts";
+import { caseCount, type FeatureMatrix, rowCount } from "../../features/rows/matrix.ts";
 import { inWorkspace, ownWorkspace } from "../kernels.ts";
 
 /**

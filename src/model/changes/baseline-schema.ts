@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { QUANTILES } from "../profile.ts";
+import { QUANTILES } from "../../normality/profile.ts";
 import type { Baseline } from "./baseline.ts";
 
 const count = z.int().min(0);

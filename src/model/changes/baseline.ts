@@ -1,9 +1,9 @@
 import { sum } from "../../core/arrays.ts";
-import { LogEvents } from "../../features/log-events.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
+import { LogEvents } from "../../features/rows/log-events.ts";
 import { Vocabulary } from "../../features/vocabulary.ts";
 import type { EventLog } from "../../log/log.ts";
-import { QUANTILES } from "../profile.ts";
+import { QUANTILES } from "../../normality/profile.ts";
 import { Census, type Sample, START, sampleOf } from "./census.ts";
 
 export interface ColumnBaseline {

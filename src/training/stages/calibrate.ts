@@ -1,9 +1,9 @@
 import { range } from "../../core/arrays.ts";
-import { atLastRows } from "../../features/matrix.ts";
-import type { Trained } from "../../model/bagging.ts";
-import { type Scoring, scoringOf } from "../../model/calibrate.ts";
-import { ratesFor } from "../../model/label-frequency.ts";
-import type { PseudoLabels } from "../../model/teacher.ts";
+import { atLastRows } from "../../features/rows/matrix.ts";
+import type { Trained } from "../calibration/bagging.ts";
+import { type Scoring, scoringOf } from "../calibration/scoring.ts";
+import { ratesFor } from "../labelling/label-frequency.ts";
+import type { PseudoLabels } from "../labelling/teacher.ts";
 import type { Fitted } from "./fit.ts";
 import type { Prepared } from "./prepare.ts";
 

@@ -3,12 +3,12 @@ import { Random } from "../../core/random.ts";
 import { Status } from "../../labels/labels.ts";
 import type { JobRunner } from "../../learners/registry.ts";
 import type { Targets } from "../../learners/targets.ts";
-import { bagged, type Trained } from "../../model/bagging.ts";
-import type { LabelFrequency } from "../../model/label-frequency.ts";
-import { type Profile, profileOf } from "../../model/profile.ts";
-import { findSuspects, type Suspect } from "../../model/suspects.ts";
-import type { PseudoLabels } from "../../model/teacher.ts";
-import { knownDeviants } from "../../model/training-set.ts";
+import type { LabelFrequency, Suspect } from "../../model/report.ts";
+import { type Profile, profileOf } from "../../normality/profile.ts";
+import { bagged, type Trained } from "../calibration/bagging.ts";
+import { knownDeviants } from "../cases/training-set.ts";
+import { findSuspects } from "../columns/suspects.ts";
+import type { PseudoLabels } from "../labelling/teacher.ts";
 import type { Prepared } from "./prepare.ts";
 
 export interface Fitted {

@@ -2,15 +2,16 @@ import { gathered } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { type LogLabels, labelsOf } from "../../labels/labels.ts";
 import type { EventLog } from "../../log/log.ts";
-import { columnUse } from "../../model/column-use.ts";
-import { fairCases, type SetAside } from "../../model/fair-cases.ts";
-import { dealFolds, drawValidation, type Folds } from "../../model/folds.ts";
-import { givenFrequency, type LabelFrequency } from "../../model/label-frequency.ts";
-import type { TrainOptions } from "../../model/options.ts";
-import { type TrainingRows, trainingRows } from "../../model/rows.ts";
-import { chooseStrategy, type Strategy } from "../../model/strategy.ts";
-import { type LabelCounts, labelCounts, type TrainingSet, trainingSet } from "../../model/training-set.ts";
+import type { LabelCounts, LabelFrequency, SetAside } from "../../model/report.ts";
+import { fairCases } from "../cases/fair-cases.ts";
+import { dealFolds, drawValidation, type Folds } from "../cases/folds.ts";
+import { labelCounts, type TrainingSet, trainingSet } from "../cases/training-set.ts";
+import { columnUse } from "../columns/column-use.ts";
+import { type TrainingRows, trainingRows } from "../columns/rows.ts";
+import { givenFrequency } from "../labelling/label-frequency.ts";
 import { type ChosenMethod, methodFor } from "../method.ts";
+import type { TrainOptions } from "../options.ts";
+import { chooseStrategy, type Strategy } from "../strategy.ts";
 
 /** The cases, columns and rows to learn from, and how they will be learnt. */
 export interface Prepared {

@@ -1,9 +1,9 @@
 import type { Random } from "../../core/random.ts";
-import type { FeatureMatrix } from "../../features/matrix.ts";
 import { USUAL_FAMILIES } from "../../features/registry.ts";
+import type { FeatureMatrix } from "../../features/rows/matrix.ts";
 import type { JobRunner } from "../../learners/registry.ts";
-import { trainingRows } from "../../model/rows.ts";
-import { type PseudoLabels, teach, teacherJobs } from "../../model/teacher.ts";
+import { trainingRows } from "../columns/rows.ts";
+import { type PseudoLabels, teach, teacherJobs } from "../labelling/teacher.ts";
 import type { Prepared } from "./prepare.ts";
 
 /** What a teacher concludes about the unlabelled cases. Nothing if there are none, or nothing is asked of it. */

@@ -1,0 +1,111 @@
+import { InputError } from "../../core/errors.ts";
+import { listed } from "../../core/words.ts";
+import { strayTextNotice } from "../../ingest/columns/attribute-types.ts";
+import { matcherOf } from "../../log/column-names.ts";
+import { type Attribute, type EventLog, findAttribute, wallTimeOf } from "../../log/log.ts";
+import { categoryOf, numbersOf } from "../../log/values.ts";
+import type { Feature } from "../feature.ts";
+import type { FeaturePlan, PlannedAttribute } from "../plan.ts";
+import { bounded, EncodedEvent } from "../state/case-state.ts";
+import { Vocabulary } from "../vocabulary.ts";
+
+/** An attribute of the log, and the number that each of its codes has in the plan. */
+interface Source {
+  readonly place: number;
+  readonly codes: Int32Array;
+  readonly numberOf: Float64Array;
+}
+
+/** Reads the events of one log in the numbers of a plan, which may come from another log. */
+export class LogEvents {
+  readonly event: EncodedEvent;
+  readonly notices: string[] = [];
+  /** Whether case attributes can arrive with events, as well as at the start of a case. */
+  readonly describesLate: boolean;
+  readonly #log: EventLog;
+  readonly #utcHours: boolean;
+  readonly #activityOf: Int32Array;
+  readonly #perCase: Source[] = [];
+  readonly #perEvent: Source[] = [];
+  readonly #people?: Attribute;
+
+  constructor(log: EventLog, plan: FeaturePlan, features: readonly Feature[] = []) {
+    this.#log = log;
+    this.#utcHours = plan.utcHours === true;
+    this.event = new EncodedEvent(plan.attributes.length);
+    this.#activityOf = Int32Array.from(placesIn(plan.activities, log.activity.texts));
+    // Formats name the resource differently, so it is also found by its role.
+    const find = (name = ""): Attribute | undefined =>
+      findAttribute(log, name) ??
+      (name === plan.resource ? findAttribute(log, log.layout.resourceColumn ?? "") : undefined);
+    this.#people = find(plan.resource);
+    let describesLate = false;
+    for (const [place, planned] of plan.attributes.entries()) {
+      const attribute = find(planned.name);
+      if (!attribute) continue;
+      const source = { place, codes: attribute.codes, numberOf: valuesOf(planned, attribute) };
+      (attribute.perCase ? this.#perCase : this.#perEvent).push(source);
+      describesLate ||= planned.level === "case" && !attribute.perCase;
+      if (!planned.values && attribute.type !== "number") this.notices.push(...strayTextNotice(attribute));
+    }
+    this.describesLate = describesLate;
+    this.#reportMissing(plan, features, find);
+  }
+
+  /** Fills `event` with what is known of a case before its first event. */
+  openCase(caseIndex: number): void {
+    const { values } = this.event;
+    values.fill(Number.NaN);
+    for (const { place, codes, numberOf } of this.#perCase) values[place] = numberOf[codes[caseIndex]];
+    this.event.person = this.#people?.perCase ? this.#people.codes[caseIndex] : 0;
+  }
+
+  /** Fills `event` with the event at `index` in the log, which belongs to the case that was opened last. */
+  read(index: number): void {
+    const { event } = this;
+    const log = this.#log;
+    event.activityKey = log.activity.codes[index];
+    event.activity = this.#activityOf[event.activityKey];
+    event.time = log.time[index];
+    event.wallTime = this.#utcHours ? log.localClock.toWall(event.time) : wallTimeOf(log, index);
+    if (log.phase) event.phase = log.phase[index];
+    if (log.began) event.began = log.began[index];
+    if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];
+    for (const { place, codes, numberOf } of this.#perEvent) event.values[place] = numberOf[codes[index]];
+  }
+
+  /** An XES file or a list of objects lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
+  #reportMissing(plan: FeaturePlan, features: readonly Feature[], find: (name: string) => Attribute | undefined): void {
+    const log = this.#log;
+    if (!log.time.length) return;
+    const wanted = [
+      ...new Set([...plan.attributes.map(({ name }) => name), ...features.flatMap(({ attribute }) => attribute ?? [])]),
+    ];
+    const empty = wanted.filter((name) => find(name)?.type === "empty");
+    if (empty.length) this.notices.push(`The model reads columns that are empty in this log: ${listed(empty)}.`);
+    const missing = wanted.filter((name) => !find(name));
+    if (plan.time !== undefined && log.layout.timeColumn === undefined) missing.push(plan.time);
+    if (plan.start !== undefined && !log.began && !log.phase) missing.push(plan.start);
+    if (!missing.length) return;
+    const isIgnored = matcherOf(log.layout.ignore);
+    const unexpected =
+      log.layout.format !== "xes" && log.layout.format !== "objects" ? missing.filter((name) => !isIgnored(name)) : [];
+    if (unexpected.length) {
+      const problem = `${log.name} lacks columns that the model was trained on: ${listed(unexpected, 20)}`;
+      throw new InputError(`${problem}. Add them, or score without them by naming them with --ignore.`);
+    }
+    this.notices.push(`The model also reads attributes that this log does not give: ${listed(missing)}.`);
+  }
+}
+
+function placesIn(known: readonly string[], texts: readonly string[]): number[] {
+  const vocabulary = new Vocabulary(known);
+  return texts.map((text) => vocabulary.placeOf(text));
+}
+
+function valuesOf({ values }: PlannedAttribute, attribute: Attribute): Float64Array {
+  if (!values) return numbersOf(attribute).map(bounded);
+  const places = Float64Array.from(placesIn(values, attribute.texts.map(categoryOf)));
+  places[0] = Number.NaN;
+  return places;
+}

@@ -1,0 +1,88 @@
+import { caseLength, type EventLog } from "../../log/log.ts";
+import { Encoder } from "../encoder.ts";
+import type { FeaturePlan } from "../plan.ts";
+import type { CaseState } from "../state/case-state.ts";
+import { LogEvents } from "./log-events.ts";
+import { RowWriter } from "./row-writer.ts";
+
+/**
+ * Feature rows, grouped by case. A row lists only the features that differ from the row before it; the first row of
+ * a case starts from zeros. Few features change from one prefix to the next, so this is several times smaller than
+ * a sparse matrix, and the learners work on the changes directly.
+ */
+export interface FeatureMatrix {
+  readonly features: number;
+  /** The rows of case `c` are `caseStart[c]` up to `caseStart[c + 1]`. */
+  readonly caseStart: Int32Array;
+  /** The changes of row `r` are `rowStart[r]` up to `rowStart[r + 1]`. */
+  readonly rowStart: Int32Array;
+  readonly feature: Int32Array;
+  /** The feature's new value. */
+  readonly value: Float32Array;
+}
+
+export function rowCount({ rowStart }: FeatureMatrix): number {
+  return rowStart.length - 1;
+}
+
+export function caseCount({ caseStart }: FeatureMatrix): number {
+  return caseStart.length - 1;
+}
+
+/** For each case, the entry of `values` at its last row. */
+export function atLastRows(values: Float32Array, { caseStart }: FeatureMatrix): Float32Array {
+  return Float32Array.from(caseStart.subarray(1), (end) => values[end - 1]);
+}
+
+/** Encodes the cases of one log under a plan. */
+export class LogEncoder {
+  readonly encoder: Encoder;
+  readonly notices: readonly string[];
+  readonly #log: EventLog;
+  readonly #events: LogEvents;
+  readonly #state: CaseState;
+
+  constructor(log: EventLog, plan: FeaturePlan) {
+    this.encoder = new Encoder(plan);
+    this.#log = log;
+    this.#events = new LogEvents(log, plan, this.encoder.features);
+    this.#state = this.encoder.newState();
+    this.notices = this.#events.notices;
+  }
+
+  /** One row for each case, after all of its events or after its first `lengths[i]`. */
+  wholeCases(
+    cases: Int32Array,
+    lengths: Int32Array = cases.map((caseIndex) => caseLength(this.#log, caseIndex)),
+  ): FeatureMatrix {
+    return this.#encode(cases, lengths, false);
+  }
+
+  /** For each case, one row after each of its first `lengths[i]` events. */
+  prefixes(cases: Int32Array, lengths: Int32Array): FeatureMatrix {
+    return this.#encode(cases, lengths, true);
+  }
+
+  #encode(cases: Int32Array, lengths: Int32Array, everyPrefix: boolean): FeatureMatrix {
+    const { encoder } = this;
+    const [log, events, state] = [this.#log, this.#events, this.#state];
+    const caseStart = new Int32Array(cases.length + 1);
+    for (let at = 0; at < cases.length; at++) caseStart[at + 1] = caseStart[at] + (everyPrefix ? lengths[at] : 1);
+    const rows = new RowWriter(caseStart[cases.length]);
+    for (let at = 0; at < cases.length; at++) {
+      const first = log.caseStart[cases[at]];
+      const end = first + lengths[at];
+      state.reset();
+      events.openCase(cases[at]);
+      encoder.describe(state, events.event);
+      for (let index = first; index < end; index++) {
+        events.read(index);
+        if (events.describesLate) encoder.describe(state, events.event);
+        encoder.push(state, events.event);
+        if (everyPrefix) rows.writeChanges(state);
+      }
+      if (!everyPrefix) rows.writeWhole(state);
+    }
+    return { features: encoder.features.length, caseStart, ...rows.finish() };
+  }
+}

@@ -1,0 +1,33 @@
+/** Up to so many deeds, a scan is quicker than an index, and allocates nothing. */
+export const FEW_DEEDS = 48;
+
+/** Who has done which activity in one case, each pair once. */
+export class PersonActivities {
+  readonly people: number[] = [];
+  readonly activities: number[] = [];
+  count = 0;
+  /** For each deed, the same person's one before, or -1. */
+  readonly before: number[] = [];
+  readonly #latest = new Map<number, number>();
+
+  /** The place of a person's latest deed, or -1. `before` leads to the others. */
+  latestOf(person: number): number {
+    if (this.count > FEW_DEEDS) return this.#latest.get(person) ?? -1;
+    let at = this.count - 1;
+    while (at >= 0 && this.people[at] !== person) at--;
+    return at;
+  }
+
+  add(person: number, activity: number): void {
+    this.before[this.count] = this.latestOf(person);
+    this.people[this.count] = person;
+    this.activities[this.count++] = activity;
+    if (this.count <= FEW_DEEDS) return;
+    for (let at = this.#latest.size ? this.count - 1 : 0; at < this.count; at++) this.#latest.set(this.people[at], at);
+  }
+
+  clear(): void {
+    if (this.count > FEW_DEEDS) this.#latest.clear();
+    this.count = 0;
+  }
+}

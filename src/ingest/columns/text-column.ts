@@ -1,0 +1,93 @@
+import { withRoom } from "../../core/arrays.ts";
+import { InputError } from "../../core/errors.ts";
+import { counted, quoted } from "../../core/words.ts";
+import type { TextColumn } from "../../log/log.ts";
+import { LIMITS } from "../limits.ts";
+
+/** A recent text takes four numbers: a few of its characters in two (all, if it is short), its length, and its code. */
+const ENTRY = 4;
+const SHORT = 8;
+const MOST_RECENT = 4096;
+
+/** Numbers the distinct texts of one column, without their surrounding spaces. The empty text has code 0. */
+export class TextCodes {
+  readonly name: string;
+  readonly texts: string[] = [""];
+  readonly #codeOf = new Map<string, number>([["", 0]]);
+  /** Spares the Map most look-ups. A short text is known by its entry alone, with one read of memory. */
+  #recent = new Int32Array(64 * ENTRY);
+
+  constructor(name: string) {
+    this.name = name;
+  }
+
+  codeOf(text: string): number {
+    if (!text) return 0;
+    let low = text.length > SHORT ? text.charCodeAt(text.length >> 1) : 0;
+    let high = 0;
+    let bits = 0;
+    for (let at = text.length > SHORT ? text.length - 3 : 0; at < text.length; at++) {
+      const unit = text.charCodeAt(at);
+      bits |= unit;
+      high = (high << 8) | (low >>> 24);
+      low = (low << 8) | unit;
+    }
+    // A character beyond one byte spills into its neighbour, so such a text counts as long.
+    const length = bits < 256 ? text.length : text.length + SHORT;
+    const recent = this.#recent;
+    const hash = Math.imul(low ^ Math.imul(high + length, 0x85ebca6b), 0x9e3779b1);
+    const place = (hash >>> (Math.clz32(recent.length) + 1)) & -ENTRY;
+    const isAlike = recent[place] === low && recent[place + 1] === high && recent[place + 2] === length;
+    if (isAlike && (length <= SHORT || this.texts[recent[place + 3]] === text)) return recent[place + 3];
+    const code = this.#codeOf.get(text) ?? this.#add(text);
+    recent[place] = low;
+    recent[place + 1] = high;
+    recent[place + 2] = length;
+    recent[place + 3] = code;
+    if (recent.length < ENTRY * Math.min(MOST_RECENT, 4 * this.texts.length))
+      this.#recent = new Int32Array(2 * recent.length);
+    return code;
+  }
+
+  #add(untrimmed: string): number {
+    const trimmed = untrimmed.trim();
+    const known = trimmed.length < untrimmed.length ? this.#codeOf.get(trimmed) : undefined;
+    if (known !== undefined) return known;
+    if (this.texts.length > LIMITS.distinctValues) {
+      throw new InputError(
+        `${quoted(this.name)} has over ${counted(LIMITS.distinctValues, "value")}. Leave it out with --ignore.`,
+      );
+    }
+    if (trimmed.length > LIMITS.valueLength)
+      throw new InputError(
+        `${quoted(this.name)} has a value of over a million characters: ${quoted(trimmed)}. Shorten it, or --ignore the column.`,
+      );
+    // V8 keeps a whole chunk of the file alive for a slice of it; joining and cutting again makes a true copy.
+    const text = ` ${trimmed}`.slice(1);
+    this.#codeOf.set(text, this.texts.length);
+    return this.texts.push(text) - 1;
+  }
+}
+
+/** Collects a column of text, keeping each distinct value once. */
+export class TextColumnBuilder extends TextCodes {
+  #codes: Int32Array = new Int32Array(0);
+
+  set(row: number, text: string): void {
+    const code = this.codeOf(text);
+    if (code === 0) return;
+    if (row >= this.#codes.length) this.#codes = withRoom(this.#codes, row + 256);
+    this.#codes[row] = code;
+  }
+
+  /** The code at `row`; 0 when nothing was set. */
+  code(row: number): number {
+    return row < this.#codes.length ? this.#codes[row] : 0;
+  }
+
+  finish(rows: number): TextColumn {
+    const codes = this.#codes.length >= rows ? this.#codes.subarray(0, rows) : new Int32Array(rows);
+    if (this.#codes.length < rows) codes.set(this.#codes);
+    return { codes, texts: this.texts };
+  }
+}

@@ -1,0 +1,163 @@
+import { errorAt, InputError } from "../../core/errors.ts";
+import { quoted, thousands } from "../../core/words.ts";
+import type { EventLog, Layout } from "../../log/log.ts";
+import { assembleLog } from "../assemble.ts";
+import { TextColumnBuilder } from "../columns/text-column.ts";
+import type { TextSource } from "../io/text-source.ts";
+import { LIMITS } from "../limits.ts";
+import type { ReadSettings } from "../settings.ts";
+import { momentText } from "../time/clock-columns.ts";
+import { TimeColumn } from "../time/time-column.ts";
+import { looksLikeDate } from "../time/timestamps.ts";
+import { readRows, tableHead } from "./table.ts";
+import { columnNames, findColumns, headerRow, isLogHeader, type TableColumns } from "./table-columns.ts";
+
+export async function readCsvLog(source: TextSource, settings: ReadSettings): Promise<EventLog> {
+  const head = tableHead(source, isLogHeader);
+  if (!head.rows.length) throw new InputError(`${source.name} is empty. Export the log again.`);
+  const titleRows = headerRow(head.rows);
+  const header = head.rows[titleRows];
+  if (header.some(looksLikeDate)) {
+    throw new InputError(`${source.name} has no header row. Add a first line that names the columns.`);
+  }
+  if (titleRows) settings.notices.push(`Skipped the title above the header: ${quoted(head.rows[0].join(" ").trim())}.`);
+  const table = new TableLog(header, head.rows.slice(titleRows + 1), settings);
+  let rowsToSkip = titleRows + 1;
+  await readRows(source, head, (cells, line) => {
+    if (rowsToSkip) rowsToSkip--;
+    else table.add(cells, line);
+  });
+  return table.finish(source.converted ?? "csv", head.separator === ";" ? "," : ".");
+}
+
+/** Turns rows of text, one for each event, into a log. */
+export class TableLog {
+  readonly #settings: ReadSettings;
+  readonly #names: readonly string[];
+  readonly #columns: TableColumns;
+  /** By column; empty for the times and for what is ignored. */
+  readonly #texts: (TextColumnBuilder | undefined)[];
+  readonly #time?: TimeColumn;
+  readonly #start?: TimeColumn;
+  /** Header cells that are only a trailing separator need no value below them. */
+  readonly #width: number;
+  #events = 0;
+  #repeatedHeaders?: { readonly line: number; count: number };
+
+  constructor(header: readonly string[], firstRows: readonly (readonly string[])[], settings: ReadSettings) {
+    if (header.length > LIMITS.attributes) {
+      throw new InputError(`${settings.file} has over ${LIMITS.attributes} columns. Export fewer.`);
+    }
+    const names = columnNames(header);
+    settings.choices.onNames?.({ columns: names });
+    const columns = findColumns(names, firstRows, settings);
+    this.#settings = settings;
+    this.#names = names;
+    this.#columns = columns;
+    this.#width = 1 + header.findLastIndex(Boolean);
+    this.#texts = names.map((name, column) => {
+      const isKey = column === columns.case || column === columns.activity;
+      const isTime = timePlaces(columns).includes(column);
+      return isKey || !(isTime || settings.isIgnored(name)) ? new TextColumnBuilder(name) : undefined;
+    });
+    if (columns.time !== undefined) this.#time = new TimeColumn(names[columns.time.column], settings);
+    if (columns.start !== undefined) this.#start = new TimeColumn(names[columns.start.column], settings);
+  }
+
+  add(cells: readonly string[], line: number): void {
+    const texts = this.#texts;
+    const columns = this.#columns;
+    if (cells.length !== texts.length) this.#checkWidth(cells, line);
+    if (cells[columns.case] === this.#names[columns.case] && this.#isHeader(cells)) {
+      this.#repeatedHeaders ??= { line, count: 0 };
+      this.#repeatedHeaders.count++;
+      return;
+    }
+    const event = this.#events++;
+    const width = Math.min(cells.length, texts.length);
+    for (let column = 0; column < width; column++) texts[column]?.set(event, cells[column]);
+    if (!texts[columns.case]?.code(event)) throw this.#gap("case id", columns.case, line);
+    if (!texts[columns.activity]?.code(event)) throw this.#gap("activity", columns.activity, line);
+    if (columns.time === undefined) return;
+    const start = columns.start === undefined ? "" : momentText(cells, columns.start);
+    // Work that has begun and not ended is placed at its start.
+    const time = momentText(cells, columns.time) || start;
+    if (!time) throw this.#gap("time", columns.time.column, line);
+    this.#time?.set(event, time, line);
+    if (start) this.#start?.set(event, start, line);
+  }
+
+  finish(format: Layout["format"], likelyMark: "." | ","): EventLog {
+    const { case: caseColumn, activity, time, start } = this.#columns;
+    const [names, events] = [this.#names, this.#events];
+    const builders = this.#texts.filter((builder) => builder !== undefined);
+    const [cases, activities] = [caseColumn, activity].map((column) => this.#texts[column] as TextColumnBuilder);
+    const { codes, texts } = cases.finish(events);
+    const mangled = texts.find((id) => id.length < 16 && /^\d[.,]\d+E\+\d+$/.test(id));
+    if (mangled)
+      this.#settings.notices.push(
+        `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`,
+      );
+    if (this.#repeatedHeaders) {
+      const { line, count } = this.#repeatedHeaders;
+      const more = count > 1 ? `, and ${thousands(count - 1)} more` : "";
+      this.#settings.notices.push(`Skipped the repeated header on line ${line}${more}.`);
+    }
+    const times = this.#time?.finish(events, this.#start);
+    const unnamedAndEmpty = (builder: TextColumnBuilder): boolean =>
+      builder.texts.length === 1 && names.indexOf(builder.name) >= this.#width;
+    const parts = {
+      layout: {
+        format,
+        caseColumn: cases.name,
+        activityColumn: activities.name,
+        timeColumn: time && names[time.column],
+        startColumn: start && names[start.column],
+        dateOrder: times?.order,
+        ignored: names.filter((_, column) => !this.#texts[column] && !timePlaces(this.#columns).includes(column)),
+      },
+      caseIds: texts.slice(1),
+      caseOfEvent: codes.map((code) => code - 1),
+      activity: activities.finish(events),
+      time: times?.times,
+      offsets: times?.offsets,
+      began: this.#start?.finish(events, this.#time).times,
+      eventColumns: builders.filter(
+        (builder) => builder !== cases && builder !== activities && !unnamedAndEmpty(builder),
+      ),
+      caseColumns: [],
+      likelyMark,
+      strayEvents: 0,
+    };
+    return assembleLog(parts, this.#settings);
+  }
+
+  /** An exact copy is told without searching it for known names, which is slow. */
+  #isHeader(cells: readonly string[]): boolean {
+    const { activity } = this.#columns;
+    return cells[activity] === this.#names[activity] || isLogHeader(cells);
+  }
+
+  #checkWidth(cells: readonly string[], line: number): void {
+    const { length } = this.#names;
+    const { case: caseColumn, activity } = this.#columns;
+    const tooShort = cells.length <= Math.max(caseColumn, activity, ...timePlaces(this.#columns));
+    if (!tooShort && !cells.slice(length).some((cell) => cell.trim())) return;
+    const remedy = tooShort
+      ? `Fill in ${quoted(this.#names[cells.length])} and what follows, or remove the row.`
+      : "Put quotes around values that hold the separator.";
+    const problem = `the row ${quoted(cells.join(" | "))} has ${cells.length} of ${length} columns`;
+    throw errorAt(this.#settings.file, line, `${problem}. ${remedy}`);
+  }
+
+  #gap(what: string, column: number, line: number): InputError {
+    const problem = `the row has no ${what} in ${quoted(this.#names[column])}`;
+    return errorAt(this.#settings.file, line, `${problem}. Fill it in, or remove the row.`);
+  }
+}
+
+function timePlaces({ time, start }: TableColumns): number[] {
+  return [time?.column, time?.clock, time?.half, start?.column, start?.clock, start?.half].filter(
+    (column) => column !== undefined,
+  );
+}

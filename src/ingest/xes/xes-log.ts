@@ -1,0 +1,209 @@
+import { withRoom } from "../../core/arrays.ts";
+import { InputError } from "../../core/errors.ts";
+import { counted, folded, listed } from "../../core/words.ts";
+import { chosenColumn } from "../../log/column-names.ts";
+import { CASE_PREFIX, type EventLog, findName, type TextColumn } from "../../log/log.ts";
+import { assembleLog } from "../assemble.ts";
+import { TextCodes, TextColumnBuilder } from "../columns/text-column.ts";
+import { LIMITS } from "../limits.ts";
+import type { ReadSettings } from "../settings.ts";
+import { TimeColumn } from "../time/time-column.ts";
+
+/** Null for an ignored attribute. */
+type Column = TextColumnBuilder | TimeColumn | null;
+
+/** The attributes of all traces, or of all events. */
+export interface Scope {
+  readonly prefix: string;
+  readonly keys: TextCodes;
+  /** By the code of their key. An attribute with an empty key cannot be named, so it has no column. */
+  readonly columns: Column[];
+  /** The trace or event that is being read. */
+  row: number;
+}
+
+const NAME = "concept:name";
+const TIME = "time:timestamp";
+const UNNAMED = "(no name)";
+const MOST_LIST_LENGTH = 1000;
+
+/** Collects the traces and events of an XES file in columns. */
+export class XesLog {
+  readonly traces: Scope = { prefix: CASE_PREFIX, keys: new TextCodes("key"), columns: [null], row: -1 };
+  readonly events: Scope = { prefix: "", keys: new TextCodes("key"), columns: [null], row: -1 };
+  strayEvents = 0;
+  readonly #settings: ReadSettings;
+  readonly #classifiers = new Map<string, string[]>();
+  readonly #ignored: string[] = [];
+  #caseOfEvent: Int32Array = new Int32Array(1024);
+  #time?: { name: string; column: TimeColumn };
+
+  constructor(settings: ReadSettings) {
+    this.#settings = settings;
+  }
+
+  addClassifier(name = "", keys = ""): void {
+    const unquoted = Array.from(keys.matchAll(/'([^']*)'|\S+/g), ([key, inQuotes]) => inQuotes ?? key);
+    this.#classifiers.set(name, unquoted);
+  }
+
+  openTrace(): Scope {
+    this.traces.row++;
+    return this.traces;
+  }
+
+  openEvent(): Scope {
+    const event = ++this.events.row;
+    this.#caseOfEvent = withRoom(this.#caseOfEvent, event + 1);
+    this.#caseOfEvent[event] = this.traces.row;
+    return this.events;
+  }
+
+  set(scope: Scope, key: string, value: string, line: number): void {
+    if (value) this.#column(scope, key)?.set(scope.row, value, line);
+  }
+
+  /** The items of a list share their key, so their values are joined. */
+  append(scope: Scope, key: string, value: string): void {
+    const column = value && this.#column(scope, key);
+    if (!(column instanceof TextColumnBuilder)) return;
+    const before = column.texts[column.code(scope.row)];
+    if (before.length > MOST_LIST_LENGTH) column.set(scope.row, before.endsWith("...") ? before : `${before}, ...`);
+    else column.set(scope.row, before ? `${before}, ${value}` : value);
+  }
+
+  finish(): EventLog {
+    const { file, notices, choices } = this.#settings;
+    const events = this.events.row + 1;
+    const [caseColumns, eventColumns] = [this.traces, this.events].map(({ columns }) =>
+      columns.filter((column) => column instanceof TextColumnBuilder),
+    );
+    const namesIn = ({ prefix, keys }: Scope): string[] => keys.texts.slice(1).map((key) => prefix + key);
+    choices.onNames?.({ columns: [...namesIn(this.traces), ...namesIn(this.events), ...this.#classifiers.keys()] });
+    if (choices.timeColumn !== undefined && !this.#time) {
+      chosenColumn(file, namesIn(this.events), choices.timeColumn, "--time-column");
+    }
+    const [ids] = this.#take(caseColumns, "case", CASE_PREFIX + NAME);
+    const activityColumn = this.#wanted("activity") ?? NAME;
+    const activityParts = this.#take(eventColumns, "activity", NAME);
+    const times = this.#time?.column.finish(events);
+    const untimed = times && countNaN(times.times);
+    if (untimed) notices.push(`No time is given for ${counted(untimed, "event")}; their cases keep the file's order.`);
+    if (this.strayEvents) notices.push(`Left out ${counted(this.strayEvents, "event")} outside every trace.`);
+    const parts = {
+      layout: {
+        format: "xes" as const,
+        caseColumn: ids?.name ?? CASE_PREFIX + NAME,
+        activityColumn: activityParts.length === 1 ? activityParts[0].name : activityColumn,
+        timeColumn: this.#time?.name,
+        dateOrder: times?.order,
+        ignored: this.#ignored,
+      },
+      caseIds: this.#caseIds(ids),
+      caseOfEvent: this.#caseOfEvent.subarray(0, events),
+      activity: this.#activities(activityParts, events),
+      time: times?.times,
+      offsets: times?.offsets,
+      eventColumns,
+      caseColumns,
+      likelyMark: "." as const,
+      strayEvents: this.strayEvents,
+    };
+    return assembleLog(parts, this.#settings);
+  }
+
+  #wanted(role: "case" | "activity" | "time"): string | undefined {
+    const { choices, remembered } = this.#settings;
+    return choices[`${role}Column`] ?? (remembered?.format === "xes" ? remembered[`${role}Column`] : undefined);
+  }
+
+  #column(scope: Scope, key: string): Column {
+    const code = scope.keys.codeOf(key);
+    if (code === scope.columns.length) scope.columns.push(this.#newColumn(scope, scope.keys.texts[code]));
+    return scope.columns[code];
+  }
+
+  #newColumn(scope: Scope, key: string): Column {
+    const { file, isIgnored } = this.#settings;
+    if (scope.columns.length > LIMITS.attributes) {
+      throw new InputError(`${file} has over ${LIMITS.attributes} different attributes. Export fewer.`);
+    }
+    const name = scope.prefix + key;
+    let column: Column = null;
+    if (key !== NAME && isIgnored(name)) this.#ignored.push(name);
+    else if (scope === this.events && !this.#time && folded(key) === folded(this.#wanted("time") ?? TIME)) {
+      column = new TimeColumn(name, this.#settings);
+      this.#time = { name, column };
+    } else column = new TextColumnBuilder(name);
+    return column;
+  }
+
+  /** Removes from `columns` those that play `role`: one, none, or the several keys of a classifier. */
+  #take(columns: TextColumnBuilder[], role: "case" | "activity", usual: string): TextColumnBuilder[] {
+    const wanted = this.#wanted(role);
+    const names = columns.map(({ name }) => name);
+    const keys = role === "activity" ? this.#classifiers.get(wanted ?? "") : undefined;
+    // Classifiers may leave keys that hold spaces unquoted.
+    const wantedKeys = keys && !names.includes(keys.join(" ")) ? keys : [keys?.join(" ") ?? wanted];
+    const taken = wantedKeys.flatMap((key) => {
+      if (key === undefined || key === usual) return columns[names.indexOf(usual)] ?? [];
+      if (!names.length) return [];
+      return columns[chosenColumn(this.#settings.file, names, key, `--${role}-column`)];
+    });
+    for (const { name } of taken)
+      columns.splice(
+        findName(
+          columns.map((column) => column.name),
+          name,
+        ),
+        1,
+      );
+    return taken;
+  }
+
+  #caseIds(ids: TextColumnBuilder | undefined): string[] {
+    if (
+      ids?.texts.length === this.traces.row + 2 &&
+      ids.texts.every((_, code) => !code || ids.code(code - 1) === code)
+    ) {
+      return ids.texts.slice(1);
+    }
+    const taken = new Set<string>();
+    const repeated: string[] = [];
+    let unnamed = 0;
+    for (let trace = 0; trace <= this.traces.row; trace++) {
+      const given = ids?.texts[ids.code(trace)];
+      let id = given || `trace ${trace + 1}`;
+      if (!given) unnamed++;
+      if (taken.has(id)) repeated.push(id);
+      while (taken.has(id)) id = `${id} (trace ${trace + 1})`;
+      taken.add(id);
+    }
+    const { notices } = this.#settings;
+    if (unnamed) notices.push(`No name is given for ${counted(unnamed, "trace")}; they go by their number.`);
+    if (repeated.length) notices.push(`Later traces that repeat a name get their number added: ${listed(repeated)}.`);
+    return [...taken];
+  }
+
+  #activities(parts: readonly TextColumnBuilder[], events: number): TextColumn {
+    const column = parts.length === 1 ? parts[0] : new TextColumnBuilder(NAME);
+    let unnamed = 0;
+    for (let event = 0; event < events; event++) {
+      if (parts.length > 1) column.set(event, parts.map((part) => part.texts[part.code(event)]).join("+"));
+      if (column.code(event)) continue;
+      column.set(event, UNNAMED);
+      unnamed++;
+    }
+    if (unnamed) {
+      const remedy = "Pick another attribute with --activity-column.";
+      this.#settings.notices.push(`No activity is given for ${counted(unnamed, "event")}, now "${UNNAMED}". ${remedy}`);
+    }
+    return column.finish(events);
+  }
+}
+
+function countNaN(values: Float64Array): number {
+  let count = 0;
+  for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) count++;
+  return count;
+}

@@ -1,0 +1,42 @@
+import { setImmediate } from "node:timers/promises";
+import type { MonitorBackend } from "./backend.ts";
+
+const AT_ONCE = 50;
+
+/** A case is scored afresh at its next event anyway. This brings the page up to date sooner, between requests. */
+export class Rescorer {
+  readonly #watch: MonitorBackend;
+  #running = false;
+  #stopped = false;
+
+  constructor(watch: MonitorBackend) {
+    this.#watch = watch;
+  }
+
+  start(): void {
+    if (this.#running) return;
+    this.#running = true;
+    this.#rescore()
+      .catch(() => {})
+      .finally(() => {
+        this.#running = false;
+      });
+  }
+
+  stop(): void {
+    this.#stopped = true;
+  }
+
+  async #rescore(): Promise<void> {
+    const { station } = this.#watch;
+    const { scorer } = station;
+    for (const tracker of this.#watch.trackers()) {
+      for (const [at, running] of [...tracker.registry.cases.values()].entries()) {
+        if (at % AT_ONCE === 0) await setImmediate();
+        if (this.#stopped) return;
+        if (station.scorer !== scorer) return this.#rescore();
+        tracker.refresh(running);
+      }
+    }
+  }
+}

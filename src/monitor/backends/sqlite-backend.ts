@@ -1,0 +1,144 @@
+import { join } from "node:path";
+import { messageOf } from "../../core/errors.ts";
+import type { Model } from "../../model/model.ts";
+import { fingerprint, modelText, parseModel } from "../../model/model-file.ts";
+import { Database, type Schema } from "../../serve/database.ts";
+import { MonitorContext } from "../engine/context.ts";
+import type { Journal, StreamState } from "../engine/journal.ts";
+import { Scorer } from "../engine/scorer.ts";
+import { Tracker } from "../engine/tracker.ts";
+import { checkSameProcess, type MonitorOptions } from "../options.ts";
+import type { Result } from "../results.ts";
+import type { MonitorBackend } from "./backend.ts";
+import { type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
+import { keepReply, keptReply } from "./stored-replies.ts";
+
+export const SCHEMA: Schema = {
+  kind: "a monitor's store",
+  id: 0x6f706d6e,
+  steps: [
+    `CREATE TABLE events (id INTEGER PRIMARY KEY, case_id TEXT NOT NULL, json TEXT NOT NULL);
+     CREATE INDEX events_by_case ON events (case_id);
+     CREATE TABLE cases (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+     CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)`,
+    `CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
+     CREATE INDEX replies_by_time ON replies (at)`,
+  ],
+};
+
+/** The hash of the model that the monitor was started with, and the one that was swapped in for it. */
+interface Models {
+  readonly given: string;
+  readonly activities: readonly string[];
+  readonly swapped?: string;
+}
+
+/** A monitor whose every event, case and alarm is on disk before it answers. */
+export class SqliteBackend implements MonitorBackend {
+  readonly station: MonitorContext;
+  #trouble?: string;
+  readonly #database: Database;
+  readonly #given: string;
+  /** Dropped when a write fails, since it is then ahead of the disk. */
+  #tracker?: Tracker;
+
+  static async open(folder: string, options: MonitorOptions): Promise<SqliteBackend> {
+    const station = new MonitorContext(options);
+    const database = new Database(join(folder, "monitor.db"), SCHEMA);
+    try {
+      const watch = new SqliteBackend(station, database);
+      const models = watch.#fact<Models>("models");
+      if (models?.swapped && models.given === watch.#given) {
+        station.swap(await parseModel(models.swapped, `the model in ${folder}`));
+        station.say("The model that was swapped in stays in use, until --model names another file.");
+      } else {
+        checkSameProcess(models?.activities ?? [], options.model);
+        watch.trackers()[0].checkReadable(options.model);
+        watch.#keepModel(options.model, undefined);
+      }
+      watch.trackers();
+      return watch;
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  }
+
+  private constructor(station: MonitorContext, database: Database) {
+    this.station = station;
+    this.#database = database;
+    this.#given = fingerprint(station.model);
+  }
+
+  /** After a failure the disk is tried again, since a load balancer sends no events to a monitor in trouble. */
+  get trouble(): string | undefined {
+    if (this.#trouble && this.#database.hasRoom()) this.#trouble = undefined;
+    return this.#trouble;
+  }
+
+  trackers(): [Tracker] {
+    if (!this.#tracker) {
+      this.#tracker = new Tracker(this.station, journalIn(this.#database));
+      this.#tracker.restore(this.#fact<StreamState>("stream"), this.#database.records("SELECT json FROM cases"));
+    }
+    return [this.#tracker];
+  }
+
+  async accept(lines: readonly string[], request?: KeyedRequest): Promise<Result[]> {
+    const kept = request && keptReply(this.#database, request.key);
+    if (request && kept) return repeatedReply(request, kept);
+    const [tracker] = this.trackers();
+    let results: Result[] = [];
+    try {
+      this.#database.write(() => {
+        results = tracker.observe(lines);
+        this.#keepFact("stream", tracker.state);
+        if (request) keepReply(this.#database, request.key, packedReply(request, results));
+      });
+      this.#trouble = undefined;
+      return results;
+    } catch (error) {
+      this.#tracker = undefined;
+      this.station.scorer = new Scorer(this.station.model);
+      this.#trouble = messageOf(error);
+      throw error;
+    }
+  }
+
+  swap(model: Model): void {
+    this.station.checkSuccessor(model);
+    this.trackers()[0].checkReadable(model);
+    this.#keepModel(model, modelText(model));
+    this.station.swap(model);
+  }
+
+  async close(): Promise<void> {
+    this.#database.close();
+  }
+
+  #keepModel({ plan: { activities } }: Model, swapped: string | undefined): void {
+    this.#database.write(() => this.#keepFact("models", { given: this.#given, activities, swapped }));
+  }
+
+  #fact<Fact>(name: string): Fact | undefined {
+    return this.#database.records<Fact>("SELECT json FROM facts WHERE name = ?", name)[0];
+  }
+
+  #keepFact(name: string, fact: Models | StreamState): void {
+    this.#database.run("REPLACE INTO facts VALUES (?, ?)", name, JSON.stringify(fact));
+  }
+}
+
+function journalIn(database: Database): Journal {
+  const key = JSON.stringify;
+  return {
+    eventsOf: (id) =>
+      database
+        .all<{ json: string }>("SELECT json FROM events WHERE case_id = ? ORDER BY id", key(id))
+        .map(({ json }) => json),
+    addEvent: (id, line) => database.run("INSERT INTO events (case_id, json) VALUES (?, ?)", key(id), line),
+    dropEvents: (id) => database.run("DELETE FROM events WHERE case_id = ?", key(id)),
+    keep: (record) => database.run("REPLACE INTO cases VALUES (?, ?)", key(record.id), JSON.stringify(record)),
+    forget: (id) => database.run("DELETE FROM cases WHERE id = ?", key(id)),
+  };
+}

@@ -1,0 +1,145 @@
+import { crc32 } from "node:zlib";
+import type { Redis } from "ioredis";
+import { checkWhole } from "../../core/checks.ts";
+import { InputError, NotSaved } from "../../core/errors.ts";
+import { quoted } from "../../core/words.ts";
+import { redisFault } from "../../jobs/remote/redis.ts";
+import { type EventReader, recordOf } from "../input/event-reader.ts";
+import type { Refused } from "../results.ts";
+import type { KeyedRequest } from "./idempotency.ts";
+import { queuedOnce } from "./queued-once.ts";
+
+export interface StreamOptions {
+  /** The name that all of one stream's keys start with. "offpath" by default. */
+  readonly stream?: string;
+  /** Fixed by whoever comes first. 16 by default. */
+  readonly partitions?: number;
+}
+
+export const MOST_PARTITIONS = 1024;
+
+/**
+ * Runs commands, each given as its length and its words, if the first key has this value or, for "", none. Redis does
+ * not roll a script back, so what could stop it midway is checked first: each key's type and, from Redis 7 on, the
+ * user's rights.
+ */
+const IF_EQUAL = `
+if (redis.call("GET", KEYS[1]) or "") ~= ARGV[1] then return false end
+local types = { H = "hash", X = "stream", Z = "zset" }
+local starts, checked, at = {}, {}, 2
+while at <= #ARGV do
+  local last, name, key = at + tonumber(ARGV[at]), ARGV[at + 1]:upper(), ARGV[at + 2]
+  if name == "XREADGROUP" then key = ARGV[last - 1] elseif name == "XGROUP" then key = ARGV[at + 3] end
+  if not checked[name .. key] then
+    checked[name .. key] = true
+    local wanted, found = types[name:sub(1, 1)], redis.call("TYPE", key).ok
+    if wanted and found ~= wanted and found ~= "none" then
+      return redis.error_reply("WRONGTYPE " .. key .. " is a " .. found .. ", not a " .. wanted .. ". Delete or rename it")
+    end
+    if redis.acl_check_cmd and not redis.acl_check_cmd(unpack(ARGV, at + 1, last)) then
+      return redis.error_reply("NOPERM this user may not run " .. name .. " on " .. key)
+    end
+  end
+  starts[#starts + 1] = at
+  at = last + 1
+end
+local replies = {}
+for place, start in ipairs(starts) do
+  replies[place] = redis.call(unpack(ARGV, start + 1, start + tonumber(ARGV[start])))
+end
+return replies`;
+
+export type Command = readonly (string | number)[];
+
+/** The keys of one partitioned stream of events in Redis. */
+export class Streams {
+  readonly redis: Redis;
+  readonly name: string;
+  readonly partitions: number;
+
+  static async open(redis: Redis, { stream = "offpath", partitions }: StreamOptions): Promise<Streams> {
+    checkWhole("--partitions", partitions, 1, MOST_PARTITIONS);
+    if (!/^[\w.:-]{1,100}$/.test(stream))
+      throw new InputError(`--stream ${quoted(stream)} may hold only letters, digits and . : - _`);
+    const known = Number(await redis.get(`${stream}:partitions`));
+    const streams = new Streams(redis, stream, partitions ?? (known || 16));
+    await streams.confirmPartitions();
+    return streams;
+  }
+
+  private constructor(redis: Redis, name: string, partitions: number) {
+    this.redis = redis;
+    this.name = name;
+    this.partitions = partitions;
+  }
+
+  /** States the count unless Redis has one, which it no longer does after a restart without its data. */
+  async confirmPartitions(): Promise<void> {
+    const agreed = Number(await this.agreeOn("partitions", this.partitions));
+    if (agreed === this.partitions) return;
+    const problem = `The stream ${this.name} has ${agreed} partitions, not ${this.partitions}`;
+    throw new InputError(`${problem}. Start without --partitions, or name a new --stream.`);
+  }
+
+  /** Sets one of the stream's values unless Redis has it, and returns the one that holds. */
+  async agreeOn(kind: string, value: string | number): Promise<string> {
+    const [, agreed] = await this.evenIfFull([
+      ["SET", this.key(kind), value, "NX"],
+      ["GET", this.key(kind)],
+    ]);
+    return agreed as string;
+  }
+
+  key(kind: string, partition?: number): string {
+    return partition === undefined ? `${this.name}:${kind}` : `${this.name}:${kind}:${partition}`;
+  }
+
+  partitionOf(id: string): number {
+    return crc32(id) % this.partitions;
+  }
+
+  /** The replies, or null if `key` no longer has `value`. */
+  ifEqual(key: string, value: string, commands: readonly Command[]): Promise<unknown[] | null> {
+    const words = commands.flatMap((command) => [command.length, ...command]);
+    return this.redis.call("EVAL", [IF_EQUAL, 1, key, value, ...words]) as Promise<unknown[] | null>;
+  }
+
+  /**
+   * For the small writes without which a full Redis could not be drained. Redis checks its memory at a script's first
+   * write only, and lets a deletion pass.
+   */
+  async evenIfFull(commands: readonly Command[]): Promise<unknown[]> {
+    const absent = this.key("absent");
+    const replies = await this.ifEqual(absent, "", [["DEL", absent], ...commands]);
+    if (!replies) throw new Error(`the key ${absent} is in the way. Delete it`);
+    return replies.slice(1);
+  }
+
+  /** Adds each event to its case's partition, in one transaction. */
+  async send(
+    lines: readonly string[],
+    reader: EventReader,
+    request?: KeyedRequest,
+  ): Promise<(Refused | { queued: true })[]> {
+    const commands: string[][] = [];
+    const results = lines.map((line): Refused | { queued: true } => {
+      try {
+        reader.read(recordOf(line));
+      } catch (error) {
+        if (error instanceof InputError) return { error: error.message };
+        throw error;
+      }
+      commands.push(["xadd", this.key("events", this.partitionOf(reader.case)), "*", "event", line]);
+      return { queued: true };
+    });
+    if (request) return queuedOnce(this, request, commands, results);
+    const replies = await this.redis
+      .multi(commands)
+      .exec()
+      .catch((error): [unknown][] => [[error]]);
+    const failure = replies?.find(([error]) => error)?.[0];
+    if (failure)
+      throw new NotSaved(`Redis did not confirm the events (${redisFault(failure)}). Send them again, with their ids.`);
+    return results;
+  }
+}

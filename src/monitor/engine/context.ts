@@ -1,0 +1,55 @@
+import type { Model } from "../../model/model.ts";
+import {
+  checkEarly,
+  checkSameProcess,
+  type Limits,
+  limitsOf,
+  type MonitorOptions,
+  unknownClosings,
+} from "../options.ts";
+import { Drift } from "./drift.ts";
+import { Scorer } from "./scorer.ts";
+
+/** What the trackers of one process share: the options, the model in use, and the counts since the start. */
+export class MonitorContext {
+  readonly options: MonitorOptions;
+  readonly limits: Limits;
+  /** Of the whole stream, of which this process may have only some. */
+  readonly partitions: number;
+  readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, ahead: 0, alarms: 0, crowdedOut: 0 };
+  readonly say: (notice: string) => void;
+  scorer: Scorer;
+  drift: Drift;
+
+  constructor(options: MonitorOptions, partitions = 1) {
+    this.limits = limitsOf(options, partitions);
+    this.options = options;
+    this.partitions = partitions;
+    this.say = options.onNotice ?? (() => {});
+    for (const notice of unknownClosings(options)) this.say(notice);
+    this.scorer = new Scorer(options.model);
+    this.drift = new Drift(options.model, this.say);
+    this.#doubt();
+  }
+
+  get model(): Model {
+    return this.scorer.model;
+  }
+
+  checkSuccessor(model: Model): void {
+    checkEarly(model);
+    checkSameProcess(this.model.plan.activities, model);
+  }
+
+  swap(model: Model): void {
+    this.checkSuccessor(model);
+    this.scorer = new Scorer(model);
+    this.drift = new Drift(model, this.say);
+    this.#doubt();
+  }
+
+  #doubt(): void {
+    if (!this.model.report.quality.betterThanChance)
+      this.say("In training this model was no better than chance could be. Do not rely on its alarms.");
+  }
+}

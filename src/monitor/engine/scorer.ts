@@ -1,0 +1,172 @@
+import { range } from "../../core/arrays.ts";
+import { Explainer } from "../../explain/explainer.ts";
+import { Encoder } from "../../features/encoder.ts";
+import type { FeatureMatrix } from "../../features/rows/matrix.ts";
+import { RowWriter } from "../../features/rows/row-writer.ts";
+import type { CaseState } from "../../features/state/case-state.ts";
+import { NO_BOX, PackedStates } from "../../features/state/packed-states.ts";
+import { FEW_DEEDS } from "../../features/state/person-activities.ts";
+import type { EventRecord } from "../../ingest/read-log.ts";
+import { algorithmOf } from "../../learners/registry.ts";
+import { Executions } from "../../log/lifecycle.ts";
+import { blended } from "../../model/blend.ts";
+import { probability } from "../../model/calibration.ts";
+import { type Model, predictRows, readsInOrder } from "../../model/model.ts";
+import { EventReader } from "../input/event-reader.ts";
+import type { RunningCase } from "./running-case.ts";
+
+const REASONS = 3;
+const LIME_SAMPLES = 1000;
+
+let generations = 0;
+
+/** Scores running cases under one model. Each event adds a row, and `finish` scores all rows at once. */
+export class Scorer {
+  readonly model: Model;
+  readonly generation = generations++;
+  readonly reader: EventReader;
+  /** For stored events, which are read while `reader` holds a new one. */
+  readonly #rereader: EventReader;
+  readonly #encoder: Encoder;
+  readonly #scratch: CaseState;
+  readonly #shelf = new PackedStates();
+  readonly #rows = new RowWriter(1024);
+  readonly #memories: Float32Array[] = [];
+  #matrix?: FeatureMatrix;
+  #explainer?: Explainer;
+
+  constructor(model: Model) {
+    this.model = model;
+    this.reader = new EventReader(model);
+    this.#rereader = new EventReader(model, true);
+    this.#encoder = new Encoder(model.plan);
+    this.#scratch = this.#encoder.newState();
+  }
+
+  get explainer(): Explainer {
+    this.#explainer ??= new Explainer(this.model, this.#encoder.features, undefined, LIME_SAMPLES);
+    return this.#explainer;
+  }
+
+  /** Moves a case on by the event that the reader holds. Under an LSTM, a case may have one row in each batch. */
+  push(own: RunningCase, reader: EventReader = this.reader): void {
+    const state = own.state ?? this.#scratch;
+    if (own.box !== NO_BOX) {
+      this.#shelf.take(own.box, state);
+      if (own.executions) state.executions = own.executions;
+    }
+    own.time = this.#advance(state, reader, own.time);
+    this.#rows.writeWhole(state);
+    if (readsInOrder(this.model)) {
+      own.memory ??= algorithmOf(this.model.parts[0].predictor).newMemory?.() ?? new Float32Array(0);
+      this.#memories.push(own.memory);
+    }
+    if (own.state) return;
+    own.box = this.#shelf.put(state, own.box);
+    own.executions = state.executions.isIdle ? undefined : state.executions;
+    if (own.executions) state.executions = new Executions();
+    // All else in a state is bounded by the model, but a case may meet ever more people.
+    const isLarge = state.done.count > FEW_DEEDS;
+    state.reset();
+    if (isLarge) this.#unshelve(own);
+  }
+
+  /** The score of each row since the last call. */
+  finish(): Float64Array {
+    const { model } = this;
+    const caseStart = range(this.#rows.rows + 1);
+    const matrix = { features: this.#encoder.features.length, caseStart, ...this.#rows.finish() };
+    const [{ predictor, weight }] = model.parts;
+    const advanced =
+      readsInOrder(model) && algorithmOf(predictor).advance?.(predictor, this.#memories.splice(0), matrix);
+    const margins = advanced ? blended([advanced], [weight]) : predictRows(model, matrix).margins;
+    this.#matrix = matrix;
+    const scores = new Float64Array(margins.length);
+    for (let row = 0; row < scores.length; row++) scores[row] = probability(model.link, margins[row]);
+    return scores;
+  }
+
+  /** What raises the score of a row of the last `finish`. An LSTM needs all of the case's events for that. */
+  reasonsFor(row: number, prefix: number, events: () => readonly string[]): string[] {
+    const { explainer } = this;
+    const weighed = explainer.weigh(
+      readsInOrder(this.model) ? this.#prefixesOf(events()) : rowOf(this.#matrix as FeatureMatrix, row),
+      prefix,
+    );
+    return explainer
+      .raising(weighed)
+      .slice(0, REASONS)
+      .map((feature) => explainer.reason(weighed, feature).text);
+  }
+
+  /** Takes a case on from its stored events, and gives it its score. No row may be waiting. */
+  replay(own: RunningCase, lines: readonly string[]): void {
+    this.adopt(own);
+    own.time = null;
+    for (const [at, line] of lines.entries()) {
+      this.#rereader.read(JSON.parse(line));
+      if (this.#rereader.id !== undefined && !own.ended) own.admits(this.#rereader.id);
+      this.push(own, this.#rereader);
+      if (readsInOrder(this.model) || at === lines.length - 1) [own.score] = this.finish();
+      else this.#rows.finish();
+    }
+    if (own.ended) this.adopt(own);
+  }
+
+  /** Stored events as they were scored, under the model's own column names. */
+  recordsOf(lines: readonly string[]): EventRecord[] {
+    let latest = -Infinity;
+    return lines.map((line) => {
+      const record = this.#rereader.plainly(JSON.parse(line), latest);
+      if (this.#rereader.event.time > latest) latest = this.#rereader.event.time;
+      return record;
+    });
+  }
+
+  /** Takes a case on with no events yet. Whatever another model made of it is dropped. */
+  adopt(own: RunningCase): void {
+    if (own.generation === this.generation) this.#shelf.release(own.box);
+    own.generation = this.generation;
+    own.box = NO_BOX;
+    own.state = own.executions = own.memory = undefined;
+  }
+
+  /** An event that comes after a later one of its case counts as happening at that one's time, which is returned. */
+  #advance(state: CaseState, { event, clock }: EventReader, latest: number | null): number | null {
+    if (latest !== null && event.time < latest) event.time = latest;
+    event.wallTime = clock.toWall(event.time);
+    this.#encoder.describe(state, event);
+    this.#encoder.push(state, event);
+    return Number.isNaN(event.time) ? latest : event.time;
+  }
+
+  #unshelve(own: RunningCase): void {
+    own.state = this.#encoder.newState();
+    this.#shelf.take(own.box, own.state);
+    if (own.executions) own.state.executions = own.executions;
+    this.#shelf.release(own.box);
+    own.box = NO_BOX;
+  }
+
+  #prefixesOf(lines: readonly string[]): FeatureMatrix {
+    const [state, rows] = [this.#encoder.newState(), new RowWriter(lines.length)];
+    let latest: number | null = null;
+    for (const line of lines) {
+      this.#rereader.read(JSON.parse(line));
+      latest = this.#advance(state, this.#rereader, latest);
+      rows.writeChanges(state);
+    }
+    return { features: state.features, caseStart: Int32Array.of(0, lines.length), ...rows.finish() };
+  }
+}
+
+function rowOf({ features, rowStart, feature, value }: FeatureMatrix, row: number): FeatureMatrix {
+  const [from, to] = [rowStart[row], rowStart[row + 1]];
+  return {
+    features,
+    caseStart: range(2),
+    rowStart: Int32Array.of(0, to - from),
+    feature: feature.subarray(from, to),
+    value: value.subarray(from, to),
+  };
+}

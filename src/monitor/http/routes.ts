@@ -1,0 +1,101 @@
+import * as z from "zod";
+import { InputError } from "../../core/errors.ts";
+import { MOST_MODEL_BYTES, parseModel } from "../../model/model-file.ts";
+import { type Api, textOf } from "../../serve/api.ts";
+import type { MonitorBackend } from "../backends/backend.ts";
+import { requestOf } from "../backends/idempotency.ts";
+import type { Rescorer } from "../backends/rescorer.ts";
+import { postedEvents } from "../input/posted-events.ts";
+import { resultLine } from "../results.ts";
+import { risksOf, runningView } from "./live-view.ts";
+import { metricsOf } from "./metrics.ts";
+import type { referrerTo } from "./referral.ts";
+import * as schemas from "./schemas.ts";
+
+const MOST_EVENT_BYTES = 16 << 20;
+const JSON_LINES = "application/x-ndjson";
+const DONE = z.object({ done: z.literal(true) });
+
+export function addMonitorRoutes(
+  api: Api,
+  watch: MonitorBackend,
+  rescorer: Rescorer,
+  refer?: ReturnType<typeof referrerTo>,
+): void {
+  const summary =
+    "Takes one event, an array of them or JSON Lines, up to 16 MB, and answers once they are safe. A request that repeats an Idempotency-Key header gets the first answer again";
+  api.on("post", "/api/events", { summary, body: JSON_LINES, returns: JSON_LINES }, async (_, c) => {
+    const text = await textOf(c, MOST_EVENT_BYTES);
+    const request = requestOf(c.req.header("idempotency-key"), text);
+    const { form, lines, numbers } = postedEvents(text, c.req.header("content-type"), watch.station.scorer.reader);
+    const results = await watch.accept(lines, request);
+    if (form === "one" && "error" in results[0]) throw new InputError(results[0].error);
+    const texts = results.map((own, at) =>
+      "queued" in own ? '{"queued":true}\n' : resultLine("error" in own ? { ...own, line: numbers[at] } : own),
+    );
+    const body = form === "array" ? `[${texts.join(",")}]` : texts.join("");
+    return c.body(body, 200, { "Content-Type": form === "lines" ? JSON_LINES : "application/json" });
+  });
+  api.on(
+    "get",
+    "/api/risks",
+    {
+      summary: "The running cases most at risk, or the latest alarms",
+      query: schemas.risksRequest,
+      returns: schemas.risks,
+    },
+    ({ query }) => {
+      const risks = risksOf(watch, query);
+      // Cases also come without a swap, when this monitor takes over a partition.
+      if (risks.outdated) rescorer.start();
+      return { ...risks, canRefer: !!refer };
+    },
+  );
+  api.on(
+    "get",
+    "/api/alarms",
+    { summary: "Every alarm that is still remembered", returns: z.array(schemas.alarm) },
+    () =>
+      watch
+        .trackers()
+        .flatMap(({ registry }) =>
+          [...registry.cases.values()].flatMap(({ alarm }) => alarm ?? []).sort((a, b) => a.number - b.number),
+        ),
+  );
+  api.on(
+    "get",
+    "/api/case",
+    { summary: "An open or alarmed case, with its reasons", query: schemas.caseRequest, returns: schemas.runningCase },
+    ({ query }) => runningView(watch, query.case),
+  );
+  api.on(
+    "post",
+    "/api/referrals",
+    { summary: "Sends a case to the review app", body: schemas.referralRequest, returns: DONE },
+    async ({ body }) => {
+      if (!refer) throw new InputError("This monitor knows no review app. Start it with --review URL.");
+      await refer(await runningView(watch, body.case), body.key);
+      return { done: true as const };
+    },
+  );
+  api.on(
+    "put",
+    "/api/model",
+    { summary: "Swaps in a model file. Open cases and alarms stay", body: "application/json", returns: DONE },
+    async (_, c) => {
+      watch.swap(await parseModel(await textOf(c, MOST_MODEL_BYTES), "the request"));
+      rescorer.start();
+      return { done: true as const };
+    },
+  );
+  api.on(
+    "get",
+    "/health",
+    { summary: "200 while events can be taken, and else 503. It needs no token", returns: schemas.health },
+    (_, c) =>
+      watch.trouble ? c.json({ error: "Events cannot be stored at the moment." }, 503) : { status: "ok" as const },
+  );
+  api.on("get", "/metrics", { summary: "Prometheus metrics", returns: "text/plain" }, (_, c) =>
+    c.body(metricsOf(watch), 200, { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" }),
+  );
+}

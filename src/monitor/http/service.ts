@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import { InputError } from "../../core/errors.ts";
+import type { EventRecord } from "../../ingest/read-log.ts";
+import type { Model } from "../../model/model.ts";
+import type { Api } from "../../serve/api.ts";
+import { checkServeOptions, listen, type ServeOptions } from "../../serve/listen.ts";
+import { makePrivate, storedToken } from "../../serve/token.ts";
+import type { MonitorBackend } from "../backends/backend.ts";
+import type { SharedOptions } from "../backends/redis-backend.ts";
+import { Rescorer } from "../backends/rescorer.ts";
+import { referrerTo } from "./referral.ts";
+import { addMonitorRoutes } from "./routes.ts";
+
+export interface ServiceOptions extends Omit<SharedOptions, "keepEvents">, ServeOptions {
+  /** Shares a stream in this Redis with other monitors. The state is then kept there, and HTTP needs a `port`. */
+  readonly redis?: string;
+  /** Without Redis, the folder that keeps the state: offpath.monitor by default. */
+  readonly store?: string;
+  /** The address of a review app, to which the page can send cases. */
+  readonly review?: string;
+}
+
+export interface MonitorService {
+  readonly url?: string;
+  readonly token?: string;
+  /** As over HTTP. */
+  send(events: readonly (EventRecord | string)[]): ReturnType<MonitorBackend["accept"]>;
+  swap(model: Model): void;
+  close(): Promise<void>;
+}
+
+/** Runs a monitor as a service, which loses no event that it acknowledged and repeats no alarm. */
+export async function serveMonitor(options: ServiceOptions): Promise<MonitorService> {
+  const { redis, store = "offpath.monitor", review } = options;
+  checkServeOptions(options);
+  if (redis !== undefined && options.store !== undefined)
+    throw new InputError("With --redis the state is kept there. Drop --store.");
+  const refer = review === undefined ? undefined : referrerTo(review, options.token);
+  const watch =
+    redis === undefined
+      ? await (await import("../backends/sqlite-backend.ts")).SqliteBackend.open(resolve(store), options)
+      : await (await import("../backends/redis-backend.ts")).RedisBackend.open(redis, options);
+  if (redis === undefined) await makePrivate(store);
+  const rescorer = new Rescorer(watch);
+  const site = {
+    page: "monitor",
+    usualPort: 4681,
+    keptToken: () => ("keptToken" in watch ? watch.keptToken() : storedToken(store)),
+    addRoutes: (api: Api) => addMonitorRoutes(api, watch, rescorer, refer),
+  } as const;
+  const served =
+    redis !== undefined && options.port === undefined
+      ? undefined
+      : await listen(site, options).catch((error) => watch.close().then(() => Promise.reject(error)));
+  rescorer.start();
+  return {
+    url: served?.url,
+    token: served?.token,
+    send: (events) => watch.accept(events.map((event) => (typeof event === "string" ? event : JSON.stringify(event)))),
+    swap(model) {
+      watch.swap(model);
+      rescorer.start();
+    },
+    async close() {
+      rescorer.stop();
+      await served?.close();
+      await watch.close();
+    },
+  };
+}

@@ -1,0 +1,190 @@
+import { InputError } from "../../core/errors.ts";
+import { quoted } from "../../core/words.ts";
+import { bounded, EncodedEvent } from "../../features/state/case-state.ts";
+import { Vocabulary } from "../../features/vocabulary.ts";
+import type { EventRecord } from "../../ingest/read-log.ts";
+import { instantOf } from "../../ingest/time/time-column.ts";
+import { Stamp } from "../../ingest/time/timestamps.ts";
+import { Phase, phaseOf } from "../../log/lifecycle.ts";
+import { dateAt, OffsetDate } from "../../log/offsets.ts";
+import { type LocalClock, localClock } from "../../log/time-zone.ts";
+import { categoryOf, parseNumber, standsForNoNumber } from "../../log/values.ts";
+import type { Model } from "../../model/model.ts";
+import { FieldNames, Role } from "./field-names.ts";
+
+export const MOST_LINE_LENGTH = 1 << 20;
+const MOST_ID_LENGTH = 1000;
+
+export function recordOf(line: string): object {
+  if (line.length > MOST_LINE_LENGTH) throw new InputError("the line is over a million characters long.");
+  try {
+    return JSON.parse(line);
+  } catch {
+    if (line.includes("\0")) throw new InputError("the line is not UTF-8 text. Save the events as UTF-8.");
+    if (/\}\s*\{/.test(line))
+      throw new InputError("the line holds several events. Keep their line ends; curl does with --data-binary.");
+    throw new InputError(`${quoted(line)} is not JSON. Write each event as one object on one line.`);
+  }
+}
+
+/** Reads the events of a stream in the numbers of a model's plan, as `LogEvents` does those of a log. */
+export class EventReader {
+  /** These describe the event that was read last. */
+  readonly event: EncodedEvent;
+  case = "";
+  activity = "";
+  id?: string;
+  /** A field whose value could not be used, if it had one. */
+  unread?: string;
+  /** How far the clock of the event is ahead of UTC: by the model's zone if it has one, or else as written. An event without a time leaves it. */
+  offset = 0;
+  /** The clock on which the model reads the hour and weekday of the event. */
+  readonly clock: Pick<LocalClock, "toWall">;
+  readonly names: FieldNames;
+  readonly #model: Model;
+  readonly #lenient: boolean;
+  readonly #zone: LocalClock;
+  readonly #stamp = new Stamp();
+  readonly #activities: Vocabulary;
+  readonly #categories: (Vocabulary | undefined)[];
+  /** The value for each role, and how well the name of its field fits. */
+  readonly #given: unknown[] = Object.values(Role).map(() => undefined);
+  readonly #fits = new Uint8Array(this.#given.length);
+
+  /** Events that were stored under another model cannot be refused any more, so a `lenient` reader takes what it can. */
+  constructor(model: Model, lenient = false) {
+    this.#lenient = lenient;
+    const { plan, layout } = model;
+    this.event = new EncodedEvent(plan.attributes.length);
+    this.#zone = localClock(layout.timeZone);
+    const followsOffsets = layout.timeZone === undefined && !plan.utcHours;
+    this.clock = followsOffsets ? { toWall: (instant) => instant + this.offset } : this.#zone;
+    this.names = new FieldNames(model);
+    this.#model = model;
+    this.#activities = new Vocabulary(plan.activities);
+    this.#categories = plan.attributes.map(({ values }) => values && new Vocabulary(values));
+  }
+
+  read(record: unknown): void {
+    if (typeof record !== "object" || record === null || Array.isArray(record))
+      throw new InputError("an event must be an object with case, activity and time.");
+    const { event } = this;
+    const given = this.#given.fill(undefined);
+    this.#fits.fill(0);
+    event.values.fill(Number.NaN);
+    this.unread = undefined;
+    for (const key in record) this.#take(key, (record as Record<string, unknown>)[key]);
+
+    this.case = this.#lenient ? textOf(given[Role.case]) : needed(given[Role.case], "case");
+    this.activity = this.#lenient ? textOf(given[Role.activity]) : needed(given[Role.activity], "activity");
+    const id = textOf(this.#lenient ? given[Role.id] : exact(given[Role.id], "id"));
+    // A field that repeats the case's id may do so in every event, and then tells none apart.
+    this.id = id === this.case ? `${id} ${this.activity} ${textOf(given[Role.time])}` : id || undefined;
+    event.activity = this.#activities.placeOf(this.activity);
+    if (event.activity >= 0) this.activity = this.#model.plan.activities[event.activity];
+    event.activityKey = event.activity < 0 ? -keyOf(this.activity) : event.activity;
+    const lifecycle = textOf(given[Role.lifecycle]);
+    event.phase = lifecycle ? phaseOf(lifecycle) : Phase.complete;
+    const person = textOf(given[Role.resource]);
+    event.person = person ? keyOf(person) : 0;
+    event.began = this.#instant(given[Role.start]);
+    event.time = this.#instant(given[Role.time]);
+    if (Number.isNaN(event.time)) event.time = event.began;
+    if (Number.isNaN(event.time) && given[Role.time] !== null && this.#model.plan.time !== undefined && !this.#lenient)
+      throw new InputError('the event has no "time". Give one, or null if it is unknown.');
+  }
+
+  /** An event as a row of the training log would have it, and no earlier than `latest`. An unknown time is left out. */
+  plainly(record: Record<string, unknown>, latest: number): EventRecord {
+    this.read(record);
+    const { layout, plan } = this.#model;
+    const { time, began, values } = this.event;
+    const fields = Object.entries(record).flatMap(([key, value]): [string, EventRecord[string]][] => {
+      const { role, fit, place } = this.names.fieldOf(key);
+      if (place >= 0)
+        return [
+          [
+            plan.attributes[place].name,
+            this.#categories[place] || Number.isNaN(values[place]) ? textOf(value) : values[place],
+          ],
+        ];
+      const column =
+        role === Role.resource ? layout.resourceColumn : role === Role.lifecycle ? layout.lifecycleColumn : undefined;
+      return fit && !column ? [] : [[(fit && column) || key, textOf(value)]];
+    });
+    fields.push([layout.caseColumn, this.case], [layout.activityColumn, this.activity]);
+    const shown = Math.max(latest, time);
+    if (layout.timeColumn && Number.isFinite(shown)) fields.push([layout.timeColumn, dateAt(shown, this.offset)]);
+    if (layout.startColumn && !Number.isNaN(began)) fields.push([layout.startColumn, dateAt(began, this.offset)]);
+    return Object.fromEntries(fields);
+  }
+
+  #take(key: string, value: unknown): void {
+    const { role, fit, place } = this.names.fieldOf(key);
+    if (typeof value === "object" && value !== null && !(value instanceof Date)) this.unread = key;
+    if (fit > this.#fits[role]) {
+      this.#given[role] = value;
+      this.#fits[role] = fit;
+    }
+    if (place < 0) return;
+    const places = this.#categories[place];
+    const known = places ? places.exactly(value) : typeof value === "number" ? bounded(value) : undefined;
+    const text = known === undefined ? textOf(value) : "";
+    if (known !== undefined) this.event.values[place] = known;
+    else if (places && text) this.event.values[place] = places.placeOf(categoryOf(text));
+    else if (text) this.event.values[place] = bounded(this.#numberIn(text));
+    if (text && Number.isNaN(this.event.values[place]) && !standsForNoNumber(text)) this.unread = key;
+  }
+
+  /** In the training log's spelling or, where that makes no number, in JSON's. */
+  #numberIn(text: string): number {
+    const number = parseNumber(text, this.#model.layout.decimalMark ?? ".");
+    return Number.isNaN(number) ? parseNumber(text, ".") : number;
+  }
+
+  /** Also sets `offset`, if the value is a time. */
+  #instant(value: unknown): number {
+    const isDate = value instanceof Date && !Number.isNaN(value.getTime());
+    const instant = isDate ? value.getTime() : this.#instantIn(value);
+    if (Number.isNaN(instant)) return instant;
+    if (this.#model.layout.timeZone !== undefined) this.offset = this.#zone.offsetAt(instant);
+    else if (isDate) this.offset = value instanceof OffsetDate ? value.offset : 0;
+    else this.offset = this.#stamp.offset || 0;
+    return instant;
+  }
+
+  #instantIn(value: unknown): number {
+    const text = textOf(value);
+    const instant = text ? instantOf(text, this.#stamp, this.#zone, this.#model.layout.dateOrder) : Number.NaN;
+    if (text && Number.isNaN(instant) && !this.#lenient)
+      throw new InputError(`${quoted(text)} is not a time, or could be two. Write it like 2024-03-14T15:04:05Z.`);
+    return instant;
+  }
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === "string") return value.trim();
+  if (value === undefined || value === null) return "";
+  return typeof value === "object" && !(value instanceof Date) ? JSON.stringify(value) : String(value);
+}
+
+function needed(value: unknown, name: string): string {
+  const text = typeof value === "object" ? "" : textOf(value);
+  if (!text) throw new InputError(`the event has no "${name}". Give it as text.`);
+  if (text.length > MOST_ID_LENGTH) throw new InputError(`its "${name}" is over ${MOST_ID_LENGTH} characters long.`);
+  exact(value, name);
+  return text;
+}
+
+function exact(value: unknown, name: string): unknown {
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    throw new InputError(`its "${name}" is a number too long to be exact. Put it in quotes.`);
+  return value;
+}
+
+/** A number above 0 that tells the names within one case apart (FNV-1a), without a table that would grow for ever. */
+function keyOf(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+  return hash >>> 2 || 1;
+}

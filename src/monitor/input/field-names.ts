@@ -1,0 +1,62 @@
+import { folded } from "../../core/words.ts";
+import { columnsNamedFor } from "../../log/column-names.ts";
+import { bareName, findName } from "../../log/log.ts";
+import type { Model } from "../../model/model.ts";
+
+export const Role = { case: 0, activity: 1, time: 2, start: 3, lifecycle: 4, resource: 5, id: 6 } as const;
+
+/** What a field of an event is. */
+export interface Field {
+  /** Of several fields that could play a role, the best `fit` does. A fit of 0 is none. */
+  readonly role: number;
+  readonly fit: number;
+  /** The place among the plan's attributes, or -1. */
+  readonly place: number;
+}
+
+const MOST_REMEMBERED = 10_000;
+const NAMED = ["case", "activity", "time", "start", "lifecycle", "resource"] as const;
+
+/** Matches the fields of events to a model's columns: by their names in training, by the plain names, or by the usual ones. */
+export class FieldNames {
+  readonly #model: Model;
+  readonly #fields = new Map<string, Field>();
+  readonly #placesSeen = new Set<number>();
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  fieldOf(key: string): Field {
+    return this.#fields.get(key) ?? this.#learn(key);
+  }
+
+  /** The attributes that the model reads, and no event has had. */
+  missing(): string[] {
+    return this.#model.plan.attributes.flatMap(({ name }, place) => (this.#placesSeen.has(place) ? [] : name));
+  }
+
+  #learn(key: string): Field {
+    const { layout, plan } = this.#model;
+    const names = plan.attributes.map(({ name }) => name);
+    // A case attribute and an event attribute may differ by the prefix alone.
+    const own = names.includes(key) ? names.indexOf(key) : Math.max(findName(names, key), names.indexOf(bareName(key)));
+    const fits = NAMED.map((role): number => {
+      const column = layout[`${role}Column`];
+      if (key === column) return 5;
+      // A column that had no role in training has none now, unless it bears the role's plain name.
+      if (column === undefined) return role === "time" && key === role ? 4 : 0;
+      if (key === role) return 4;
+      if (own >= 0 && names[own] !== column) return 0;
+      return folded(key) === folded(column) ? 3 : folded(key) === role ? 2 : columnsNamedFor(role, [key]).length;
+    });
+    fits[Role.id] = Math.max(...fits) > 1 || own >= 0 ? 0 : 1 + ["id", "eventid"].indexOf(folded(key));
+    const fit = Math.max(...fits);
+    const role = fits.indexOf(fit);
+    const place = own < 0 && fit && role === Role.resource ? names.indexOf(plan.resource ?? "") : own;
+    const field = { role, fit, place };
+    if (this.#fields.size < MOST_REMEMBERED && key.length < 1000) this.#fields.set(key, field);
+    this.#placesSeen.add(place);
+    return field;
+  }
+}

@@ -1,0 +1,120 @@
+import { html, raw } from "hono/html";
+import { packageFacts } from "../../core/built-file.ts";
+import { counted, lasting, thousands } from "../../core/words.ts";
+import { clockFor, INCOMPLETE, SPELLINGS, scoreText, signed } from "../../view/formats.ts";
+import type { ReviewService } from "../review-service.ts";
+
+type Html = ReturnType<typeof html>;
+
+const MOST_COLUMNS = 3;
+
+const STYLE = `
+body { font: 10pt/1.4 system-ui, sans-serif; color: #111; background: #fff; max-width: 54rem; margin: 2rem auto; padding: 0 1rem; }
+h1 { font-size: 16pt; margin: 0; overflow-wrap: anywhere; }
+h2 { font-size: 11pt; margin: 1.4em 0 0.3em; break-after: avoid; }
+p { margin: 0.3em 0; }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
+th, td { text-align: left; vertical-align: top; padding: 0.15em 0.8em 0.15em 0; border-bottom: 1px solid #ccc; white-space: pre-wrap; overflow-wrap: break-word; }
+.long { overflow-wrap: anywhere; max-width: 16em; }
+tr { break-inside: avoid; }
+code { font-size: 8pt; word-break: break-all; }
+.decision { border: 2px solid #111; padding: 0.5em 0.8em; margin-top: 1em; }
+@page { margin: 15mm; @bottom-right { content: "Page " counter(page) " of " counter(pages); font: 8pt system-ui, sans-serif; } }
+@media print { body { margin: 0; max-width: none; } }`;
+
+/** A long word, such as a link, must break, or it pushes the columns beside it off the paper. */
+function classOf(cell: unknown): string {
+  return /\S{20}/.test(String(cell)) ? "long" : "";
+}
+
+function section(title: string, header: readonly string[], rows: readonly (readonly unknown[])[]): Html | "" {
+  if (!rows.length) return "";
+  const body = rows.map(
+    (cells) => html`<tr>${cells.map((cell) => html`<td class="${classOf(cell)}">${cell}</td>`)}</tr>`,
+  );
+  return html`<h2>${title}</h2><table><thead><tr>${header.map((name) => html`<th class="${classOf(name)}">${name}</th>`)}</tr></thead>${body}</table>`;
+}
+
+/** One case for the audit file, as a page that needs nothing else. */
+export function caseReport(desk: ReviewService, id: string): Html {
+  const { view, history, label, disputed, model, inLog, eventsSince } = desk.caseDetailOf(id);
+  const { events, assessment } = view;
+  const { decision } = desk.ledger.standingOf(id);
+  const [clock, utc] = [clockFor(view.zone, events, SPELLINGS.seconds), SPELLINGS.seconds];
+  const reasons = assessment?.reasons ?? [];
+  const marks = events.map((): number[] => []);
+  for (const [at, reason] of reasons.entries()) for (const position of reason.events) marks[position - 1]?.push(at + 1);
+  const parts = new Set([...desk.store.partsOf(decision?.edition ?? 0), ...(inLog ? desk.store.partsOf() : [])]);
+  const caveat = eventsSince
+    ? `The case has gained ${counted(eventsSince, "event")} since this decision.`
+    : !inLog &&
+      !events.length &&
+      (decision?.events === undefined
+        ? "The log has no case with this id."
+        : "The log has changed since, and no longer has this case. Its events are in the file named under Sources.");
+  // Paper has room for a few columns only.
+  const columns = view.columns.length > MOST_COLUMNS ? ["Values"] : view.columns;
+  const cellsOf = (values: readonly string[]): readonly string[] =>
+    columns === view.columns
+      ? values
+      : [values.flatMap((value, at) => (value ? `${view.columns[at]}: ${value}` : [])).join("; ")];
+  const versions = new Set([decision?.model, model].flatMap((version) => desk.store.rounds[(version ?? 0) - 1] ?? []));
+  const decided =
+    label && decision
+      ? html`<strong>Decision: ${label}.</strong> ${decision.source === "import" ? `Imported from ${decision.note}` : "Given"} by
+          ${decision.reviewer} on ${utc(Date.parse(decision.at))} UTC. ${disputed ? "Reviewers disagree on this case." : ""}`
+      : html`<strong>No decision yet.</strong>`;
+  const scored =
+    assessment &&
+    html`<p>${model ? `Model ${model}` : "The monitor"} scores this case ${scoreText(assessment.score)}, and flags cases from
+      ${scoreText(assessment.threshold)}. A score is a reason to look, not proof. The history has the score at the time of each decision.
+      ${assessment.incomplete ? INCOMPLETE : ""}</p>`;
+  return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Case ${id}</title><style>${raw(STYLE)}</style></head><body>
+<h1>Case ${id}</h1>
+<p>Made by offpath ${packageFacts().version} on ${utc(Date.now())} UTC.</p>
+<p class="decision">${decided} ${caveat}</p>
+${scored}
+${section(
+  "Reasons",
+  ["No.", "Log-odds", "What the model saw"],
+  reasons.map(({ contribution, text }, at) => [at + 1, signed(contribution), text]),
+)}
+${section(
+  "Attributes",
+  ["Name", "This case", "Typical"],
+  view.facts.map(({ name, value, typical, unusual }) => [name, value, typical + (unusual ? " (unusual)" : "")]),
+)}
+${section(
+  events.length < view.length ? `The first ${thousands(events.length)} of ${thousands(view.length)} events` : "Events",
+  ["No.", `Time (${clock.name})`, "Wait", "Activity", ...columns, "Reasons"],
+  events.map(({ time, activity, values }, at) => {
+    const before = events[at - 1]?.time ?? null;
+    return [
+      at + 1,
+      clock.text(events[at]),
+      time === null || before === null ? "" : lasting(time - before),
+      activity,
+      ...cellsOf(values),
+      marks[at].join(", "),
+    ];
+  }),
+)}
+${section(
+  "History",
+  ["Entry", "Time (UTC)", "Who", "Action", "Model", "Score", "Note"],
+  history.map((entry) => [
+    ...[entry.id, utc(Date.parse(entry.at)), entry.reviewer],
+    `${entry.action}${entry.undoes ? ` of ${entry.undoes}` : ""}${entry.undone ? " (undone)" : ""}`,
+    ...[entry.model, entry.score === undefined ? "" : scoreText(entry.score), entry.note],
+  ]),
+)}
+${section(
+  "Sources",
+  ["What", "SHA-256"],
+  [
+    ...[...parts].map(({ name, sha256 }) => [`Log ${name}`, html`<code>${sha256}</code>`]),
+    ...[...versions].map(({ version, sha256 }) => [`Model ${version}`, html`<code>${sha256}</code>`]),
+  ],
+)}
+</body></html>`;
+}

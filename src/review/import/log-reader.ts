@@ -1,0 +1,129 @@
+import { InputError } from "../../core/errors.ts";
+import type { Reporter } from "../../core/reporter.ts";
+import { joinLogs } from "../../ingest/join/join.ts";
+import { readLog } from "../../ingest/read-log.ts";
+import { type CaseLabel, labelsInColumn, Status } from "../../labels/labels.ts";
+import { inspect } from "../../log/inspect.ts";
+import { type EventLog, findName } from "../../log/log.ts";
+import { periodOf } from "../../view/period.ts";
+import type { StoredFiles } from "../store/files.ts";
+import type { Edition, LogFile, Preview, ReadChoices, Upload } from "./import-schemas.ts";
+
+const FIRST_EVENTS = 8;
+const NAMING = ["sheet", "caseColumn", "activityColumn", "timeColumn", "labelColumn"] as const;
+
+type Names = Pick<Preview, "columns" | "sheets">;
+
+interface Reading {
+  /** Without the column of labels, if one was named. */
+  readonly log: EventLog;
+  readonly labels: readonly CaseLabel[];
+  readonly names: Names;
+}
+
+/** Whether a reading failed because the text is in another encoding. */
+export function asksForCharset(problem: string): boolean {
+  return problem.includes("--charset");
+}
+
+/** One file of a log. */
+export type Part = LogFile & Pick<Edition, "parts">;
+
+/** Reads the stored files as logs. */
+export class LogReader {
+  readonly #files: StoredFiles;
+  /** The latest preview, which is usually what gets imported next. */
+  #latest?: { readonly key: string; readonly reading: Reading };
+
+  constructor(files: StoredFiles) {
+    this.#files = files;
+  }
+
+  /** `names` is filled also when the reading fails. */
+  async read(file: LogFile, reporter: Reporter = {}, names: Names = { columns: [], sheets: [] }): Promise<Reading> {
+    const { sha256, name, choices } = file;
+    const key = JSON.stringify([sha256, name, choices]);
+    if (this.#latest?.key === key) return this.#latest.reading;
+    this.forget();
+    const onNames = (found: object): void => void Object.assign(names, found);
+    const path = await this.#files.checkedPath(file);
+    const log = await readLog(path, { ...choices, onProgress: reporter.onProgress, onNames, name });
+    if (!log.time.length) throw new InputError(`${name} holds no events. Export the log again.`);
+    const apart = choices.labelColumn === undefined ? { log, labels: [] } : withLabelsApart(log, choices.labelColumn);
+    this.#latest = { key, reading: { ...apart, names } };
+    return this.#latest.reading;
+  }
+
+  forget(): void {
+    this.#latest = undefined;
+  }
+
+  async joined(parts: readonly Part[], reporter?: Reporter): Promise<EventLog | undefined> {
+    let joined: EventLog | undefined;
+    for (const part of parts) {
+      const { log } = await this.read(part, reporter);
+      joined = joined ? joinLogs(joined, log, !part.parts) : log;
+    }
+    return joined;
+  }
+
+  async preview(file: LogFile): Promise<Preview> {
+    const found: Names = { columns: [], sheets: [] };
+    try {
+      const { log, names } = await this.read(file, {}, found);
+      return { ...names, reading: summaryOf(log) };
+    } catch (error) {
+      if (error instanceof InputError) return { ...found, problem: error.message };
+      throw error;
+    }
+  }
+
+  /** Those of an earlier file's choices that fit this one: no column that it lacks, and a charset only if it needs one. */
+  async fittingChoices(upload: Upload, { charset, ...choices }: ReadChoices): Promise<ReadChoices> {
+    if (!charset && !NAMING.some((name) => choices[name])) return choices;
+    const lookAt = (more: ReadChoices): Promise<Preview> =>
+      this.preview({ ...upload, choices: { ...choices, ...more } });
+    let fitting: ReadChoices = choices;
+    let seen = await lookAt({ sheet: undefined });
+    if (choices.sheet && findName(seen.sheets, choices.sheet) >= 0) seen = await lookAt({});
+    if (charset && asksForCharset(seen.problem ?? "")) {
+      fitting = { ...choices, charset };
+      seen = await lookAt({ charset });
+    }
+    const lacking: string[] = NAMING.filter(
+      (name) => findName(name === "sheet" ? seen.sheets : seen.columns, choices[name] ?? "") < 0,
+    );
+    // A label column that a failed reading hid may be there after all, and must not become a feature.
+    const isKept = (name: string): boolean => !lacking.includes(name) || (name !== "sheet" && !seen.columns.length);
+    return Object.fromEntries(Object.entries(fitting).filter(([name]) => isKept(name)));
+  }
+}
+
+function summaryOf(log: EventLog): Preview["reading"] {
+  const { attributes, notices, cases, events, activities, first, last } = inspect(log);
+  const { caseColumn, activityColumn, timeColumn, dateOrder, timeZone: zone = "UTC" } = log.layout;
+  return {
+    ...{ cases, events, activities, first, last, period: periodOf(log) },
+    ...{ caseColumn, activityColumn, timeColumn, dateOrder, zone },
+    firstEvents: Array.from(log.time.subarray(0, FIRST_EVENTS), (time, event) => ({
+      case: log.caseIds[log.caseStart.findIndex((start) => start > event) - 1],
+      activity: log.activity.texts[log.activity.codes[event]],
+      time: Number.isNaN(time) ? null : time,
+      offset: log.offsets?.[event],
+    })),
+    attributes: attributes.map(({ name, type, level, examples }) => ({ name, type, level, examples: [...examples] })),
+    notices: [...notices],
+  };
+}
+
+function withLabelsApart(log: EventLog, wanted: string): Omit<Reading, "names"> {
+  const { status, column } = labelsInColumn(log, wanted);
+  return {
+    log: { ...log, attributes: log.attributes.filter(({ name }) => name !== column) },
+    labels: log.caseIds.flatMap((id, at): CaseLabel[] =>
+      status[at] === Status.unlabelled
+        ? []
+        : [{ case: id, label: status[at] === Status.deviant ? "deviant" : "normal" }],
+    ),
+  };
+}

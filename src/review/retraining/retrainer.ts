@@ -1,0 +1,121 @@
+import { messageOf } from "../../core/errors.ts";
+import type { Explaining } from "../../explain/explain.ts";
+import { Explainer } from "../../explain/explainer.ts";
+import { casePlaces, type EventLog } from "../../log/log.ts";
+import { tooPartialFor } from "../../model/partial-cases.ts";
+import { encoderFor } from "../../model/score.ts";
+import { statementsFor } from "../../training/columns/column-use.ts";
+import type { Round } from "../schemas.ts";
+import type { DecisionLog } from "../store/decision-log.ts";
+import type { ReviewStore } from "../store/store.ts";
+import type { Assignment, TrainingResult } from "./training-result.ts";
+import type { Student } from "./training-thread.ts";
+
+/** The model in use. */
+export type Current = NonNullable<TrainingResult["trained"]> & {
+  readonly round: Round;
+  readonly explaining: Explaining;
+};
+
+/** Keeps a model of one log up to date with the labels, one training at a time. A failure leaves the model before. */
+export class Retrainer {
+  picks: TrainingResult["picks"] = { find: [], learn: [] };
+  /** What was done about the columns, while there is no model to report it. */
+  caveats: readonly string[] = [];
+  current?: Current;
+  trouble?: string;
+  /** Settles when the first study, or the first since an import, has ended, well or not. */
+  ready: Promise<void>;
+  /** Settles when a stored model has also been trained again, which gives it its held-out scores. */
+  readonly caughtUp: Promise<void>;
+  readonly #log: EventLog;
+  readonly #store: ReviewStore;
+  readonly #ledger: DecisionLog;
+  readonly #student: Student;
+  #running = true;
+  #outdated = false;
+  #closed = false;
+  /** Those who wait for a study that has not begun yet. */
+  readonly #waiting: (() => void)[] = [];
+
+  constructor(log: EventLog, store: ReviewStore, ledger: DecisionLog, student: Student, storedModel?: string) {
+    this.#log = log;
+    this.#store = store;
+    this.#ledger = ledger;
+    this.#student = student;
+    // A stored model is quicker to start from, but may be behind the labels.
+    this.#outdated = storedModel !== undefined;
+    this.ready = this.#study(storedModel);
+    this.caughtUp = this.ready.then(() => this.#catchUp());
+  }
+
+  get training(): boolean {
+    return this.#running;
+  }
+
+  /** Starts a training now, or as soon as the one under way has ended. */
+  refresh(): void {
+    this.#outdated = true;
+    if (!this.#running) this.#catchUp();
+  }
+
+  /** Like `refresh`, for labels that make the picks so far worthless: `ready` waits for the new ones. */
+  startOver(): void {
+    this.ready = new Promise((resolve) => this.#waiting.push(resolve));
+    this.refresh();
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    for (const resolve of this.#waiting) resolve();
+    return this.#student.close();
+  }
+
+  async #catchUp(): Promise<void> {
+    this.#running = true;
+    while (this.#outdated && !this.#closed) {
+      this.#outdated = false;
+      const waiting = this.#waiting.splice(0);
+      await this.#study();
+      for (const resolve of waiting) resolve();
+    }
+    this.#running = false;
+  }
+
+  async #study(file?: string): Promise<void> {
+    const places = casePlaces(this.#log);
+    const reviews = this.#ledger.reviews().length;
+    const assignment: Assignment = {
+      labels: this.#ledger.labels().filter((label) => places.has(label.case)),
+      postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
+      keep: this.#store.choices.keep,
+      knownFrom: statementsFor(this.#log, this.#store.choices.knownFrom),
+      closedBy: this.#store.choices.closedBy,
+      file,
+    };
+    try {
+      const { picks, trained, caveats = [] } = await this.#student.study(assignment);
+      if (this.#closed) return;
+      const current = trained && this.#adopted(trained, reviews);
+      [this.current, this.picks, this.caveats, this.trouble] = [current, picks, caveats, undefined];
+    } catch (error) {
+      const fallback = this.current ? `Model ${this.current.round.version} stays in use` : "Cases come without scores";
+      this.trouble = `Training failed: ${messageOf(error).replace(/\.$/, "")}. ${fallback}, and the next answer tries again.`;
+    }
+  }
+
+  #adopted(trained: NonNullable<TrainingResult["trained"]>, reviews: number): Current {
+    const { model, sha256, file } = trained;
+    const encoder = encoderFor(this.#log, model);
+    const open = tooPartialFor(model, this.#log, this.#store.choices.closedBy);
+    const explaining = { log: this.#log, open, encoder, explainer: new Explainer(model, encoder.encoder.features) };
+    const { deviant, normal } = model.report.labels;
+    const { auc, low, high, against } = model.report.quality;
+    const latest = this.#store.rounds.at(-1);
+    const round =
+      latest?.sha256 === sha256
+        ? latest
+        : this.#store.addRound({ sha256, reviews, deviant, normal, auc, low, high, against }, file);
+    return { ...trained, round, explaining };
+  }
+}

@@ -1,0 +1,71 @@
+import { createHash, randomUUID } from "node:crypto";
+import { appendFile, closeSync, createReadStream, existsSync, fsync, mkdirSync, openSync, readdirSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { fileError, InputError, NotFound, NotSaved } from "../../core/errors.ts";
+import type { Upload } from "../import/import-schemas.ts";
+
+const STORED_NAME = /^([0-9a-f]{64}|[0-9a-f-]{36}\.part)$/;
+
+async function hashOf(path: string): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+/** Copies of the logs of a review, by their SHA-256, so that it resumes without the originals. */
+export class StoredFiles {
+  readonly #folder: string;
+
+  constructor(store: string) {
+    this.#folder = join(store, "files");
+  }
+
+  async add(name: string, bytes: AsyncIterable<Uint8Array>): Promise<Upload> {
+    const draft = join(this.#folder, `${randomUUID()}.part`);
+    const hash = createHash("sha256");
+    try {
+      // Nothing waits before the bytes are read, so that a stream which fails to open is heard.
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      const file = openSync(draft, "wx", 0o600);
+      try {
+        for await (const chunk of bytes) {
+          hash.update(chunk);
+          await promisify(appendFile)(file, chunk);
+        }
+        await promisify(fsync)(file);
+      } finally {
+        closeSync(file);
+      }
+      const sha256 = hash.digest("hex");
+      if ((await hashOf(draft)) !== sha256)
+        throw new NotSaved(`Not saved: the disk did not keep all of ${name}. Check its space, and try again.`);
+      await rename(draft, join(this.#folder, sha256));
+      return { name, sha256 };
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw fileError(name, error);
+    }
+  }
+
+  /** The path of a copy that still has its hash. */
+  async checkedPath({ sha256, name }: Upload): Promise<string> {
+    const path = join(this.#folder, sha256);
+    const remedy = "Give offpath the original file again, or copy it there.";
+    if (!existsSync(path)) throw new NotFound(`${name} is not in the store as ${path}. ${remedy}`);
+    const found = await hashOf(path).catch((error) => Promise.reject(fileError(path, error)));
+    if (found === sha256) return path;
+    throw new InputError(`The store's copy of ${name}, ${path}, is cut short or damaged. ${remedy}`);
+  }
+
+  names(): string[] {
+    return existsSync(this.#folder) ? readdirSync(this.#folder).filter((name) => STORED_NAME.test(name)) : [];
+  }
+
+  /** Removes what was uploaded but never loaded. */
+  async keepOnly(wanted: readonly Upload[]): Promise<void> {
+    for (const name of this.names())
+      if (!wanted.some(({ sha256 }) => sha256 === name)) await rm(join(this.#folder, name));
+  }
+}

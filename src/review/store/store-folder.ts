@@ -1,0 +1,27 @@
+import { readdirSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { nameOf } from "../../ingest/io/byte-source.ts";
+import { STORE_FILE } from "./store.ts";
+
+export const DEMO_STORE = "offpath-demo.review";
+
+/** In the working folder: the store named after the log or, without a log, the one that was used last. */
+export function usualStore(log: string | undefined): string {
+  if (log !== undefined)
+    return `${basename(nameOf(log)).replace(/(\.(csv|tsv|txt|xes|xlsx|parquet))?(\.gz)?$/i, "")}.review`;
+  // A store that has lost its database is found by its files, so that it is refused and not passed over.
+  const usedAt = (folder: string): number =>
+    Math.max(
+      ...[STORE_FILE, `${STORE_FILE}-wal`].map(
+        (name) => statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0,
+      ),
+    ) ||
+    (statSync(join(folder, "files"), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  const stores = readdirSync(".", { withFileTypes: true })
+    .filter(
+      (entry) =>
+        entry.isDirectory() && entry.name.endsWith(".review") && entry.name !== DEMO_STORE && usedAt(entry.name),
+    )
+    .map(({ name }) => name);
+  return stores.sort((a, b) => usedAt(b) - usedAt(a))[0] ?? "offpath.review";
+}

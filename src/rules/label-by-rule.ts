@@ -1,0 +1,53 @@
+import { InputError } from "../core/errors.ts";
+import type { CaseLabel } from "../labels/labels.ts";
+import { absentActivities } from "../log/activity-names.ts";
+import { completenessOf } from "../log/completeness/completeness.ts";
+import { Executions } from "../log/lifecycle.ts";
+import type { EventLog } from "../log/log.ts";
+import { parseRule } from "./parse-rule.ts";
+import { NEVER, not, OPEN, type Rule } from "./rule.ts";
+
+export interface LabelOptions {
+  /** A rule that deviant cases meet. */
+  readonly deviantIf?: string;
+  /** A rule that deviant cases break. */
+  readonly deviantUnless?: string;
+  /** The activities that finish a case. Without any, the log shows which cases still run. */
+  readonly closedBy?: readonly string[];
+  /** Hears of each activity or value that is named but not in the log, which may be a misspelling. */
+  readonly onNotice?: (notice: string) => void;
+}
+
+/** Labels every case by a rule. A case stays unlabelled if events or times that the log lacks could change its outcome. */
+export function label(log: EventLog, options: LabelOptions): CaseLabel[] {
+  const notices = new Set(absentActivities(log, options.closedBy));
+  const isDeviant = deviance(log, options, (notice) => notices.add(notice));
+  for (const notice of notices) options.onNotice?.(notice);
+  const completeness = completenessOf(log, options.closedBy);
+  const tracker = new Executions();
+  return log.caseIds.map((id, caseIndex) => {
+    const [from, to] = [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
+    const times = log.time.subarray(from, to);
+    tracker.reset();
+    const executions = log.activity.codes
+      .subarray(from, to)
+      .map((activity, at) => (tracker.opens(activity, log.phase?.[from + at] ?? 0, times[at]) ? activity : 0));
+    const running = completeness.running[caseIndex] === 1;
+    const beganEarlier = completeness.beganEarlier[caseIndex] === 1;
+    const openUntil = running ? completeness.windowEnd : times[times.length - 1];
+    const starts = log.began?.subarray(from, to).filter(Number.isFinite);
+    const began = starts?.reduce((first, start) => Math.min(first, start), times[0]) ?? times[0];
+    const { holds, settledAt } = isDeviant({ caseIndex, executions, times, began, beganEarlier, openUntil });
+    if (running && settledAt >= OPEN) return { case: id, label: "unlabelled", open: true };
+    if (settledAt === NEVER) return { case: id, label: "unlabelled" };
+    const position = settledAt === OPEN ? times.length : settledAt;
+    const decidedEvent = position >= 1 && position <= times.length ? position : undefined;
+    return { case: id, label: holds ? "deviant" : "normal", decidedEvent };
+  });
+}
+
+function deviance(log: EventLog, { deviantIf, deviantUnless }: LabelOptions, onNotice: (notice: string) => void): Rule {
+  if (deviantIf !== undefined && deviantUnless === undefined) return parseRule(deviantIf, log, onNotice);
+  if (deviantUnless !== undefined && deviantIf === undefined) return not(parseRule(deviantUnless, log, onNotice));
+  throw new InputError("Give one rule, with either --deviant-if or --deviant-unless.");
+}

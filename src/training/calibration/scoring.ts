@@ -1,0 +1,75 @@
+import { InputError } from "../../core/errors.ts";
+import { blended, blendWeights } from "../../model/blend.ts";
+import { type Calibration, logOdds, probability } from "../../model/calibration.ts";
+import type { Model } from "../../model/model.ts";
+import type { Quality } from "../../model/report.ts";
+import type { CaseSample } from "../cases/training-set.ts";
+import { mixedLink, type Selection } from "../labelling/selection.ts";
+import type { Trained } from "./bagging.ts";
+import { type FittedCalibration, fitCalibration, type SlopePrior, type Tally, tally } from "./fit-calibration.ts";
+import { assess } from "./quality.ts";
+import { SIGNAL, signalOf, signalOfPeaks } from "./ranking.ts";
+import { bestThreshold } from "./threshold.ts";
+
+export interface Scoring extends Pick<Model, "parts" | "link" | "threshold"> {
+  readonly quality: Quality;
+  /** The blend's held-out margins. */
+  readonly margins: Float32Array;
+}
+
+// Learners aim at log-odds, so their margins are about right as they are.
+const SLOPE: SlopePrior = { mean: 1, deviation: 0.7 };
+/** Keeps the order of the margins in the scores, even where held-out cases show no gain from it. */
+const LEAST_SLOPE = 0.05;
+
+/**
+ * Blends the trained parts, and settles their scale, threshold and quality, all on held-out margins. Without a `selection`
+ * there is one part, whose margins stay as they are, with the threshold at one half.
+ */
+export function scoringOf(
+  trained: readonly Trained[],
+  caseStart: Int32Array,
+  sample: CaseSample,
+  selection: Selection | undefined,
+): Scoring {
+  const heldOut = trained.map((part) => part.heldOut);
+  const weights = selection
+    ? blendWeights(heldOut, (margins) => linkFor(tally(margins, caseStart, sample), selection, SLOPE).logLikelihood)
+    : [1];
+  const margins = blended(heldOut, weights);
+  const bins = tally(margins, caseStart, sample);
+  const overChance = signalOf(margins, caseStart, sample.status);
+  const { link, threshold } = selection
+    ? scaleOf(bins, selection, overChance)
+    : { link: { slope: 1, intercept: 0 }, threshold: 0.5 };
+  return {
+    parts: trained.map(({ predictor }, part) => ({ weight: weights[part], predictor })),
+    margins,
+    link,
+    threshold,
+    quality: {
+      ...assess(margins, caseStart, sample, (margin) => probability(link, margin) >= threshold),
+      betterThanChance: overChance >= SIGNAL.clear || signalOfPeaks(margins, caseStart, sample.status) >= SIGNAL.clear,
+    },
+  };
+}
+
+function scaleOf(bins: Tally, selection: Selection, overChance: number): Pick<Model, "link" | "threshold"> {
+  const forVerdicts = risingLink(bins, selection);
+  const threshold = bestThreshold(bins, forVerdicts, overChance);
+  if (!selection.cautiousRates) return { link: forVerdicts, threshold };
+  const link = risingLink(bins, { ...selection, rates: selection.cautiousRates });
+  return { link, threshold: probability(link, (logOdds(threshold) - forVerdicts.intercept) / forVerdicts.slope) };
+}
+
+function linkFor(bins: Tally, { rates, picked }: Selection, prior: SlopePrior): FittedCalibration {
+  return mixedLink(fitCalibration(bins, rates, prior), bins, picked, prior);
+}
+
+function risingLink(bins: Tally, selection: Selection): Calibration {
+  const free = linkFor(bins, selection, SLOPE);
+  const { slope, intercept } =
+    free.slope < LEAST_SLOPE ? linkFor(bins, selection, { mean: LEAST_SLOPE, deviation: 1e-4 }) : free;
+  if (!Number.isFinite(slope + intercept)) throw new InputError("Training diverged. Try --loss nnpu, or the defaults.");
+  return { slope, intercept };
+}

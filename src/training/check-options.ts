@@ -1,0 +1,44 @@
+import { checkAmong, checkWhole } from "../core/checks.ts";
+import { InputError } from "../core/errors.ts";
+import { flagOf } from "../core/words.ts";
+import { FAMILIES } from "../features/registry.ts";
+import { isPuLoss, LOSSES } from "../learners/loss.ts";
+import { DEFAULT_LEARNER, LEARNER_OPTIONS, LEARNERS, type LearnerOption, learnerNamed } from "../learners/registry.ts";
+import { methodFor } from "./method.ts";
+import type { TrainOptions } from "./options.ts";
+
+export const THREAD_LIMIT = 64;
+
+/** Refuses values that make no sense, in the words of the command line. */
+export function checkOptions(options: TrainOptions): void {
+  const { labels, labelColumn, learner, loss, labelFrequency, encoding } = options;
+  if ((labels === undefined) === (labelColumn === undefined)) {
+    throw new InputError("Give the labels with either --labels FILE or --label-column NAME.");
+  }
+  checkWhole("--prefixes", options.prefixes, 1, 1_000_000);
+  checkWhole("--seed", options.seed, 0, 2 ** 32 - 1);
+  checkWhole("--threads", options.threads, 1, THREAD_LIMIT);
+  checkAmong("--learner", learner, LEARNERS);
+  checkAmong("--loss", loss, LOSSES);
+  for (const family of encoding?.length === 0 ? [""] : (encoding ?? [])) checkAmong("--encoding", family, FAMILIES);
+  checkLearnerOptions(options);
+  if (labelFrequency === undefined) return;
+  if (!(labelFrequency > 0 && labelFrequency <= 1)) {
+    throw new InputError(`--label-frequency is a share above 0 and up to 1, such as 0.25, not ${labelFrequency}.`);
+  }
+  if (loss && !isPuLoss(loss)) {
+    throw new InputError(`--loss ${loss} makes no use of --label-frequency. Drop one of the two.`);
+  }
+}
+
+function checkLearnerOptions(options: TrainOptions): void {
+  const { learner = DEFAULT_LEARNER } = options;
+  for (const option of Object.keys(LEARNER_OPTIONS) as LearnerOption[]) {
+    const takers = LEARNERS.filter((name) => learnerNamed(name).options?.[option] !== undefined);
+    if (options[option] === undefined || takers.includes(learner)) continue;
+    throw new InputError(
+      `--learner ${learner} takes no ${flagOf(option)}. Drop it, or choose from ${takers.join(", ")}.`,
+    );
+  }
+  methodFor(options);
+}

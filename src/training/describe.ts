@@ -1,0 +1,88 @@
+import { counted, percent, thousands } from "../core/words.ts";
+import type { Model } from "../model/model.ts";
+import { alarmsInWords } from "./alarms/alarm-level.ts";
+import { trainingCaveats } from "./caveats.ts";
+import { hiddenDeviants } from "./labelling/label-frequency.ts";
+
+/** A model's training report in plain words, one paragraph an item. */
+export function describeModel(model: Model): string[] {
+  const { labels, features } = model.report;
+  const counts = Object.entries(labels).flatMap(([label, count]) => (count ? `${thousands(count)} ${label}` : []));
+  const purpose = model.prefixes ? `running cases of up to ${counted(model.prefixes, "event")}` : "finished cases";
+  return [
+    `Trained for ${purpose}, on ${counts.join(", ").replace(/, (?=[^ ]+ \w+$)/, " and ")} cases and ${counted(features, "feature")}.`,
+    ...setAsideInWords(model),
+    ...qualityInWords(model),
+    ...alarmsInWords(model),
+    ...frequencyInWords(model),
+    ...trainingCaveats(model),
+  ];
+}
+
+function setAsideInWords({ report: { setAside }, prefixes }: Model): string[] {
+  if (!setAside) return [];
+  const { running, beganEarlier, otherPeriods } = setAside;
+  const slow = prefixes ? " Slow cases that did finish count for more, so that the quick ones are not favoured." : "";
+  return [
+    running && `Set aside ${counted(running, "running case")} whose outcome is still open.${slow}`,
+    beganEarlier && `Set aside ${counted(beganEarlier, "case")} that began before the log does.`,
+    otherPeriods &&
+      "The known deviants began in only part of the log's period, so they were compared with cases of their own time. " +
+        `The figures below leave out the ${counted(otherPeriods, "other case")}, which can be scored all the same.`,
+  ].filter((sentence) => typeof sentence === "string");
+}
+
+export function qualityInWords({ report: { quality, labelsPicked }, threshold, prefixes, loss }: Model): string[] {
+  const { auc, low, high, against, recall, precision = 0, f1 = 0, trivialF1 = 0 } = quality;
+  const area = `AUC ${auc.toFixed(2)}, likely between ${low.toFixed(2)} and ${high.toFixed(2)}`;
+  if (!quality.betterThanChance) {
+    const cause =
+      quality.deviants < 20
+        ? `It was tested on ${counted(quality.deviants, "known deviant")}, among which only a very strong pattern would show. Label more cases to know.`
+        : loss === "mae"
+          ? "The loss mae can settle on calling every case normal. Try --loss ce, or the default learner."
+          : "Either the log does not record what sets these cases apart, or the labels belong to other cases.";
+    const luck = `AUC ${auc.toFixed(2)}, which random labels could also reach`;
+    return [`On cases held out from training, the model is no better than chance (${luck}). ${cause}`];
+  }
+  const other = against === "normal" ? "a normal case" : "an unlabelled case";
+  const hardCases = labelsPicked
+    ? " The labelled cases look picked for being hard, so other cases likely fare better."
+    : "";
+  const caveat =
+    against === "normal"
+      ? hardCases
+      : labelsPicked
+        ? " Deviants that a model picked are the easier ones, so those left likely fare worse."
+        : " Some unlabelled cases are deviant too, so the truth is likely better.";
+  const unit = prefixes ? "the deviants' prefixes" : "the deviants";
+  const flags =
+    against === "normal"
+      ? `${percent(recall)} of ${unit}, and ${percent(precision)} of its flags are right ` +
+        `(F1 ${f1.toFixed(2)}; flagging everything gives ${trivialF1.toFixed(2)})`
+      : `${percent(recall)} of ${unit} that are known, and ${percent(quality.othersFlagged)} of the rest`;
+  return [
+    `On cases held out from training, a deviant scores above ${other} ${percent(auc)} of the time (${area}).${caveat}`,
+    `From a score of ${threshold.toFixed(2)} the verdict is deviant. That flags ${flags}.`,
+  ];
+}
+
+/** The ratio of its ends. */
+const WIDE_INTERVAL = 3;
+
+function frequencyInWords({ report: { labelFrequency, labels, quality } }: Model): string[] {
+  if (!labelFrequency || labelFrequency.given) return [];
+  if (!quality.betterThanChance) return ["How many unlabelled cases are deviant cannot be told from this model."];
+  const { estimate, low, high } = labelFrequency;
+  const hidden = (frequency: number): string =>
+    thousands(Number(hiddenDeviants(labels.deviant, frequency).toPrecision(2)));
+  const range = `${hidden(high)} to ${hidden(low)}`;
+  const count =
+    high / low > WIDE_INTERVAL
+      ? `The log cannot pin down how many unlabelled cases are deviant: likely ${range}. The scores assume ${hidden(estimate)}`
+      : `About ${hidden(estimate)} unlabelled cases are deviant (likely ${range})`;
+  return [
+    `${count}, so the labels hold about ${percent(estimate)} of all deviants (${percent(low)} to ${percent(high)}). ` +
+      "This counts only deviants that resemble the known ones, and takes those to be a random sample of them.",
+  ];
+}

@@ -1,0 +1,214 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { direction, variedPicks } from "../../src/active/likeness.ts";
+import { activeLearning, logFromEvents, readLog, sample, score, suggest, train } from "../../src/index.ts";
+import { scratch } from "../support/files.ts";
+import { logOf, plantedLog } from "../support/logs.ts";
+
+const { log, labels, deviants, events } = await plantedLog({ cases: 400, noise: 0.05 });
+const truth = new Map(labels.map((entry) => [entry.case, entry.label]));
+const oracle = async (cases) => cases.map((asked) => truth.get(asked.case));
+const idsOf = (cases) => cases.map((own) => own.case ?? own);
+const deviantsAmong = (cases) => cases.filter((own) => truth.get(own.case) === "deviant").length;
+
+async function stepsOf(...args) {
+  const steps = [];
+  for await (const step of activeLearning(...args)) steps.push(step);
+  return steps;
+}
+
+describe.each(["learn", "find"])("to %s", (goal) => {
+  test.each([
+    ["no labels", []],
+    ["one deviant", deviants.slice(0, 1)],
+    ["normals only", labels.filter(({ label }) => label === "normal").slice(0, 30)],
+    ["deviants only", deviants.slice(0, 8)],
+    ["both classes", labels.slice(0, 60)],
+    ["a pool smaller than the batch", labels.slice(7)],
+    ["no pool", labels],
+  ])("it starts from %s, and asks nothing twice", async (_, given) => {
+    const { cases } = await suggest(log, { labels: given, goal });
+    expect(new Set(idsOf(cases)).size).toBe(Math.min(20, 400 - given.length));
+    expect(cases.filter((own) => idsOf(given).includes(own.case) || !own.why)).toEqual([]);
+  });
+});
+
+test("find turns up deviants, and learn asks where the model is unsure", async () => {
+  const [found, asked] = await Promise.all(
+    ["find", "learn"].map((goal) => suggest(log, { labels: labels.slice(0, 80), goal })),
+  );
+  expect(deviantsAmong(found.cases)).toBeGreaterThanOrEqual(17);
+  const doubt = ({ cases }) => cases.reduce((total, own) => total + own.uncertainty, 0);
+  expect(doubt(asked)).toBeGreaterThan(doubt(found));
+  expect(found.cases[0].why).toMatch(/^likely deviant: .*Skip Check/);
+});
+
+test("without a model, a rare activity is unusual, and one known deviant leads to its like", async () => {
+  const rare = await plantedLog({ cases: 400, share: 0.02 });
+  const hits = async (given) =>
+    (await suggest(rare.log, { labels: given, goal: "find", count: 8 })).cases.filter((own) =>
+      rare.deviants.includes(own.case),
+    );
+  expect((await hits([])).length).toBeGreaterThanOrEqual(4);
+  expect((await hits(rare.deviants.slice(0, 1))).length).toBeGreaterThanOrEqual(4);
+});
+
+test("a value column ranks by the money at risk", async () => {
+  const model = await train(log, { labels: labels.slice(0, 80) });
+  const largest = (id) => Math.max(...events.filter((event) => event.case === id).map(({ cost }) => cost));
+  const atRisk = [...score(log, { model })]
+    .slice(80)
+    .sort((a, b) => b.score * largest(b.case) - a.score * largest(a.case));
+  const { cases } = await suggest(log, {
+    labels: labels.slice(0, 80),
+    model,
+    valueColumn: "cost",
+    strategy: "uncertainty",
+    count: 5,
+  });
+  expect(idsOf(cases)).toEqual(idsOf(atRisk.slice(0, 5)));
+  expect(cases[0].why).toMatch(/^about \d+ at risk/);
+});
+
+test("an amount of 0 is worth nothing, and only a missing one gets the median", async () => {
+  const [free, unknown] = deviants.slice(-2);
+  const costOf = (event) => (event.case === free ? 0 : event.case === unknown ? undefined : event.cost);
+  const changed = await logFromEvents(events.map((event) => ({ ...event, cost: costOf(event) })));
+  const { cases, notices } = await suggest(changed, { labels: labels.slice(0, 80), valueColumn: "cost", count: 320 });
+  const atRisk = (id) => Number(/^about (\d+)/.exec(cases.find((pick) => pick.case === id).why)[1]);
+  expect([atRisk(free), atRisk(unknown) > 0]).toEqual([0, true]);
+  expect(notices).toContainEqual(expect.stringMatching(/no amount for 1 case,/));
+});
+
+test("picks that chance chose say so, and no others do", async () => {
+  const traces = Array.from({ length: 200 }, (_, at) => (at % 4 ? "A B C" : "A X C"));
+  const alike = await logOf(...traces);
+  const known = traces.slice(0, 40).map((_, at) => ({ case: `c${at + 1}`, label: at % 4 ? "normal" : "deviant" }));
+  const chanceIn = async (...args) => {
+    const { cases } = await suggest(...args);
+    return [...new Set(cases.map(({ random, why }) => `${random} ${/drawn at random( from \d+)?/.exec(why)?.[0]}`))];
+  };
+  expect(await chanceIn(alike, { labels: known, goal: "find" })).toEqual(["ties drawn at random from 40"]);
+  expect(await chanceIn(alike, { goal: "find", count: 1 })).toEqual(["ties drawn at random from 50"]);
+  expect(await chanceIn(alike, { labels: known, goal: "find", count: 40 })).toEqual(["undefined undefined"]);
+  expect(await chanceIn(log, { strategy: "random" })).toEqual(["pool drawn at random"]);
+});
+
+test("a batch on the sample covers several schemes", async () => {
+  const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 10_000 });
+  const { cases } = await suggest(await readLog(path), { labels: known, goal: "find", count: 10 });
+  expect(new Set(cases.map((own) => frauds.get(own.case)).filter(Boolean)).size).toBeGreaterThanOrEqual(3);
+});
+
+test("variety prefers a slightly worse case of a new kind to a copy, but not a much worse one", () => {
+  const directions = [0, 0, 0, 1, 2].map((feature) => direction([feature], [1]));
+  expect(variedPicks([1, 0.99, 0.98, 0.95, 0.5], directions, 3, 4, 0.2)).toEqual([0, 3, 1, 2]);
+});
+
+test.each([
+  ["soup", "total"],
+  ["single", "total"],
+  ["avg", "epistemic"],
+  ["median", "epistemic"],
+  ["max", "epistemic"],
+])("%s asks about the cases of highest %s entropy, as in the paper", async (learner, kind) => {
+  const { cases, model } = await suggest(log, { labels: labels.slice(0, 100), learner, epochs: 10 });
+  const ranked = [...score(log, { model, uncertainty: true })]
+    .slice(100)
+    .sort((a, b) => b.uncertainty[kind] - a.uncertainty[kind]);
+  expect(idsOf(cases)).toEqual(idsOf(ranked.slice(0, 20)));
+});
+
+test("the scores are those of score, also beyond an early model's prefixes", async () => {
+  const { cases, model } = await suggest(log, { labels: labels.slice(0, 80), prefixes: 2, goal: "find" });
+  const scores = new Map([...score(log, { model })].map((row) => [row.case, row.score]));
+  expect(cases.map((own) => own.score)).toEqual(cases.map((own) => scores.get(own.case)));
+});
+
+test("the first normal answer does not cost a named learner its model", async () => {
+  const given = [...deviants.slice(0, 20), labels.find(({ label }) => label === "normal")];
+  expect((await suggest(log, { labels: given, learner: "trees" })).model.loss).toBe("nnpu");
+});
+
+describe("the loop", () => {
+  test("asks no passed case again, and refuses answers that are no labels", async () => {
+    const pass = async (cases) => cases.map(() => "unlabelled");
+    const steps = await stepsOf(log, { labels: labels.slice(30), oracle: pass, rounds: Infinity });
+    expect(steps.map((step) => [step.asked.length, step.labels.length])).toEqual([
+      [0, 370],
+      [20, 370],
+      [10, 370],
+    ]);
+    await expect(stepsOf(log, { oracle: async (cases) => cases.map(() => "maybe") })).rejects.toThrow(
+      /Write deviant or normal/,
+    );
+  });
+
+  test("keeps a network only when its F1 on the same validation cases is better", async () => {
+    const steps = await stepsOf(log, {
+      labels: labels.slice(0, 150),
+      oracle,
+      learner: "avg",
+      epochs: 10,
+      rounds: 6,
+      validation: 0.3,
+    });
+    expect(steps.map((step) => step.labels.length)).toEqual([150, 170, 190, 210, 230, 250, 270]);
+    expect(new Set(steps.slice(1).map(({ replaced }) => replaced))).toEqual(new Set([true, false]));
+    for (const [at, { model, replaced }] of steps.slice(1).entries()) {
+      const before = steps[at].model;
+      expect(replaced ? model.report.quality.f1 > before.report.quality.f1 : model === before).toBe(true);
+      expect(model.report.quality.deviants).toBe(before.report.quality.deviants);
+    }
+  });
+
+  test("goes on replacing a network that started from 10 labels", async () => {
+    const start = ["deviant", "normal"].flatMap((side) => labels.filter(({ label }) => label === side).slice(0, 5));
+    const steps = await stepsOf(log, { labels: start, oracle, learner: "soup", epochs: 10, rounds: 4 });
+    expect(steps.map(({ model }) => model.report.labels.deviant + model.report.labels.normal)).toEqual([
+      10, 30, 50, 70, 90,
+    ]);
+  });
+
+  test("starts from nothing, and labels whole cases for an early model", async () => {
+    const steps = await stepsOf(log, { oracle, prefixes: 4, rounds: 3 });
+    expect([steps[0].model, steps[3].model.prefixes, new Set(idsOf(steps[3].labels)).size]).toEqual([undefined, 4, 60]);
+  });
+
+  test("runs without end on a growing pool, and stops when that does", async () => {
+    const sizes = [55, 100];
+    const logOfFirst = (count) => logFromEvents(events.filter((event) => Number(event.case.slice(3)) < count));
+    const moreCases = async () => (sizes.length ? logOfFirst(sizes.shift()) : undefined);
+    const steps = await stepsOf(await logOfFirst(50), {
+      labels: labels.slice(0, 45),
+      oracle,
+      rounds: Infinity,
+      moreCases,
+    });
+    expect(steps.map((step) => step.labels.length)).toEqual([45, 65, 85, 100]);
+  });
+
+  test("leaves auto calibrated, although the surest deviants stay unlabelled", async () => {
+    const blurred = await plantedLog({
+      cases: 1500,
+      share: 0,
+      noise: 0.3,
+      extra: ({ deviant, random }) => ({ sign: random.normal() + (deviant ? 2 : 0) }),
+    });
+    const answers = new Map(blurred.labels.map((entry) => [entry.case, entry]));
+    const ask = async (cases) => cases.map((asked) => answers.get(asked.case));
+    const { model } = (await stepsOf(blurred.log, { labels: blurred.labels.slice(0, 60), oracle: ask, rounds: 6 })).at(
+      -1,
+    );
+    const expected = [...score(blurred.log, { model })].reduce((total, row) => total + row.score, 0);
+    expect(Math.abs(expected - blurred.deviants.length) / 1500).toBeLessThan(0.08);
+  });
+});
+
+test.each([
+  [{ goal: "earn" }, /--goal "earn" is not known/],
+  [{ strategy: "disagreement" }, /needs an ensemble/],
+  [{ valueColumn: "region" }, /"region" holds no amounts/],
+  [{ valueColumn: "cost", goal: "learn" }, /needs --goal find/],
+  [{ count: 0 }, /--count must be a whole number/],
+])("%j is refused", (options, message) => expect(suggest(log, options)).rejects.toThrow(message));

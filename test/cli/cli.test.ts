@@ -1,0 +1,144 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { file, offpath, scratch } from "../support/files.ts";
+
+const contents = (name) => readFileSync(join(scratch, name), "utf8");
+const rowsOf = (csv) =>
+  csv
+    .trimEnd()
+    .split("\n")
+    .slice(1)
+    .map((line) => line.split(","));
+
+beforeAll(() => {
+  file("my own data", "log.csv");
+  file("Case ID;Activity;Timestamp;Amount\n1;Order;14.03.2024 08:00;1.250,50\n1;Pay;15.03.2024 09:00;\n", "erp.csv");
+  expect(offpath("sample", "--cases", 5000, "--out", "s").stdout).toMatch(/synthetic/);
+  expect(offpath("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--out", "m.json").status).toBe(0);
+});
+
+test("the sample repeats under a seed, and has about 2% frauds of five schemes", () => {
+  offpath("sample", "--cases", 5000, "--out", "again");
+  offpath("sample", "--cases", 5000, "--out", "other", "--seed", 2);
+  expect(contents("again/log.csv") === contents("s/log.csv")).toBe(true);
+  expect(contents("other/log.csv") === contents("s/log.csv")).toBe(false);
+  const frauds = rowsOf(contents("s/labels.csv")).filter(([, label]) => label === "deviant");
+  expect(frauds.length / 5000).toBeCloseTo(0.02, 2);
+  expect(new Set(frauds.map(([, , scheme]) => scheme)).size).toBe(5);
+});
+
+test("no single feature gives the sample's frauds away", () => {
+  const report = JSON.parse(
+    offpath("train", "s/log.csv", "--labels", "s/labels.csv", "--out", "all.json", "--json").stdout,
+  );
+  expect(report).toMatchObject({ suspects: [], leftOut: [], quality: { betterThanChance: true } });
+});
+
+test("40 known frauds lead to the others", () => {
+  const { stdout, stderr } = offpath("score", "s/log.csv", "--model", "m.json");
+  expect([stdout.split("\n", 1)[0], stderr]).toEqual(["case,prefix,score,verdict", ""]);
+  const truth = new Map(rowsOf(contents("s/labels.csv")));
+  const others = rowsOf(stdout).filter(([id]) => !contents("s/known-frauds.txt").includes(id));
+  const top = others.sort((a, b) => b[2] - a[2]).slice(0, 30);
+  expect(top.filter(([id]) => truth.get(id) === "deviant").length).toBeGreaterThanOrEqual(25);
+});
+
+test("suggest prints cases first, and explain gives one's reasons or the whole picture", () => {
+  const { stdout } = offpath("suggest", "s/log.csv", "--labels", "s/known-frauds.txt", "--goal", "find", "--count", 3);
+  expect([stdout.split("\n", 1)[0], rowsOf(stdout).length]).toEqual(["case,score,uncertainty,why", 3]);
+  const [[id]] = rowsOf(stdout);
+  expect(offpath("explain", "s/log.csv", id, "--model", "m.json").stdout).toMatch(
+    /: deviant\.[\s\S]*normal cases: .*\(event/,
+  );
+  expect(
+    JSON.parse(offpath("explain", "s/log.csv", "--model", "m.json", "--json").stdout).stages[0].towards,
+  ).toHaveLength(8);
+});
+
+test("evaluate prints a table and writes a report", () => {
+  const { stdout } = offpath(
+    "evaluate",
+    "s/log.csv",
+    "--labels",
+    "s/labels.csv",
+    "--learners",
+    "linear",
+    "--seeds",
+    2,
+    "--out",
+    "r.html",
+  );
+  expect(stdout).toMatch(/linear +0\.9\d+ ±[\s\S]*flag everything +0\.500/);
+  expect(contents("r.html")).toMatch(/^<!doctype html>.*<svg/is);
+});
+
+test("inspect prints the counts and what it decided", () => {
+  const log = "erp.csv";
+  expect(JSON.parse(offpath("inspect", log, "--json").stdout)).toMatchObject({
+    ...{ cases: 1, events: 2, activities: 2, first: "2024-03-14T08:00:00.000Z", last: "2024-03-15T09:00:00.000Z" },
+  });
+  expect(offpath("inspect", log).stdout).toMatch(/time +Timestamp \(day-first\)[\s\S]*Amount +number +case/);
+});
+
+test("labels from a rule train an early model, which scores every prefix", () => {
+  const made = offpath("label", "s/log.csv", "--deviant-if", "duration > 70 days", "--closed-by", "Close Order");
+  expect(made.stdout).toMatch(/^case,label,decided_event\nPO-0000001,/);
+  expect(made.stderr).toMatch(/5,000 cases: [\d,]+ deviant/);
+  offpath("train", "s/log.csv", "--labels", file(made.stdout), "--prefixes", 5, "--out", "early.json");
+  const scored = offpath("score", "s/log.csv", "--model", "early.json", "--every-prefix", "--json");
+  expect(JSON.parse(scored.stdout)).toHaveLength(rowsOf(contents("s/log.csv")).length);
+  expect(scored.stderr).toMatch(/trained on up to 5 events/);
+});
+
+test("a model remembers how its log was read", () => {
+  const lines = Array.from(
+    { length: 80 },
+    (_, at) => `x,${at >> 1},${"AB"[at % 2]},01/02/2024 10:0${at % 2},${at % 7}`,
+  );
+  const log = file(`case,po,what,when,secret\n${lines.join("\n")}`);
+  const choices = [
+    "--case-column",
+    "po",
+    "--activity-column",
+    "what",
+    "--time-column",
+    "when",
+    "--date-format",
+    "month-first",
+  ];
+  offpath(
+    "train",
+    log,
+    ...choices,
+    "--ignore",
+    "sec*",
+    "--time-zone",
+    "Asia/Tokyo",
+    "--labels",
+    file("1\n2\n3"),
+    "--out",
+    "r.json",
+  );
+  expect(JSON.parse(contents("r.json")).model.layout).toMatchObject({ timeZone: "Asia/Tokyo", ignored: ["secret"] });
+  expect(rowsOf(offpath("score", log, "--model", "r.json").stdout)).toHaveLength(40);
+});
+
+test.each([
+  [["inspect", "nowhere.csv"], /nowhere.csv: no such file/],
+  [["train", "s/log.csv", "--out", "x"], /either --labels FILE or --label-column/],
+  [["train", "s/log.csv", "--labels", "s/labels.csv", "--out", "s/log.csv"], /is an input of this command/],
+  [["train", "s/log.csv", "--labels", "s/labels.csv", "--out", "no/m.json"], /no: no such file or folder/],
+  [["train", "s/log.csv", "--prefixes", "many", "--out", "x"], /must be a number/],
+  [["score", "s/log.csv", "--model", "s/labels.csv"], /not an offpath model/],
+  [["score", "erp.csv", "--model", "m.json"], /lacks columns that the model was trained on: "resource"/],
+  [["label", "s/log.csv"], /either --deviant-if or --deviant-unless/],
+  [["sample", "--cases", "0", "--out", "x"], /--cases must be a whole number/],
+  [["sample", "--out", "."], /log.csv exists and is not from an earlier sample/],
+  [["trian"], /Did you mean train/],
+])("%j fails with a message and no stack", (args, message) => {
+  const { status, stdout, stderr } = offpath(...args);
+  expect([status, stdout]).toEqual([1, ""]);
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/\n\s+at /);
+});

@@ -1,0 +1,140 @@
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { crc32 } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { Monitor } from "../../src/index.ts";
+import { Partition } from "../../src/monitor/backends/partition.ts";
+import { Streams } from "../../src/monitor/backends/streams.ts";
+import { MonitorContext } from "../../src/monitor/engine/context.ts";
+import { resultLine } from "../../src/monitor/results.ts";
+import { offpath, scratch } from "../support/files.ts";
+import { REDIS } from "../support/programs.ts";
+import { freePort, redisServer, running } from "../support/redis.ts";
+import { listening, offpathStarted, until } from "../support/servers.ts";
+import { eventOf, model, modelFile, streamOf } from "../support/streams.ts";
+
+const argsFor = (url) => ["monitor", "--model", modelFile, "--redis", url, "--partitions", 4];
+const resultsIn = async (redis, kind) =>
+  (await redis.xrange(`offpath:${kind}`, "-", "+")).map(([, fields]) => fields[1]);
+
+async function send(url, lines) {
+  const run = offpathStarted(...argsFor(url), "--send");
+  run.child.stdin.end(lines.join("\n"));
+  expect(await run.ended).toBe(0);
+}
+
+async function expectWhole(redis, lines) {
+  const expected = new Monitor({ model }).pushAll(lines).map((result) => resultLine(result).trim());
+  await until(async () => (await redis.xlen("offpath:results")) >= lines.length);
+  expect((await resultsIn(redis, "results")).sort()).toEqual(expected.toSorted());
+  expect((await resultsIn(redis, "alarms")).sort()).toEqual(
+    expected.filter((line) => line.includes('"alarm":true')).sort(),
+  );
+  for (const partition of [0, 1, 2, 3]) expect(await redis.xlen(`offpath:events:${partition}`)).toBe(0);
+}
+
+/** Each case's first three events, and then the rest, so that all cases are open in between. */
+async function inTwoHalves(cases) {
+  const { lines } = await streamOf({ cases });
+  return [true, false].map((early) => lines.filter((line) => /replay [123]"/.test(line) === early));
+}
+
+describe.runIf(REDIS)("monitors on Redis Streams", () => {
+  test.each(["SIGKILL", "SIGSTOP"])(
+    "share the partitions, and take over from one that got %s in mid-run",
+    async (signal) => {
+      const { url, redis } = await redisServer();
+      const [early, late] = await inTwoHalves(3000);
+      const monitors = [await running(...argsFor(url), "--port", 0), await running(...argsFor(url), "--port", 0)];
+      for (const monitor of monitors.toReversed()) {
+        const { api } = await listening(monitor);
+        await until(async () => (await api.text("/metrics")).includes("\noffpath_partitions 2\n"));
+      }
+      await send(url, early);
+      await until(async () => (await redis.xlen("offpath:results")) === early.length);
+      expect(monitors.map(({ stdout }) => stdout.includes("prefix"))).toEqual([true, true]);
+      monitors[0].child.stdout.once("data", () => monitors[0].child.kill(signal));
+      await send(url, late);
+      await until(async () => (await redis.xlen("offpath:results")) >= early.length + late.length);
+      monitors[0].child.kill("SIGCONT");
+      await monitors[0].stop();
+      await expectWhole(redis, [...early, ...late]);
+    },
+  );
+
+  test.each(["before", "while"])("add nothing if the lease went to another %s they scored", async (moment) => {
+    const { redis } = await redisServer();
+    const streams = await Streams.open(redis, { partitions: 1 });
+    const [station, partition] = [new MonitorContext({ model }), new Partition(streams, 0)];
+    await partition.acquire();
+    await partition.load(station);
+    await streams.send([JSON.stringify(eventOf("7 X 0"))], station.scorer.reader);
+    const takeOver = () => void redis.set("offpath:owner:0", "another");
+    if (moment === "before") takeOver();
+    else partition.tracker.checkOwned = takeOver;
+    expect(await partition.work(partition.tracker)).toBeNull();
+    expect([await redis.xlen("offpath:results"), await redis.xlen("offpath:events:0")]).toEqual([0, 1]);
+  });
+
+  test("carry on when Redis comes back", async () => {
+    const folder = mkdtempSync(join(scratch, "redis-"));
+    const { url, redis, server, start } = await redisServer(
+      "--dir",
+      folder,
+      "--appendonly",
+      "yes",
+      "--appendfsync",
+      "always",
+    );
+    const [early, late] = await inTwoHalves(300);
+    const monitor = await listening(await running(...argsFor(url), "--port", 0));
+    await monitor.api("/api/events", `[${early}]`);
+    await server.stop("SIGKILL");
+    await until(() => monitor.stderr.includes("is away"));
+    await expect(monitor.api("/api/events", late[0])).rejects.toThrow(/507 Redis did not confirm/);
+    await expect(monitor.api("/health")).rejects.toThrow(/503/);
+    await start();
+    await send(url, late);
+    await expectWhole(redis, [...early, ...late]);
+    expect(await monitor.stop()).toBe(0);
+  });
+
+  test("sign in with the URL's password, and never print it", async () => {
+    const { url, redis } = await redisServer();
+    await redis.config("SET", "requirepass", "p@ss word");
+    const as = (password) => url.replace("//", `//:${encodeURIComponent(password)}@`);
+    const refused = offpath(...argsFor(as("mistyped")));
+    expect([refused.status, refused.stderr]).toEqual([1, expect.stringMatching(/Redis at 127.*WRONGPASS/)]);
+    const { lines } = await streamOf({ cases: 20 });
+    const monitor = await running(...argsFor(as("p@ss word")));
+    await send(as("p@ss word"), lines);
+    await expectWhole(redis, lines);
+    expect(refused.stderr + monitor.stderr).not.toMatch(/mistyped|word\b@|p%40ss/);
+  });
+
+  test("name a wrong option before they look for Redis", async () => {
+    const { stderr } = offpath(...argsFor(`redis://127.0.0.1:${await freePort()}`), "--idle", "soon");
+    expect(stderr).toMatch(/--idle takes a time/);
+  });
+
+  test("state their count of partitions again when Redis has lost its data", async () => {
+    const { url, redis } = await redisServer();
+    await running(...argsFor(url));
+    await redis.flushall();
+    expect(await until(() => redis.get("offpath:partitions"))).toBe("4");
+  });
+
+  test("take entries that a producer adds itself, and refuse those in the wrong partition", async () => {
+    const { url, redis } = await redisServer();
+    const { id: _, ...event } = eventOf("7 A 0");
+    for (const partition of [crc32("7") % 4, (crc32("7") + 1) % 4])
+      await redis.xadd(`offpath:events:${partition}`, "*", ...Object.entries(event).flat());
+    await running(...argsFor(url));
+    await until(async () => (await redis.xlen("offpath:results")) === 2);
+    expect((await resultsIn(redis, "results")).sort()).toEqual([
+      expect.stringMatching(/"prefix":1/),
+      expect.stringMatching(/wrong partition/),
+    ]);
+    expect(offpath(...argsFor(url).with(-1, 8)).stderr).toMatch(/has 4 partitions, not 8/);
+  });
+});

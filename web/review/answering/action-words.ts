@@ -1,0 +1,19 @@
+import type { Entry } from "../../../src/review/schemas.ts";
+
+export const DEEDS: Record<Entry["action"], string> = {
+  deviant: "marked deviant",
+  normal: "marked normal",
+  postpone: "postponed",
+  note: "noted",
+  clear: "put back in the queue",
+  undo: "undone",
+  refer: "sent to review",
+};
+
+export function deedText({ case: id, action }: Pick<Entry, "case" | "action">): string {
+  return `${id} ${DEEDS[action]}`;
+}
+
+export function whenText({ at }: Pick<Entry, "at">): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
