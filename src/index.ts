@@ -24,6 +24,7 @@ import { worker as laxWorker } from "./worker.ts";
 export type { LoopOptions, LoopStep } from "./active/learning-loop.ts";
 export type { Suggestion, Suggestions, SuggestOptions } from "./active/suggest.ts";
 export { InputError } from "./core/errors.ts";
+export type { Message, WithNotices } from "./core/messages.ts";
 export type { Progress, Reporter } from "./core/reporter.ts";
 export type { DemoOptions } from "./demo.ts";
 export type { EvaluateOptions, Evaluation } from "./evaluate/evaluate.ts";

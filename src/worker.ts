@@ -17,7 +17,7 @@ export async function worker({
   threads,
   onNotice = () => {},
 }: WorkerOptions): Promise<{ close(): Promise<void> }> {
-  checkWhole("--threads", threads, 1, 256);
+  checkWhole("threads", threads, 1, 256);
   const { takeJobs } = await import("./jobs/remote/remote-worker.ts");
   return takeJobs([TRIALS, SCORING], redis, threads ?? availableParallelism(), onNotice);
 }

@@ -1,6 +1,7 @@
 import { range } from "../core/arrays.ts";
 import { checkAmong } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
+import { type Message, message, type WithNotices, withNotices } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import { counted, quoted, thousands } from "../core/words.ts";
 import { checkedCount } from "../explain/explain.ts";
@@ -48,10 +49,9 @@ export interface Suggestion {
   readonly random?: Pick["random"];
 }
 
-export interface Suggestions {
+export interface Suggestions extends WithNotices {
   readonly cases: readonly Suggestion[];
   readonly model?: Model;
-  readonly notices: readonly string[];
 }
 
 const MOST_SUGGESTED = 2000;
@@ -67,7 +67,7 @@ export async function suggest(givenLog: EventLog, given: SuggestOptions = {}): P
   const options = given.labelColumn === undefined ? { ...given, labels: caseLabels(given.labels ?? []) } : given;
   const { goal = options.valueColumn === undefined ? "learn" : "find", valueColumn, seed = 1 } = options;
   const learner = options.model?.learner ?? options.learner ?? DEFAULT_LEARNER;
-  checkAmong("--learner", learner, LEARNERS);
+  checkAmong("learner", learner, LEARNERS);
   const { strategy = usualStrategy(learner) } = options;
   const wanted = checkedCount(options.count ?? 20);
   checkSuggestOptions({ ...options, count: wanted, goal, strategy });
@@ -79,24 +79,37 @@ export async function suggest(givenLog: EventLog, given: SuggestOptions = {}): P
   const skipped = new Set(options.skip);
   const pool = range(status.length).filter((at) => status[at] === Status.unlabelled && !skipped.has(log.caseIds[at]));
   const notices = [...labels.notices, ...changes];
-  if (!pool.length) return { cases: [], notices: [...notices, "No case is left to ask about."] };
-  if (pool.length < wanted) notices.push(`Only ${counted(pool.length, "case is", "cases are")} still unlabelled.`);
+  if (!pool.length)
+    return { cases: [], ...withNotices([...notices, message("no-case-left", "No case is left to ask about.")]) };
+  if (pool.length < wanted)
+    notices.push(
+      message("few-cases-left", `Only ${counted(pool.length, "case is", "cases are")} still unlabelled.`, {
+        cases: pool.length,
+      }),
+    );
 
   const stakes = valueColumn === undefined ? undefined : stakesOf(log, valueColumn, pool, notices);
   // The number of labels varies the draw from round to round under one seed.
   const random = new Random(seed + countOf(status, Status.unlabelled));
   const request: Request = { log, status, pool, count: Math.min(wanted, pool.length), goal, stakes, random };
   const model = options.model ?? (await train(log, options).catch(unlessTooFewLabels));
-  if (!model) notices.push("There are too few labels for a model yet, so these cases are picked without scores.");
-  if (model && !options.model) notices.push(...model.report.notices.filter((notice) => !notices.includes(notice)));
+  if (!model)
+    notices.push(
+      message("no-model-yet", "There are too few labels for a model yet, so these cases are picked without scores."),
+    );
+  if (model && !options.model) notices.push(...(model.report.codedNotices ?? []));
   if (model) notices.push(...(options.model ? [] : columnCaveats(model.report)), ...cautions(model));
   const picks = model
     ? modelPicks(request, assessPool(log, pool, model, strategy, tooPartialFor(model, log, options.closedBy)))
     : picksWithoutModel(request, strategy, columnUse(log, labels, options).ofWholeTraces, notices);
-  return { cases: picks.map(({ at, ...rest }) => ({ case: log.caseIds[pool[at]], ...rest })), model, notices };
+  return {
+    cases: picks.map(({ at, ...rest }) => ({ case: log.caseIds[pool[at]], ...rest })),
+    model,
+    ...withNotices(notices),
+  };
 }
 
-function picksWithoutModel(request: Request, strategy: Strategy, columns: ColumnUse, notices: string[]): Pick[] {
+function picksWithoutModel(request: Request, strategy: Strategy, columns: ColumnUse, notices: Message[]): Pick[] {
   if (strategy === "random") return randomPicks(request);
   notices.push(...columnCaveats(columns));
   return coldPicks(request, columns);
@@ -110,8 +123,8 @@ function checkSuggestOptions(options: SuggestOptions & { count: number }): void 
   if (!model && (options.rename?.length || options.scale?.length))
     throw new InputError("--rename and --scale fit a log to a trained model. Add --model, or drop them.");
   checkOptions(options);
-  checkAmong("--goal", options.goal, GOALS);
-  checkAmong("--strategy", options.strategy, STRATEGIES);
+  checkAmong("goal", options.goal, GOALS);
+  checkAmong("strategy", options.strategy, STRATEGIES);
   if (options.count > MOST_SUGGESTED)
     throw new InputError(`--count is at most ${MOST_SUGGESTED}. To rank all cases, use score.`);
   if (options.valueColumn !== undefined && options.goal !== "find")
@@ -122,7 +135,7 @@ function checkSuggestOptions(options: SuggestOptions & { count: number }): void 
   }
 }
 
-function stakesOf(log: EventLog, wanted: string, cases: Int32Array, notices: string[]): Float64Array {
+function stakesOf(log: EventLog, wanted: string, cases: Int32Array, notices: Message[]): Float64Array {
   const attribute = chosenAttribute(log, wanted, "--value-column");
   const amounts = numbersOf(attribute).map((amount) => (Number.isNaN(amount) ? NO_AMOUNT : Math.abs(amount)));
   if (amounts.every((amount) => amount === NO_AMOUNT))
@@ -135,7 +148,11 @@ function stakesOf(log: EventLog, wanted: string, cases: Int32Array, notices: str
   if (given.length < stakes.length) {
     const lacking = counted(stakes.length - given.length, "case");
     notices.push(
-      `${quoted(attribute.name)} gives no amount for ${lacking}, so the median of ${thousands(median)} stands in.`,
+      message(
+        "amounts-missing",
+        `${quoted(attribute.name)} gives no amount for ${lacking}, so the median of ${thousands(median)} stands in.`,
+        { column: attribute.name, median },
+      ),
     );
   }
   return stakes.map((stake) => (stake === NO_AMOUNT ? median : stake));

@@ -1,10 +1,10 @@
 import { type ReadLogOptions, readLog } from "../ingest/read-log.ts";
 import type { EventLog } from "../log/log.ts";
-import { onProgress, say } from "./terminal.ts";
+import { onProgress, sayNotices } from "./terminal.ts";
 
 /** Reads a log with a progress bar, and passes on its notices. */
 export async function openLog(path: string, options: ReadLogOptions): Promise<EventLog> {
   const log = await readLog(path, { ...options, onProgress });
-  say(...log.notices);
+  sayNotices(log.codedNotices);
   return log;
 }

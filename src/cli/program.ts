@@ -1,9 +1,9 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { packageFacts } from "../core/built-file.ts";
-import { flagOf } from "../core/words.ts";
 import { FAMILIES } from "../features/registry.ts";
 import { LOSSES } from "../learners/loss.ts";
 import { LEARNER_OPTIONS, LEARNERS } from "../learners/registry.ts";
+import { flagOf } from "./terms.ts";
 
 const RULE_HELP = `
 Rules:

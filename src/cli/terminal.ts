@@ -1,5 +1,7 @@
 import { inBatches } from "../core/files/write-file.ts";
+import { type Message, worded } from "../core/messages.ts";
 import type { Progress } from "../core/reporter.ts";
+import { FLAG_TERMS } from "./terms.ts";
 
 const BAR_WIDTH = 24;
 /** Work that is over by then needs no bar. */
@@ -43,6 +45,10 @@ export function wrapped(paragraph: string, stream: NodeJS.WriteStream = process.
   if (!stream.isTTY) return inert(paragraph);
   const width = Math.max(20, Math.min((stream.columns || 80) - 1, 100));
   return inert(paragraph).replace(new RegExp(`(?=.{${width + 1}})(.{1,${width}}) `, "g"), "$1\n");
+}
+
+export function sayNotices(notices: readonly Message[]): void {
+  say(...notices.map((notice) => worded(notice, FLAG_TERMS)));
 }
 
 /** Notices and errors go to standard error. */

@@ -1,6 +1,17 @@
-/** A fault in what the user supplied. Its message names the place, the value and the remedy. */
-export class InputError extends Error {
+import { type Fields, type Message, message, type Wording, worded } from "./messages.ts";
+
+/** A fault in what the user supplied. Its message names the place, the value and the remedy, in the library's terms. */
+export class InputError extends Error implements Message {
   override name = "InputError";
+  readonly code: string;
+  readonly fields: Fields;
+  readonly wording: Wording;
+
+  constructor(code: string, wording?: string | Wording, fields?: Fields) {
+    const told = wording === undefined ? message("uncoded", code) : message(code, wording, fields);
+    super(worded(told));
+    ({ code: this.code, fields: this.fields, wording: this.wording } = told);
+  }
 }
 
 /** What was asked for is not there. */

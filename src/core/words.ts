@@ -82,8 +82,3 @@ export function nearest(text: string, candidates: readonly string[], most = 3): 
 export function nearestInWords(text: string, candidates: readonly string[]): string {
   return candidates.length ? `The nearest are ${listed(nearest(text, candidates))}.` : "It has none at all.";
 }
-
-/** The command line's name for an option of the library, such as --batch-size for batchSize. */
-export function flagOf(option: string): string {
-  return `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}

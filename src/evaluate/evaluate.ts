@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { sum } from "../core/arrays.ts";
 import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
+import { type WithNotices, withNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
 import { type CrewOptions, executorFor } from "../jobs/executor.ts";
@@ -37,7 +38,7 @@ export interface EvaluateOptions
   readonly top?: number;
 }
 
-export interface Evaluation {
+export interface Evaluation extends WithNotices {
   readonly log: string;
   readonly experiment: Experiment;
   readonly question: string;
@@ -54,7 +55,6 @@ export interface Evaluation {
   readonly trivialAlarms?: AlarmFigures;
   /** What the results suggest, in plain words. */
   readonly advice?: string;
-  readonly notices: readonly string[];
 }
 
 const WITH_NORMALS: readonly Metric[] = ["auc", "averagePrecision", "f1", "gMean", "topPrecision", "brier"];
@@ -142,25 +142,25 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
     trivial,
     trivialAlarms: meanAlarms(bySeed.flatMap(([{ steps }]) => steps[0].trivialAlarms ?? [])),
     advice,
-    notices: [...new Set([...labels.notices, ...notices, ...bySeed.flat().flatMap((outcome) => outcome.notices)])],
+    ...withNotices([...labels.notices, ...notices, ...bySeed.flat().flatMap((outcome) => outcome.notices)]),
   };
 }
 
 /** The experiment's setups, with the user's own training options under each. */
 function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
-  checkAmong("--experiment", experiment, EXPERIMENTS);
-  checkAmong("--split", options.split, SPLITS);
-  checkWhole("--seeds", options.seeds, 1, 100);
-  checkWhole("--top", options.top, 1, 1e9);
-  checkWhole("--rounds", options.rounds, 0, 1000);
-  checkWhole("--start", options.start, 0, 1e9);
+  checkAmong("experiment", experiment, EXPERIMENTS);
+  checkAmong("split", options.split, SPLITS);
+  checkWhole("seeds", options.seeds, 1, 100);
+  checkWhole("top", options.top, 1, 1e9);
+  checkWhole("rounds", options.rounds, 0, 1000);
+  checkWhole("start", options.start, 0, 1e9);
   const forExpert = [options.rounds, options.start, options.counts].some((value) => value !== undefined);
   if (forExpert && experiment !== "expert")
     throw new InputError("--rounds, --start and --counts need --experiment expert.");
   if (options.losses && (experiment === "compare" || experiment === "expert")) {
     throw new InputError("--losses needs --experiment hidden or frequency. For one loss, use --loss.");
   }
-  for (const count of options.counts ?? []) checkWhole("--counts", count, 1, 2000);
+  for (const count of options.counts ?? []) checkWhole("counts", count, 1, 2000);
   const { learner, loss, labelFrequency, prefixes, encoding, keep, closedBy } = options;
   const design = {
     ...options,

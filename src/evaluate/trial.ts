@@ -2,6 +2,7 @@ import { activeLearning } from "../active/learning-loop.ts";
 import type { Strategy } from "../active/picks.ts";
 import { gathered, wholeCopies } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
+import type { Message } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import { counted, percent } from "../core/words.ts";
 import type { JobKind } from "../jobs/job-kind.ts";
@@ -70,7 +71,7 @@ export interface Outcome {
   })[];
   /** For giving every row the deviant share of the test as its score, and flagging them all. */
   readonly trivial: Measurement;
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
 }
 
 export const TRIALS: JobKind<Trial, Outcome> = { name: "trial", runHere: runTrial, shared: "ground", jobsInHand: 1 };
@@ -100,7 +101,7 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
     (caseIndex): CaseLabel => ({ case: log.caseIds[caseIndex], label: "unlabelled", open: true }),
   );
   const options = { ...given, knownFrom: ground.knownFrom, seed, threads: 1 };
-  const notices: string[] = [];
+  const notices: Message[] = [];
   const rowsOf = (model: Model): TestRows => testRows(log, ground, test, model);
   const steps: Outcome["steps"][number][] = [];
   let rows: TestRows | undefined;

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { type WithNotices, withNotices } from "../core/messages.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
 import type { Feature } from "../features/feature.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/rows/matrix.ts";
@@ -29,7 +30,7 @@ export interface ExplainedEvent {
   readonly time: string | null;
 }
 
-export interface Explanation {
+export interface Explanation extends WithNotices {
   readonly case: string;
   readonly prefix: number;
   readonly score: number;
@@ -44,7 +45,6 @@ export interface Explanation {
   readonly reasons: readonly (Reason & { readonly events: readonly ExplainedEvent[] })[];
   /** What all other features add. */
   readonly rest: number;
-  readonly notices: readonly string[];
 }
 
 export function checkedCount(count = 8): number {
@@ -78,13 +78,13 @@ export function explain(
   const open = tooPartialFor(model, log, options.closedBy);
   return {
     ...explainCase({ log, encoder, explainer, open }, caseIndex, prefix, checkedCount(options.count)),
-    notices: [
+    ...withNotices([
       ...(open?.[caseIndex] ? [partialInWords(1)] : []),
       ...encoder.notices,
       ...notices,
       ...cautions(model),
       ...lengthCautions(model, Int32Array.of(prefix), prefix < length),
-    ],
+    ]),
   };
 }
 
@@ -110,7 +110,7 @@ export function explainCase(
   caseIndex: number,
   prefix: number,
   count: number,
-): Omit<Explanation, "notices"> {
+): Omit<Explanation, keyof WithNotices> {
   const { log, encoder, explainer, open } = explaining;
   const { model } = explainer;
   const weighed = explainer.weighCase(encoder, caseIndex, prefix);

@@ -50,11 +50,11 @@ export class Explainer {
     method: Method = isAdditive(model) ? "exact" : "lime",
     samples = 5000,
   ) {
-    checkAmong("--method", method, METHODS);
+    checkAmong("method", method, METHODS);
     if (method === "exact" && !isAdditive(model)) {
       throw new InputError(`--method ${method} does not work for --learner ${model.learner}. Use --method lime.`);
     }
-    checkWhole("--samples", samples, 100, 100_000);
+    checkWhole("samples", samples, 100, 100_000);
     this.method = method;
     this.features = features;
     this.model = model;

@@ -1,4 +1,5 @@
 import { range, ranked } from "../core/arrays.ts";
+import { type WithNotices, withNotices } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
@@ -21,11 +22,10 @@ export interface Stage {
   readonly explained: { readonly towards: number; readonly away: number };
 }
 
-export interface Overview {
+export interface Overview extends WithNotices {
   readonly method: Method;
   /** One for a model of finished cases, and one for each of a few prefix lengths for an early model. */
   readonly stages: readonly Stage[];
-  readonly notices: readonly string[];
 }
 
 /** How many cases of each group are explained. LIME is slower, and gets fewer neighbours for each too. */
@@ -53,7 +53,7 @@ export function overview(given: EventLog, options: ExplainOptions & Reporter): O
     const scores = scoreCases(encoder, model, cases, seen);
     return [{ prefix, ...stageOf({ log, encoder, explainer }, { cases, seen, scores }, count) }];
   });
-  return { method: explainer.method, stages, notices: [...encoder.notices, ...notices, ...cautions(model)] };
+  return { method: explainer.method, stages, ...withNotices([...encoder.notices, ...notices, ...cautions(model)]) };
 }
 
 /** For cases that have these `scores` after `seen` events. */

@@ -1,5 +1,6 @@
 import { accumulate, gathered } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
+import { message, option, said, withNotices } from "../core/messages.ts";
 import { quoted } from "../core/words.ts";
 import { columnsNamedFor, matcherOf } from "../log/column-names.ts";
 import { Phase, phaseOf } from "../log/lifecycle.ts";
@@ -35,7 +36,8 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
       `${settings.file} has over 2 billion cells, counting each event in each column. Leave out columns with --ignore.`,
     );
   const time = parts.time ?? new Float64Array(events).fill(Number.NaN);
-  if (!parts.time && events) notices.push("The log has no times, so events keep the order of the file.");
+  if (!parts.time && events)
+    notices.push(message("no-times", "The log has no times, so events keep the order of the file."));
   const { caseStart, order } = orderEvents(caseOfEvent, caseIds.length, time, sortingOf(eventColumns, events));
   const ordered = <T extends Int32Array | Float64Array>(values: T): T => (order ? gathered(values, order) : values);
 
@@ -66,7 +68,12 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
   const marked = attributes.find(({ type, texts }) => type === "number" && texts.some((text) => /[.,]/.test(text)));
   for (const glob of [choices.ignore ?? []].flat()) {
     if (!layout.ignored.some(matcherOf([glob])))
-      notices.push(`--ignore ${quoted(glob)} matches no column of this log.`);
+      notices.push(
+        message("unmatched-glob", said`${option("ignore")} ${quoted(glob)} matches no column of this log.`, {
+          option: "ignore",
+          glob,
+        }),
+      );
   }
   return {
     name: settings.file,
@@ -88,7 +95,7 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     attributes,
     localClock: settings.clock,
     strayEvents: parts.strayEvents,
-    notices,
+    ...withNotices(notices),
   };
 }
 

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { message, option, said } from "../core/messages.ts";
 import { quoted } from "../core/words.ts";
 import type { EventLog } from "../log/log.ts";
 import { nameOf } from "./io/byte-source.ts";
@@ -15,7 +16,12 @@ export async function readLog(path: string, options: ReadLogOptions = {}): Promi
   const settings = readSettings(options.name ?? nameOf(path), options);
   const onSheets = (sheets: readonly string[], taken?: string): void => {
     options.onNames?.({ sheets });
-    if (taken !== undefined) settings.notices.push(`Read the sheet ${quoted(taken)}. For another, add --sheet.`);
+    if (taken !== undefined)
+      settings.notices.push(
+        message("sheet-taken", said`Read the sheet ${quoted(taken)}. For another, give ${option("sheet")}.`, {
+          sheet: taken,
+        }),
+      );
   };
   return withText(path, options, { holds: "log", onSheets }, async (source) => {
     if (source.converted) return (await import("./table/table-log.ts")).readCsvLog(source, settings);

@@ -1,3 +1,4 @@
+import type { Message } from "../core/messages.ts";
 import { matcherOf } from "../log/column-names.ts";
 import type { Layout, LogChoices } from "../log/log.ts";
 import { localClock } from "../log/time-zone.ts";
@@ -17,7 +18,7 @@ export interface ReadSettings extends TimeSettings {
   readonly ignore: readonly string[];
   readonly isIgnored: (column: string) => boolean;
   /** Readers add to these. */
-  readonly notices: string[];
+  readonly notices: Message[];
 }
 
 export function readSettings(file: string, options: LogOptions): ReadSettings {

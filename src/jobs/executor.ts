@@ -14,7 +14,7 @@ export async function executorFor<Job, Result>(
   kind: JobKind<Job, Result>,
   { threads, redis }: CrewOptions,
 ): Promise<Executor<Job, Result>> {
-  checkWhole("--threads", threads, 1, THREAD_LIMIT);
+  checkWhole("threads", threads, 1, THREAD_LIMIT);
   if (redis !== undefined) return (await import("./remote/remote-executor.ts")).remoteExecutor(kind, redis);
   return { run: await threadRunner(kind, threads ?? defaultThreads()), close: async () => {} };
 }

@@ -45,7 +45,7 @@ const AHEAD = { perThread: 2, redis: 64 };
 export function scoreInJobs(
   given: EventLog,
   options: ScoreOptions & CrewOptions,
-): AsyncIterable<Iterable<CaseScore>> & Pick<Scores, "notices" | "openCases"> {
+): AsyncIterable<Iterable<CaseScore>> & Pick<Scores, "notices" | "codedNotices" | "openCases"> {
   const { model, everyPrefix = false, onProgress, redis } = options;
   // The whole log is checked here, once, so that a job's few cases are never judged by themselves.
   const checked = checkedLog(given, options);
@@ -89,7 +89,12 @@ export function scoreInJobs(
       await executor.close();
     }
   }
-  return { notices: here.notices, openCases: here.openCases, [Symbol.asyncIterator]: runs };
+  return {
+    notices: here.notices,
+    codedNotices: here.codedNotices,
+    openCases: here.openCases,
+    [Symbol.asyncIterator]: runs,
+  };
 }
 
 function isPlanned({ plan }: Model, name: string): boolean {

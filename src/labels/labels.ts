@@ -1,5 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { withoutFormulaGuard } from "../core/files/csv-cell.ts";
+import { type Message, message } from "../core/messages.ts";
 import { counted, folded, listed, quoted, wordsOf } from "../core/words.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { casePlaces, codesInCase, type EventLog } from "../log/log.ts";
@@ -38,7 +39,7 @@ export interface LogLabels {
   readonly picked: Uint8Array;
   /** 1 where an unlabelled case is marked as open. */
   readonly open: Uint8Array;
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
   /** The exact name of the attribute that they were read from, if any. */
   readonly column?: string;
 }
@@ -157,7 +158,13 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const remedy = zerosHint(ids, log) ?? `Its ids look like ${quoted(log.caseIds[0] ?? "")}.`;
   if (!matched)
     throw new InputError(`${problem} ${remedy} Check the labels, and which column of the log holds the case.`);
-  return { status, decidedEvent, picked, open, notices: [`${problem} ${remedy}`] };
+  return {
+    status,
+    decidedEvent,
+    picked,
+    open,
+    notices: [message("unmatched-labels", `${problem} ${remedy}`, { ids: ids.slice(0, 20), count: ids.length })],
+  };
 }
 
 /** Reads labels from an attribute of the log. */

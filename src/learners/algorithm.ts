@@ -1,4 +1,5 @@
 import type { ZodRawShape } from "zod";
+import type { Message } from "../core/messages.ts";
 import type { StoredForms } from "../core/stored-forms.ts";
 import type { Feature } from "../features/feature.ts";
 import type { FeatureMatrix } from "../features/rows/matrix.ts";
@@ -28,7 +29,7 @@ export interface Fit<Fitted = Predictor> {
   readonly predictor: Fitted;
   /** The log-odds of every row of weight 0, and maybe of the others. */
   readonly margins: Float32Array;
-  readonly notices?: readonly string[];
+  readonly notices?: readonly Message[];
 }
 
 export interface Prediction {

@@ -1,3 +1,4 @@
+import { type Message, message } from "../core/messages.ts";
 import { nearestInWords, quoted } from "../core/words.ts";
 import { type EventLog, findName } from "./log.ts";
 
@@ -9,9 +10,15 @@ export function activitySet({ activity: { texts } }: EventLog, names: readonly s
 }
 
 /** A notice for each name that the log lacks. It may be misspelled, or may just not have occurred in this export. */
-export function absentActivities(log: EventLog, names: readonly string[] = []): string[] {
+export function absentActivities(log: EventLog, names: readonly string[] = []): Message[] {
   const { texts } = log.activity;
   return names
     .filter((name) => findName(texts, name) < 1)
-    .map((name) => `${log.name} has no activity ${quoted(name)}. ${nearestInWords(name, texts.slice(1))}`);
+    .map((name) =>
+      message(
+        "absent-activity",
+        `${log.name} has no activity ${quoted(name)}. ${nearestInWords(name, texts.slice(1))}`,
+        { activity: name },
+      ),
+    );
 }

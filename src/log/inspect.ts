@@ -1,4 +1,5 @@
 import { sum } from "../core/arrays.ts";
+import { type WithNotices, withNotices } from "../core/messages.ts";
 import { absentActivities } from "./activity-names.ts";
 import { type Completeness, completenessOf } from "./completeness/completeness.ts";
 import { Executions } from "./lifecycle.ts";
@@ -23,7 +24,7 @@ export interface CompletenessSummary extends Pick<Completeness, "closing" | "ope
   readonly beganEarlier: number;
 }
 
-export interface LogSummary {
+export interface LogSummary extends WithNotices {
   readonly cases: number;
   /** As in the file. */
   readonly events: number;
@@ -39,7 +40,6 @@ export interface LogSummary {
   /** Every activity, the most frequent first. */
   readonly activityCounts: readonly { readonly activity: string; readonly events: number }[];
   readonly attributes: readonly AttributeSummary[];
-  readonly notices: readonly string[];
 }
 
 /** What a log holds, and how it was understood. */
@@ -64,7 +64,7 @@ export function inspect(log: EventLog, { closedBy }: InspectOptions = {}): LogSu
     layout: log.layout,
     activityCounts,
     attributes: log.attributes.map((attribute) => summarise(attribute, log.caseIds.length)),
-    notices: [...log.notices, ...absentActivities(log, closedBy)],
+    ...withNotices([...log.codedNotices, ...absentActivities(log, closedBy)]),
   };
 }
 

@@ -1,4 +1,5 @@
 import { extentOf } from "../core/arrays.ts";
+import type { WithNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import { folded } from "../core/words.ts";
 import type { DateOrder } from "./time-units.ts";
@@ -62,7 +63,7 @@ export interface Layout {
 }
 
 /** A log in columns. Events are grouped by case, and in time order within each case. */
-export interface EventLog {
+export interface EventLog extends WithNotices {
   readonly name: string;
   readonly layout: Layout;
   readonly caseIds: readonly string[];
@@ -82,7 +83,6 @@ export interface EventLog {
   readonly localClock: LocalClock;
   /** XES events that stand outside every trace. */
   readonly strayEvents: number;
-  readonly notices: readonly string[];
 }
 
 /** XES trace attributes carry this prefix, as they do in pm4py's CSV exports. */

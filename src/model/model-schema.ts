@@ -68,6 +68,8 @@ const predictor = z.union(
   Array.from(ALGORITHMS.values(), ({ kind, stored }) => z.object({ kind: z.literal(kind), ...stored(STORED_FORMS) })),
 );
 
+const mention = z.object({ option: z.string(), value: z.union([z.string(), z.number()]).optional() });
+
 const report = z.object({
   labels: z.object({ deviant: count, normal: count, unlabelled: count }),
   setAside: z.object({ running: count, beganEarlier: count, otherPeriods: count }).optional(),
@@ -92,6 +94,15 @@ const report = z.object({
   deciders: z.array(z.object({ label: z.enum(["deviant", "normal"]), activities: texts })).optional(),
   suspects: z.array(z.object({ feature: z.string(), accuracy: share })),
   notices: texts,
+  codedNotices: z
+    .array(
+      z.object({
+        code: z.string(),
+        fields: z.record(z.string(), z.unknown()),
+        wording: z.array(z.union([z.string(), mention])),
+      }),
+    )
+    .optional(),
 });
 
 const alarms = z.object({

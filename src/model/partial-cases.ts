@@ -1,4 +1,5 @@
 import { range } from "../core/arrays.ts";
+import { type Message, message } from "../core/messages.ts";
 import { counted } from "../core/words.ts";
 import { completenessOf } from "../log/completeness/completeness.ts";
 import type { EventLog } from "../log/log.ts";
@@ -22,7 +23,11 @@ export function tooPartialFor(
   return partial.includes(1) ? partial : undefined;
 }
 
-export function partialInWords(count: number): string {
+export function partialInWords(count: number): Message {
   const cases = counted(count, "case still runs or began before the log", "cases still run or began before the log");
-  return `${cases}. The model would take the missing steps for deviance, so it flags no such case.`;
+  return message(
+    "partial-cases",
+    `${cases}. The model would take the missing steps for deviance, so it flags no such case.`,
+    { cases: count },
+  );
 }

@@ -1,3 +1,4 @@
+import type { Message } from "../core/messages.ts";
 import { SUMMARY_REASONS } from "../features/hindsight/summaries.ts";
 import type { LateColumn } from "../features/plan.ts";
 
@@ -19,6 +20,8 @@ export interface TrainingReport {
   readonly deciders?: readonly Decider[];
   readonly suspects: readonly Suspect[];
   readonly notices: readonly string[];
+  /** Absent in a model of format 1. */
+  readonly codedNotices?: readonly Message[];
 }
 
 export interface LabelCounts {

@@ -1,5 +1,6 @@
 import { range, sum } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
+import { type Message, message, option, said, type WithNotices, withNotices } from "../core/messages.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
 import { atLastRows, LogEncoder } from "../features/rows/matrix.ts";
@@ -36,8 +37,7 @@ export interface CaseScore {
 }
 
 /** Scores in the order of the log's cases. They are worked out as they are read, so memory stays flat. */
-export interface Scores extends Iterable<CaseScore> {
-  readonly notices: readonly string[];
+export interface Scores extends Iterable<CaseScore>, WithNotices {
   /** How many cases are `open`. */
   readonly openCases: number;
 }
@@ -146,13 +146,13 @@ export function scoreChecked({ log, notices }: CheckedLog, options: ScoreOptions
     }
   }
   return {
-    notices: [
+    ...withNotices([
       ...encoder.notices,
       ...notices,
       ...cautions(model),
       ...lengthCautions(model, lengthsOf(log), everyPrefix),
       ...(open ? [partialInWords(openCases)] : []),
-    ],
+    ]),
     openCases,
     [Symbol.iterator]: rows,
   };
@@ -179,19 +179,35 @@ function flagsOf(log: EventLog, model: Model, { cases, lengths }: Sample): boole
 }
 
 /** Reasons to distrust what the model says about any log. */
-export function cautions({ report }: Model): string[] {
+export function cautions({ report }: Model): Message[] {
   return report.quality.betterThanChance
     ? []
-    : ["In training this model was no better than chance could be. Do not rely on its scores."];
+    : [
+        message(
+          "no-better-than-chance",
+          "In training this model was no better than chance could be. Do not rely on its scores.",
+        ),
+      ];
 }
 
-export function lengthCautions({ prefixes }: Model, lengths: Int32Array, unfinished: boolean): string[] {
+export function lengthCautions({ prefixes }: Model, lengths: Int32Array, unfinished: boolean): Message[] {
   if (!prefixes)
-    return unfinished ? ["This model knows finished cases only. For running ones, train with --prefixes."] : [];
+    return unfinished
+      ? [
+          message(
+            "model-for-finished-cases",
+            said`This model knows finished cases only. For running ones, train with ${option("prefixes")}.`,
+          ),
+        ]
+      : [];
   const longer = lengths.filter((length) => length > prefixes).length;
   return longer
     ? [
-        `The model was trained on up to ${counted(prefixes, "event")}; ${counted(longer, "case has", "cases have")} more.`,
+        message(
+          "longer-than-trained",
+          `The model was trained on up to ${counted(prefixes, "event")}; ${counted(longer, "case has", "cases have")} more.`,
+          { prefixes, cases: longer },
+        ),
       ]
     : [];
 }

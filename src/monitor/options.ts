@@ -51,7 +51,7 @@ export function limitsOf(options: MonitorOptions, partitions: number): Limits {
   const { model, closedBy = [], idle, remember = "30 days", maxCases = 1_000_000 } = options;
   checkEarly(model);
   checkPolicy(options);
-  checkWhole("--max-cases", maxCases, 1, MOST_CASES * partitions);
+  checkWhole("maxCases", maxCases, 1, MOST_CASES * partitions);
   if ((idle !== undefined || options.alarmsPerDay !== undefined) && model.layout.timeColumn === undefined)
     throw new InputError("--idle and --alarms-per-day need times, and this model was trained on a log without them.");
   const known = model.expected?.activities ?? [];

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { type Message, message } from "../core/messages.ts";
 import { nearestInWords, quoted } from "../core/words.ts";
 import { type Attribute, codesInCase, type EventLog } from "../log/log.ts";
 import { categoryOf, numbersOf, parseNumber } from "../log/values.ts";
@@ -34,7 +35,7 @@ export function attributeCondition(
   attribute: Attribute,
   operator: Operator,
   values: string[],
-  onNotice: (notice: string) => void,
+  onNotice: (notice: Message) => void,
 ): Rule {
   const passes =
     operator === "=" || operator === "!="
@@ -52,7 +53,7 @@ export function attributeCondition(
   };
 }
 
-function equalTo(attribute: Attribute, values: readonly string[], onNotice: (notice: string) => void): boolean[] {
+function equalTo(attribute: Attribute, values: readonly string[], onNotice: (notice: Message) => void): boolean[] {
   if (attribute.type === "number") {
     const wanted = values.map((value) => numberIn(attribute, value));
     return Array.from(numbersOf(attribute), (number) => wanted.includes(number));
@@ -61,7 +62,12 @@ function equalTo(attribute: Attribute, values: readonly string[], onNotice: (not
   const spellings = attribute.texts.map(spelling);
   for (const absent of values.filter((value) => !spellings.includes(spelling(value)))) {
     const near = nearestInWords(absent, attribute.texts.slice(1));
-    onNotice(`${quoted(attribute.name)} never has the value ${quoted(absent)}. ${near}`);
+    onNotice(
+      message("absent-value", `${quoted(attribute.name)} never has the value ${quoted(absent)}. ${near}`, {
+        column: attribute.name,
+        value: absent,
+      }),
+    );
   }
   const wanted = new Set(values.map(spelling));
   return spellings.map((text) => wanted.has(text));

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { type Message, type NoticeListener, withNotices, worded } from "../core/messages.ts";
 import type { CaseLabel } from "../labels/labels.ts";
 import { absentActivities } from "../log/activity-names.ts";
 import { completenessOf } from "../log/completeness/completeness.ts";
@@ -15,14 +16,14 @@ export interface LabelOptions {
   /** The activities that finish a case. Without any, the log shows which cases still run. */
   readonly closedBy?: readonly string[];
   /** Hears of each activity or value that is named but not in the log, which may be a misspelling. */
-  readonly onNotice?: (notice: string) => void;
+  readonly onNotice?: NoticeListener;
 }
 
 /** Labels every case by a rule. A case stays unlabelled if events or times that the log lacks could change its outcome. */
 export function label(log: EventLog, options: LabelOptions): CaseLabel[] {
-  const notices = new Set(absentActivities(log, options.closedBy));
-  const isDeviant = deviance(log, options, (notice) => notices.add(notice));
-  for (const notice of notices) options.onNotice?.(notice);
+  const notices = absentActivities(log, options.closedBy);
+  const isDeviant = deviance(log, options, (notice) => notices.push(notice));
+  for (const notice of withNotices(notices).codedNotices) options.onNotice?.(worded(notice), notice);
   const completeness = completenessOf(log, options.closedBy);
   const tracker = new Executions();
   return log.caseIds.map((id, caseIndex) => {
@@ -46,7 +47,11 @@ export function label(log: EventLog, options: LabelOptions): CaseLabel[] {
   });
 }
 
-function deviance(log: EventLog, { deviantIf, deviantUnless }: LabelOptions, onNotice: (notice: string) => void): Rule {
+function deviance(
+  log: EventLog,
+  { deviantIf, deviantUnless }: LabelOptions,
+  onNotice: (notice: Message) => void,
+): Rule {
   if (deviantIf !== undefined && deviantUnless === undefined) return parseRule(deviantIf, log, onNotice);
   if (deviantUnless !== undefined && deviantIf === undefined) return not(parseRule(deviantUnless, log, onNotice));
   throw new InputError("Give one rule, with either --deviant-if or --deviant-unless.");

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import type { Message } from "../core/messages.ts";
 import { folded, nearestInWords, quoted } from "../core/words.ts";
 import { spanOf } from "../ingest/time/timestamps.ts";
 import { absentActivities, activitySet } from "../log/activity-names.ts";
@@ -12,7 +13,7 @@ const OPERATOR = /^(?:<=|>=|!=|<>|==|=|<|>|in\b)/i;
 const MOST_LENGTH = 4000;
 
 /** Reads a rule, and ties its activities and attributes to those of `log`. */
-export function parseRule(text: string, log: EventLog, onNotice: (notice: string) => void): Rule {
+export function parseRule(text: string, log: EventLog, onNotice: (notice: Message) => void): Rule {
   if (text.length > MOST_LENGTH) throw new InputError(`The rule is over ${MOST_LENGTH} characters long. Shorten it.`);
   return new RuleParser(text, log, onNotice).whole();
 }
@@ -20,10 +21,10 @@ export function parseRule(text: string, log: EventLog, onNotice: (notice: string
 /** Recursive descent: `not` binds tightest, then `and`, then `or`. */
 class RuleParser {
   readonly #log: EventLog;
-  readonly #onNotice: (notice: string) => void;
+  readonly #onNotice: (notice: Message) => void;
   #rest: string;
 
-  constructor(text: string, log: EventLog, onNotice: (notice: string) => void) {
+  constructor(text: string, log: EventLog, onNotice: (notice: Message) => void) {
     this.#log = log;
     this.#onNotice = onNotice;
     this.#rest = text.trim();

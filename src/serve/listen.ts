@@ -38,7 +38,7 @@ export interface Site {
 }
 
 export function checkServeOptions({ port, host, token }: ServeOptions): void {
-  checkWhole("--port", port, 0, 65_535);
+  checkWhole("port", port, 0, 65_535);
   if (host === "") throw new InputError("--host is empty. Give it an address such as 127.0.0.1 or 0.0.0.0.");
   if (token !== undefined && !/^[\w.~+/=-]{16,}$/.test(token)) {
     throw new InputError("The token needs at least 16 letters or digits, without spaces.");

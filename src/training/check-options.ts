@@ -1,6 +1,6 @@
 import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
-import { flagOf } from "../core/words.ts";
+import { option, said } from "../core/messages.ts";
 import { FAMILIES } from "../features/registry.ts";
 import { isPuLoss, LOSSES } from "../learners/loss.ts";
 import { DEFAULT_LEARNER, LEARNER_OPTIONS, LEARNERS, type LearnerOption, learnerNamed } from "../learners/registry.ts";
@@ -15,12 +15,12 @@ export function checkOptions(options: TrainOptions): void {
   if ((labels === undefined) === (labelColumn === undefined)) {
     throw new InputError("Give the labels with either --labels FILE or --label-column NAME.");
   }
-  checkWhole("--prefixes", options.prefixes, 1, 1_000_000);
-  checkWhole("--seed", options.seed, 0, 2 ** 32 - 1);
-  checkWhole("--threads", options.threads, 1, THREAD_LIMIT);
-  checkAmong("--learner", learner, LEARNERS);
-  checkAmong("--loss", loss, LOSSES);
-  for (const family of encoding?.length === 0 ? [""] : (encoding ?? [])) checkAmong("--encoding", family, FAMILIES);
+  checkWhole("prefixes", options.prefixes, 1, 1_000_000);
+  checkWhole("seed", options.seed, 0, 2 ** 32 - 1);
+  checkWhole("threads", options.threads, 1, THREAD_LIMIT);
+  checkAmong("learner", learner, LEARNERS);
+  checkAmong("loss", loss, LOSSES);
+  for (const family of encoding?.length === 0 ? [""] : (encoding ?? [])) checkAmong("encoding", family, FAMILIES);
   checkLearnerOptions(options);
   if (labelFrequency === undefined) return;
   if (!(labelFrequency > 0 && labelFrequency <= 1)) {
@@ -33,11 +33,13 @@ export function checkOptions(options: TrainOptions): void {
 
 function checkLearnerOptions(options: TrainOptions): void {
   const { learner = DEFAULT_LEARNER } = options;
-  for (const option of Object.keys(LEARNER_OPTIONS) as LearnerOption[]) {
-    const takers = LEARNERS.filter((name) => learnerNamed(name).options?.[option] !== undefined);
-    if (options[option] === undefined || takers.includes(learner)) continue;
+  for (const given of Object.keys(LEARNER_OPTIONS) as LearnerOption[]) {
+    const takers = LEARNERS.filter((name) => learnerNamed(name).options?.[given] !== undefined);
+    if (options[given] === undefined || takers.includes(learner)) continue;
     throw new InputError(
-      `--learner ${learner} takes no ${flagOf(option)}. Drop it, or choose from ${takers.join(", ")}.`,
+      "option-of-other-learner",
+      said`${option("learner", learner)} takes no ${option(given)}. Drop it, or choose from ${takers.join(", ")}.`,
+      { learner, option: given, takers },
     );
   }
   methodFor(options);

@@ -1,3 +1,4 @@
+import { option, said, type Terms, worded } from "../core/messages.ts";
 import { counted, percent, thousands } from "../core/words.ts";
 import type { Model } from "../model/model.ts";
 import { alarmsInWords } from "./alarms/alarm-level.ts";
@@ -5,17 +6,17 @@ import { trainingCaveats } from "./caveats.ts";
 import { hiddenDeviants } from "./labelling/label-frequency.ts";
 
 /** A model's training report in plain words, one paragraph an item. */
-export function describeModel(model: Model): string[] {
+export function describeModel(model: Model, terms?: Terms): string[] {
   const { labels, features } = model.report;
   const counts = Object.entries(labels).flatMap(([label, count]) => (count ? `${thousands(count)} ${label}` : []));
   const purpose = model.prefixes ? `running cases of up to ${counted(model.prefixes, "event")}` : "finished cases";
   return [
     `Trained for ${purpose}, on ${counts.join(", ").replace(/, (?=[^ ]+ \w+$)/, " and ")} cases and ${counted(features, "feature")}.`,
     ...setAsideInWords(model),
-    ...qualityInWords(model),
+    ...qualityInWords(model, terms),
     ...alarmsInWords(model),
     ...frequencyInWords(model),
-    ...trainingCaveats(model),
+    ...trainingCaveats(model).map((caveat) => worded(caveat, terms)),
   ];
 }
 
@@ -32,7 +33,10 @@ function setAsideInWords({ report: { setAside }, prefixes }: Model): string[] {
   ].filter((sentence) => typeof sentence === "string");
 }
 
-export function qualityInWords({ report: { quality, labelsPicked }, threshold, prefixes, loss }: Model): string[] {
+export function qualityInWords(
+  { report: { quality, labelsPicked }, threshold, prefixes, loss }: Model,
+  terms?: Terms,
+): string[] {
   const { auc, low, high, against, recall, precision = 0, f1 = 0, trivialF1 = 0 } = quality;
   const area = `AUC ${auc.toFixed(2)}, likely between ${low.toFixed(2)} and ${high.toFixed(2)}`;
   if (!quality.betterThanChance) {
@@ -40,7 +44,12 @@ export function qualityInWords({ report: { quality, labelsPicked }, threshold, p
       quality.deviants < 20
         ? `It was tested on ${counted(quality.deviants, "known deviant")}, among which only a very strong pattern would show. Label more cases to know.`
         : loss === "mae"
-          ? "The loss mae can settle on calling every case normal. Try --loss ce, or the default learner."
+          ? worded(
+              {
+                wording: said`The loss mae can settle on calling every case normal. Try ${option("loss", "ce")}, or the default learner.`,
+              },
+              terms,
+            )
           : "Either the log does not record what sets these cases apart, or the labels belong to other cases.";
     const luck = `AUC ${auc.toFixed(2)}, which random labels could also reach`;
     return [`On cases held out from training, the model is no better than chance (${luck}). ${cause}`];

@@ -1,3 +1,4 @@
+import { type Message, message, option, said } from "../core/messages.ts";
 import { counted } from "../core/words.ts";
 import { isPuLoss, type LossName } from "../learners/loss.ts";
 import type { LabelCounts } from "../model/report.ts";
@@ -11,7 +12,7 @@ export interface Strategy {
   readonly poolUse: PoolUse;
   /** Whether the model learns the teacher's probabilities, rather than the labels as they are. */
   readonly learnsFromTeacher: boolean;
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
 }
 
 export function chooseStrategy(
@@ -31,9 +32,18 @@ export function chooseStrategy(
     return {
       ...plain,
       poolUse: "drop",
-      notices: [`The loss ${chosen} learns from labels alone, not from the ${pool}.`],
+      notices: [
+        message("unlabelled-left-out", `The loss ${chosen} learns from labels alone, not from the ${pool}.`, {
+          loss: chosen,
+          cases: counts.unlabelled,
+        }),
+      ],
     };
   }
-  const notice = `No case is labelled normal, so --loss ${chosen} treats the ${pool} as normal.`;
+  const notice = message(
+    "unlabelled-as-normal",
+    said`No case is labelled normal, so ${option("loss", chosen)} treats the ${pool} as normal.`,
+    { loss: chosen, cases: counts.unlabelled },
+  );
   return { ...plain, poolUse: "as normal", notices: [notice] };
 }

@@ -3,14 +3,14 @@ import { type EvaluateOptions, evaluate } from "../../evaluate/evaluate.ts";
 import { alarmTable, resultTable } from "../../evaluate/report/tables.ts";
 import { openLog } from "../open-log.ts";
 import { checkDestination, whileWriting } from "../outputs.ts";
-import { onProgress, printJson, printLines, say, table, wrapped } from "../terminal.ts";
+import { onProgress, printJson, printLines, say, sayNotices, table, wrapped } from "../terminal.ts";
 import { labelsIn, type TrainingFlags } from "../training-flags.ts";
 
 export async function run(path: string, flags: TrainingFlags<EvaluateOptions> & { out?: string }): Promise<void> {
   const labels = await labelsIn(flags, path);
   if (flags.out !== undefined) await checkDestination(flags.out, [path, flags.labels ?? path]);
   const evaluation = await evaluate(await openLog(path, flags), { ...flags, labels, onProgress });
-  say(...evaluation.notices);
+  sayNotices(evaluation.codedNotices);
   const { out } = flags;
   if (out !== undefined) {
     const { htmlReport } = await import("../../evaluate/report/html-report.ts");

@@ -7,7 +7,7 @@ import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import { loadModel } from "../../model/model-file.ts";
 import { signed } from "../../view/formats.ts";
 import { openLog } from "../open-log.ts";
-import { inert, onProgress, printJson, printLines, say } from "../terminal.ts";
+import { inert, onProgress, printJson, printLines, sayNotices } from "../terminal.ts";
 
 type Flags = ReadLogOptions & Omit<ExplainOptions, "model"> & { model: string; prefix?: number; json?: boolean };
 
@@ -21,7 +21,7 @@ export async function run(path: string, id: string | undefined, flags: Flags): P
   const log = await openLog(path, { ...flags, like: model.layout });
   const options = { ...flags, model, onProgress };
   const result = id === undefined ? overview(log, options) : explain(log, { ...options, case: id });
-  say(...result.notices);
+  sayNotices(result.codedNotices);
   if (flags.json) return printJson(result);
   await printLines(("stages" in result ? overviewLines(result) : caseLines(result)).map(inert));
 }

@@ -3,7 +3,7 @@ import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import { type InspectOptions, inspect, type LogSummary } from "../../log/inspect.ts";
 import { periodText } from "../../view/period.ts";
 import { openLog } from "../open-log.ts";
-import { printJson, printLines, say, table } from "../terminal.ts";
+import { printJson, printLines, sayNotices, table } from "../terminal.ts";
 
 const MOST_ACTIVITIES = 10;
 const MOST_ATTRIBUTES = 60;
@@ -11,7 +11,7 @@ const MOST_ATTRIBUTES = 60;
 export async function run(path: string, flags: ReadLogOptions & InspectOptions & { json?: boolean }): Promise<void> {
   const log = await openLog(path, flags);
   const summary = inspect(log, { closedBy: flags.closedBy });
-  say(...summary.notices.slice(log.notices.length));
+  sayNotices(summary.codedNotices.slice(log.notices.length));
   if (flags.json) return printJson(summary);
   const { activityCounts, attributes, layout } = summary;
   await printLines([

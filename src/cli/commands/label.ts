@@ -6,12 +6,12 @@ import type { CaseLabel, Label } from "../../labels/labels.ts";
 import { type Completeness, completenessOf } from "../../log/completeness/completeness.ts";
 import { type LabelOptions, label } from "../../rules/label-by-rule.ts";
 import { openLog } from "../open-log.ts";
-import { jsonArray, print, say } from "../terminal.ts";
+import { jsonArray, print, say, sayNotices } from "../terminal.ts";
 
 export async function run(path: string, flags: ReadLogOptions & LabelOptions & { json?: boolean }): Promise<void> {
   const log = await openLog(path, flags);
   const { deviantIf, deviantUnless, closedBy } = flags;
-  const labels = label(log, { deviantIf, deviantUnless, closedBy, onNotice: say });
+  const labels = label(log, { deviantIf, deviantUnless, closedBy, onNotice: (_, notice) => sayNotices([notice]) });
   await print(flags.json ? jsonArray(labels) : labelLines(labels));
   const completeness = completenessOf(log, closedBy);
   say(countsInWords(labels, completeness));

@@ -13,7 +13,7 @@ import { Monitor } from "../../monitor/monitor.ts";
 import { type Result, resultLine } from "../../monitor/results.ts";
 import { openLog } from "../open-log.ts";
 import { serveUntilStopped } from "../serving.ts";
-import { print, say } from "../terminal.ts";
+import { print, say, sayNotices } from "../terminal.ts";
 
 type Flags = Omit<ServiceOptions, "model"> & ReadLogOptions & { model: string; replay?: string; send?: boolean };
 type Events = readonly (EventRecord | string)[];
@@ -85,7 +85,7 @@ async function send(flags: Flags, model: Model): Promise<void> {
 async function inputOf(flags: Flags, model: Model): Promise<AsyncIterable<Batch> | Iterable<Batch>> {
   if (flags.replay === undefined) return standardInput();
   const log = await openLog(flags.replay, { ...flags, like: model.layout });
-  say(...encoderFor(log, model).notices);
+  sayNotices(encoderFor(log, model).notices);
   return inGroups(replay(log));
 }
 

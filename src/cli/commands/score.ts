@@ -6,7 +6,7 @@ import type { ChangeOptions } from "../../model/changes/corrections.ts";
 import { loadModel } from "../../model/model-file.ts";
 import type { CaseScore } from "../../model/score.ts";
 import { openLog } from "../open-log.ts";
-import { onProgress, print, say } from "../terminal.ts";
+import { onProgress, print, sayNotices } from "../terminal.ts";
 import { warmUpBeyond } from "../warm-up.ts";
 
 type Flags = ReadLogOptions &
@@ -20,7 +20,7 @@ export async function run(path: string, flags: Flags): Promise<void> {
   if (flags.redis === undefined) await warmUpBeyond(BYTES_WORTH_THREADS, path, SCORING, flags.threads);
   const log = await openLog(path, { ...flags, like: model.layout });
   const runs = scoreInJobs(log, { ...flags, model, onProgress });
-  say(...runs.notices);
+  sayNotices(runs.codedNotices);
   // The start waits for the first scores, so that a failure to get any prints nothing.
   const entropies = flags.uncertainty ? ",total_entropy,aleatoric_entropy,epistemic_entropy" : "";
   let start = flags.json ? "[" : `case,prefix,score,verdict${entropies}${runs.openCases ? ",open" : ""}\n`;

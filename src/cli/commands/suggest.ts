@@ -2,7 +2,7 @@ import { type SuggestOptions, suggest } from "../../active/suggest.ts";
 import { csvCell, scoreCell } from "../../core/files/csv-cell.ts";
 import { loadModel } from "../../model/model-file.ts";
 import { openLog } from "../open-log.ts";
-import { jsonArray, onProgress, print, printLines, say } from "../terminal.ts";
+import { jsonArray, onProgress, print, printLines, sayNotices } from "../terminal.ts";
 import { labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
 
 export async function run(path: string, flags: TrainingFlags<SuggestOptions> & { model?: string }): Promise<void> {
@@ -10,8 +10,8 @@ export async function run(path: string, flags: TrainingFlags<SuggestOptions> & {
   const model = flags.model === undefined ? undefined : await loadModel(flags.model);
   if (!model) await warmUpFor(path, flags);
   const log = await openLog(path, { ...flags, like: model?.layout });
-  const { cases, notices } = await suggest(log, { ...flags, labels, model, onProgress });
-  say(...notices);
+  const { cases, codedNotices } = await suggest(log, { ...flags, labels, model, onProgress });
+  sayNotices(codedNotices);
   if (flags.json) return print(jsonArray(cases));
   const cell = (value?: number): string => (value === undefined ? "" : scoreCell(value));
   await printLines([

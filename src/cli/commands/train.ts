@@ -4,7 +4,8 @@ import { checkOptions } from "../../training/check-options.ts";
 import { describeModel } from "../../training/describe.ts";
 import { openLog } from "../open-log.ts";
 import { checkDestination, whileWriting } from "../outputs.ts";
-import { onProgress, printJson, printLines, say, wrapped } from "../terminal.ts";
+import { onProgress, printJson, printLines, sayNotices, wrapped } from "../terminal.ts";
+import { FLAG_TERMS } from "../terms.ts";
 import { labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
 
 export async function run(path: string, flags: TrainingFlags & { out: string }): Promise<void> {
@@ -14,13 +15,13 @@ export async function run(path: string, flags: TrainingFlags & { out: string }):
   await warmUpFor(path, flags);
   const model = await train(await openLog(path, flags), options);
   await whileWriting(() => saveModel(model, flags.out));
-  say(...model.report.notices);
+  sayNotices(model.report.codedNotices ?? []);
   const alarms = model.alarms && {
     level: model.alarms.level,
     caught: model.alarms.caught,
     normalsAlarmed: model.alarms.normalsAlarmed,
   };
   if (flags.json) return printJson({ model: flags.out, threshold: model.threshold, alarms, ...model.report });
-  const paragraphs = [...describeModel(model), `Wrote ${flags.out}.`];
+  const paragraphs = [...describeModel(model, FLAG_TERMS), `Wrote ${flags.out}.`];
   await printLines([paragraphs.map((paragraph) => wrapped(paragraph)).join("\n\n")]);
 }

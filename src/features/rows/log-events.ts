@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { type Message, message } from "../../core/messages.ts";
 import { listed } from "../../core/words.ts";
 import { strayTextNotice } from "../../ingest/columns/attribute-types.ts";
 import { matcherOf } from "../../log/column-names.ts";
@@ -19,7 +20,7 @@ interface Source {
 /** Reads the events of one log in the numbers of a plan, which may come from another log. */
 export class LogEvents {
   readonly event: EncodedEvent;
-  readonly notices: string[] = [];
+  readonly notices: Message[] = [];
   /** Whether case attributes can arrive with events, as well as at the start of a case. */
   readonly describesLate: boolean;
   readonly #log: EventLog;
@@ -82,7 +83,12 @@ export class LogEvents {
       ...new Set([...plan.attributes.map(({ name }) => name), ...features.flatMap(({ attribute }) => attribute ?? [])]),
     ];
     const empty = wanted.filter((name) => find(name)?.type === "empty");
-    if (empty.length) this.notices.push(`The model reads columns that are empty in this log: ${listed(empty)}.`);
+    if (empty.length)
+      this.notices.push(
+        message("empty-columns", `The model reads columns that are empty in this log: ${listed(empty)}.`, {
+          columns: empty,
+        }),
+      );
     const missing = wanted.filter((name) => !find(name));
     if (plan.time !== undefined && log.layout.timeColumn === undefined) missing.push(plan.time);
     if (plan.start !== undefined && !log.began && !log.phase) missing.push(plan.start);
@@ -94,7 +100,11 @@ export class LogEvents {
       const problem = `${log.name} lacks columns that the model was trained on: ${listed(unexpected, 20)}`;
       throw new InputError(`${problem}. Add them, or score without them by naming them with --ignore.`);
     }
-    this.notices.push(`The model also reads attributes that this log does not give: ${listed(missing)}.`);
+    this.notices.push(
+      message("absent-columns", `The model also reads attributes that this log does not give: ${listed(missing)}.`, {
+        columns: missing,
+      }),
+    );
   }
 }
 

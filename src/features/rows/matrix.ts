@@ -1,3 +1,4 @@
+import type { Message } from "../../core/messages.ts";
 import { caseLength, type EventLog } from "../../log/log.ts";
 import { Encoder } from "../encoder.ts";
 import type { FeaturePlan } from "../plan.ts";
@@ -37,7 +38,7 @@ export function atLastRows(values: Float32Array, { caseStart }: FeatureMatrix): 
 /** Encodes the cases of one log under a plan. */
 export class LogEncoder {
   readonly encoder: Encoder;
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
   readonly #log: EventLog;
   readonly #events: LogEvents;
   readonly #state: CaseState;

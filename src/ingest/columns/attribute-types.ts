@@ -1,3 +1,4 @@
+import { type Message, message, option, said } from "../../core/messages.ts";
 import { counted, listed, quoted, wordsOf } from "../../core/words.ts";
 import { type Attribute, type AttributeType, givenCount } from "../../log/log.ts";
 import { type DecimalMark, numbersOf, parseNumber, standsForNoNumber } from "../../log/values.ts";
@@ -23,7 +24,11 @@ const CODE_WORDS = new Set(
 const SAMPLE_SIZE = 2000;
 
 /** Decides each attribute's type from its values, and adds a notice for whatever that leaves unread. */
-export function typeAttributes(untyped: readonly UntypedAttribute[], hints: TypeHints, notices: string[]): Attribute[] {
+export function typeAttributes(
+  untyped: readonly UntypedAttribute[],
+  hints: TypeHints,
+  notices: Message[],
+): Attribute[] {
   const samples = untyped.map(({ texts }) => sampleOf(texts));
   const ownMarks = samples.map(provenMark);
   const fileMarks = new Set(ownMarks.filter((mark) => mark !== undefined));
@@ -37,7 +42,13 @@ export function typeAttributes(untyped: readonly UntypedAttribute[], hints: Type
     const unclear = knownMark ? undefined : samples[at].find((text) => /\d[.,]\d/.test(text));
     if (unclear) {
       const reading = `${quoted(unclear)} in ${quoted(attribute.name)} is read as ${parseNumber(unclear, decimalMark)}`;
-      notices.push(`${reading}. If that is wrong, add --decimal-mark "${decimalMark === "." ? "," : "."}".`);
+      notices.push(
+        message(
+          "unclear-decimal-mark",
+          said`${reading}. If that is wrong, give ${option("decimalMark", decimalMark === "." ? "," : ".")}.`,
+          { column: attribute.name, value: unclear },
+        ),
+      );
     }
     notices.push(...strayTextNotice(typed));
     return typed;
@@ -45,12 +56,17 @@ export function typeAttributes(untyped: readonly UntypedAttribute[], hints: Type
 }
 
 /** Says which values of an attribute that is read as numbers are text. */
-export function strayTextNotice(attribute: Attribute): string[] {
+export function strayTextNotice(attribute: Attribute): Message[] {
   const numbers = numbersOf(attribute);
   const stray = attribute.texts.filter((text, code) => Number.isNaN(numbers[code]) && !standsForNoNumber(text));
   if (!stray.length) return [];
   const values = `${counted(stray.length, "other value")} as missing: ${listed(stray)}`;
-  return [`${quoted(attribute.name)} is read as numbers, with ${values}.`];
+  return [
+    message("text-among-numbers", `${quoted(attribute.name)} is read as numbers, with ${values}.`, {
+      column: attribute.name,
+      count: stray.length,
+    }),
+  ];
 }
 
 /** Distinct values from all over the column, without those that stand for a gap. */

@@ -1,3 +1,4 @@
+import { withNotices } from "../../core/messages.ts";
 import { type Attribute, casePlaces, type EventLog, offsetOf } from "../../log/log.ts";
 import { numbersOf } from "../../log/values.ts";
 import { assembleLog } from "../assemble.ts";
@@ -79,7 +80,7 @@ export function joinLogs(older: JoinedLog, newer: EventLog, exact = false): Join
   else timeSteps.fill(timeStepOf(older), 0, older.caseIds.length);
   if (!exact) for (const shared of pairing.cases) timeSteps[shared.older] = shared.step;
   const layout = { ...joined.layout, decimalMark: newer.layout.decimalMark };
-  return { ...joined, layout, timeSteps, notices: newer.notices };
+  return { ...joined, layout, timeSteps, ...withNotices(newer.codedNotices) };
 }
 
 /** The two files may write their numbers in different ways. */

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { message, option, said } from "../../core/messages.ts";
 import { folded, listed, quoted, wordsOf } from "../../core/words.ts";
 import { chosenColumn, columnsNamedFor, type Role } from "../../log/column-names.ts";
 import { findWholeName } from "../../log/log.ts";
@@ -70,7 +71,13 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   };
   const guessed = (role: Role, column: number | undefined): number | undefined => {
     if (column === undefined) return undefined;
-    notices.push(`Took ${quoted(names[column])} as the ${role} column. If that is wrong, add --${role}-column.`);
+    notices.push(
+      message(
+        "column-guessed",
+        said`Took ${quoted(names[column])} as the ${role} column. If that is wrong, give ${option(`${role}Column`)}.`,
+        { role, column: names[column] },
+      ),
+    );
     return take(column);
   };
 

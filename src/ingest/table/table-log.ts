@@ -1,4 +1,5 @@
 import { errorAt, InputError } from "../../core/errors.ts";
+import { message } from "../../core/messages.ts";
 import { quoted, thousands } from "../../core/words.ts";
 import type { EventLog, Layout } from "../../log/log.ts";
 import { assembleLog } from "../assemble.ts";
@@ -20,7 +21,12 @@ export async function readCsvLog(source: TextSource, settings: ReadSettings): Pr
   if (header.some(looksLikeDate)) {
     throw new InputError(`${source.name} has no header row. Add a first line that names the columns.`);
   }
-  if (titleRows) settings.notices.push(`Skipped the title above the header: ${quoted(head.rows[0].join(" ").trim())}.`);
+  if (titleRows)
+    settings.notices.push(
+      message("title-skipped", `Skipped the title above the header: ${quoted(head.rows[0].join(" ").trim())}.`, {
+        rows: titleRows,
+      }),
+    );
   const table = new TableLog(header, head.rows.slice(titleRows + 1), settings);
   let rowsToSkip = titleRows + 1;
   await readRows(source, head, (cells, line) => {
@@ -96,12 +102,18 @@ export class TableLog {
     const mangled = texts.find((id) => id.length < 16 && /^\d[.,]\d+E\+\d+$/.test(id));
     if (mangled)
       this.#settings.notices.push(
-        `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`,
+        message(
+          "rounded-ids",
+          `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`,
+          { id: mangled },
+        ),
       );
     if (this.#repeatedHeaders) {
       const { line, count } = this.#repeatedHeaders;
       const more = count > 1 ? `, and ${thousands(count - 1)} more` : "";
-      this.#settings.notices.push(`Skipped the repeated header on line ${line}${more}.`);
+      this.#settings.notices.push(
+        message("repeated-header", `Skipped the repeated header on line ${line}${more}.`, { line, count }),
+      );
     }
     const times = this.#time?.finish(events, this.#start);
     const unnamedAndEmpty = (builder: TextColumnBuilder): boolean =>

@@ -1,5 +1,6 @@
 import { withRoom } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
+import { message, option, said } from "../../core/messages.ts";
 import { counted, folded, listed } from "../../core/words.ts";
 import { chosenColumn } from "../../log/column-names.ts";
 import { CASE_PREFIX, type EventLog, findName, type TextColumn } from "../../log/log.ts";
@@ -88,8 +89,20 @@ export class XesLog {
     const activityParts = this.#take(eventColumns, "activity", NAME);
     const times = this.#time?.column.finish(events);
     const untimed = times && countNaN(times.times);
-    if (untimed) notices.push(`No time is given for ${counted(untimed, "event")}; their cases keep the file's order.`);
-    if (this.strayEvents) notices.push(`Left out ${counted(this.strayEvents, "event")} outside every trace.`);
+    if (untimed)
+      notices.push(
+        message(
+          "untimed-events",
+          `No time is given for ${counted(untimed, "event")}; their cases keep the file's order.`,
+          { events: untimed },
+        ),
+      );
+    if (this.strayEvents)
+      notices.push(
+        message("stray-events", `Left out ${counted(this.strayEvents, "event")} outside every trace.`, {
+          events: this.strayEvents,
+        }),
+      );
     const parts = {
       layout: {
         format: "xes" as const,
@@ -180,8 +193,20 @@ export class XesLog {
       taken.add(id);
     }
     const { notices } = this.#settings;
-    if (unnamed) notices.push(`No name is given for ${counted(unnamed, "trace")}; they go by their number.`);
-    if (repeated.length) notices.push(`Later traces that repeat a name get their number added: ${listed(repeated)}.`);
+    if (unnamed)
+      notices.push(
+        message("unnamed-traces", `No name is given for ${counted(unnamed, "trace")}; they go by their number.`, {
+          traces: unnamed,
+        }),
+      );
+    if (repeated.length)
+      notices.push(
+        message(
+          "repeated-trace-names",
+          `Later traces that repeat a name get their number added: ${listed(repeated)}.`,
+          { traces: repeated.length },
+        ),
+      );
     return [...taken];
   }
 
@@ -195,8 +220,14 @@ export class XesLog {
       unnamed++;
     }
     if (unnamed) {
-      const remedy = "Pick another attribute with --activity-column.";
-      this.#settings.notices.push(`No activity is given for ${counted(unnamed, "event")}, now "${UNNAMED}". ${remedy}`);
+      const remedy = said`Pick another attribute with ${option("activityColumn")}.`;
+      this.#settings.notices.push(
+        message(
+          "unnamed-events",
+          said`No activity is given for ${counted(unnamed, "event")}, now "${UNNAMED}". ${remedy}`,
+          { events: unnamed },
+        ),
+      );
     }
     return column.finish(events);
   }

@@ -15,7 +15,7 @@ function methodOf(
   snapshots: number,
   options: Partial<typeof USUAL> & { readonly prefixes?: number },
 ): Method {
-  checkWhole("--snapshots", snapshots, 1, 100);
+  checkWhole("snapshots", snapshots, 1, 100);
   return {
     ...networkMethod({ architecture: "residual", mode, snapshots }, USUAL, options),
     loss: "mae",

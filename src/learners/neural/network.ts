@@ -60,8 +60,8 @@ export function networkMethod(
 ): Method {
   const { epochs = usual.epochs, batchSize = usual.batchSize } = given;
   const { learningRate: rate = usual.learningRate, validation = usual.validation } = given;
-  checkWhole("--epochs", epochs, design.snapshots, 100_000);
-  checkWhole("--batch-size", batchSize, 2, 10_000);
+  checkWhole("epochs", epochs, design.snapshots, 100_000);
+  checkWhole("batchSize", batchSize, 2, 10_000);
   if (!(rate > 0 && rate < Infinity))
     throw new InputError(`--learning-rate must be above 0, such as 0.001, not ${rate}.`);
   if (!(validation > 0 && validation <= 0.5))

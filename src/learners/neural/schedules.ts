@@ -1,3 +1,4 @@
+import { type Message, message } from "../../core/messages.ts";
 import { Random } from "../../core/random.ts";
 import { inWorkspace } from "../kernels.ts";
 import type { Targets } from "../targets.ts";
@@ -41,18 +42,22 @@ export function trainNetwork(
   settings: NetworkSettings,
   seed: number,
   onDone?: (share: number) => void,
-): { predictor: Ensemble; margins: Float32Array; notices: string[] } {
+): { predictor: Ensemble; margins: Float32Array; notices: Message[] } {
   const { architecture, mode, snapshots, patience } = settings;
   const epochs = Math.floor(settings.epochs / snapshots);
   return inWorkspace((workspace) => {
     const trainer = new Trainer(workspace, architecture, data, targets, settings.batchSize, new Random(seed));
-    const notices: string[] = [];
+    const notices: Message[] = [];
     const bestOfCycle = (cycle: number): Snapshot | undefined => {
       let best: Snapshot | undefined;
       for (let epoch = 0, bestEpoch = 0; epoch < epochs && epoch - bestEpoch <= (patience ?? Infinity); epoch++) {
         if (!trainer.epoch(patience ? settings.rate : cosineRate(settings.rate, epoch, epochs))) {
           notices.push(
-            `Training began to diverge in epoch ${cycle * epochs + epoch + 1}, so it keeps what came before.`,
+            message(
+              "diverged",
+              `Training began to diverge in epoch ${cycle * epochs + epoch + 1}, so it keeps what came before.`,
+              { epoch: cycle * epochs + epoch + 1 },
+            ),
           );
           break;
         }

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { percent, quoted } from "../../core/words.ts";
+import { type Message, message, option, said, type Wording } from "../../core/messages.ts";
+import { percent } from "../../core/words.ts";
 import { Vocabulary } from "../../features/vocabulary.ts";
 import { type EventLog, findAttribute, type TextColumn } from "../../log/log.ts";
 import { categoryOf } from "../../log/values.ts";
@@ -20,7 +21,7 @@ export type Flagger = (log: EventLog, model: Model, sample: Sample) => boolean[]
 
 export interface CheckedLog {
   readonly log: EventLog;
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
 }
 
 /**
@@ -48,28 +49,39 @@ export function checkChanges(
   const atStake = `About ${percent(share)} of the flags depend on this`;
   if (share >= REFUSAL.share && !allowChanges) {
     const problem = `${log.name} differs too much from the log that the model was trained on.`;
-    const remedy = `${atStake}. To use the model all the same, add --allow-changes.`;
-    throw new InputError([problem, ...inWords(abrupt).map((line) => `- ${line}`), remedy].join("\n"));
+    const remedy = said`${atStake}. To use the model all the same, add ${option("allowChanges")}.`;
+    const lines = inWords(abrupt).flatMap(({ wording }) => said`- ${wording}\n`);
+    throw new InputError("data-changed-too-much", said`${problem}\n${lines}${remedy}`, { share });
   }
   const notices = inWords([...abrupt, ...changes.filter((change) => !abrupt.includes(change))]);
-  return { log, notices: share >= REFUSAL.share ? [...notices, `${atStake}. Do not rely on the scores.`] : notices };
+  return {
+    log,
+    notices:
+      share >= REFUSAL.share
+        ? [...notices, message("flags-at-stake", `${atStake}. Do not rely on the scores.`, { share })]
+        : notices,
+  };
 }
 
-function inWords(changes: readonly Change[]): string[] {
-  const lines = changes.slice(0, MOST_TOLD).map((change) => `Changed data: ${change.text}. ${remedyFor(change)}`);
-  return changes.length > MOST_TOLD ? [...lines, `There are ${changes.length - MOST_TOLD} more such changes.`] : lines;
+function inWords(changes: readonly Change[]): Message[] {
+  const told = changes.slice(0, MOST_TOLD).map((change) => {
+    const { kind, subject } = change;
+    return message("changed-data", said`Changed data: ${change.text}. ${remedyFor(change)}`, { kind, subject });
+  });
+  const more = changes.length - told.length;
+  return more ? [...told, message("more-changes", `There are ${more} more such changes.`, { count: more })] : told;
 }
 
-function remedyFor(change: Change): string {
+function remedyFor(change: Change): Wording {
   const { subject } = change;
-  if (change.kind === "renamed") return `If so, add --rename ${JSON.stringify(`${subject}=${change.now}`)}.`;
+  if (change.kind === "renamed") return said`If so, add ${option("rename", `${subject}=${change.now}`)}.`;
   if (change.kind === "rescaled")
-    return `If so, add --scale ${JSON.stringify(`${subject}=${Number((1 / change.factor).toPrecision(2))}`)}.`;
+    return said`If so, add ${option("scale", `${subject}=${Number((1 / change.factor).toPrecision(2))}`)}.`;
   if (change.kind === "new values")
-    return `Train again on data with these values, or leave the column out with --ignore ${quoted(subject)}.`;
+    return said`Train again on data with these values, or leave the column out with ${option("ignore", subject)}.`;
   return change.abrupt
-    ? "Check --activity-column, or give their old names with --rename OLD=NEW."
-    : "If they were renamed, add --rename OLD=NEW.";
+    ? said`Check ${option("activityColumn")}, or give their old names with ${option("rename", "OLD=NEW")}.`
+    : said`If they were renamed, add ${option("rename", "OLD=NEW")}.`;
 }
 
 /** The log as it might be without a change, or nothing if the whole log shows the change to be less than abrupt. */

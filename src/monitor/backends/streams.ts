@@ -58,7 +58,7 @@ export class Streams {
   readonly partitions: number;
 
   static async open(redis: Redis, { stream = "offpath", partitions }: StreamOptions): Promise<Streams> {
-    checkWhole("--partitions", partitions, 1, MOST_PARTITIONS);
+    checkWhole("partitions", partitions, 1, MOST_PARTITIONS);
     if (!/^[\w.:-]{1,100}$/.test(stream))
       throw new InputError(`--stream ${quoted(stream)} may hold only letters, digits and . : - _`);
     const known = Number(await redis.get(`${stream}:partitions`));

@@ -42,7 +42,7 @@ const MEMORY = { days: 7, alarms: 30 };
 const NEARLY_AS_CHEAP = 0.05;
 
 export function checkPolicy({ missCost, actionCost, alarmsPerDay, delay }: PolicyOptions): void {
-  checkWhole("--delay", delay, 0, 100);
+  checkWhole("delay", delay, 0, 100);
   if (alarmsPerDay !== undefined && !(alarmsPerDay > 0 && alarmsPerDay < Infinity))
     throw new InputError(`--alarms-per-day must be above 0, such as 5 or 0.5, not ${alarmsPerDay}.`);
   if (missCost === undefined && actionCost === undefined) return;

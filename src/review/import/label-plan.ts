@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { withNotices } from "../../core/messages.ts";
 import { counted, listed, quoted, thousands } from "../../core/words.ts";
 import { readLabels } from "../../labels/label-file.ts";
 import { type CaseLabel, idInLog, idShapeTest, matchLabels } from "../../labels/labels.ts";
@@ -47,7 +48,7 @@ export function planLabels(ledger: DecisionLog, log: EventLog, sources: readonly
   const given = new Map<string, Draft>();
   const [notices, headings]: string[][] = [[], []];
   for (const { from, labels } of sources) {
-    notices.push(...matchLabels(log, labels).notices);
+    notices.push(...withNotices(matchLabels(log, labels).notices).notices);
     for (const { case: written, label, decidedEvent, picked } of labels) {
       const id = idInLog(log, written);
       if (label === "unlabelled") continue;

@@ -1,4 +1,5 @@
 import { gathered, range, sum } from "../../core/arrays.ts";
+import { withNotices } from "../../core/messages.ts";
 import { once } from "../../core/once.ts";
 import { stageOf } from "../../explain/overview.ts";
 import { matchLabels, Status } from "../../labels/labels.ts";
@@ -82,7 +83,9 @@ export async function insightsOf(desk: ReviewService): Promise<Insights> {
       left,
     }),
     rounds: thinned(desk.store.rounds),
-    report: current ? [...qualityInWords(current.model), ...trainingCaveats(current.model)] : [...analyst.caveats],
+    report: current
+      ? [...qualityInWords(current.model), ...withNotices(trainingCaveats(current.model)).notices]
+      : [...analyst.caveats],
     towards: [...(stage?.towards ?? [])],
     away: [...(stage?.away ?? [])],
     explained: stage?.explained ?? { towards: 0, away: 0 },

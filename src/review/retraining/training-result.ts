@@ -2,6 +2,7 @@ import { coldPicks } from "../../active/cold-start.ts";
 import { assessPool, modelPicks } from "../../active/model-picks.ts";
 import { GOALS, type Goal, type Pick, type Request } from "../../active/picks.ts";
 import { gathered, range, ranked } from "../../core/arrays.ts";
+import { withNotices } from "../../core/messages.ts";
 import { Random } from "../../core/random.ts";
 import { train } from "../../jobs/train.ts";
 import { type CaseLabel, countOf, matchLabels, Status } from "../../labels/labels.ts";
@@ -67,7 +68,10 @@ export async function study(log: EventLog, assignment: Assignment): Promise<Trai
       );
   if (!model) {
     const columns = columnUse(log, { status }, options);
-    return { picks: picksBy((request) => coldPicks(request, columns)), caveats: columnCaveats(columns) };
+    return {
+      picks: picksBy((request) => coldPicks(request, columns)),
+      caveats: withNotices(columnCaveats(columns)).notices,
+    };
   }
   const { scores, doubts, ...assessed } = assessPool(
     log,
@@ -87,7 +91,7 @@ export async function study(log: EventLog, assignment: Assignment): Promise<Trai
       scores,
       ranking: ranked(scores),
       heldOut,
-      cautions: cautions(model),
+      cautions: withNotices(cautions(model)).notices,
     },
   };
 }

@@ -1,3 +1,4 @@
+import type { Message } from "../../core/messages.ts";
 import type { Random } from "../../core/random.ts";
 import type { FitJob, Predictor } from "../../learners/algorithm.ts";
 import { algorithmOf, type JobRunner } from "../../learners/registry.ts";
@@ -8,7 +9,7 @@ import type { Folds } from "../cases/folds.ts";
 export interface Trained {
   readonly predictor: Predictor;
   readonly heldOut: Float32Array;
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
 }
 
 /** Fits one member for each fold, without that fold. Their mean is the model, and their folds are its test. */

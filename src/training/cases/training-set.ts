@@ -1,5 +1,6 @@
 import { gathered, range } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
+import { type Message, message, worded } from "../../core/messages.ts";
 import type { Random } from "../../core/random.ts";
 import { counted } from "../../core/words.ts";
 import { countOf, type LogLabels, Status } from "../../labels/labels.ts";
@@ -29,7 +30,7 @@ export interface TrainingSet extends CaseSample {
   readonly cases: Int32Array;
   /** How many events of each case the model may learn from. */
   readonly lengths: Int32Array;
-  readonly notices: readonly string[];
+  readonly notices: readonly Message[];
 }
 
 /** What becomes of the unlabelled cases. */
@@ -96,7 +97,7 @@ export function trainingSet(
   );
   const tooEarly = among.length - countOf(gathered(labels.status, among), Status.unlabelled) - labelled.length;
   const skipped = `Left out ${counted(tooEarly, "labelled case")} with no event to learn from${prefixes ? " before the outcome was decided" : ""}.`;
-  const notices = tooEarly ? [skipped] : [];
+  const notices = tooEarly ? [message("decided-at-once", skipped, { cases: tooEarly })] : [];
   checkEnough(status, poolUse, notices);
   const picked = status.filter((_, at) => labels.picked[cases[at]]);
   const picks = picked.length
@@ -114,12 +115,16 @@ export function trainingSet(
   };
 }
 
-function checkEnough(status: Int8Array, poolUse: PoolUse, notices: readonly string[]): void {
+function checkEnough(status: Int8Array, poolUse: PoolUse, notices: readonly Message[]): void {
   const deviants = countOf(status, Status.deviant);
   const others = status.length - deviants;
   const refusal = (needed: number, what: string, found: number, verb: string): InputError => {
     const problem = `Training needs at least ${needed} ${what}, and has ${found}.`;
-    return new TooFewLabels([problem, ...notices, `${verb} ${needed - found} more.`].join(" "));
+    return new TooFewLabels(
+      "too-few-labels",
+      [problem, ...notices.map((notice) => worded(notice)), `${verb} ${needed - found} more.`].join(" "),
+      { needed, found },
+    );
   };
   if (deviants < LEAST_LABELS) throw refusal(LEAST_LABELS, "cases labelled deviant", deviants, "Label");
   if (others >= LEAST_LABELS) return;

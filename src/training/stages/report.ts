@@ -1,3 +1,4 @@
+import { message, option, said, withNotices } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import { Status } from "../../labels/labels.ts";
 import { absentActivities } from "../../log/activity-names.ts";
@@ -76,11 +77,16 @@ function trainingReport(
     leftOut: columns.leftOut,
     late: columns.late,
     suspects,
-    notices: [
+    ...withNotices([
       ...absentActivities(log, options.closedBy),
       ...[labels, strategy, set, ...trained].flatMap((source) => source.notices),
-      ...unmatched.map((glob) => `--keep ${quoted(glob)} matches no column of this log.`),
-    ],
+      ...unmatched.map((glob) =>
+        message("unmatched-glob", said`${option("keep")} ${quoted(glob)} matches no column of this log.`, {
+          option: "keep",
+          glob,
+        }),
+      ),
+    ]),
   };
 }
 
