@@ -60,8 +60,13 @@ test.runIf(process.platform !== "win32")(
       }
     };
     await expect(fill()).rejects.toThrow(/507 Not saved: .*review.db cannot be written/);
-    await expect(server.api("/api/decisions", { case: "s1-2", action: "deviant" })).rejects.toThrow(/507/);
-    expect([await notesIn(server.api), (await server.api("/api/state")).counts.deviant]).toEqual([saved, 0]);
+    // A smaller write may still fit where the refused one left off.
+    let labelled = 0;
+    const label = async () => {
+      for (; ; labelled++) await server.api("/api/decisions", { case: `s1-${2 + labelled}`, action: "deviant" });
+    };
+    await expect(label()).rejects.toThrow(/507/);
+    expect([await notesIn(server.api), (await server.api("/api/state")).counts.deviant]).toEqual([saved, labelled]);
     await server.stop("SIGKILL");
     expect(saved.length).toBeGreaterThan(10);
     expect(await notesIn((await served("review", "--store", store, "--no-open")).api)).toEqual(saved);
