@@ -46,6 +46,7 @@ const FILE_FAULTS: Record<string, string> = {
 
 /** Rewords a failure of the system to read or write `path`; any other error passes through. */
 export function fileError(path: string, error: unknown): unknown {
-  const fault = FILE_FAULTS[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
-  return fault ? new InputError(`${path}: ${fault}`) : error;
+  const cause = (error as NodeJS.ErrnoException | undefined)?.code ?? "";
+  const fault = FILE_FAULTS[cause];
+  return fault ? new InputError("file-fault", `${path}: ${fault}`, { path, cause }) : error;
 }

@@ -19,7 +19,7 @@ export function checkOptionNames(verb: string, options: unknown, known: object):
     if (value === undefined || name === "onProgress" || Object.hasOwn(known, name)) continue;
     const [near] = nearest(name, Object.keys(known), 1);
     const hint = near === undefined ? "It takes none." : `The nearest is ${quoted(near)}.`;
-    throw new InputError(`${verb} has no option ${quoted(name)}. ${hint}`);
+    throw new InputError("unknown-option", `${verb} has no option ${quoted(name)}. ${hint}`, { verb, option: name });
   }
 }
 

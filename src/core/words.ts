@@ -17,7 +17,7 @@ const TIME_UNITS = [
 
 /** A span of milliseconds in its largest unit, such as "3.5 d". */
 export function lasting(milliseconds: number): string {
-  const [unit, size] = TIME_UNITS.find(([, own]) => Math.abs(milliseconds) >= own) ?? TIME_UNITS[3];
+  const [unit, size] = TIME_UNITS.find(([, length]) => Math.abs(milliseconds) >= length) ?? TIME_UNITS[3];
   const count = milliseconds / size;
   return `${Math.abs(count) < 10 ? Number(count.toFixed(1)) : thousands(count)} ${unit}`;
 }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { sum } from "../core/arrays.ts";
 import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
-import { type WithNotices, withNotices } from "../core/messages.ts";
+import { option, said, type WithNotices, withNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
 import { type CrewOptions, executorFor } from "../jobs/executor.ts";
@@ -79,7 +79,7 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
   const rowsPerCase = Math.round(Math.min(prefixes ?? 1, Math.max(1, log.time.length / log.caseIds.length)));
   const { top = rowsPerCase * Math.max(10, Math.min(100, Math.round(tested / 20))) } = options;
   if (top > Math.max(10, tested) * rowsPerCase)
-    throw new InputError(`--top ${top} is more than the test holds. Lower it.`);
+    throw new InputError("top-too-large", said`${option("top", top)} is more than the test holds. Lower it.`, { top });
   const { attributes, notices, ...foresight } = screened(log, labels, options);
   const recent = split === "time" ? tooRecent(settled) : undefined;
   const ground: Ground = {
@@ -98,8 +98,8 @@ export async function evaluate(log: EventLog, given: EvaluateOptions): Promise<E
     (learnerNamed(learner).isSlow ? 3 : 1) * (1 + (expert?.rounds ?? 0));
   const started = new Map<string, Promise<Outcome>>();
   let [effort, spent] = [0, 0];
-  const outcomeOf = (arm: Arm, own: number): Promise<Outcome> => {
-    const setup = { options: arm.options, hidden: arm.hidden, expert: arm.expert, seed: own };
+  const outcomeOf = (arm: Arm, runSeed: number): Promise<Outcome> => {
+    const setup = { options: arm.options, hidden: arm.hidden, expert: arm.expert, seed: runSeed };
     return once(started, JSON.stringify(setup), () => {
       effort += effortOf(arm);
       return executor.run({ ...setup, ground }).finally(() => {
@@ -156,9 +156,17 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
   checkWhole("start", options.start, 0, 1e9);
   const forExpert = [options.rounds, options.start, options.counts].some((value) => value !== undefined);
   if (forExpert && experiment !== "expert")
-    throw new InputError("--rounds, --start and --counts need --experiment expert.");
+    throw new InputError(
+      "option-of-other-experiment",
+      said`${option("rounds")}, ${option("start")} and ${option("counts")} need ${option("experiment", "expert")}.`,
+      { experiment },
+    );
   if (options.losses && (experiment === "compare" || experiment === "expert")) {
-    throw new InputError("--losses needs --experiment hidden or frequency. For one loss, use --loss.");
+    throw new InputError(
+      "option-of-other-experiment",
+      said`${option("losses")} needs ${option("experiment")} to be hidden or frequency. For one loss, use ${option("loss")}.`,
+      { experiment },
+    );
   }
   for (const count of options.counts ?? []) checkWhole("counts", count, 1, 2000);
   const { learner, loss, labelFrequency, prefixes, encoding, keep, closedBy } = options;
@@ -173,7 +181,8 @@ function armsFor(experiment: Experiment, options: EvaluateOptions): Arm[] {
     const forLabels = arm.hidden === undefined ? { loss, labelFrequency } : {};
     return { ...arm, options: { prefixes, encoding, keep, closedBy, ...forLearner, ...forLabels, ...arm.options } };
   });
-  if (!arms.length) throw new InputError("There is nothing to evaluate. Name at least one learner and loss.");
+  if (!arms.length)
+    throw new InputError("nothing-to-evaluate", "There is nothing to evaluate. Name at least one learner and loss.");
   for (const arm of arms)
     checkOptions({
       ...arm.options,
@@ -191,23 +200,32 @@ function policyFor(log: EventLog, experiment: Experiment, options: EvaluateOptio
   const policy = { missCost, actionCost, alarmsPerDay, delay };
   checkPolicy(policy);
   if (alarmsPerDay !== undefined && !log.layout.timeColumn)
-    throw new InputError(`${log.name} has no times, so --alarms-per-day cannot work.`);
+    throw new InputError("needs-times", said`${log.name} has no times, so ${option("alarmsPerDay")} cannot work.`);
   if (options.prefixes && experiment === "compare") return policy;
   if (Object.values(policy).every((value) => value === undefined)) return undefined;
-  throw new InputError("Alarms are replayed only with --prefixes, in the experiment compare.");
+  throw new InputError(
+    "alarms-not-replayed",
+    said`Alarms are replayed only with ${option("prefixes")}, in the experiment compare.`,
+  );
 }
 
 function checkLabels(status: Int8Array, experiment: Experiment, withPool: boolean): void {
   const deviants = countOf(status, Status.deviant);
   if (deviants < LEAST_DEVIANTS[experiment]) {
     throw new InputError(
-      `--experiment ${experiment} needs at least ${LEAST_DEVIANTS[experiment]} cases labelled deviant, and has ${deviants}.`,
+      "too-few-labels",
+      said`${option("experiment", experiment)} needs at least ${LEAST_DEVIANTS[experiment]} cases labelled deviant, and has ${deviants}.`,
+      { needed: LEAST_DEVIANTS[experiment], found: deviants },
     );
   }
   const unlabelled = countOf(status, Status.unlabelled);
   if (experiment !== "compare" && (withPool || unlabelled > status.length / 10)) {
-    const problem = `--experiment ${experiment} hides labels and needs the truth, but ${counted(unlabelled, "case has", "cases have")} none`;
-    throw new InputError(`${problem}. Use --experiment compare, or label at least nine cases in ten.`);
+    const problem = said`${option("experiment", experiment)} hides labels and needs the truth, but ${counted(unlabelled, "case has", "cases have")} none`;
+    throw new InputError(
+      "needs-all-labels",
+      said`${problem}. Use ${option("experiment", "compare")}, or label at least nine cases in ten.`,
+      { unlabelled },
+    );
   }
 }
 
@@ -218,8 +236,8 @@ function methodInWords(
 ): string[] {
   const status = labels.status.filter((_, caseIndex) => !settled.unsettled[caseIndex]);
   const [open, tooNew] = [labels.status.length - status.length, sum(recent ?? [])];
-  const [deviant, normal, unlabelled] = [Status.deviant, Status.normal, Status.unlabelled].map((own) =>
-    countOf(status, own),
+  const [deviant, normal, unlabelled] = [Status.deviant, Status.normal, Status.unlabelled].map((wanted) =>
+    countOf(status, wanted),
   );
   const test =
     split === "time"

@@ -74,7 +74,7 @@ export const PLANS: Record<Experiment, { question: string; axis?: string; arms: 
   },
 
   frequency: {
-    question: `What does a wrong --label-frequency cost, when the true one is ${TRUE_FREQUENCY}?`,
+    question: `What does a wrong label frequency cost, when the true one is ${TRUE_FREQUENCY}?`,
     axis: "label frequency given",
     arms: ({ learners = ["auto", "trees"], losses = ["nnpu"] }) =>
       learners.flatMap((learner) =>

@@ -1,5 +1,6 @@
 import { range } from "../core/arrays.ts";
 import { Random } from "../core/random.ts";
+import { RocArea } from "../training/calibration/roc-area.ts";
 
 /** The scored rows of the test cases. */
 export interface TestRows {
@@ -36,7 +37,8 @@ function byFallingScore({ score }: TestRows, rows: Int32Array = range(score.leng
 /** All metrics in one pass down the ranking. Tied rows are taken together, and `weights` counts each case so often. */
 export function metricsOf(rows: TestRows, top: number, order = byFallingScore(rows), weights?: Int32Array): Metrics {
   const { score, deviant, caseOf, threshold } = rows;
-  let [deviants, others, wins, precisionSum, squaredError, topDeviants, hits, alarms] = [0, 0, 0, 0, 0, 0, 0, 0];
+  const curve = new RocArea();
+  let [precisionSum, squaredError, topDeviants, hits, alarms] = [0, 0, 0, 0, 0];
   for (let at = 0; at < order.length; ) {
     const value = score[order[at]];
     let [tiedDeviants, tiedOthers] = [0, 0];
@@ -47,17 +49,17 @@ export function metricsOf(rows: TestRows, top: number, order = byFallingScore(ro
     }
     const tied = tiedDeviants + tiedOthers;
     if (!tied) continue;
-    topDeviants += (Math.max(0, Math.min(tied, top - deviants - others)) * tiedDeviants) / tied;
-    wins += tiedOthers * (deviants + tiedDeviants / 2);
-    deviants += tiedDeviants;
-    others += tiedOthers;
+    topDeviants += (Math.max(0, Math.min(tied, top - curve.deviants - curve.others)) * tiedDeviants) / tied;
+    curve.add(tiedDeviants, tiedOthers);
+    const { deviants, others } = curve;
     precisionSum += (tiedDeviants * deviants) / (deviants + others);
     squaredError += tiedDeviants * (1 - value) ** 2 + tiedOthers * value ** 2;
     if (value >= threshold) [hits, alarms] = [deviants, others];
   }
+  const { deviants, others, area } = curve;
   const all = deviants + others;
   return {
-    auc: wins / (deviants * others),
+    auc: area,
     averagePrecision: precisionSum / deviants,
     f1: (2 * hits) / (deviants + hits + alarms),
     gMean: Math.sqrt((hits / deviants) * (1 - alarms / others)),
@@ -91,7 +93,7 @@ export function measure(rows: TestRows, top: number): Measurement {
   });
   const variances = { ...metrics };
   for (const metric of Object.keys(metrics) as Metric[]) {
-    variances[metric] = variance(resampled.map((own) => own[metric]).filter(Number.isFinite));
+    variances[metric] = variance(resampled.map((sample) => sample[metric]).filter(Number.isFinite));
   }
 
   const calibration = Array.from({ length: CALIBRATION_BINS }, () => ({ rows: 0, scores: 0, deviants: 0 }));

@@ -1,5 +1,6 @@
 import { gathered, range, ranked, sum } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
 import { dealFolds } from "../training/cases/folds.ts";
@@ -65,7 +66,8 @@ export function splitCases(
   const byStart = everyCase
     .filter((caseIndex) => !Number.isNaN(began(caseIndex)) && !recent?.[caseIndex])
     .sort((a, b) => began(a) - began(b) || a - b);
-  if (!byStart.length) throw new InputError(`${log.name} has no times to split by. Use --split random.`);
+  if (!byStart.length)
+    throw new InputError("needs-times", said`${log.name} has no times to split by. Use ${option("split", "random")}.`);
   const test = byStart.subarray(Math.floor((1 - TEST_SHARE) * byStart.length));
   const before = (caseIndex: number): number =>
     log.time.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]).filter((time) => time < began(test[0]))

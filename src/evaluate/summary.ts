@@ -58,14 +58,16 @@ export function resultsOf(
     if (runs.length < outcomes.length) return [];
     const isKnown = shown.includes("auc");
     const calibration = runs[0].calibration.flatMap((_, bin) => {
-      const [rows, scores, deviants] = (["rows", "scores", "deviants"] as const).map((own) =>
-        mean(runs.map((run) => run.calibration[bin][own])),
+      const [rows, scores, deviants] = (["rows", "scores", "deviants"] as const).map((field) =>
+        mean(runs.map((run) => run.calibration[bin][field])),
       );
       return rows && isKnown ? [{ score: scores / rows, deviant: deviants / rows, rows }] : [];
     });
     const aucByPrefix = (isKnown ? runs[0].aucByPrefix : []).map(({ prefix }) => ({
       prefix,
-      auc: mean(runs.flatMap((run) => run.aucByPrefix.filter((own) => own.prefix === prefix)).map(({ auc }) => auc)),
+      auc: mean(
+        runs.flatMap((run) => run.aucByPrefix.filter((point) => point.prefix === prefix)).map(({ auc }) => auc),
+      ),
     }));
     const x = arm.x ?? Math.round(mean(runs.map(({ labels }) => labels)));
     return [

@@ -2,7 +2,7 @@ import { activeLearning } from "../active/learning-loop.ts";
 import type { Strategy } from "../active/picks.ts";
 import { gathered, wholeCopies } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
-import type { Message } from "../core/messages.ts";
+import { type Message, option, said } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import { counted, percent } from "../core/words.ts";
 import type { JobKind } from "../jobs/job-kind.ts";
@@ -117,7 +117,7 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
   if (expert) {
     const answers = new Map(truth.map((entry) => [entry.case, entry]));
     const oracle = async (asked: readonly { case: string }[]) =>
-      asked.map((own) => answers.get(own.case) ?? ("unlabelled" as const));
+      asked.map((question) => answers.get(question.case) ?? ("unlabelled" as const));
     const labels = truth.slice(0, expert.start ?? truth.length >> 1);
     for await (const step of activeLearning(past, { ...options, ...expert, labels, oracle })) {
       if (step.model) record(step.model, step.round, step.labels.length);
@@ -128,14 +128,21 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
     const model = await train(past, { ...options, labels: [...labels, ...open] }).catch(unlessTooFewLabels);
     if (!model) {
       const left = `${counted(deviants.length, "known deviant")}${hidden ? `, with ${percent(hidden)} to hide` : ""}`;
-      const remedy = ground.split === "time" ? "Try --split random" : "Label more cases";
-      throw new InputError(`The training side of the split has too few labels to learn from (${left}). ${remedy}.`);
+      const remedy = ground.split === "time" ? said`Try ${option("split", "random")}` : "Label more cases";
+      throw new InputError(
+        "too-few-labels",
+        said`The training side of the split has too few labels to learn from (${left}). ${remedy}.`,
+        { found: deviants.length },
+      );
     }
     record(model, 0, labels.length);
   }
   if (!rows)
-    throw new InputError("The simulated expert never had enough labels for a model. Raise --start or --rounds.");
-  const share = rows.deviant.reduce((total, own) => total + own, 0) / rows.deviant.length;
+    throw new InputError(
+      "too-few-labels",
+      said`The simulated expert never had enough labels for a model. Raise ${option("start")} or ${option("rounds")}.`,
+    );
+  const share = rows.deviant.reduce((total, isDeviant) => total + isDeviant, 0) / rows.deviant.length;
   return {
     steps,
     notices,
@@ -158,7 +165,9 @@ function testRows(log: EventLog, { labels, withPool, settled }: Ground, test: In
   const deviants = cases.filter((caseIndex) => labels.status[caseIndex] === Status.deviant).length;
   if (!deviants || deviants === cases.length) {
     throw new InputError(
-      `The test cases hold ${deviants ? "only" : "no"} known deviants. Label more cases, or try the other --split.`,
+      "one-sided-test",
+      said`The test cases hold ${deviants ? "only" : "no"} known deviants. Label more cases, or try the other ${option("split")}.`,
+      { deviants },
     );
   }
   const [score, caseOf, prefix]: number[][] = [[], [], []];

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import type { NumberArray } from "../core/arrays.ts";
 import { builtFile } from "../core/built-file.ts";
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 
 type KernelName =
   | ("lossGradients" | "linearMargins" | "linearGradient")
@@ -96,7 +97,10 @@ export class Workspace {
     const end = start + length * kind.BYTES_PER_ELEMENT;
     const top = Math.ceil(end / PADDING + 1) * PADDING;
     if (top > MOST_PAGES * PAGE) {
-      throw new InputError("This needs over 4 GB for one learner. Use fewer --prefixes, cases or columns (--ignore).");
+      throw new InputError(
+        "too-much-memory",
+        said`This needs over 4 GB for one learner. Use fewer ${option("prefixes")}, cases or columns (${option("ignore")}).`,
+      );
     }
     const missing = top - this.#memory.buffer.byteLength;
     if (missing > 0) this.#memory.grow(Math.ceil(missing / PAGE));

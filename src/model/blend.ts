@@ -1,8 +1,8 @@
 export function blended(margins: readonly Float32Array[], weights: readonly number[]): Float32Array {
   const blend = new Float32Array(margins[0].length);
   for (const [part, weight] of weights.entries()) {
-    const own = margins[part];
-    for (let row = 0; row < blend.length; row++) blend[row] += weight * own[row];
+    const partMargins = margins[part];
+    for (let row = 0; row < blend.length; row++) blend[row] += weight * partMargins[row];
   }
   return blend;
 }

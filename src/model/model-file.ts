@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { open } from "node:fs/promises";
 import { fileError, InputError } from "../core/errors.ts";
 import { writeAtomically } from "../core/files/write-file.ts";
+import { option, said } from "../core/messages.ts";
 import { MODEL_FORMAT, migrated } from "./migrations.ts";
 import type { Model } from "./model.ts";
 
@@ -47,7 +48,11 @@ export async function loadModel(path: string): Promise<Model> {
 /** `path` says in messages where the text came from. */
 export async function parseModel(text: string, path: string): Promise<Model> {
   const damaged = (why: string): InputError =>
-    new InputError(`${path}: the model file is damaged (${why}). Restore it from a copy, or train again.`);
+    new InputError(
+      "damaged-model",
+      `${path}: the model file is damaged (${why}). Restore it from a copy, or train again.`,
+      { path },
+    );
   let file: { format?: unknown; version?: unknown; sha256?: unknown; model?: unknown };
   try {
     file = JSON.parse(text) ?? {};
@@ -57,7 +62,7 @@ export async function parseModel(text: string, path: string): Promise<Model> {
   const version = Number.isInteger(file.version) ? (file.version as number) : 0;
   if (version > MODEL_FORMAT) {
     const problem = `${path} has model format ${version}, and this offpath reads up to ${MODEL_FORMAT}`;
-    throw new InputError(`${problem}. Upgrade to a newer offpath.`);
+    throw new InputError("newer-model", `${problem}. Upgrade to a newer offpath.`, { path, version });
   }
   if (file.format !== FORMAT || version < 1) throw damaged("its format or version is not valid");
   if (file.sha256 !== checksum(JSON.stringify(file.model ?? null))) throw damaged("its checksum does not match");
@@ -73,7 +78,11 @@ async function readModelText(path: string): Promise<string> {
   try {
     const { buffer } = await file.read({ buffer: Buffer.alloc(64), position: 0 });
     if (!buffer.includes(`"${FORMAT}"`) || (await file.stat()).size > MOST_MODEL_BYTES) {
-      throw new InputError(`${path} is not an offpath model, or is damaged. Give --model a file that train wrote.`);
+      throw new InputError(
+        "not-a-model",
+        said`${path} is not an offpath model, or is damaged. Give ${option("model")} a file that train wrote.`,
+        { path },
+      );
     }
     return await file.readFile("utf8");
   } finally {

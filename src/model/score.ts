@@ -60,18 +60,18 @@ export function* predictInBatches(
 ): Generator<Batch> {
   for (let from = 0, to = 0; from < cases.length; from = to) {
     for (let events = 0; to < cases.length && events < BATCH_EVENTS; to++) events += lengths[to] + 1;
-    const [own, seen] = [cases.subarray(from, to), lengths.subarray(from, to)];
+    const [batchCases, seen] = [cases.subarray(from, to), lengths.subarray(from, to)];
     if (everyPrefix || !readsInOrder(model)) {
-      const matrix = everyPrefix ? encoder.prefixes(own, seen) : encoder.wholeCases(own, seen);
+      const matrix = everyPrefix ? encoder.prefixes(batchCases, seen) : encoder.wholeCases(batchCases, seen);
       yield { from, caseStart: matrix.caseStart, ...predictRows(model, matrix) };
       continue;
     }
-    const matrix = encoder.prefixes(own, seen);
+    const matrix = encoder.prefixes(batchCases, seen);
     const margins = atLastRows(predictRows(model, matrix).margins, matrix);
     // A case without events has no last row, so it is read as one row of its case attributes.
     for (const [at, length] of seen.entries())
-      if (!length) [margins[at]] = predictRows(model, encoder.wholeCases(own.subarray(at, at + 1))).margins;
-    yield { from, caseStart: range(own.length + 1), margins };
+      if (!length) [margins[at]] = predictRows(model, encoder.wholeCases(batchCases.subarray(at, at + 1))).margins;
+    yield { from, caseStart: range(batchCases.length + 1), margins };
   }
 }
 
@@ -89,7 +89,11 @@ export function scoreCases(encoder: LogEncoder, model: Model, cases: Int32Array,
 
 export function encoderFor(log: EventLog, { plan, layout }: Model): LogEncoder {
   if (layout.timeZone !== undefined && log.layout.timeZone === undefined) {
-    throw new InputError(`The model reads times in ${layout.timeZone}. Read the log with { like: model.layout }.`);
+    throw new InputError(
+      "log-lacks-zone",
+      `The model reads times in ${layout.timeZone}. Read the log with { like: model.layout }.`,
+      { timeZone: layout.timeZone },
+    );
   }
   return new LogEncoder(log, plan);
 }

@@ -17,7 +17,7 @@ export function entropy(p: number): number {
 
 export function uncertainty(score: number, memberScores: readonly number[]): Uncertainty {
   const total = entropy(score);
-  const aleatoric = memberScores.reduce((sum, own) => sum + entropy(own), 0) / memberScores.length;
+  const aleatoric = memberScores.reduce((sum, score) => sum + entropy(score), 0) / memberScores.length;
   return { total, aleatoric, epistemic: total - aleatoric };
 }
 
@@ -26,7 +26,7 @@ export function uncertaintyAt({ margins, members }: Prediction, row: number, lin
   if (members)
     return uncertainty(
       sigmoid(margins[row]),
-      members.map((own) => sigmoid(own[row])),
+      members.map((memberMargins) => sigmoid(memberMargins[row])),
     );
   const score = probability(link, margins[row]);
   return uncertainty(score, [score]);

@@ -2,6 +2,7 @@ import { mkdir, open } from "node:fs/promises";
 import { join } from "node:path";
 import { fileError, InputError } from "../core/errors.ts";
 import { writeAtomically } from "../core/files/write-file.ts";
+import { option, said } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { DAY } from "../log/time-units.ts";
@@ -37,9 +38,17 @@ const FIRST_DAY = Date.UTC(2024, 0, 1);
 /** Simulates a purchase-to-pay process with planted frauds, and writes it to a folder as it goes. */
 export async function sample({ out, cases = 20_000, seed = 1, onProgress }: SampleOptions): Promise<Sample> {
   if (!Number.isInteger(cases) || cases < 1 || cases > MOST_CASES) {
-    throw new InputError(`--cases must be a whole number from 1 to ${MOST_CASES}, not ${cases}.`);
+    throw new InputError(
+      "not-whole",
+      said`${option("cases")} must be a whole number from 1 to ${MOST_CASES}, not ${cases}.`,
+      { option: "cases", value: cases },
+    );
   }
-  if (!Number.isInteger(seed) || seed < 0) throw new InputError(`--seed must be a whole number from 0, not ${seed}.`);
+  if (!Number.isInteger(seed) || seed < 0)
+    throw new InputError("not-whole", said`${option("seed")} must be a whole number from 0, not ${seed}.`, {
+      option: "seed",
+      value: seed,
+    });
   const random = new Random(seed);
   const idOf = (caseIndex: number): string => `PO-${String(caseIndex + 1).padStart(7, "0")}`;
   const frauds = new Map<string, Scheme>();
@@ -91,7 +100,11 @@ async function refuseOthersFile(path: string, ownStart: string): Promise<void> {
   const start = await file?.read({ buffer: Buffer.alloc(ownStart.length) }).catch(() => undefined);
   await file?.close();
   if (start?.bytesRead && start.buffer.toString() !== ownStart) {
-    throw new InputError(`${path} exists and is not from an earlier sample. Give --out another folder.`);
+    throw new InputError(
+      "would-overwrite",
+      said`${path} exists and is not from an earlier sample. Give ${option("out")} another folder.`,
+      { path },
+    );
   }
 }
 

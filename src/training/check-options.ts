@@ -13,7 +13,10 @@ export const THREAD_LIMIT = 64;
 export function checkOptions(options: TrainOptions): void {
   const { labels, labelColumn, learner, loss, labelFrequency, encoding } = options;
   if ((labels === undefined) === (labelColumn === undefined)) {
-    throw new InputError("Give the labels with either --labels FILE or --label-column NAME.");
+    throw new InputError(
+      "labels-needed",
+      said`Give the labels with either ${option("labels")} or ${option("labelColumn")}.`,
+    );
   }
   checkWhole("prefixes", options.prefixes, 1, 1_000_000);
   checkWhole("seed", options.seed, 0, 2 ** 32 - 1);
@@ -24,10 +27,18 @@ export function checkOptions(options: TrainOptions): void {
   checkLearnerOptions(options);
   if (labelFrequency === undefined) return;
   if (!(labelFrequency > 0 && labelFrequency <= 1)) {
-    throw new InputError(`--label-frequency is a share above 0 and up to 1, such as 0.25, not ${labelFrequency}.`);
+    throw new InputError(
+      "out-of-range",
+      said`${option("labelFrequency")} is a share above 0 and up to 1, such as 0.25, not ${labelFrequency}.`,
+      { option: "labelFrequency", value: labelFrequency },
+    );
   }
   if (loss && !isPuLoss(loss)) {
-    throw new InputError(`--loss ${loss} makes no use of --label-frequency. Drop one of the two.`);
+    throw new InputError(
+      "unused-label-frequency",
+      said`${option("loss", loss)} makes no use of ${option("labelFrequency")}. Drop one of the two.`,
+      { loss },
+    );
   }
 }
 

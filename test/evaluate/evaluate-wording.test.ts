@@ -14,7 +14,7 @@ test("a learner is clearly better only if the intervals do not overlap", () => {
       "auc",
     );
   expect(advice(0.8, 0.88)).toMatch(/^Use auto/);
-  expect(advice(0.8, 0.91)).toMatch(/^Use --learner trees: it is clearly better/);
+  expect(advice(0.8, 0.91)).toMatch(/^Use the learner trees: it is clearly better/);
   expect(advice(0.55, 0.58)).toMatch(/^No learner is clearly better than chance/);
 });
 

@@ -42,7 +42,7 @@ test("outcomes that were decided after the cut are not trained on", async () => 
   const slow = await logOf(...Array.from({ length: 60 }, (_, at) => `A@${at} ${at % 2 ? "B" : "C"}@${1000 + at}`));
   const late = slow.caseIds.map((id, at) => ({ case: id, label: at % 2 ? "deviant" : "normal", decidedEvent: 2 }));
   await expect(evaluate(slow, { labels: late, prefixes: 2 })).rejects.toThrow(
-    /\(0 known deviants\). Try --split random/,
+    /\(0 known deviants\). Try `split: "random"`/,
   );
 });
 
@@ -79,7 +79,8 @@ test("with deviants only, no figure treats unlabelled as normal", async () => {
   const evaluation = await evaluate(log, { labels: deviants.slice(0, 30), seeds: 2, top: 25, learners: ["auto"] });
   const [{ metrics, calibration }] = evaluation.results;
   expect([Object.keys(metrics), calibration]).toEqual([["topRecall", "recall", "flagged"], []]);
-  expect([metrics.topRecall.mean > 0.7, evaluation.trivial.topRecall.mean]).toEqual([true, near(25 / 80)]);
+  expect(metrics.topRecall.mean).toBeGreaterThan(0.7);
+  expect(evaluation.trivial.topRecall.mean).toEqual(near(25 / 80));
   await expect(evaluate(log, { labels: deviants, experiment: "hidden" })).rejects.toThrow(/needs the truth/);
 });
 

@@ -106,7 +106,7 @@ test("a missing column is named, and can be waived", async () => {
   expect(() => new LogEncoder(log, { ...PLAN, attributes: [], time: "time", start: "start" })).toThrow(
     /"time", "start"/,
   );
-  expect(() => new LogEncoder(log, PLAN)).toThrow(/lacks columns that the model was trained on: "age".*--ignore/);
+  expect(() => new LogEncoder(log, PLAN)).toThrow(/lacks columns that the model was trained on: "age".*`ignore`/);
   expect(namedFeatures(await readLog(path, { ignore: ["age"] }), PLAN)).toMatchObject({
     "region is north": 1,
     "mean amount": 1,

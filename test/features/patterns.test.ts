@@ -46,7 +46,7 @@ test("the closed pattern that sets deviants apart comes first, gaps and all", as
   const random = new Random(1);
   const filler = () => Array.from({ length: 1 + random.below(3) }, () => random.pick([..."uvwxyz"])).join(" ");
   const traces = Array.from({ length: 80 }, (_, at) =>
-    (at % 2 ? [..."ABC"] : [..."CBA"]).map((own) => `${own} ${filler()}`).join(" "),
+    (at % 2 ? [..."ABC"] : [..."CBA"]).map((text) => `${text} ${filler()}`).join(" "),
   );
   const patterns = await mined(traces, (at) => at % 2);
   expect(["A B C", "C B A"]).toContain(patterns[0]);
@@ -60,7 +60,7 @@ test("traces of 1,800 events give a bounded set", async () => {
   expect([
     patterns.length > 5,
     patterns.length <= 50,
-    Math.max(...patterns.map((own) => own.split(" ").length)) <= 5,
+    Math.max(...patterns.map((text) => text.split(" ").length)) <= 5,
   ]).toEqual([true, true, true]);
 });
 
@@ -69,7 +69,8 @@ test.each(["auto", "soup"])("patterns chosen by random labels do not make %s loo
   const aucs = [];
   for (const seed of [1, 2, 3, 4]) {
     const { plan, report } = await train(log, { labels, learner, seed, encoding: ["patterns"] });
-    expect([plan.patterns.length > 5, report.quality.deviants < 45]).toEqual([true, true]);
+    expect(plan.patterns.length).toBeGreaterThan(5);
+    expect(report.quality.deviants).toBeLessThan(45);
     aucs.push(report.quality.auc / 4);
   }
   expect(aucs.reduce((a, b) => a + b)).toBeLessThan(0.6);

@@ -10,7 +10,8 @@ import { naiveAuc, plantedLog } from "../support/logs.ts";
 const past = await plantedLog({ cases: 300 });
 const future = await plantedLog({ cases: 150, seed: 2 });
 const scoresOf = (model, options) => [...score(future.log, { model, ...options })];
-const isProbability = ({ score: value }) => value >= 0 && value <= 1;
+const expectProbabilities = (rows) =>
+  expect(rows.filter(({ score: value }) => value >= 0 && value <= 1)).toHaveLength(future.log.caseIds.length);
 
 // Vitest takes longer to compare a network's weights one by one than it took to train them.
 expect.addEqualityTesters([(a, b) => (a instanceof Float32Array ? isDeepStrictEqual(a, b) : undefined)]);
@@ -66,7 +67,7 @@ describe.each(LEARNERS)("%s", (learner) => {
 
   test("copes with tiny data", async () => {
     const { log, labels } = await plantedLog({ cases: 8, share: 0.5, seed: 3 });
-    expect(scoresOf(await train(log, { labels, learner })).every(isProbability)).toBe(true);
+    expectProbabilities(scoresOf(await train(log, { labels, learner })));
   });
 
   test("copes with constant data, and says that it learnt nothing", async () => {
@@ -81,7 +82,7 @@ describe.each(LEARNERS)("%s", (learner) => {
   test.each([0.03, 0.97])("copes with a share of %d deviants", async (share) => {
     const { log, labels } = await plantedLog({ cases: 600, share, seed: 4 });
     const rows = scoresOf(await train(log, { labels, learner }));
-    expect(rows.every(isProbability)).toBe(true);
+    expectProbabilities(rows);
     expect(naiveAuc(rows, future.deviants)).toBeGreaterThan(0.85);
   });
 });

@@ -26,32 +26,32 @@ test("the kernels reach the fit that plain gradient descent on dense rows does",
   const { predictor, margins } = regress(squashMatrix(matrix), { loss: CROSS_ENTROPY, target, weight }, { l2: 3 });
 
   const meanLength = mean(cases.map((rows) => rows.length));
-  const rows = cases.flatMap((own, at) =>
-    own.map((row) => ({
+  const rows = cases.flatMap((caseRows, at) =>
+    caseRows.map((row) => ({
       x: [...row.map(squash), 1],
       y: target[at],
-      w: weight[at] / Math.sqrt(meanLength * own.length),
+      w: weight[at] / Math.sqrt(meanLength * caseRows.length),
     })),
   );
-  const penalty = rows[0].x.map((_, own) => {
-    const column = rows.map(({ x }) => x[own]);
-    return own < 5 ? 3 * (mean(column.map((value) => value ** 2)) - mean(column) ** 2 + 0.03) : 0;
+  const penalty = rows[0].x.map((_, feature) => {
+    const column = rows.map(({ x }) => x[feature]);
+    return feature < 5 ? 3 * (mean(column.map((value) => value ** 2)) - mean(column) ** 2 + 0.03) : 0;
   });
   let weights = rows[0].x.map(() => 0);
   for (let step = 0; step < 1500; step++) {
     const errors = rows.map(({ x, y, w }) => w * (1 / (1 + Math.exp(-dot(x, weights))) - y));
     weights = weights.map(
-      (own, at) =>
-        own -
+      (coefficient, at) =>
+        coefficient -
         0.03 *
           (dot(
             errors,
             rows.map(({ x }) => x[at]),
           ) +
-            penalty[at] * own),
+            penalty[at] * coefficient),
     );
   }
-  expect([...predictor.weights, predictor.bias]).toEqual(weights.map((own) => expect.closeTo(own, 1)));
+  expect([...predictor.weights, predictor.bias]).toEqual(weights.map((coefficient) => expect.closeTo(coefficient, 1)));
   const fitted = [...predictor.weights, predictor.bias];
   expect([...margins]).toEqual(rows.map(({ x }) => expect.closeTo(dot(x, fitted), 5)));
   expect([...linearMargins(predictor, matrix)]).toEqual(Array.from(margins, (margin) => expect.closeTo(margin, 5)));

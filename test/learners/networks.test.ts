@@ -16,6 +16,8 @@ import { denseCases, matrixOf } from "../support/matrices.ts";
 
 const { log, labels, deviants } = await plantedLog({ cases: 200, noise: 0.1 });
 const sigmoid = (margin) => 1 / (1 + Math.exp(-margin));
+/** By size. It throws on an empty list. */
+const largest = (values) => values.map(Math.abs).reduce((most, value) => Math.max(most, value));
 const predictorOf = (model) => model.parts[0].predictor;
 
 test("the residual network has six building blocks of 128 units and one output", () => {
@@ -55,7 +57,9 @@ describe("Folino's modes", async () => {
     const { members } = predictorOf(avg);
     expect([soup, avg, single].map((model) => predictorOf(model).members.length)).toEqual([1, 5, 1]);
     const mean = members[0].map((_, at) => members.reduce((total, member) => total + member[at], 0) / 5);
-    expect(predictorOf(soup).members[0].every((weight, at) => Math.abs(weight - mean[at]) < 1e-5)).toBe(true);
+    const [weights] = predictorOf(soup).members;
+    expect(weights).toHaveLength(mean.length);
+    expect(largest(weights.map((weight, at) => weight - mean[at]))).toBeLessThan(1e-5);
     expect(members[0]).not.toEqual(members[4]);
   });
 
@@ -105,7 +109,7 @@ test("an LSTM advanced one event at a time gives the margins of one pass over a 
 
 describe("divergence", () => {
   test.each(["soup", "lstm"])("at once gives no %s model", (learner) =>
-    expect(train(log, { labels, learner, learningRate: 1e6 })).rejects.toThrow(/diverged.*--learning-rate/),
+    expect(train(log, { labels, learner, learningRate: 1e6 })).rejects.toThrow(/diverged.*`learningRate`/),
   );
 
   test("of uPU later on keeps the epochs before it", async () => {
@@ -117,13 +121,13 @@ describe("divergence", () => {
       epochs: 200,
     });
     expect(model.report.notices.join()).toMatch(/began to diverge in epoch \d+/);
-    expect(predictorOf(model).members[0].every((weight) => Math.abs(weight) < 10)).toBe(true);
+    expect(largest(predictorOf(model).members[0])).toBeLessThan(10);
   });
 });
 
 test.each([
   [{ epochs: 5 }, /auto is no network/],
-  [{ learner: "soup", epochs: 3 }, /--epochs must be a whole number from 5/],
-  [{ learner: "lstm", snapshots: 2 }, /takes no --snapshots/],
-  [{ learner: "avg", validation: 10 }, /--validation is a share/],
+  [{ learner: "soup", epochs: 3 }, /`epochs` must be a whole number from 5/],
+  [{ learner: "lstm", snapshots: 2 }, /takes no `snapshots`/],
+  [{ learner: "avg", validation: 10 }, /`validation` is a share/],
 ])("%j is refused", (options, message) => expect(train(log, { labels, ...options })).rejects.toThrow(message));

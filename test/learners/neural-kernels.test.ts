@@ -129,7 +129,7 @@ test("batch normalisation of 5 rows", () => {
     5,
     12,
     x,
-    ...moments.map((own) => Float32Array.from(own)),
+    ...moments.map((moment) => Float32Array.from(moment)),
     gains,
     shifts,
     drawn(60),

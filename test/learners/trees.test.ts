@@ -21,8 +21,8 @@ const sum = (items, of) => items.reduce((total, item) => total + of(item), 0);
 /** Exact greedy boosting on dense rows, trying every cut of every feature. */
 function naiveBoost(cases, target, weight) {
   const meanLength = cases.flat().length / cases.length;
-  const rows = cases.flatMap((own, at) =>
-    own.map((x) => ({ x, y: target[at], w: weight[at] / Math.sqrt(meanLength * own.length) })),
+  const rows = cases.flatMap((members, at) =>
+    members.map((x) => ({ x, y: target[at], w: weight[at] / Math.sqrt(meanLength * members.length) })),
   );
   const share = sum(rows, (row) => row.w * row.y) / sum(rows, (row) => row.w);
   const evenness = 4 * share * (1 - share);
@@ -112,8 +112,8 @@ test("thinning many plainly normal cases keeps each group's share of deviants", 
   const binned = binMatrix(matrixOf(groups.map((group) => [[group]])), 16);
   const { margins } = boost(binned, targets, { ...SETTINGS, trees: 60, mostTrees: 60, leastWeight: 2 }, 1);
   for (const group of rates.keys()) {
-    const own = target.filter((_, at) => groups[at] === group);
-    const share = sum([...own], Number) / own.length;
+    const members = target.filter((_, at) => groups[at] === group);
+    const share = sum([...members], Number) / members.length;
     expect(Math.abs(margins[groups.indexOf(group)] - Math.log(share / (1 - share)))).toBeLessThan(0.05);
   }
 });

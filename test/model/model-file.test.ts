@@ -61,8 +61,8 @@ test.each([
   ["version-1.model", [0.44775, 0.68862, 0.52208]],
   ["version-1-lstm.model", [0.049096, 0.048863, 0.049779]],
 ])("%s, trained on the synthetic sample, still gives its scores", async (name, expected) => {
-  const fixture = (own) => fileURLToPath(new URL(`../fixtures/${own}`, import.meta.url));
+  const fixture = (fileName) => fileURLToPath(new URL(`../fixtures/${fileName}`, import.meta.url));
   const stored = await loadModel(fixture(name));
   const scores = [...score(await readLog(fixture("version-1.csv"), { like: stored.layout }), { model: stored })];
-  expect(scores.map((row) => row.score)).toEqual(expected.map((own) => expect.closeTo(own, 4)));
+  expect(scores.map((row) => row.score)).toEqual(expected.map((value) => expect.closeTo(value, 4)));
 });

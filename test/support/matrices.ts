@@ -5,9 +5,9 @@ export function matrixOf(cases) {
   const [caseStart, rowStart, feature, value] = [[0], [0], [], []];
   for (const rows of cases) {
     for (const [at, row] of rows.entries()) {
-      for (const [own, cell] of row.entries()) {
-        if (cell === (rows[at - 1]?.[own] ?? 0)) continue;
-        feature.push(own);
+      for (const [column, cell] of row.entries()) {
+        if (cell === (rows[at - 1]?.[column] ?? 0)) continue;
+        feature.push(column);
         value.push(cell);
       }
       rowStart.push(feature.length);

@@ -3,7 +3,7 @@ import { range } from "../../src/core/arrays.ts";
 import { Random } from "../../src/core/random.ts";
 import { sigmoid } from "../../src/model/calibration.ts";
 import { fitCalibration, tally } from "../../src/training/calibration/fit-calibration.ts";
-import { auc } from "../../src/training/calibration/ranking.ts";
+import { auc } from "../../src/training/calibration/roc-area.ts";
 import { bestThreshold } from "../../src/training/calibration/threshold.ts";
 import { labelCounts } from "../../src/training/cases/training-set.ts";
 import { fitLabelModel } from "../../src/training/labelling/label-frequency.ts";

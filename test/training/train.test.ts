@@ -22,7 +22,8 @@ describe("auto", () => {
         const model = await train(log, { labels: [...deviants.filter((_, at) => at % 4 === 0), ...normals] });
         const { estimate, low, high } = model.report.labelFrequency;
         const rows = [...score(future.log, { model })];
-        expect([low < estimate, estimate < high]).toEqual([true, true]);
+        expect(estimate).toBeGreaterThan(low);
+        expect(estimate).toBeLessThan(high);
         expect(naiveAuc(rows, future.deviants)).toBeGreaterThan(0.93);
         expect(
           rows.filter((row) => (row.verdict === "deviant") !== future.deviants.includes(row.case)).length,
@@ -48,7 +49,9 @@ describe("auto", () => {
     const rows = [...score(later.log, { model, everyPrefix: true })].filter((row) => row.prefix <= 4);
     const { low, high, f1, trivialF1 } = model.report.quality;
     const actual = naiveAuc(rows, later.deviants);
-    expect([low < actual, actual < high, f1 > trivialF1]).toEqual([true, true, true]);
+    expect(actual).toBeGreaterThan(low);
+    expect(actual).toBeLessThan(high);
+    expect(f1).toBeGreaterThan(trivialF1);
     expect(inWords(model)).toMatch(/a deviant scores above a normal case \d+% of the time/);
   });
 });
@@ -142,16 +145,17 @@ test("a very large pool is sampled, and weighed up again", async () => {
 test.each([
   [{ labels: past.deviants.slice(0, 1) }, /at least 3 cases labelled deviant, and has 1. Label 2 more/],
   [{ labels: past.log.caseIds }, /at least 3 normal or unlabelled cases, and has 0/],
-  [{}, /either --labels FILE or --label-column/],
-  [{ labels: [], prefixes: 0 }, /--prefixes must be a whole number from 1/],
+  [{}, /either `labels` or `labelColumn`/],
+  [{ labels: [], prefixes: 0 }, /`prefixes` must be a whole number from 1/],
   [{ labels: [], labelFrequency: 25 }, /a share above 0 and up to 1/],
-  [{ labels: [], learner: "magic" }, /--learner "magic" is not known. Choose from auto/],
-  [{ labels: [], encoding: ["time", "colour"] }, /--encoding "colour" is not known/],
+  [{ labels: [], learner: "magic" }, /`learner` "magic" is not known. Choose from auto/],
+  [{ labels: [], encoding: ["time", "colour"] }, /`encoding` "colour" is not known/],
 ])("options %# are refused", (options, message) => expect(train(past.log, options)).rejects.toThrow(message));
 
 test("deviance that shows only at the last event counts as better than chance", async () => {
   const traces = Array.from({ length: 300 }, (_, at) => `${"A ".repeat(15)}${at % 10 ? "B" : "X"}`);
   const labels = traces.map((_, at) => ({ case: `c${at + 1}`, label: at % 10 ? "normal" : "deviant" }));
   const { quality } = (await train(await logOf(...traces), { labels, prefixes: 16 })).report;
-  expect([quality.auc < 0.65, quality.betterThanChance]).toEqual([true, true]);
+  expect(quality.auc).toBeLessThan(0.65);
+  expect(quality.betterThanChance).toBe(true);
 });

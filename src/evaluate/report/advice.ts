@@ -19,7 +19,7 @@ export function adviceFor(
     const isClear = results.every((other) => other === best || beats(best, other.metrics));
     return `Of these, ${best.series} ranks the cases best${isClear ? "" : ", but within the margin of error"}.`;
   }
-  if (beats(best, usual.metrics)) return `Use --learner ${best.series}: it is clearly better than auto here.`;
+  if (beats(best, usual.metrics)) return `Use the learner ${best.series}: it is clearly better than auto here.`;
   return usual === best
     ? "Use auto, the default: no other learner ranks the cases better."
     : `Use auto, the default: the lead of ${best.series} is within the margin of error.`;

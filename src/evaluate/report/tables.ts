@@ -20,7 +20,7 @@ export function resultTable({ axis, metrics, results, trivial, top }: Evaluation
   ];
   return [
     ["method", ...(axis ? [axis] : []), ...metrics.map((metric) => METRIC_NAMES[metric].replace("-k", `-${top}`))],
-    ...results.map(({ series, x, metrics: own }) => row(series, String(x), own)),
+    ...results.map(({ series, x, metrics: estimates }) => row(series, String(x), estimates)),
     row("flag everything", "", trivial),
   ];
 }

@@ -42,7 +42,7 @@ export const patterns = family({
 function transitions(pattern: readonly number[], activity: number): number[] {
   return Array.from({ length: pattern.length + 1 }, (_, matched) => {
     const seen = [...pattern.slice(0, matched), activity];
-    const endsWithFirst = (length: number): boolean => seen.slice(-length).every((own, at) => own === pattern[at]);
+    const endsWithFirst = (length: number): boolean => seen.slice(-length).every((step, at) => step === pattern[at]);
     let length = Math.min(seen.length, pattern.length);
     while (length && !endsWithFirst(length)) length--;
     return length;

@@ -78,9 +78,9 @@ function tracesOf(set: MiningSet, placeOf: Int32Array, alphabet: number): Traces
   ];
   for (const deviant of [0, 1]) {
     // Taking every so-many-th case spreads a sample over the whole log.
-    const own = Array.from(set.cases.keys()).filter((at) => set.isDeviant[at] === deviant);
-    const step = Math.ceil(own.reduce((total, at) => total + set.lengths[at], 1) / MOST_EVENTS);
-    for (const at of own.filter((_, rank) => rank % step === 0)) {
+    const members = Array.from(set.cases.keys()).filter((at) => set.isDeviant[at] === deviant);
+    const step = Math.ceil(members.reduce((total, at) => total + set.lengths[at], 1) / MOST_EVENTS);
+    for (const at of members.filter((_, rank) => rank % step === 0)) {
       const length = Math.min(set.lengths[at], MOST_EVENTS - classEvents[deviant]);
       if (length === 0 && set.lengths[at]) continue;
       starts.push(activities.length);
@@ -127,10 +127,10 @@ function extensions(traces: Traces, pattern: readonly number[], least: number): 
   }
   const found: Candidate[] = [];
   for (let activity = 0; activity < alphabet; activity++) {
-    const isFrequent = (own: number): boolean =>
-      totals[own].cases[activity] >= Math.max(least, FREQUENT * classSizes[own]);
+    const isFrequent = (label: number): boolean =>
+      totals[label].cases[activity] >= Math.max(least, FREQUENT * classSizes[label]);
     if (!isFrequent(0) && !isFrequent(1)) continue;
-    const [normal, deviant] = totals.map(({ total }, own) => total[activity] / classSizes[own]);
+    const [normal, deviant] = totals.map(({ total }, label) => total[activity] / classSizes[label]);
     const between = ((classSizes[0] * classSizes[1]) / classes.length) * (deviant - normal) ** 2;
     const within =
       totals[0].squares[activity] -

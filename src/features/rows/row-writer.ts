@@ -1,5 +1,6 @@
 import { withRoom } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import type { CaseState } from "../state/case-state.ts";
 
 const MOST_ENTRIES = 1e9;
@@ -40,7 +41,8 @@ export class RowWriter {
   #grow(entries: number): void {
     if (entries > MOST_ENTRIES)
       throw new InputError(
-        "These cases have over a billion feature values. Use fewer --prefixes, or --ignore columns.",
+        "too-many-values",
+        said`These cases have over a billion feature values. Use fewer ${option("prefixes")}, or ${option("ignore")} columns.`,
       );
     const expected = (1.2 * entries * this.#rowStart.length) / (this.rows + 1);
     const room = Math.ceil(Math.min(MOST_ENTRIES, Math.max(expected, 1.5 * entries), 256 * entries));

@@ -41,12 +41,12 @@ export function lstm(site: Site, units: number): LstmLayer {
             lastCells.set(memory.subarray(units), at * units);
           }
         }
-        const own = rowsAt(gates, row, count, width);
-        run.addProduct(count, units, width, lastOutputs, units, 1, weights.values, own);
+        const stepGates = rowsAt(gates, row, count, width);
+        run.addProduct(count, units, width, lastOutputs, units, 1, weights.values, stepGates);
         run.lstmForward(
           count,
           units,
-          own,
+          stepGates,
           lastCells,
           ...[cells, squashed, outputs].map((array) => rowsAt(array, row, count)),
         );
@@ -66,15 +66,15 @@ export function lstm(site: Site, units: number): LstmLayer {
       for (let step = steps.length - 1, row = rows; step >= 0; step--) {
         const count = steps[step];
         row -= count;
-        const own = rowsAt(gates, row, count, width);
+        const stepGates = rowsAt(gates, row, count, width);
         const saved = [cellsBefore, squashed, outputGradients].map((array) => rowsAt(array, row, count));
-        run.lstmBackward(count, units, own, ...saved, cellGradients);
+        run.lstmBackward(count, units, stepGates, ...saved, cellGradients);
         if (step)
           run.addProduct(
             count,
             width,
             units,
-            own,
+            stepGates,
             width,
             1,
             transposed,

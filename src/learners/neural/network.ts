@@ -1,5 +1,6 @@
 import { checkWhole } from "../../core/checks.ts";
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import type { Algorithm } from "../algorithm.ts";
 import type { Method } from "../learner.ts";
 import {
@@ -63,9 +64,16 @@ export function networkMethod(
   checkWhole("epochs", epochs, design.snapshots, 100_000);
   checkWhole("batchSize", batchSize, 2, 10_000);
   if (!(rate > 0 && rate < Infinity))
-    throw new InputError(`--learning-rate must be above 0, such as 0.001, not ${rate}.`);
+    throw new InputError("out-of-range", said`${option("learningRate")} must be above 0, such as 0.001, not ${rate}.`, {
+      option: "learningRate",
+      value: rate,
+    });
   if (!(validation > 0 && validation <= 0.5))
-    throw new InputError(`--validation is a share above 0 and up to 0.5, such as 0.1, not ${validation}.`);
+    throw new InputError(
+      "out-of-range",
+      said`${option("validation")} is a share above 0 and up to 0.5, such as 0.1, not ${validation}.`,
+      { option: "validation", value: validation },
+    );
   const settings: NetworkSettings = { ...design, epochs, rate, batchSize };
   // Folino et al. take their network's output as it is, and their loss has the threshold built in.
   return { parts: [{ algorithm: network, settings }], validation, uncalibratedUnder: "mae" };

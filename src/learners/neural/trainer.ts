@@ -1,5 +1,6 @@
 import { gathered, range } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import type { Random } from "../../core/random.ts";
 import { rowCount } from "../../features/rows/matrix.ts";
 import type { Workspace } from "../kernels.ts";
@@ -110,6 +111,7 @@ function isTame(values: Float32Array): boolean {
 
 export function divergence(): InputError {
   return new InputError(
-    "Training diverged in its first epoch. Lower --learning-rate, or use --loss nnpu instead of upu.",
+    "diverged",
+    said`Training diverged in its first epoch. Lower ${option("learningRate")}, or use ${option("loss", "nnpu")} instead of upu.`,
   );
 }

@@ -93,16 +93,16 @@ function runsOf(
     }
     for (let row = firstRow; row < blockRow[block + 1]; row++) {
       for (let at = rowStart[row]; at < rowStart[row + 1]; at++) {
-        const own = feature[at];
-        const bin = value[at] === 0 ? zeroSlot[own] : slotOf(featureSlot, slotLimit, own, value[at]);
+        const column = feature[at];
+        const bin = value[at] === 0 ? zeroSlot[column] : slotOf(featureSlot, slotLimit, column, value[at]);
         // A value that the bins' sample missed can share the bin of 0.
-        const slot = bin === zeroSlot[own] ? -1 : bin;
-        const open = openRun[own];
+        const slot = bin === zeroSlot[column] ? -1 : bin;
+        const open = openRun[column];
         if (open >= firstRun) {
           if (runs[open] >>> SLOT_SHIFT === slot) continue;
           runs[open] = (runs[open] & ~END_BITS) | ((row - firstRow) << END_SHIFT);
         }
-        openRun[own] = slot < 0 ? -1 : count;
+        openRun[column] = slot < 0 ? -1 : count;
         if (slot >= 0) runs[count++] = (slot << SLOT_SHIFT) | toEnd | (row - firstRow);
       }
     }

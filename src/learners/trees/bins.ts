@@ -19,27 +19,27 @@ export function chooseBins({ features, feature, value }: FeatureMatrix, mostBins
   const stride = counts.map((count) => Math.ceil(count / SAMPLE_SIZE));
   // Each sample starts with three places: for 0, the lowest value and the highest.
   const sampleStart = new Int32Array(features + 1);
-  for (let own = 0; own < features; own++)
-    if (counts[own]) sampleStart[own + 1] = 3 + Math.ceil(counts[own] / stride[own]);
+  for (let column = 0; column < features; column++)
+    if (counts[column]) sampleStart[column + 1] = 3 + Math.ceil(counts[column] / stride[column]);
   const samples = new Float32Array(accumulate(sampleStart)[features]);
   const next = sampleStart.map((start) => start + 3);
   const toSkip = new Int32Array(features);
   for (let at = 0; at < feature.length; at++) {
-    const own = feature[at];
+    const column = feature[at];
     if (value[at] === 0) continue;
-    const start = sampleStart[own];
+    const start = sampleStart[column];
     if (value[at] < samples[start + 1]) samples[start + 1] = value[at];
     if (value[at] > samples[start + 2]) samples[start + 2] = value[at];
-    if (toSkip[own]-- > 0) continue;
-    samples[next[own]++] = value[at];
-    toSkip[own] = stride[own] - 1;
+    if (toSkip[column]-- > 0) continue;
+    samples[next[column]++] = value[at];
+    toSkip[column] = stride[column] - 1;
   }
   const bins = Math.max(2, Math.min(mostBins, Math.floor(MOST_SLOTS / features) - 3));
   const featureSlot = new Int32Array(features + 1);
   const limits: number[] = [];
-  for (let own = 0; own < features; own++) {
-    if (counts[own]) addLimits(samples.subarray(sampleStart[own], sampleStart[own + 1]).sort(), bins, limits);
-    featureSlot[own + 1] = limits.length;
+  for (let column = 0; column < features; column++) {
+    if (counts[column]) addLimits(samples.subarray(sampleStart[column], sampleStart[column + 1]).sort(), bins, limits);
+    featureSlot[column + 1] = limits.length;
   }
   return { featureSlot, slotLimit: Float32Array.from(limits) };
 }

@@ -46,15 +46,15 @@ function collectLeaves({ depth, feature, threshold, leaf }: Forest, scale: numbe
       if (leaf[base + node - size]) leaves.push({ value: scale * leaf[base + node - size], ranges });
       return;
     }
-    const [own, cut] = [feature[base + node], threshold[base + node]];
+    const [splitFeature, cut] = [feature[base + node], threshold[base + node]];
     if (cut === Infinity) {
       descend(base, 2 * node, ranges);
       return;
     }
-    const before = ranges.find((range) => range.feature === own) ?? { above: -Infinity, upTo: Infinity };
+    const before = ranges.find((range) => range.feature === splitFeature) ?? { above: -Infinity, upTo: Infinity };
     const narrowed = (above: number, upTo: number): Leaf["ranges"] => [
       ...ranges.filter((range) => range !== before),
-      { feature: own, above, upTo },
+      { feature: splitFeature, above, upTo },
     ];
     descend(base, 2 * node, narrowed(before.above, Math.min(before.upTo, cut)));
     descend(base, 2 * node + 1, narrowed(Math.max(before.above, cut), before.upTo));

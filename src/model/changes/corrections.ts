@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { nearestInWords, quoted } from "../../core/words.ts";
 import { Vocabulary } from "../../features/vocabulary.ts";
 import { chosenAttribute } from "../../log/column-names.ts";
@@ -24,10 +25,18 @@ export function corrected(log: EventLog, model: Model, { rename = [], scale = []
   for (const text of [scale].flat()) {
     const [, column, factor] = /^(.+)=([^=]+)$/s.exec(text) ?? [];
     if (!(Number(factor) > 0 && Number.isFinite(Number(factor))))
-      throw new InputError(`--scale takes COLUMN=FACTOR, such as amount=0.01, not ${quoted(String(text))}.`);
+      throw new InputError(
+        "malformed-option",
+        said`${option("scale")} takes COLUMN=FACTOR, such as amount=0.01, not ${quoted(String(text))}.`,
+        { option: "scale", value: text },
+      );
     const attribute = chosenAttribute(result, column, "--scale");
     if (attribute.type !== "empty" && numbersOf(attribute).every(Number.isNaN))
-      throw new InputError(`${quoted(attribute.name)} holds no numbers. Give --scale a column of numbers.`);
+      throw new InputError(
+        "not-numbers",
+        said`${quoted(attribute.name)} holds no numbers. Give ${option("scale")} a column of numbers.`,
+        { column: attribute.name },
+      );
     result = withAttribute(result, attribute, scaled(attribute, Number(factor)));
   }
   return result;
@@ -40,13 +49,22 @@ function renamingIn(text: string, known: readonly string[]): [now: string, befor
     text.slice(0, index).trim(),
     text.slice(index + 1).trim(),
   ]).filter((sides) => sides.every(Boolean));
-  if (!splits.length) throw new InputError(`--rename takes OLD=NEW, two names of an activity, not ${quoted(text)}.`);
+  if (!splits.length)
+    throw new InputError(
+      "malformed-option",
+      said`${option("rename")} takes OLD=NEW, two names of an activity, not ${quoted(text)}.`,
+      { option: "rename", value: text },
+    );
   for (const [before, now] of [...splits, ...splits.map((sides) => sides.toReversed())]) {
     const place = vocabulary.placeOf(before);
     if (place >= 0) return [now, known[place]];
   }
   const [[before]] = splits;
-  throw new InputError(`--rename: ${quoted(before)} was not in the training log. ${nearestInWords(before, known)}`);
+  throw new InputError(
+    "unknown-activity",
+    said`${option("rename")}: ${quoted(before)} was not in the training log. ${nearestInWords(before, known)}`,
+    { activity: before },
+  );
 }
 
 /** Gives activities other names. Two that get the same name become one. */

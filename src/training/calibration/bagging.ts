@@ -21,7 +21,7 @@ export async function bagged(
   const members = await Promise.all(
     Array.from({ length: folds.count }, (_, fold) => {
       const targets = targetsFor(fold);
-      const weight = targets.weight.map((own, at) => (folds.of[at] === fold ? 0 : own));
+      const weight = targets.weight.map((caseWeight, at) => (folds.of[at] === fold ? 0 : caseWeight));
       return run({ ...job, targets: { ...targets, weight }, seed: random.seed() });
     }),
   );

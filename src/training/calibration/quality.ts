@@ -28,8 +28,8 @@ export function assess(
     const rows = marginsWhere(margins, caseStart, status, passes, copies).margins;
     return { rows: rows.length, flagged: rows.reduce((count, margin) => count + Number(isFlagged(margin)), 0) };
   };
-  const deviant = flaggedAmong((own) => own === Status.deviant);
-  const other = flaggedAmong((own) => own === Status.normal || (withPool && own === Status.unlabelled));
+  const deviant = flaggedAmong((label) => label === Status.deviant);
+  const other = flaggedAmong((label) => label === Status.normal || (withPool && label === Status.unlabelled));
   const quality = {
     ...area,
     recall: deviant.flagged / deviant.rows,

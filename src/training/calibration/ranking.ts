@@ -1,6 +1,7 @@
 import { range, withRoom } from "../../core/arrays.ts";
 import { Status } from "../../labels/labels.ts";
 import type { Quality } from "../../model/report.ts";
+import { auc } from "./roc-area.ts";
 
 /** How well held-out margins put the known deviants above the other cases. */
 export interface Ranking extends Pick<Quality, "auc" | "low" | "high" | "deviants"> {
@@ -14,20 +15,7 @@ export interface Ranking extends Pick<Quality, "auc" | "low" | "high" | "deviant
  */
 export const SIGNAL = { faint: 1.5, clear: 4.5, strong: 7 };
 
-/** The area under the ROC curve of two sets of scores, which it sorts in place. Ties count half. */
-export function auc(deviant: Float32Array, other: Float32Array): number {
-  deviant.sort();
-  other.sort();
-  let wins = 0;
-  for (let at = 0, below = 0, upTo = 0; at < deviant.length; at++) {
-    while (below < other.length && other[below] < deviant[at]) below++;
-    while (upTo < other.length && other[upTo] <= deviant[at]) upTo++;
-    wins += (below + upTo) / 2;
-  }
-  return wins / (deviant.length * other.length);
-}
-
-/** The margins of the cases whose status passes, and how many such cases there are. NaN margins are passed over, and each case comes `copies` times. */
+/** The margins of the cases whose status passes, and how many they are. NaN is passed over, and a case comes `copies` times. */
 export function marginsWhere(
   margins: Float32Array,
   caseStart: Int32Array,
@@ -56,12 +44,12 @@ export function ranking(
   withPool: boolean,
   copies?: Int32Array,
 ): Ranking {
-  const deviant = marginsWhere(margins, caseStart, status, (own) => own === Status.deviant, copies);
+  const deviant = marginsWhere(margins, caseStart, status, (label) => label === Status.deviant, copies);
   const other = marginsWhere(
     margins,
     caseStart,
     status,
-    (own) => own === Status.normal || (withPool && own !== Status.deviant),
+    (label) => label === Status.normal || (withPool && label !== Status.deviant),
     copies,
   );
   const area = auc(deviant.margins, other.margins);

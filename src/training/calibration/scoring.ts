@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { blended, blendWeights } from "../../model/blend.ts";
 import { type Calibration, logOdds, probability } from "../../model/calibration.ts";
 import type { Model } from "../../model/model.ts";
@@ -70,6 +71,7 @@ function risingLink(bins: Tally, selection: Selection): Calibration {
   const free = linkFor(bins, selection, SLOPE);
   const { slope, intercept } =
     free.slope < LEAST_SLOPE ? linkFor(bins, selection, { mean: LEAST_SLOPE, deviation: 1e-4 }) : free;
-  if (!Number.isFinite(slope + intercept)) throw new InputError("Training diverged. Try --loss nnpu, or the defaults.");
+  if (!Number.isFinite(slope + intercept))
+    throw new InputError("diverged", said`Training diverged. Try ${option("loss", "nnpu")}, or the defaults.`);
   return { slope, intercept };
 }

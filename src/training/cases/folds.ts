@@ -28,8 +28,8 @@ export function drawValidation(status: Int8Array, share: number, random: Random)
   if (!share) return reserved;
   const order = random.shuffle(range(status.length));
   for (const deviant of [true, false]) {
-    const own = order.filter((caseIndex) => (status[caseIndex] === Status.deviant) === deviant);
-    for (const caseIndex of own.subarray(0, Math.max(1, Math.round(share * own.length)))) reserved[caseIndex] = 1;
+    const side = order.filter((caseIndex) => (status[caseIndex] === Status.deviant) === deviant);
+    for (const caseIndex of side.subarray(0, Math.max(1, Math.round(share * side.length)))) reserved[caseIndex] = 1;
   }
   return reserved;
 }

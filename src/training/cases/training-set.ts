@@ -52,7 +52,7 @@ export function labelCounts({ status, poolWeight }: CaseSample): LabelCounts {
 
 /** 1 for each known deviant, and 0 for every other case. */
 export function knownDeviants(status: Int8Array): Float32Array {
-  return new Float32Array(status).map((own) => (own === Status.deviant ? 1 : 0));
+  return new Float32Array(status).map((label) => (label === Status.deviant ? 1 : 0));
 }
 
 /** How many events of a case an early model may see: up to `prefixes`, and none from the deciding one on. */

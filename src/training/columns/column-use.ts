@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { nearestInWords, quoted } from "../../core/words.ts";
 import { findHindsight } from "../../features/hindsight/late-columns.ts";
 import { describesCase } from "../../features/hindsight/shown-values.ts";
@@ -64,14 +65,18 @@ export function statedColumns(log: EventLog, statements: readonly string[]): Lat
     const sign = signs.find((at) => findAttribute(log, statement.slice(0, at).trim())) ?? signs[0];
     if (sign === undefined)
       throw new InputError(
-        `--known-from takes COLUMN=ACTIVITY, such as Paid=Payment, not ${JSON.stringify(statement)}.`,
+        "malformed-option",
+        said`${option("knownFrom")} takes COLUMN=ACTIVITY, such as Paid=Payment, not ${JSON.stringify(statement)}.`,
+        { option: "knownFrom", value: statement },
       );
     const { name } = chosenAttribute(log, statement.slice(0, sign).trim(), "--known-from");
     const [wanted, activities] = [statement.slice(sign + 1).trim(), log.activity.texts.slice(1)];
     const activity = activities[findWholeName(activities, wanted)];
     if (activity === undefined) {
-      const problem = `--known-from names the activity ${quoted(wanted)}, which ${log.name} does not have.`;
-      throw new InputError(`${problem} ${nearestInWords(wanted, activities)}`);
+      const problem = said`${option("knownFrom")} names the activity ${quoted(wanted)}, which ${log.name} does not have.`;
+      throw new InputError("unknown-activity", said`${problem} ${nearestInWords(wanted, activities)}`, {
+        activity: wanted,
+      });
     }
     activitiesOf.set(name, (activitiesOf.get(name) ?? new Set<string>()).add(activity));
   }

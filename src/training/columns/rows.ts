@@ -1,5 +1,6 @@
 import { gathered, range } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import type { Feature } from "../../features/feature.ts";
 import { fitPlan } from "../../features/fit-plan.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
@@ -44,7 +45,12 @@ export function trainingRows(set: TrainingSet, choices: RowChoices): TrainingRow
   );
   const encoder = new LogEncoder(log, plan);
   const { features } = encoder.encoder;
-  if (!features.length) throw new InputError(`${log.name} gives no features for --encoding ${families}. Add others.`);
+  if (!features.length)
+    throw new InputError(
+      "no-features",
+      said`${log.name} gives no features for ${option("encoding", families.join())}. Add others.`,
+      { families },
+    );
   const learntFromLabels = features.some(({ family }) => familyNamed(family).learnsFromLabels);
   return {
     plan,

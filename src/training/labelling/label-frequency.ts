@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { thousands } from "../../core/words.ts";
 import { softmax } from "../../model/blend.ts";
 import { probability } from "../../model/calibration.ts";
@@ -56,9 +57,11 @@ export function ratesFor(
 
 export function givenFrequency({ deviant, unlabelled }: LabelCounts, frequency: number): LabelFrequency {
   if (deviant / frequency > deviant + unlabelled + 1) {
-    const implied = `--label-frequency ${frequency} implies ${thousands(deviant / frequency)} deviants`;
+    const implied = said`${option("labelFrequency", frequency)} implies ${thousands(deviant / frequency)} deviants`;
     throw new InputError(
-      `${implied}, but at most ${thousands(deviant + unlabelled)} cases can be. Raise it, or drop it.`,
+      "impossible-label-frequency",
+      said`${implied}, but at most ${thousands(deviant + unlabelled)} cases can be. Raise it, or drop it.`,
+      { frequency },
     );
   }
   const estimate = Math.max(frequency, deviant / (deviant + MOST_HIDDEN_SHARE * unlabelled));

@@ -33,8 +33,8 @@ export function ramp(value: number, from: number, to: number): number {
  * case. Normal cases that score higher than that were picked. `hiddenShare` is the deviant share of the pool.
  */
 export function pickedShare(bins: Tally, hiddenShare: number): number {
-  const [deviants, normals, pool] = (["deviant", "normal", "unlabelled"] as const).map((own) =>
-    totalOf(bins, (bin) => bin[own]),
+  const [deviants, normals, pool] = (["deviant", "normal", "unlabelled"] as const).map((label) =>
+    totalOf(bins, (bin) => bin[label]),
   );
   if (!normals || !pool) return 0;
   let [normalsBelow, deviantWins, poolWins] = [0, 0, 0];
