@@ -57,11 +57,9 @@ test("traces of 1,800 events give a bounded set", async () => {
   const random = new Random(1);
   const traces = Array.from({ length: 40 }, () => Array.from({ length: 1800 }, () => `a${random.below(12)}`).join(" "));
   const patterns = await mined(traces, (at) => at % 2);
-  expect([
-    patterns.length > 5,
-    patterns.length <= 50,
-    Math.max(...patterns.map((text) => text.split(" ").length)) <= 5,
-  ]).toEqual([true, true, true]);
+  expect(patterns.length).toBeGreaterThan(5);
+  expect(patterns.length).toBeLessThanOrEqual(50);
+  expect(Math.max(...patterns.map((text) => text.split(" ").length))).toBeLessThanOrEqual(5);
 });
 
 test.each(["auto", "soup"])("patterns chosen by random labels do not make %s look good", async (learner) => {

@@ -126,7 +126,7 @@ describe("divergence", () => {
 });
 
 test.each([
-  [{ epochs: 5 }, /auto is no network/],
+  [{ epochs: 5 }, /"auto"` takes no `epochs`/],
   [{ learner: "soup", epochs: 3 }, /`epochs` must be a whole number from 5/],
   [{ learner: "lstm", snapshots: 2 }, /takes no `snapshots`/],
   [{ learner: "avg", validation: 10 }, /`validation` is a share/],
