@@ -29,6 +29,7 @@ test("the library page's examples run", () => {
   const { stdout, stderr } = finished(process.execPath, [script]);
   expect(stderr).toBe("");
   expect(stripVTControlCharacters(stdout)).toMatch(/^Trained for finished cases[\s\S]*\n3 100\n\d+ alarms\n$/);
+  expect(stdout).toContain("\noption-of-other-learner epochs\n");
 });
 
 test.each(PAGES)("the links of %s lead somewhere", (page) => {
@@ -39,6 +40,17 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
     const headings = Array.from(textOf(target).matchAll(/^#+ (.*)/gm), ([, title]) => title.toLowerCase());
     expect(headings.map((title) => title.replace(/[^\w -]/g, "").replaceAll(" ", "-"))).toContain(anchor);
   }
+});
+
+test.each([
+  ["docs/architecture.md", ""],
+  ["docs/papers.md", "src/"],
+])("the source files that %s names exist", (page, folder) => {
+  // The recipes name the files that their reader is to write.
+  const text = textOf(page).replace(/Write `.*?`/g, "");
+  const paths = Array.from(text.matchAll(/`([a-z]+\/[\w/-]+(?:\.ts)?)`/g), ([, path]) => folder + path);
+  expect(paths.length).toBeGreaterThan(10);
+  expect(paths.filter((path) => !existsSync(new URL(path, ROOT)))).toEqual([]);
 });
 
 /** Synthetic visits with the activities of the public sepsis log. */
@@ -54,8 +66,8 @@ function visits() {
   }).flat();
 }
 
-/** These pages train dozens of models, and name no case or activity of the sample. */
-const EXPERIMENTS = ["docs/researcher.md", "docs/evaluating.md"];
+/** These pages train networks or dozens of models, and name no case or activity of the sample. */
+const EXPERIMENTS = ["docs/researcher.md", "docs/evaluating.md", "docs/papers.md"];
 
 function writeSmallLog(folder) {
   const { events, labels, deviants } = plantedCases({ cases: 200, share: 0.3 });
