@@ -1,14 +1,13 @@
 import { range } from "../core/arrays.ts";
 import { quoted } from "../core/words.ts";
-import { statement } from "../explain/wording.ts";
-import { fitPlan } from "../features/fit-plan.ts";
 import type { Family } from "../features/registry.ts";
-import { LogEncoder } from "../features/rows/matrix.ts";
 import { Status } from "../labels/labels.ts";
-import { caseLength } from "../log/log.ts";
+import { type Direction, likenesses } from "../normality/likeness.ts";
+import { encoderOfCases, Rarity } from "../normality/rarity.ts";
+import { evidenceText } from "../normality/wording.ts";
 import type { ColumnUse } from "../training/columns/column-use.ts";
-import { caseDirection, type Direction, likenesses, surprises, variedPicks } from "./likeness.ts";
 import { type Pick, type Request, shortlist, withTiesMarked } from "./picks.ts";
+import { variedPicks } from "./variety.ts";
 
 const FAMILIES: readonly Family[] = ["activities", "pairs", "order", "duties", "aggregation", "case"];
 const MOST_PLANNED = 30_000;
@@ -21,16 +20,15 @@ const MOST_COMPARED = 200;
  * any, unusual ones and, to learn what is normal, representative ones. None should resemble a known normal case.
  */
 export function coldPicks(request: Request, { leftOut, late }: ColumnUse): Pick[] {
-  const { log, status, pool, count, goal, stakes, random } = request;
+  const { log, status, pool, count, goal, amounts, random } = request;
   const everyCase = range(status.length);
   const planned = random.shuffle(everyCase.slice()).subarray(0, MOST_PLANNED).sort();
-  const span = { log, cases: planned, lengths: planned.map((caseIndex) => caseLength(log, caseIndex)) };
   const leaveOut = leftOut.map(({ column }) => column);
-  const encoder = new LogEncoder(log, fitPlan(span, { families: FAMILIES, leaveOut, late }));
+  const encoder = encoderOfCases(log, planned, { families: FAMILIES, leaveOut, late });
   const { features } = encoder.encoder;
   const matrix = encoder.wholeCases(everyCase);
-  const surprise = surprises(matrix);
-  const directionOf = (caseIndex: number): Direction => caseDirection(matrix, surprise, caseIndex);
+  const rarity = Rarity.among(matrix, features);
+  const directionOf = (caseIndex: number): Direction => rarity.directionOf(matrix, caseIndex);
   const labelled = (wanted: number): number[] => [
     ...everyCase.filter((at) => status[at] === wanted).subarray(0, MOST_COMPARED),
   ];
@@ -38,7 +36,7 @@ export function coldPicks(request: Request, { leftOut, late }: ColumnUse): Pick[
 
   const picks = new Map<number, Pick>();
   const pickBy = (merits: ArrayLike<number>, wanted: number, why: (at: number) => string): void => {
-    const weighed = Float64Array.from(merits, (merit, at) => (picks.has(at) ? -1 : merit * (stakes?.[at] ?? 1)));
+    const weighed = Float64Array.from(merits, (merit, at) => (picks.has(at) ? -1 : merit * (amounts?.[at] ?? 1)));
     const places = shortlist(weighed, Math.max(SHORTLIST, wanted), random).filter((at) => !picks.has(at));
     const directions = places.map((at) => directionOf(pool[at]));
     const merit = places.map((at) => weighed[at]);
@@ -50,16 +48,12 @@ export function coldPicks(request: Request, { leftOut, late }: ColumnUse): Pick[
     const explained = chosen.map((at) => ({ at, why: why(at) }));
     for (const pick of withTiesMarked(explained, weighed)) picks.set(pick.at, pick);
   };
-  const changesOf = (at: number): Int32Array =>
-    range(matrix.rowStart[pool[at] + 1] - matrix.rowStart[pool[at]]).map(
-      (offset) => matrix.rowStart[pool[at]] + offset,
-    );
 
   if (deviants.length) {
     const directions = Array.from(pool, directionOf);
     const alike = deviants.map((deviant) => likenesses(directionOf(deviant), directions, features.length));
     const closest = (at: number): number =>
-      alike.reduce((top, own, which) => (own[at] > alike[top][at] ? which : top), 0);
+      alike.reduce((top, toDeviant, which) => (toDeviant[at] > alike[top][at] ? which : top), 0);
     const why = (at: number): string => `resembles the known deviant ${quoted(log.caseIds[deviants[closest(at)]])}`;
     pickBy(
       directions.map((_, at) => alike[closest(at)][at]),
@@ -69,23 +63,12 @@ export function coldPicks(request: Request, { leftOut, late }: ColumnUse): Pick[
   }
 
   // The flow of a case says more about deviance than a rare vendor or clerk does.
-  const oddness = surprise.map((own, feature) =>
-    features[feature].attribute && !features[feature].involves ? own / 2 : own,
-  );
-  const oddest = (at: number): number =>
-    changesOf(at).reduce(
-      (top, change) => (oddness[matrix.feature[change]] > oddness[matrix.feature[top]] ? change : top),
-      matrix.rowStart[pool[at]],
-    );
-  const unusualness = Float64Array.from(pool, (caseIndex) => {
-    const own = matrix.feature.subarray(matrix.rowStart[caseIndex], matrix.rowStart[caseIndex + 1]);
-    return own.reduce((total, feature) => total + oddness[feature] ** 2, 0) / Math.sqrt(own.length || 1);
+  const oddness = rarity.weighted(({ attribute, involves }) => (attribute && !involves ? 0.5 : 1));
+  const unusualness = Float64Array.from(pool, (caseIndex) => oddness.unusualness(matrix, caseIndex));
+  pickBy(unusualness, Math.ceil((count - picks.size) * (goal === "find" ? 1 : 0.5)), (at) => {
+    const evidence = oddness.rarest(matrix, pool[at]);
+    return evidence ? `unusual: ${evidenceText(evidence)}` : "like every other case";
   });
-  pickBy(unusualness, Math.ceil((count - picks.size) * (goal === "find" ? 1 : 0.5)), (at) =>
-    unusualness[at]
-      ? `unusual: ${statement(features[matrix.feature[oddest(at)]], matrix.value[oddest(at)])}`
-      : "like every other case",
-  );
 
   const drawn = random.shuffle(range(pool.length)).subarray(0, Math.max(SHORTLIST, 2 * count));
   const directions = Array.from(drawn, (at) => directionOf(pool[at]));

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import { train } from "../jobs/train.ts";
 import { type CaseLabel, caseLabels, countOf, type Label, matchLabels, Status } from "../labels/labels.ts";
@@ -42,7 +43,10 @@ const LEAST_VALIDATION = { cases: 30, ofEachClass: 5 };
 export async function* activeLearning(firstLog: EventLog, options: LoopOptions): AsyncGenerator<LoopStep> {
   const { oracle, rounds = 8, count = 20, moreCases } = options;
   if (typeof oracle !== "function")
-    throw new InputError("Give activeLearning an oracle: a function that answers a batch.");
+    throw new InputError(
+      "oracle-missing",
+      said`Give activeLearning an ${option("oracle")}: a function that answers a batch.`,
+    );
   let log = firstLog;
   let labels = caseLabels(options.labels ?? []);
   const skip = new Set(options.skip);
@@ -50,13 +54,16 @@ export async function* activeLearning(firstLog: EventLog, options: LoopOptions):
   let validationCases: string[] | undefined;
   let asked: readonly Suggestion[] = [];
   const poolSize = (): number =>
-    matchLabels(log, labels).status.filter((own, at) => own === Status.unlabelled && !skip.has(log.caseIds[at])).length;
+    matchLabels(log, labels).status.filter(
+      (caseStatus, at) => caseStatus === Status.unlabelled && !skip.has(log.caseIds[at]),
+    ).length;
 
   for (let round = 0; ; round++) {
-    const rival = validationCases && model;
+    const previous = validationCases && model;
     validationCases ??= validationFor(log, labels, options);
     const candidate = await train(log, { ...options, labels, validationCases }).catch(unlessTooFewLabels);
-    const replaced = !!candidate && (!rival || (candidate.report.quality.f1 ?? 0) > (rival.report.quality.f1 ?? 0));
+    const replaced =
+      !!candidate && (!previous || (candidate.report.quality.f1 ?? 0) > (previous.report.quality.f1 ?? 0));
     if (replaced) model = candidate;
     yield { round, model, replaced, asked, labels };
     if (round >= rounds) return;
@@ -70,7 +77,7 @@ export async function* activeLearning(firstLog: EventLog, options: LoopOptions):
     asked = (await suggest(log, { ...options, labels, count, model, skip: [...skip], allowChanges: true })).cases;
     if (!asked.length) return;
     const answers = checkedAnswers(asked, await oracle(asked));
-    for (const own of asked) skip.add(own.case);
+    for (const suggestion of asked) skip.add(suggestion.case);
     labels = [...labels, ...answers.filter(({ label }) => label !== "unlabelled")];
   }
 }
@@ -79,7 +86,7 @@ function validationFor(log: EventLog, labels: readonly CaseLabel[], options: Loo
   const method = methodFor(options);
   if (!method.learner.keepsBestRound) return undefined;
   const { status } = matchLabels(log, labels);
-  const labelled = status.filter((own) => own !== Status.unlabelled);
+  const labelled = status.filter((caseStatus) => caseStatus !== Status.unlabelled);
   const reserved = drawValidation(labelled, method.validation, new Random(options.seed ?? 1));
   const drawn = labelled.filter((_, at) => reserved[at]);
   const rarer = Math.min(countOf(drawn, Status.deviant), countOf(drawn, Status.normal));
@@ -89,7 +96,10 @@ function validationFor(log: EventLog, labels: readonly CaseLabel[], options: Loo
 
 function checkedAnswers(asked: readonly Suggestion[], answers: readonly (Label | CaseLabel)[]): CaseLabel[] {
   if (answers?.length !== asked.length)
-    throw new InputError(`The oracle must give ${asked.length} answers, one for each case.`);
+    throw new InputError("wrong-answer-count", `The oracle must give ${asked.length} answers, one for each case.`, {
+      asked: asked.length,
+      answers: answers?.length,
+    });
   return caseLabels(
     answers.map((answer, at) => (typeof answer === "object" ? answer : { case: asked[at].case, label: answer })),
   );

@@ -8,8 +8,11 @@ import { probability } from "../model/calibration.ts";
 import type { Model } from "../model/model.ts";
 import { encoderFor, predictInBatches, scoreCases } from "../model/score.ts";
 import { uncertaintyAt } from "../model/uncertainty.ts";
-import { caseDirection, direction, surprises, variedPicks } from "./likeness.ts";
+import { type Direction, direction } from "../normality/likeness.ts";
+import { Rarity } from "../normality/rarity.ts";
+import { evidenceText } from "../normality/wording.ts";
 import { type Pick, type Request, randomPicks, type Strategy, shortlist, withTiesMarked } from "./picks.ts";
+import { variedPicks } from "./variety.ts";
 
 /** For each place in a varied batch: the candidates from the very top, and as many again from those near it. */
 const CANDIDATES_PER_PICK = 5;
@@ -17,11 +20,16 @@ const DAMPING = { learn: 0.2, find: 0.12 };
 
 /** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
 export function modelPicks(request: Request, assessment: Assessment): Pick[] {
-  const { goal, stakes } = request;
-  const { strategy, scores, doubts } = assessment;
-  const assessed = ({ at, ...rest }: Pick): Pick => ({ at, score: scores[at], uncertainty: doubts[at], ...rest });
+  const { goal, amounts } = request;
+  const { strategy, scores, uncertainties } = assessment;
+  const assessed = ({ at, ...rest }: Pick): Pick => ({
+    at,
+    score: scores[at],
+    uncertainty: uncertainties[at],
+    ...rest,
+  });
   if (strategy === "random") return randomPicks(request).map(assessed);
-  const merits = goal === "find" ? scores.map((score, at) => score * (stakes?.[at] ?? 1)) : doubts;
+  const merits = goal === "find" ? scores.map((score, at) => score * (amounts?.[at] ?? 1)) : uncertainties;
   return withTiesMarked(picksByMerit(request, assessment, merits), merits).map(assessed);
 }
 
@@ -30,10 +38,10 @@ function picksByMerit(
   { model, strategy, encoder, scores }: Assessment,
   merits: Float64Array,
 ): Pick[] {
-  const { log, pool, count, goal, stakes, random } = request;
+  const { log, pool, count, goal, amounts, random } = request;
   const worth = (at: number): string =>
-    stakes
-      ? `about ${thousands(scores[at] * stakes[at])} at risk`
+    amounts
+      ? `about ${thousands(scores[at] * amounts[at])} at risk`
       : scores[at] >= model.threshold
         ? "likely deviant"
         : "below the threshold, but among the highest";
@@ -46,7 +54,7 @@ function picksByMerit(
   const [least, most] = [(1 - DAMPING[goal]) * merits[best[count - 1]], merits[best[best.length - 1]]];
   const near = range(pool.length).filter((at) => merits[at] >= least && merits[at] < most);
   const places = [...best, ...random.shuffle(near).subarray(0, best.length)];
-  const vary = (directions: Parameters<typeof variedPicks>[1]): number[] =>
+  const vary = (directions: readonly Direction[]): number[] =>
     variedPicks(
       places.map((at) => merits[at]),
       directions,
@@ -56,24 +64,24 @@ function picksByMerit(
     );
   if (!isAdditive(model)) {
     const matrix = encoder.wholeCases(Int32Array.from(places, (at) => pool[at]));
-    const surprise = surprises(matrix);
-    return vary(places.map((_, row) => caseDirection(matrix, surprise, row))).map((chosen) =>
+    const rarity = Rarity.among(matrix, encoder.encoder.features);
+    return vary(places.map((_, row) => rarity.directionOf(matrix, row))).map((chosen) =>
       pick(places[chosen], lead(places[chosen])),
     );
   }
   // Cases are alike when they are suspect for the same reasons, whoever the vendor or the clerk.
   const explainer = new Explainer(model, encoder.encoder.features);
   const weighed = places.map((at) => explainer.weighCase(encoder, pool[at], caseLength(log, pool[at])));
-  const directions = weighed.map((own) => {
-    const features = explainer.raising(own);
+  const directions = weighed.map((candidate) => {
+    const features = explainer.raising(candidate);
     return direction(
       features,
-      features.map((feature) => own.contributions[feature]),
+      features.map((feature) => candidate.contributions[feature]),
     );
   });
   return vary(directions).map((chosen) => {
     const [feature] = directions[chosen].features;
-    const reason = feature === undefined ? "" : `: ${explainer.reason(weighed[chosen], feature).text}`;
+    const reason = feature === undefined ? "" : `: ${evidenceText(explainer.evidence(weighed[chosen], feature))}`;
     return pick(places[chosen], lead(places[chosen]) + reason);
   });
 }
@@ -85,10 +93,10 @@ export interface Assessment {
   readonly encoder: LogEncoder;
   readonly scores: Float64Array;
   /** Each case's mean entropy, of the kind that the strategy goes by. */
-  readonly doubts: Float64Array;
+  readonly uncertainties: Float64Array;
 }
 
-/** A case that is `open` counts as neither suspect nor doubtful, since its score says only that steps are missing. */
+/** A case that is `open` counts as neither suspect nor uncertain, since its score says only that steps are missing. */
 export function assessPool(
   log: EventLog,
   cases: Int32Array,
@@ -104,17 +112,17 @@ export function assessPool(
   const shifted = { slope: link.slope, intercept: link.intercept + shift };
   const kind = strategy === "disagreement" ? "epistemic" : "total";
   const scores = prefixes ? scoreCases(encoder, model, cases, lengths) : new Float64Array(cases.length);
-  const doubts = new Float64Array(cases.length);
+  const uncertainties = new Float64Array(cases.length);
   const trainedOn = lengths.map((length) => Math.min(prefixes ?? length, length));
   for (const batch of predictInBatches(encoder, model, cases, trainedOn, !!prefixes)) {
     const { from, caseStart, margins } = batch;
     for (let at = 0; at + 1 < caseStart.length; at++) {
       if (!prefixes) scores[from + at] = probability(link, margins[at]);
       for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-        doubts[from + at] += uncertaintyAt(batch, row, shifted)[kind] / (caseStart[at + 1] - caseStart[at]);
+        uncertainties[from + at] += uncertaintyAt(batch, row, shifted)[kind] / (caseStart[at + 1] - caseStart[at]);
       }
     }
   }
-  for (const [at, caseIndex] of open ? cases.entries() : []) if (open?.[caseIndex]) scores[at] = doubts[at] = 0;
-  return { model, strategy, encoder, scores, doubts };
+  for (const [at, caseIndex] of open ? cases.entries() : []) if (open?.[caseIndex]) scores[at] = uncertainties[at] = 0;
+  return { model, strategy, encoder, scores, uncertainties };
 }

@@ -18,7 +18,7 @@ export interface Request {
   readonly count: number;
   readonly goal: Goal;
   /** The money in each case of the pool, if that is what counts. */
-  readonly stakes?: Float64Array;
+  readonly amounts?: Float64Array;
   readonly random: Random;
 }
 

@@ -1,17 +1,17 @@
 import { InputError } from "../core/errors.ts";
-import { type WithNotices, withNotices } from "../core/messages.ts";
+import { option, said, type WithNotices, withNotices } from "../core/messages.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
-import type { Feature } from "../features/feature.ts";
-import type { FeatureMatrix, LogEncoder } from "../features/rows/matrix.ts";
-import { bareName, caseLength, type EventLog, offsetOf } from "../log/log.ts";
+import type { LogEncoder } from "../features/rows/matrix.ts";
+import { caseLength, type EventLog, offsetOf } from "../log/log.ts";
 import { isoText } from "../log/offsets.ts";
-import { shownName } from "../log/shown-name.ts";
 import { logOdds, sigmoid } from "../model/calibration.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
-import { type Model, readsInOrder, verdictOf } from "../model/model.ts";
+import { type Model, verdictOf } from "../model/model.ts";
 import { partialInWords, tooPartialFor } from "../model/partial-cases.ts";
 import { cautions, checkedLog, encoderFor, lengthCautions, type ScoreOptions } from "../model/score.ts";
-import { Explainer, type Method, type Reason, type Weighed } from "./explainer.ts";
+import { type Trace, withEvents } from "../normality/evidence-events.ts";
+import { Explainer, type Method } from "./explainer.ts";
+import { type Reason, reasonOf } from "./reason.ts";
 
 export interface ExplainOptions extends ChangeOptions {
   readonly model: Model;
@@ -49,7 +49,11 @@ export interface Explanation extends WithNotices {
 
 export function checkedCount(count = 8): number {
   if (Number.isInteger(count) && count >= 1) return count;
-  throw new InputError(`--count must be a whole number from 1, not ${count}.`);
+  throw new InputError("not-whole", said`${option("count")} must be a whole number from 1, not ${count}.`, {
+    option: "count",
+    value: count,
+    least: 1,
+  });
 }
 
 /** Why a case has its score, after `prefix` events or after all. The same case and model give the same answer. */
@@ -61,16 +65,21 @@ export function explain(
   const { log, notices } = checkedLog(given, options);
   const caseIndex = log.caseIds.indexOf(options.case);
   if (caseIndex < 0) {
-    const near = listed(nearest(options.case, log.caseIds.slice(0, 50_000)));
+    const similar = nearest(options.case, log.caseIds.slice(0, 50_000));
+    const near = listed(similar);
     throw new InputError(
+      "unknown-case",
       `${log.name} has no case ${quoted(options.case)}. ${near ? `Ids are exact text, such as ${near}.` : "It is empty."}`,
+      { file: log.name, case: options.case, similar },
     );
   }
   const length = caseLength(log, caseIndex);
   const { prefix = length } = options;
   if (prefix !== length && !(Number.isInteger(prefix) && prefix >= 1 && prefix < length)) {
     throw new InputError(
-      `Case ${quoted(options.case)} has ${counted(length, "event")}. Give --prefix a number from 1 to that.`,
+      "prefix-out-of-range",
+      said`Case ${quoted(options.case)} has ${counted(length, "event")}. Give ${option("prefix")} a number from 1 to that.`,
+      { case: options.case, prefix, events: length },
     );
   }
   const encoder = encoderFor(log, model);
@@ -97,14 +106,6 @@ export interface Explaining {
   readonly open?: Uint8Array;
 }
 
-/** A reason that calls its column what the pages call it. */
-export function reasonIn({ log, explainer }: Explaining, weighed: Weighed, feature: number): Reason {
-  const reason = explainer.reason(weighed, feature);
-  const { scope, attribute } = explainer.features[feature];
-  if (scope !== "case" || attribute === undefined) return reason;
-  return { ...reason, text: reason.text.replace(bareName(attribute), () => shownName(log, attribute)) };
-}
-
 export function explainCase(
   explaining: Explaining,
   caseIndex: number,
@@ -114,7 +115,6 @@ export function explainCase(
   const { log, encoder, explainer, open } = explaining;
   const { model } = explainer;
   const weighed = explainer.weighCase(encoder, caseIndex, prefix);
-  const steps = encoder.prefixes(Int32Array.of(caseIndex), Int32Array.of(prefix));
   const events = Array.from({ length: prefix }, (_, at): ExplainedEvent => {
     const event = log.caseStart[caseIndex] + at;
     return {
@@ -124,16 +124,19 @@ export function explainCase(
     };
   });
   const people = log.attributes.find(({ name }) => name === model.plan.resource);
-  const personAt = ({ position }: ExplainedEvent): number =>
-    people && !people.perCase ? people.codes[log.caseStart[caseIndex] + position - 1] : 0;
-  const reasons = explainer.strongest(weighed, count).map((feature) => ({
-    ...reasonIn(explaining, weighed, feature),
-    events: weighed.values[feature]
-      ? eventsBehind(steps, feature, explainer.features[feature], events, readsInOrder(model), personAt)
-      : [],
-  }));
+  const first = log.caseStart[caseIndex];
+  const trace: Trace = {
+    prefixes: encoder.prefixes(Int32Array.of(caseIndex), Int32Array.of(prefix)),
+    features: explainer.features,
+    activities: events.map(({ activity }) => activity),
+    people: people && !people.perCase ? people.codes.subarray(first, first + prefix) : new Int32Array(prefix),
+  };
+  const reasons = explainer.strongest(weighed, count).map((feature) => {
+    const evidence = withEvents(explainer.evidence(weighed, feature), feature, trace);
+    return { ...reasonOf(evidence), events: evidence.events.map((position) => events[position - 1]) };
+  });
   const { score, baseline, fit } = weighed;
-  const total = fit === undefined ? weighed.contributions.reduce((sum, own) => sum + own, baseline) : logOdds(score);
+  const total = fit === undefined ? weighed.contributions.reduce((sum, part) => sum + part, baseline) : logOdds(score);
   return {
     case: log.caseIds[caseIndex],
     prefix,
@@ -146,36 +149,4 @@ export function explainCase(
     reasons,
     rest: reasons.reduce((rest, { contribution }) => rest - contribution, total - baseline),
   };
-}
-
-/** The events that changed a feature, and for each the latest earlier events of the other activities that it involves. */
-function eventsBehind(
-  { rowStart, feature: changed, value }: FeatureMatrix,
-  feature: number,
-  { scope, attribute, involves = [] }: Feature,
-  events: readonly ExplainedEvent[],
-  everyTime: boolean,
-  personAt: (event: ExplainedEvent) => number,
-): ExplainedEvent[] {
-  // What describes the whole case, or grows with every event, points nowhere in particular.
-  if (scope === "case" || scope === "trace") return [];
-  const setting = events.filter((_, row) => {
-    const at = changed.subarray(rowStart[row], rowStart[row + 1]).indexOf(feature);
-    return at >= 0 && value[rowStart[row] + at] !== 0;
-  });
-  const behind = new Set(scope === "latest" && !everyTime ? setting.slice(-1) : setting);
-  const latest = new Map<string, ExplainedEvent>();
-  const isLoop = involves.every((own) => own === involves[0]);
-  // Activities that a column relates, such as two duties, count only in the hands of one person.
-  const [first] = setting;
-  const related =
-    attribute !== undefined && first ? events.filter((event) => personAt(event) === personAt(first)) : events;
-  for (const event of involves.length ? related : []) {
-    for (const other of behind.has(event) ? involves : []) {
-      const earlier = other !== event.activity || isLoop ? latest.get(other) : undefined;
-      if (earlier) behind.add(earlier);
-    }
-    latest.set(event.activity, event);
-  }
-  return [...behind].sort((a, b) => a.position - b.position);
 }

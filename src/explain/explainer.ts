@@ -1,28 +1,22 @@
 import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import type { Feature } from "../features/feature.ts";
 import type { FeatureMatrix, LogEncoder } from "../features/rows/matrix.ts";
 import { RowReader } from "../features/rows/row-reader.ts";
 import { probability } from "../model/calibration.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
-import { profileAt, profiledLength } from "../model/prefix-profiles.ts";
+import { type Evidence, evidenceOf } from "../normality/evidence.ts";
+import { profileAt, profiledLength } from "../normality/prefix-profiles.ts";
 import type { Profile } from "../normality/profile.ts";
+import { usualIn } from "../normality/usual.ts";
+import { evidenceText } from "../normality/wording.ts";
 import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
 import { limeAttribution } from "./lime.ts";
-import { atSomePoint, statement, usually } from "./wording.ts";
 
 const METHODS = ["exact", "lime"] as const;
 export type Method = (typeof METHODS)[number];
-
-export interface Reason {
-  /** In the log's own words: "Change Price occurs 3 times; normal cases: 0". */
-  readonly text: string;
-  readonly feature: string;
-  readonly value: number;
-  /** In log-odds: above 0 towards deviant, and below 0 away from it. */
-  readonly contribution: number;
-}
 
 export interface Weighed extends Attribution {
   readonly score: number;
@@ -52,7 +46,11 @@ export class Explainer {
   ) {
     checkAmong("method", method, METHODS);
     if (method === "exact" && !isAdditive(model)) {
-      throw new InputError(`--method ${method} does not work for --learner ${model.learner}. Use --method lime.`);
+      throw new InputError(
+        "method-unfit-for-learner",
+        said`${option("method", method)} does not work for ${option("learner", model.learner)}. Use ${option("method", "lime")}.`,
+        { method, learner: model.learner },
+      );
     }
     checkWhole("samples", samples, 100, 100_000);
     this.method = method;
@@ -77,14 +75,14 @@ export class Explainer {
   }
 
   /** For a matrix of one case after `prefix` events: one row or, if the model reads in order, a row for each event. */
-  weigh(own: FeatureMatrix, prefix: number): Weighed {
+  weigh(caseRows: FeatureMatrix, prefix: number): Weighed {
     const { model } = this;
-    const values = readsInOrder(model) ? latestNonZero(own) : new RowReader(own).dense(0);
+    const values = readsInOrder(model) ? latestNonZero(caseRows) : new RowReader(caseRows).dense(0);
     const { profile, exact } = once(this.#normals, profiledLength(model, prefix), () => {
       const normal = profileAt(model, prefix);
       return { profile: normal, exact: this.#exact?.(normal) };
     });
-    const attribution = exact?.(values) ?? limeAttribution(model, profile, this.features, own, this.#samples);
+    const attribution = exact?.(values) ?? limeAttribution(model, profile, this.features, caseRows, this.#samples);
     const { contributions } = attribution;
     for (const first of this.#eitherOr) {
       if (values[first] + values[first + 1] !== 1) continue;
@@ -96,7 +94,7 @@ export class Explainer {
       ...attribution,
       values,
       profile,
-      score: probability(model.link, predictRows(model, own).margins.at(-1) ?? 0),
+      score: probability(model.link, predictRows(model, caseRows).margins.at(-1) ?? 0),
     };
   }
 
@@ -128,13 +126,20 @@ export class Explainer {
     return rising.filter((feature, at) => !rising.slice(0, at).some((earlier) => isSameFact(feature, earlier)));
   }
 
-  reason({ values, contributions, profile }: Weighed, feature: number): Reason {
-    const [described, value] = [this.features[feature], values[feature]];
-    const ofSomeEvent = readsInOrder(this.model) && described.scope !== "case";
-    const text = ofSomeEvent
-      ? atSomePoint(described, value)
-      : `${statement(described, value)}; normal cases: ${usually(described, profile, feature, value)}`;
-    return { text, feature: described.name, value, contribution: contributions[feature] };
+  /** The strongest few things that raise the score, in words: what an alarm or an export gives as its reasons. */
+  raisingTexts(weighed: Weighed, most: number): string[] {
+    return this.raising(weighed)
+      .slice(0, most)
+      .map((feature) => evidenceText(this.evidence(weighed, feature)));
+  }
+
+  evidence({ values, contributions, profile }: Weighed, feature: number): Evidence {
+    const [key, value] = [this.features[feature], values[feature]];
+    const evidence = evidenceOf(key, value, contributions[feature]);
+    // To a model that reads in order, every event is the latest one once.
+    return readsInOrder(this.model) && key.scope !== "case"
+      ? { ...evidence, atSomePoint: true }
+      : { ...evidence, usual: usualIn(profile, feature, key.form, value) };
   }
 }
 

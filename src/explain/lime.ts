@@ -20,27 +20,27 @@ const LEAST_SAMPLES = 100;
 const DRAWS = 32;
 
 /**
- * LIME (Ribeiro et al. 2016) for the one case in `own`. Its neighbours have some features swapped for values of
+ * LIME (Ribeiro et al. 2016) for the one case in `caseRows`. Its neighbours have some features swapped for values of
  * normal cases, and a weighted linear model of their log-odds says what keeping each feature is worth.
  */
 export function limeAttribution(
   model: Model,
   profile: Profile,
   features: readonly Feature[],
-  own: FeatureMatrix,
+  caseRows: FeatureMatrix,
   wanted: number,
 ): Attribution {
-  const samples = Math.min(wanted, Math.max(LEAST_SAMPLES, Math.floor(MOST_ROWS / rowCount(own))));
+  const samples = Math.min(wanted, Math.max(LEAST_SAMPLES, Math.floor(MOST_ROWS / rowCount(caseRows))));
   // In a sequence there is no one value to swap, so features of events are switched off at every step instead.
   const isDrawn = (feature: number): boolean => !readsInOrder(model) || features[feature].scope === "case";
-  const held = new Set(own.feature);
-  const varied = range(own.features).filter(
+  const held = new Set(caseRows.feature);
+  const varied = range(caseRows.features).filter(
     (feature) => held.has(feature) || (isDrawn(feature) && profile.present[feature] >= WORTH_VARYING),
   );
   const { neighbours, swapped, shares } = drawNeighbours(
     new Random(model.seed),
     profile,
-    own,
+    caseRows,
     varied,
     isDrawn,
     samples,
@@ -67,7 +67,7 @@ export function limeAttribution(
     return column;
   });
   const { coefficients, fit } = weightedRidge([...columns, shares], odds, weights);
-  const contributions = new Float64Array(own.features);
+  const contributions = new Float64Array(caseRows.features);
   for (const [column, at] of strongest.entries()) contributions[varied[at]] = -coefficients[column];
   // The first neighbour is the case itself.
   return { baseline: coefficients.reduce((total, coefficient) => total + coefficient, odds[0]), contributions, fit };
@@ -76,25 +76,25 @@ export function limeAttribution(
 function drawNeighbours(
   random: Random,
   profile: Profile,
-  own: FeatureMatrix,
+  caseRows: FeatureMatrix,
   varied: Int32Array,
   isDrawn: (feature: number) => boolean,
   samples: number,
 ) {
-  const rows = rowCount(own);
+  const rows = rowCount(caseRows);
   const draws = Float32Array.from({ length: varied.length * DRAWS }, (_, at) => {
     const feature = varied[Math.floor(at / DRAWS)];
     return isDrawn(feature) ? normalValue(profile, feature, ((at % DRAWS) + 0.5) / DRAWS) : 0;
   });
-  const placeOf = own.feature.map((feature) => varied.indexOf(feature));
+  const placeOf = caseRows.feature.map((feature) => varied.indexOf(feature));
   const swapped = new Uint8Array(samples * varied.length);
   const shares = Float32Array.from({ length: samples }, (_, sample) => (MOST_SWAPPED * sample) / samples);
   const rowStart = new Int32Array(samples * rows + 1);
-  let feature: Int32Array = new Int32Array(samples * (own.feature.length + 16));
+  let feature: Int32Array = new Int32Array(samples * (caseRows.feature.length + 16));
   let value: Float32Array = new Float32Array(feature.length);
   let count = 0;
   for (let sample = 0; sample < samples; sample++) {
-    feature = withRoom(feature, count + varied.length + own.feature.length);
+    feature = withRoom(feature, count + varied.length + caseRows.feature.length);
     value = withRoom(value, feature.length);
     const first = sample * varied.length;
     const limit = shares[sample] * 0x10000;
@@ -108,9 +108,9 @@ function drawNeighbours(
       count += swap & Number(value[count] !== 0);
     }
     for (let row = 0; row < rows; row++) {
-      for (let at = own.rowStart[row]; at < own.rowStart[row + 1]; at++) {
-        feature[count] = own.feature[at];
-        value[count] = own.value[at];
+      for (let at = caseRows.rowStart[row]; at < caseRows.rowStart[row + 1]; at++) {
+        feature[count] = caseRows.feature[at];
+        value[count] = caseRows.value[at];
         count += 1 - swapped[first + placeOf[at]];
       }
       rowStart[sample * rows + row + 1] = count;
@@ -118,7 +118,7 @@ function drawNeighbours(
   }
   const caseStart = range(samples + 1).map((sample) => sample * rows);
   const neighbours = {
-    features: own.features,
+    features: caseRows.features,
     caseStart,
     rowStart,
     feature: feature.subarray(0, count),

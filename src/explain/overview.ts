@@ -5,7 +5,8 @@ import type { Reporter } from "../core/reporter.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { cautions, checkedLog, encoderFor, scoreCases } from "../model/score.ts";
 import { checkedCount, type Explaining, type ExplainOptions } from "./explain.ts";
-import { Explainer, type Method, type Reason, type Weighed } from "./explainer.ts";
+import { Explainer, type Method, type Weighed } from "./explainer.ts";
+import { type Reason, reasonOf } from "./reason.ts";
 
 export interface GlobalReason extends Reason {
   /** The share of the cases in which it is among the strongest reasons. `contribution` is its mean over all of them. */
@@ -86,10 +87,11 @@ function summarise(explainer: Explainer, cases: readonly Weighed[], direction: 1
       .filter((feature) => direction * weighed.contributions[feature] > 0);
     for (const feature of pushing.slice(0, STRONG)) strongIn.set(feature, [...(strongIn.get(feature) ?? []), weighed]);
   }
-  return Array.from(strongIn, ([feature, own]): GlobalReason => {
-    const middle = own.sort((a, b) => a.values[feature] - b.values[feature])[own.length >> 1];
-    const contribution = own.reduce((total, { contributions }) => total + contributions[feature], 0) / cases.length;
-    return { ...explainer.reason(middle, feature), contribution, share: own.length / cases.length };
+  return Array.from(strongIn, ([feature, strongCases]): GlobalReason => {
+    const middle = strongCases.sort((a, b) => a.values[feature] - b.values[feature])[strongCases.length >> 1];
+    const contribution =
+      strongCases.reduce((total, { contributions }) => total + contributions[feature], 0) / cases.length;
+    return { ...reasonOf(explainer.evidence(middle, feature)), contribution, share: strongCases.length / cases.length };
   })
     .sort((a, b) => direction * (b.contribution - a.contribution))
     .slice(0, count);

@@ -68,7 +68,7 @@ export function latestValue(
     };
   }
   // A missing number reads as 0, so a second feature tells the two apart.
-  const given = said(bareName(name), "given");
+  const given = said(scope === "case" ? subject : bareName(name), "given");
   const first = add([
     amountFeature("value", subject),
     { ...flagFeature({ measure: "given" }, ...given), ofSomeEvent: given },

@@ -1,3 +1,4 @@
+import { shownName, type WithColumns } from "../log/shown-name.ts";
 import type { FeatureBuilder, Step } from "./family.ts";
 import type { Feature } from "./feature.ts";
 import type { FeaturePlan } from "./plan.ts";
@@ -11,10 +12,12 @@ export class Encoder {
   readonly #caseSteps: Step[] = [];
   #slots = 0;
 
-  constructor(plan: FeaturePlan) {
+  /** The features' words tell each column from the others in `columns`. */
+  constructor(plan: FeaturePlan, columns: WithColumns = plan) {
     for (const family of plan.families) {
       const builder: FeatureBuilder = {
         plan,
+        shownName: (column) => shownName(columns, column),
         features: (added, { scope = "events", attribute } = {}) => {
           for (const { measure, value, involves, name, form, phrase, ofSomeEvent } of added)
             this.features.push({ family, measure, attribute, value, involves, scope, name, form, phrase, ofSomeEvent });

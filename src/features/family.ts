@@ -47,6 +47,8 @@ export interface FitContext {
 /** Hands out the places of features and of running totals while the families are set up. */
 export interface FeatureBuilder {
   readonly plan: FeaturePlan;
+  /** What the words of a feature call a case attribute. */
+  shownName(column: string): string;
   /** Adds features that share a scope and a column, and returns the place of the first. */
   features(added: readonly NewFeature[], shared?: Partial<Pick<Feature, "scope" | "attribute">>): number;
   /** Adds numbers of a case's state that are no features, and returns the place of the first. */

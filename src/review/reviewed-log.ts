@@ -1,8 +1,9 @@
 import { casePlaces, type EventLog } from "../log/log.ts";
-import { type Norms, viewOf } from "../view/case-view.ts";
-import { logNorms } from "../view/log-norms.ts";
+import { logNorms } from "../normality/log-norms.ts";
+import { resemblanceIn } from "../normality/resemblance.ts";
+import type { Norms } from "../normality/usual.ts";
+import { viewOf } from "../view/case-view.ts";
 import type { CaseView } from "../view/schema.ts";
-import { resemblanceIn } from "./resemblance.ts";
 import type { Retrainer } from "./retraining/retrainer.ts";
 import { Scorings } from "./retraining/scorings.ts";
 import type { CaseDetail } from "./schemas.ts";

@@ -2,20 +2,9 @@ import { lasting, thousands } from "../core/words.ts";
 import { type Explaining, explainCase } from "../explain/explain.ts";
 import { type Attribute, caseLength, caseTimes, codesInCase, type EventLog, lastCode } from "../log/log.ts";
 import { shownName } from "../log/shown-name.ts";
+import type { Norms, Usual } from "../normality/usual.ts";
+import { usualText } from "../normality/wording.ts";
 import type { Assessment, CaseView, Fact, ViewedEvent } from "./schema.ts";
-
-/** How a value stands among those of other cases. */
-export type Comparison = Pick<Fact, "typical" | "unusual">;
-
-/** What is typical, as far as it is known. */
-export interface Norms {
-  attribute(attribute: Attribute, code: number): Comparison | undefined;
-  length?(events: number): Comparison | undefined;
-  duration?(milliseconds: number): Comparison | undefined;
-  /** What the log lacks of a case, if anything. */
-  missingPart?(caseIndex: number): string;
-  waitBefore?(activityCode: number): number | undefined;
-}
 
 const MOST_EVENTS = 20_000;
 const MOST_CELLS = 400_000;
@@ -28,7 +17,7 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
   const given = log.attributes.filter((attribute) => lastCode(log, attribute, caseIndex));
   const isResource = ({ name }: Attribute): number => Number(name === log.layout.resourceColumn);
   const varies = ({ codes }: Attribute): boolean =>
-    codes.subarray(first, first + length).some((own) => own !== codes[first]);
+    codes.subarray(first, first + length).some((code) => code !== codes[first]);
   const filled = (attribute: Attribute): number => codesInCase(log, attribute, caseIndex).filter(Boolean).length;
   const candidates = given.filter((attribute) => !attribute.perCase && (isResource(attribute) || varies(attribute)));
   // In a crowd of columns, a value that only one event gives reads better among the attributes.
@@ -48,13 +37,17 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
     };
   });
 
-  const fact = (name: string, value: string, comparison?: Comparison): Fact => ({
+  const fact = (name: string, value: string, usual?: Usual, numberText?: (value: number) => string): Fact => ({
     name,
     value,
-    ...(comparison ?? { typical: "", unusual: false }),
+    typical: usual ? usualText(usual, numberText) : "",
+    unusual: usual?.isRare ?? false,
   });
   const { duration } = caseTimes(log, caseIndex);
-  const missing = norms.missingPart?.(caseIndex);
+  const ends = norms.missingEnds?.(caseIndex);
+  const missing = [ends?.beganEarlier && "began before the log", ends?.running && "still running"]
+    .filter(Boolean)
+    .join(", ");
   const facts = [
     ...(missing ? [fact("incomplete", missing)] : []),
     ...given
@@ -65,8 +58,8 @@ export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explainin
         const isLast = attribute.level === "event" && columns.includes(attribute);
         return fact(isLast ? `last ${name}` : name, attribute.texts[code], norms.attribute(attribute, code));
       }),
-    fact("events", thousands(length), norms.length?.(length)),
-    ...(Number.isNaN(duration) ? [] : [fact("duration", lasting(duration), norms.duration?.(duration))]),
+    fact("events", thousands(length), norms.length?.(length), thousands),
+    ...(Number.isNaN(duration) ? [] : [fact("duration", lasting(duration), norms.duration?.(duration), lasting)]),
   ];
   return {
     case: log.caseIds[caseIndex],

@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { direction, variedPicks } from "../../src/active/likeness.ts";
+import { variedPicks } from "../../src/active/variety.ts";
 import { activeLearning, logFromEvents, readLog, sample, score, suggest, train } from "../../src/index.ts";
+import { direction } from "../../src/normality/likeness.ts";
+import { retrain } from "../../src/review/retraining/training-result.ts";
 import { scratch } from "../support/files.ts";
 import { logOf, plantedLog } from "../support/logs.ts";
 
 const { log, labels, deviants, events } = await plantedLog({ cases: 400, noise: 0.05 });
 const truth = new Map(labels.map((entry) => [entry.case, entry.label]));
 const oracle = async (cases) => cases.map((asked) => truth.get(asked.case));
-const idsOf = (cases) => cases.map((own) => own.case ?? own);
-const deviantsAmong = (cases) => cases.filter((own) => truth.get(own.case) === "deviant").length;
+const idsOf = (cases) => cases.map((pick) => pick.case ?? pick);
+const deviantsAmong = (cases) => cases.filter((pick) => truth.get(pick.case) === "deviant").length;
 
 async function stepsOf(...args) {
   const steps = [];
@@ -29,7 +31,7 @@ describe.each(["learn", "find"])("to %s", (goal) => {
   ])("it starts from %s, and asks nothing twice", async (_, given) => {
     const { cases } = await suggest(log, { labels: given, goal });
     expect(new Set(idsOf(cases)).size).toBe(Math.min(20, 400 - given.length));
-    expect(cases.filter((own) => idsOf(given).includes(own.case) || !own.why)).toEqual([]);
+    expect(cases.filter((pick) => idsOf(given).includes(pick.case) || !pick.why)).toEqual([]);
   });
 });
 
@@ -38,19 +40,46 @@ test("find turns up deviants, and learn asks where the model is unsure", async (
     ["find", "learn"].map((goal) => suggest(log, { labels: labels.slice(0, 80), goal })),
   );
   expect(deviantsAmong(found.cases)).toBeGreaterThanOrEqual(17);
-  const doubt = ({ cases }) => cases.reduce((total, own) => total + own.uncertainty, 0);
+  const doubt = ({ cases }) => cases.reduce((total, pick) => total + pick.uncertainty, 0);
   expect(doubt(asked)).toBeGreaterThan(doubt(found));
+  // The verdict is most in doubt at the threshold, wherever that lies.
+  const [{ case: id, score: threshold }] = found.cases;
+  const skip = log.caseIds.filter((other) => other !== id);
+  const atThreshold = await suggest(log, { model: { ...found.model, threshold }, skip, count: 1 });
+  expect(atThreshold.cases[0].uncertainty).toBeCloseTo(Math.LN2, 4);
   expect(found.cases[0].why).toMatch(/^likely deviant: .*Skip Check/);
 });
 
 test("without a model, a rare activity is unusual, and one known deviant leads to its like", async () => {
   const rare = await plantedLog({ cases: 400, share: 0.02 });
   const hits = async (given) =>
-    (await suggest(rare.log, { labels: given, goal: "find", count: 8 })).cases.filter((own) =>
-      rare.deviants.includes(own.case),
+    (await suggest(rare.log, { labels: given, goal: "find", count: 8 })).cases.filter((pick) =>
+      rare.deviants.includes(pick.case),
     );
   expect((await hits([])).length).toBeGreaterThanOrEqual(4);
-  expect((await hits(rare.deviants.slice(0, 1))).length).toBeGreaterThanOrEqual(4);
+  expect((await hits([]))[0].why).toMatch(/^unusual: .*Skip Check/);
+  const alike = await hits(rare.deviants.slice(0, 1));
+  expect(alike.length).toBeGreaterThanOrEqual(4);
+  expect(alike[0].why).toContain(`resembles the known deviant "${rare.deviants[0]}"`);
+});
+
+test("without a model, a normal answer turns the search from its kind", async () => {
+  const kinds = await logOf(
+    ...Array.from({ length: 100 }, (_, at) => (at < 5 ? "A X C" : at < 11 ? "A Y C" : "A B C")),
+  );
+  const firstWhy = async (given) => (await suggest(kinds, { labels: given, goal: "find", count: 1 })).cases[0].why;
+  expect(await firstWhy([])).toContain("X");
+  expect(await firstWhy([{ case: "c1", label: "normal" }])).toContain("Y");
+});
+
+test("the review scores every case, and picks what suggest picks with its model", async () => {
+  const [given, postponed] = [labels.slice(0, 80), deviants.slice(-20)];
+  const { picks, trained } = await retrain(log, { labels: given, postponed });
+  const { model, scores } = trained;
+  const { cases } = await suggest(log, { labels: given, skip: postponed, model, seed: 0, count: 12 });
+  expect(picks.learn.map(({ caseIndex }) => log.caseIds[caseIndex])).toEqual(idsOf(cases));
+  expect(picks.find.filter(({ caseIndex }) => postponed.includes(log.caseIds[caseIndex]))).toEqual([]);
+  expect([picks.find.length, scores.length]).toEqual([12, 400]);
 });
 
 test("a value column ranks by the money at risk", async () => {
@@ -76,7 +105,8 @@ test("an amount of 0 is worth nothing, and only a missing one gets the median", 
   const changed = await logFromEvents(events.map((event) => ({ ...event, cost: costOf(event) })));
   const { cases, notices } = await suggest(changed, { labels: labels.slice(0, 80), valueColumn: "cost", count: 320 });
   const atRisk = (id) => Number(/^about (\d+)/.exec(cases.find((pick) => pick.case === id).why)[1]);
-  expect([atRisk(free), atRisk(unknown) > 0]).toEqual([0, true]);
+  expect(atRisk(free)).toBe(0);
+  expect(atRisk(unknown)).toBeGreaterThan(0);
   expect(notices).toContainEqual(expect.stringMatching(/no amount for 1 case,/));
 });
 
@@ -97,7 +127,7 @@ test("picks that chance chose say so, and no others do", async () => {
 test("a batch on the sample covers several schemes", async () => {
   const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 10_000 });
   const { cases } = await suggest(await readLog(path), { labels: known, goal: "find", count: 10 });
-  expect(new Set(cases.map((own) => frauds.get(own.case)).filter(Boolean)).size).toBeGreaterThanOrEqual(3);
+  expect(new Set(cases.map((pick) => frauds.get(pick.case)).filter(Boolean)).size).toBeGreaterThanOrEqual(3);
 });
 
 test("variety prefers a slightly worse case of a new kind to a copy, but not a much worse one", () => {
@@ -122,7 +152,8 @@ test.each([
 test("the scores are those of score, also beyond an early model's prefixes", async () => {
   const { cases, model } = await suggest(log, { labels: labels.slice(0, 80), prefixes: 2, goal: "find" });
   const scores = new Map([...score(log, { model })].map((row) => [row.case, row.score]));
-  expect(cases.map((own) => own.score)).toEqual(cases.map((own) => scores.get(own.case)));
+  expect(cases).toHaveLength(20);
+  expect(cases.map((pick) => pick.score)).toEqual(cases.map((pick) => scores.get(pick.case)));
 });
 
 test("the first normal answer does not cost a named learner its model", async () => {
@@ -133,7 +164,7 @@ test("the first normal answer does not cost a named learner its model", async ()
 describe("the loop", () => {
   test("asks no passed case again, and refuses answers that are no labels", async () => {
     const pass = async (cases) => cases.map(() => "unlabelled");
-    const steps = await stepsOf(log, { labels: labels.slice(30), oracle: pass, rounds: Infinity });
+    const steps = await stepsOf(log, { labels: labels.slice(30), oracle: pass, rounds: 5 });
     expect(steps.map((step) => [step.asked.length, step.labels.length])).toEqual([
       [0, 370],
       [20, 370],
@@ -157,7 +188,8 @@ describe("the loop", () => {
     expect(new Set(steps.slice(1).map(({ replaced }) => replaced))).toEqual(new Set([true, false]));
     for (const [at, { model, replaced }] of steps.slice(1).entries()) {
       const before = steps[at].model;
-      expect(replaced ? model.report.quality.f1 > before.report.quality.f1 : model === before).toBe(true);
+      if (replaced) expect(model.report.quality.f1).toBeGreaterThan(before.report.quality.f1);
+      else expect(model).toBe(before);
       expect(model.report.quality.deviants).toBe(before.report.quality.deviants);
     }
   });
@@ -206,9 +238,12 @@ describe("the loop", () => {
 });
 
 test.each([
-  [{ goal: "earn" }, /--goal "earn" is not known/],
-  [{ strategy: "disagreement" }, /needs an ensemble/],
-  [{ valueColumn: "region" }, /"region" holds no amounts/],
-  [{ valueColumn: "cost", goal: "learn" }, /needs --goal find/],
-  [{ count: 0 }, /--count must be a whole number/],
-])("%j is refused", (options, message) => expect(suggest(log, options)).rejects.toThrow(message));
+  [{ goal: "earn" }, "unknown-choice", '`goal` "earn" is not known'],
+  [{ strategy: "disagreement" }, "strategy-needs-ensemble", "needs an ensemble"],
+  [{ valueColumn: "region" }, "no-amounts", '"region" holds no amounts'],
+  [{ valueColumn: "cost", goal: "learn" }, "option-needs-other", '`valueColumn` needs `goal: "find"`'],
+  [{ count: 0 }, "not-whole", "`count` must be a whole number"],
+  [{ count: 2001 }, "too-many-suggestions", "`count` is at most 2000"],
+])("%j is refused", (options, code, text) =>
+  expect(suggest(log, options)).rejects.toMatchObject({ code, message: expect.stringContaining(text) }),
+);

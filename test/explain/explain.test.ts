@@ -1,23 +1,20 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { exactAttribution } from "../../src/explain/exact.ts";
+import { explainCase } from "../../src/explain/explain.ts";
+import { Explainer } from "../../src/explain/explainer.ts";
 import { weightedRidge } from "../../src/explain/ridge.ts";
+import { Encoder } from "../../src/features/encoder.ts";
 import { explain, logFromEvents, overview, readLog, sample, score, train } from "../../src/index.ts";
 import { LEARNERS } from "../../src/learners/registry.ts";
 import { forestMargins } from "../../src/learners/trees/forest.ts";
-import { normalValue } from "../../src/normality/profile.ts";
+import { encoderFor } from "../../src/model/score.ts";
 import { scratch } from "../support/files.ts";
 import { plantedLog } from "../support/logs.ts";
 import { matrixOf } from "../support/matrices.ts";
 
 const { log, labels, deviants, events } = await plantedLog({ cases: 300 });
 const logOdds = (p) => Math.log(p / (1 - p));
-
-test("a profile's values run from its lowest quantile through its zeros to its highest", () => {
-  const profile = { present: Float32Array.of(0.5), quantiles: Float32Array.of(-2, -1, 1, 2, 3, 4, 5, 6) };
-  const values = Array.from({ length: 16 }, (_, at) => normalValue(profile, 0, (at + 0.5) / 16));
-  expect(values).toEqual([-2, -1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 5, 6]);
-});
 
 test("exact contributions are the Shapley values that trying every order gives", () => {
   const forest = {
@@ -79,10 +76,8 @@ describe.each(LEARNERS)("for %s", (learner) => {
   test("LIME names the planted cause, points to its event, and repeats", async () => {
     const options = { model: await trained, case: deviants[0], method: "lime", samples: 1500 };
     const explanation = explain(log, options);
-    expect(explanation.reasons[0]).toMatchObject({
-      text: expect.stringContaining("Skip Check"),
-      contribution: expect.toSatisfy((own) => own > 0),
-    });
+    expect(explanation.reasons[0].text).toContain("Skip Check");
+    expect(explanation.reasons[0].contribution).toBeGreaterThan(0);
     expect(explanation.reasons[0].events.map(({ position }) => position)).toContain(2);
     expect(explanation.fit).toBeGreaterThan(0.6);
     const alone = await logFromEvents(events.filter((event) => event.case === deviants[0]));
@@ -91,14 +86,16 @@ describe.each(LEARNERS)("for %s", (learner) => {
 
   test("the parts add up to the score that score gives, for a prefix too", async () => {
     const model = await trained;
-    for (const row of [...score(log, { model, everyPrefix: true })].slice(0, 12)) {
+    const rows = [...score(log, { model, everyPrefix: true })].slice(0, 12);
+    expect(rows).toHaveLength(12);
+    for (const row of rows) {
       const {
         baseline,
         reasons,
         rest,
-        score: own,
+        score: explained,
       } = explain(log, { model, case: row.case, prefix: row.prefix, samples: 100 });
-      expect(own).toBeCloseTo(row.score, 5);
+      expect(explained).toBeCloseTo(row.score, 5);
       expect(reasons.reduce((total, { contribution }) => total + contribution, baseline + rest)).toBeCloseTo(
         logOdds(row.score),
         3,
@@ -110,8 +107,14 @@ describe.each(LEARNERS)("for %s", (learner) => {
 test("a reason is worded with what normal cases do", async () => {
   const model = await train(log, { labels, encoding: ["activities"] });
   expect(explain(log, { model, case: deviants[0] }).reasons[0].text).toBe("Skip Check occurs once; normal cases: 0");
-  expect(() => explain(log, { model, case: "s1-x" })).toThrow(/has no case "s1-x"/);
-  expect(() => explain(log, { model, case: deviants[0], prefix: 99 })).toThrow(/Give --prefix a number from 1/);
+  const refusal = (code, text, fields) =>
+    expect.objectContaining({ code, message: expect.stringContaining(text), fields: expect.objectContaining(fields) });
+  expect(() => explain(log, { model, case: "s1-x" })).toThrow(
+    refusal("unknown-case", 'has no case "s1-x"', { case: "s1-x" }),
+  );
+  expect(() => explain(log, { model, case: deviants[0], prefix: 99 })).toThrow(
+    refusal("prefix-out-of-range", "Give `prefix` a number from 1", { prefix: 99 }),
+  );
 });
 
 test("the overview of an early model shows the cause only once it can be seen", async () => {
@@ -122,7 +125,8 @@ test("the overview of an early model shows the cause only once it can be seen", 
     [3, true],
     [4, true],
   ]);
-  expect(stages[3].away.every(({ contribution }) => contribution < 0)).toBe(true);
+  expect(stages[3].away).not.toHaveLength(0);
+  expect(Math.max(...stages[3].away.map(({ contribution }) => contribution))).toBeLessThan(0);
 });
 
 test("on the sample, the true cause is among the top three reasons for 90% of the caught frauds", async () => {
@@ -139,8 +143,10 @@ test("on the sample, the true cause is among the top three reasons for 90% of th
   const caught = [...score(purchases, { model })].filter(
     (row) => row.verdict === "deviant" && frauds.has(row.case) && !known.includes(row.case),
   );
+  const encoder = encoderFor(purchases, model);
+  const explaining = { log: purchases, encoder, explainer: new Explainer(model, encoder.encoder.features) };
   const explained = caught.filter((row) =>
-    explain(purchases, { model, case: row.case, count: 3 }).reasons.some(
+    explainCase(explaining, purchases.caseIds.indexOf(row.case), row.prefix, 3).reasons.some(
       ({ text, contribution }) => contribution > 0 && CAUSES[frauds.get(row.case)].test(text),
     ),
   );
@@ -150,8 +156,37 @@ test("on the sample, the true cause is among the top three reasons for 90% of th
 
 test("an attribute with two values is one reason, not the same one twice", async () => {
   const extra = ({ deviant, random }) => ({ urgent: random.chance(deviant ? 0.9 : 0.1) });
-  const own = await plantedLog({ cases: 300, noise: 0.3, extra });
-  const model = await train(own.log, { labels: own.labels });
-  const { reasons } = explain(own.log, { model, case: own.events.find((event) => event.urgent).case, count: 50 });
+  const planted = await plantedLog({ cases: 300, noise: 0.3, extra });
+  const model = await train(planted.log, { labels: planted.labels });
+  const { reasons } = explain(planted.log, {
+    model,
+    case: planted.events.find((event) => event.urgent).case,
+    count: 50,
+  });
   expect(reasons.filter(({ text }) => /^urgent is (true|not false)/.test(text))).toHaveLength(1);
+});
+
+test("every kind of reason tells a case's column from an event's of the same name", async () => {
+  const extra = ({ deviant }) => ({ "case:resource": deviant ? "east" : "west" });
+  const planted = await plantedLog({ cases: 120, share: 0, noise: 0.3, extra });
+  const model = await train(planted.log, { labels: planted.labels, learner: "linear", keep: ["case:resource"] });
+  const [id] = planted.deviants;
+  // The monitor has no log, and so makes its features from the plan alone.
+  const explainer = new Explainer(model, new Encoder(model.plan).features);
+  const weighed = explainer.weighCase(encoderFor(planted.log, model), planted.log.caseIds.indexOf(id), 4);
+  expect([
+    explain(planted.log, { model, case: id }).reasons[0].text,
+    overview(planted.log, { model }).stages[0].towards[0].text,
+    ...explainer.raisingTexts(weighed, 1),
+  ]).toEqual(new Array(3).fill("case:resource is east; normal cases: 0%"));
+});
+
+test("an alarm's reasons all raise the score, and give one amount once", () => {
+  const features = [
+    ...["mean cost", "lowest cost"].map((name) => ({ name, form: "amount", attribute: "cost" })),
+    ...["waiting", "length"].map((name) => ({ name, form: "amount" })),
+  ];
+  const explainer = new Explainer({ parts: [], plan: { attributes: [] } }, features);
+  const weighed = { values: Float32Array.of(90, 90, 5, 7), contributions: Float64Array.of(2, 3, -9, 1) };
+  expect(explainer.raising(weighed)).toEqual([1, 3]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { explain, readLog, train } from "../../src/index.ts";
+import { logNorms } from "../../src/normality/log-norms.ts";
 import { viewOf } from "../../src/view/case-view.ts";
-import { logNorms } from "../../src/view/log-norms.ts";
 import { opened } from "../support/browser.ts";
 import { file } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { readLog } from "../../src/index.ts";
 import { Importer } from "../../src/review/import/importer.ts";
-import { study } from "../../src/review/retraining/training-result.ts";
+import { retrain } from "../../src/review/retraining/training-result.ts";
 import { ReviewService } from "../../src/review/review-service.ts";
 import { ReviewStore } from "../../src/review/store/store.ts";
 import { BIN, file, offpath } from "../support/files.ts";
@@ -76,7 +76,7 @@ test.runIf(process.platform !== "win32")(
 test("a failed training leaves the model before, says so, and the next answer mends it", async () => {
   let broken = false;
   const student = (log) => ({
-    study: (assignment) => (broken ? Promise.reject(new Error("out of memory")) : study(log, assignment)),
+    study: (assignment) => (broken ? Promise.reject(new Error("out of memory")) : retrain(log, assignment)),
     close: async () => {},
   });
   const desk = new ReviewService(new ReviewStore(freshStore()), "ann", student);

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { describeModel, evaluate, logFromEvents, score, suggest, train } from "../../src/index.ts";
 import { matchLabels } from "../../src/labels/labels.ts";
-import { study } from "../../src/review/retraining/training-result.ts";
+import { retrain } from "../../src/review/retraining/training-result.ts";
 import { columnUse } from "../../src/training/columns/column-use.ts";
 import { withDecidingEvents } from "../../src/training/columns/deciding-events.ts";
 import { logOf, plantedCases } from "../support/logs.ts";
@@ -59,7 +59,7 @@ describe("a column that nearly restates the labels", () => {
     const young = await marking([...two, cleared[0]]);
     expect((await suggest(young, { labels: two })).notices.join(" ")).toMatch(NOTE);
     const given = two.map((id) => ({ case: id, label: "deviant" }));
-    expect((await study(young, { labels: given, postponed: [] })).caveats.join(" ")).toMatch(NOTE);
+    expect((await retrain(young, { labels: given, postponed: [] })).caveats.join(" ")).toMatch(NOTE);
   });
 });
 

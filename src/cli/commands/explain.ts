@@ -1,8 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { counted, percent } from "../../core/words.ts";
 import { type ExplainOptions, type Explanation, explain } from "../../explain/explain.ts";
-import type { Reason } from "../../explain/explainer.ts";
 import { type Overview, overview } from "../../explain/overview.ts";
+import type { Reason } from "../../explain/reason.ts";
 import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import { loadModel } from "../../model/model-file.ts";
 import { signed } from "../../view/formats.ts";

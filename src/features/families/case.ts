@@ -1,4 +1,3 @@
-import { bareName } from "../../log/log.ts";
 import { latestValue, stepsFor } from "../attribute-steps.ts";
 import { family } from "../family.ts";
 
@@ -9,6 +8,6 @@ export const caseValues = family({
   reads: ["case attributes"],
   setUp: (builder) =>
     stepsFor(builder, "case", (attribute, place) =>
-      latestValue(builder, attribute, place, { scope: "case", subject: bareName(attribute.name) }),
+      latestValue(builder, attribute, place, { scope: "case", subject: builder.shownName(attribute.name) }),
     ),
 });

@@ -44,7 +44,7 @@ export class LogEncoder {
   readonly #state: CaseState;
 
   constructor(log: EventLog, plan: FeaturePlan) {
-    this.encoder = new Encoder(plan);
+    this.encoder = new Encoder(plan, log);
     this.#log = log;
     this.#events = new LogEvents(log, plan, this.encoder.features);
     this.#state = this.encoder.newState();

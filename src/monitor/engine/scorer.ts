@@ -93,10 +93,7 @@ export class Scorer {
       readsInOrder(this.model) ? this.#prefixesOf(events()) : rowOf(this.#matrix as FeatureMatrix, row),
       prefix,
     );
-    return explainer
-      .raising(weighed)
-      .slice(0, REASONS)
-      .map((feature) => explainer.reason(weighed, feature).text);
+    return explainer.raisingTexts(weighed, REASONS);
   }
 
   /** Takes a case on from its stored events, and gives it its score. No row may be waiting. */

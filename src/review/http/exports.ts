@@ -1,6 +1,5 @@
 import { NotFound } from "../../core/errors.ts";
 import { csvCell, scoreCell } from "../../core/files/csv-cell.ts";
-import { reasonIn } from "../../explain/explain.ts";
 import { caseLength } from "../../log/log.ts";
 import { verdictOf } from "../../model/model.ts";
 import type { Current } from "../retraining/retrainer.ts";
@@ -25,8 +24,7 @@ export function* scoreLines(desk: ReviewService, { model, ranking, scores, expla
     const reasons: string[] = new Array(REASONS).fill("");
     if (rank < EXPLAINED || verdict === "deviant") {
       const weighed = explainer.weighCase(encoder, caseIndex, caseLength(log, caseIndex));
-      for (const [at, feature] of explainer.raising(weighed).slice(0, REASONS).entries())
-        reasons[at] = csvCell(reasonIn(explaining, weighed, feature).text);
+      for (const [at, text] of explainer.raisingTexts(weighed, REASONS).entries()) reasons[at] = csvCell(text);
     }
     yield `${[csvCell(id), scoreCell(scores[caseIndex]), verdict, desk.ledger.standingOf(id).label, ...reasons].join(",")}\n`;
   }

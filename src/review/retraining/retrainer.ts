@@ -8,7 +8,7 @@ import { statementsFor } from "../../training/columns/column-use.ts";
 import type { Round } from "../schemas.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { ReviewStore } from "../store/store.ts";
-import type { Assignment, TrainingResult } from "./training-result.ts";
+import type { RetrainingInput, TrainingResult } from "./training-result.ts";
 import type { Student } from "./training-thread.ts";
 
 /** The model in use. */
@@ -85,7 +85,7 @@ export class Retrainer {
   async #study(file?: string): Promise<void> {
     const places = casePlaces(this.#log);
     const reviews = this.#ledger.reviews().length;
-    const assignment: Assignment = {
+    const assignment: RetrainingInput = {
       labels: this.#ledger.labels().filter((label) => places.has(label.case)),
       postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
       keep: this.#store.choices.keep,

@@ -1,21 +1,14 @@
-import { coldPicks } from "../../active/cold-start.ts";
-import { assessPool, modelPicks } from "../../active/model-picks.ts";
-import { GOALS, type Goal, type Pick, type Request } from "../../active/picks.ts";
-import { gathered, range, ranked } from "../../core/arrays.ts";
+import { poolOf, preparePicker } from "../../active/picker.ts";
+import type { Goal } from "../../active/picks.ts";
+import { ranked } from "../../core/arrays.ts";
 import { withNotices } from "../../core/messages.ts";
-import { Random } from "../../core/random.ts";
-import { train } from "../../jobs/train.ts";
-import { type CaseLabel, countOf, matchLabels, Status } from "../../labels/labels.ts";
-import { casePlaces, type EventLog } from "../../log/log.ts";
+import { type CaseLabel, matchLabels } from "../../labels/labels.ts";
+import type { EventLog } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
 import { checksum, modelText, parseModel } from "../../model/model-file.ts";
-import { tooPartialFor } from "../../model/partial-cases.ts";
 import { cautions } from "../../model/score.ts";
-import { unlessTooFewLabels } from "../../training/cases/training-set.ts";
-import { columnCaveats } from "../../training/caveats.ts";
-import { columnUse } from "../../training/columns/column-use.ts";
 
-export interface Assignment {
+export interface RetrainingInput {
   /** Of cases in the log. */
   readonly labels: readonly CaseLabel[];
   readonly postponed: readonly string[];
@@ -43,47 +36,27 @@ export interface TrainingResult {
   };
 }
 
-/** Enough for a quick reviewer until the next study is done. */
+/** Enough for a quick reviewer until the next training is done. */
 const PICKS = 12;
 
-export async function study(log: EventLog, assignment: Assignment): Promise<TrainingResult> {
-  const { labels, postponed, file, ...options } = assignment;
+export async function retrain(log: EventLog, input: RetrainingInput): Promise<TrainingResult> {
+  const { labels, postponed, file, ...options } = input;
   const { status } = matchLabels(log, labels);
-  const skipped = new Set(postponed.map((id) => casePlaces(log).get(id)));
-  const everyCase = range(status.length);
-  const pool = everyCase.filter((at) => status[at] === Status.unlabelled && !skipped.has(at));
-  const random = new Random(countOf(status, Status.unlabelled));
-  const picksBy = (pick: (request: Request) => Pick[]): TrainingResult["picks"] => {
-    const [learn, find] = GOALS.map((goal) =>
-      pool.length ? pick({ log, status, pool, count: Math.min(PICKS, pool.length), goal, random }) : [],
-    ).map((picks) => picks.map(({ at, why }) => ({ caseIndex: pool[at], why })));
-    return { learn, find };
-  };
-
+  const pool = poolOf(log, status, postponed);
+  const stored = file ? await parseModel(file, "the stored model") : undefined;
   const heldOut = new Map<string, number>();
-  const model = file
-    ? await parseModel(file, "the stored model")
-    : await train(log, { ...options, labels, onHeldOut: (id, score) => heldOut.set(id, score) }).catch(
-        unlessTooFewLabels,
-      );
-  if (!model) {
-    const columns = columnUse(log, { status }, options);
-    return {
-      picks: picksBy((request) => coldPicks(request, columns)),
-      caveats: withNotices(columnCaveats(columns)).notices,
-    };
-  }
-  const { scores, doubts, ...assessed } = assessPool(
-    log,
-    everyCase,
-    model,
-    "varied",
-    tooPartialFor(model, log, options.closedBy),
+  const { scored, caveats, pick } = await preparePicker(
+    { log, labels: { status }, pool, strategy: "varied", seed: 0, model: stored, scoresEveryCase: true },
+    { ...options, labels, onHeldOut: (id, score) => heldOut.set(id, score) },
   );
-  const ofPool = { ...assessed, scores: gathered(scores, pool), doubts: gathered(doubts, pool) };
+  const picksTo = (goal: Goal): TrainingResult["picks"][Goal] =>
+    pick(goal, PICKS).map(({ caseIndex, why }) => ({ caseIndex, why }));
+  const picks = { learn: picksTo("learn"), find: picksTo("find") };
+  if (!scored) return { picks, caveats: withNotices(caveats).notices };
+  const { model, scores } = scored;
   const text = file ?? modelText(model);
   return {
-    picks: picksBy((request) => modelPicks(request, ofPool)),
+    picks,
     trained: {
       model,
       file: text,

@@ -4,10 +4,10 @@ import { inSharedMemory, restoreInputError } from "../../jobs/threads.ts";
 import { compiledKernels } from "../../learners/kernels.ts";
 import type { EventLog } from "../../log/log.ts";
 import { plainLog } from "../../log/plain-log.ts";
-import type { Assignment, TrainingResult } from "./training-result.ts";
+import type { RetrainingInput, TrainingResult } from "./training-result.ts";
 
 export interface Student {
-  study(assignment: Assignment): Promise<TrainingResult>;
+  study(assignment: RetrainingInput): Promise<TrainingResult>;
   close(): Promise<void>;
 }
 

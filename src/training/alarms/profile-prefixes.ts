@@ -1,8 +1,8 @@
 import { gathered, spread } from "../../core/arrays.ts";
 import { caseLength } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
-import { emptyProfile } from "../../model/prefix-profiles.ts";
 import { encoderFor } from "../../model/score.ts";
+import { emptyProfile } from "../../normality/prefix-profiles.ts";
 import { normalValue, type PrefixProfiles, type Profile, profileOfRows, QUANTILES } from "../../normality/profile.ts";
 import type { TrainingSet } from "../../training/cases/training-set.ts";
 

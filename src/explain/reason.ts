@@ -1,0 +1,17 @@
+import type { Evidence } from "../normality/evidence.ts";
+import { evidenceText } from "../normality/wording.ts";
+
+/** Evidence as the library and the commands give it out. */
+export interface Reason {
+  /** In the log's own words: "Change Price occurs 3 times; normal cases: 0". */
+  readonly text: string;
+  readonly feature: string;
+  readonly value: number;
+  /** In log-odds: above 0 towards deviant, and below 0 away from it. */
+  readonly contribution: number;
+}
+
+export function reasonOf(evidence: Evidence): Reason {
+  const { key, value, weight } = evidence;
+  return { text: evidenceText(evidence), feature: key.name, value, contribution: weight };
+}
