@@ -20,7 +20,7 @@ const program = await build({
     "trial-worker": "src/evaluate/worker.ts",
     "score-worker": "src/jobs/score-worker.ts",
     converter: "src/ingest/io/converter.ts",
-    "study-worker": "src/review/retraining/worker.ts",
+    "training-worker": "src/review/retraining/worker.ts",
   },
   outdir: "dist/js",
   bundle: true,

@@ -10,9 +10,14 @@ export async function checkDestination(out: string, inputs: readonly string[]): 
     [out, ...inputs].map((path) => stat(path, { bigint: true }).catch(() => undefined)),
   );
   if (!existing) return;
-  if (!existing.isFile()) throw new InputError(`${out} is not a plain file. Give --out the name of a file.`);
+  if (!existing.isFile())
+    throw new InputError("output-not-a-file", `${out} is not a plain file. Give --out the name of a file.`, {
+      path: out,
+    });
   if (sources.some((source) => source?.ino === existing.ino && source.dev === existing.dev)) {
-    throw new InputError(`${out} is an input of this command. Give --out another name.`);
+    throw new InputError("output-is-an-input", `${out} is an input of this command. Give --out another name.`, {
+      path: out,
+    });
   }
 }
 

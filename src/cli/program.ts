@@ -1,9 +1,16 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command } from "commander";
 import { packageFacts } from "../core/built-file.ts";
-import { FAMILIES } from "../features/registry.ts";
-import { LOSSES } from "../learners/loss.ts";
-import { LEARNER_OPTIONS, LEARNERS } from "../learners/registry.ts";
-import { flagOf } from "./terms.ts";
+import {
+  list,
+  number,
+  withChangeOptions,
+  withLabelOptions,
+  withLogOptions,
+  withPolicyOptions,
+  withReviewOptions,
+  withServerOptions,
+  withTrainingOptions,
+} from "./option-groups.ts";
 
 const RULE_HELP = `
 Rules:
@@ -12,94 +19,9 @@ Rules:
   duration > 2 weeks or length >= 50         the case as a whole
   amount > 10000 and not Existence[Approve]  attributes, joined by and, or, not`;
 
-function number(text: string): number {
-  if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It must be a number.");
-  return Number(text);
-}
-
-function list(text: string): string[] {
-  return text.split(",").map((item) => item.trim());
-}
-
-function repeated(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
 /** Loads a command's modules only when it runs, which keeps start-up short. */
 function lazily<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
   return async (...args: Args): Promise<void> => (await load()).run(...args);
-}
-
-function withLogOptions(command: Command): Command {
-  return command
-    .optionsGroup("Reading the log (all found from the file by default):")
-    .option("--case-column <name>", "the column of case ids")
-    .option("--activity-column <name>", "the column of activities, or an XES classifier")
-    .option("--time-column <name>", "the column of times")
-    .option("--date-format <order>", "day-first, month-first, year-first, or a pattern like DD/MM/YYYY")
-    .option("--time-zone <zone>", "the zone of hours, shown dates and times that name none (default: as written)")
-    .addOption(new Option("--decimal-mark <mark>", "for numbers like 1.234").choices([".", ","]))
-    .option("--charset <name>", "the encoding of text that is not UTF-8")
-    .option("--sheet <name>", "the sheet of a workbook, by name or number")
-    .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
-    .option("--ignore <glob>", "leave columns unread; may be repeated", repeated);
-}
-
-function withLabelOptions(command: Command): Command {
-  return command
-    .option("--labels <file>", "a table of case,label, or a list of the ids of known deviants")
-    .option("--labels-sheet <name>", "their sheet, in a workbook with several")
-    .option("--labels-charset <name>", "their encoding, if not the log's")
-    .option("--label-column <name>", "read the labels from this column of the log")
-    .option("--keep <glob>", "use a column from the first event, whatever is suspected; may be repeated", repeated)
-    .option("--known-from <column=activity>", "use a column only from that activity on; may be repeated", repeated);
-}
-
-function withTrainingOptions(command: Command): Command {
-  withLabelOptions(command.optionsGroup("Training:"))
-    .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
-    .option("--seed <n>", "the same seed gives the same model (default: 1)", number)
-    .optionsGroup("Choosing the method:")
-    .addOption(new Option("--learner <name>", "(default: auto)").choices(LEARNERS))
-    .addOption(new Option("--loss <name>", "(default: chosen by the labels)").choices(LOSSES))
-    .option("--label-frequency <c>", "the share of deviants that are labelled (default: estimated)", number)
-    .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, list)
-    .option("--threads <n>", "(default: one for each core, up to 5)", number)
-    .optionsGroup("For some learners:");
-  for (const [option, help] of Object.entries(LEARNER_OPTIONS)) command.option(`${flagOf(option)} <n>`, help, number);
-  return command;
-}
-
-function withPolicyOptions(command: Command): Command {
-  return command
-    .optionsGroup("When to raise an alarm (default: from the model's threshold):")
-    .option("--miss-cost <amount>", "what a missed deviant costs", number)
-    .option("--action-cost <amount>", "what acting on an alarm costs", number)
-    .option("--alarms-per-day <n>", "at most so many, spent on the highest scores", number)
-    .option("--delay <events>", "for how many more events a score must stay high", number);
-}
-
-function withChangeOptions(command: Command): Command {
-  return command
-    .optionsGroup("When the data have changed since the model was trained:")
-    .option("--rename <old=new>", "an activity that has a new name; may be repeated", repeated)
-    .option("--scale <column=factor>", "multiply a column, such as amount=0.01 for cents; may be repeated", repeated)
-    .option("--allow-changes", "give a notice instead of refusing the log");
-}
-
-function withServerOptions(command: Command, port: string): Command {
-  return command
-    .optionsGroup("Serving:")
-    .option("--port <n>", port, number)
-    .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
-    .addOption(new Option("--token <text>", "(default: a random one, kept in the store)").env("OFFPATH_TOKEN"));
-}
-
-function withReviewOptions(command: Command): Command {
-  command
-    .option("--store <dir>", "the folder that keeps the review (default: here, named after the log)")
-    .option("--reviewer <name>", "who the history names (default: your login)");
-  return withServerOptions(command, "(default: 4680, or any free one)").option("--no-open", "do not start a browser");
 }
 
 export function program(): Command {

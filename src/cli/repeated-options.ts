@@ -18,7 +18,9 @@ export function refusingRepeats(command: Command): Command {
         const alone = option.parseArg ? option.parseArg<unknown>(text, option.defaultValue) : text;
         if (isDeepStrictEqual(command.getOptionValue(option.attributeName()), alone))
           throw new InputError(
+            "repeated-option",
             `${option.long} is given twice, as ${quoted(first)} and ${quoted(text)}. ${remedy(option, alone)}`,
+            { option: option.attributeName(), values: [first, text] },
           );
       }
     });

@@ -1,5 +1,5 @@
 import { inBatches } from "../core/files/write-file.ts";
-import { type Message, worded } from "../core/messages.ts";
+import { type Message, type WithNotices, worded } from "../core/messages.ts";
 import type { Progress } from "../core/reporter.ts";
 import { FLAG_TERMS } from "./terms.ts";
 
@@ -72,8 +72,13 @@ export function printLines(lines: readonly string[]): Promise<void> {
   return print(lines.map((line) => `${line}\n`));
 }
 
-export function printJson(value: unknown): Promise<void> {
-  return printLines([JSON.stringify(value, undefined, 2)]);
+/** A result's notices name flags here, and their codes and fields stand beside them. */
+export function printJson<Result extends Partial<WithNotices>>(result: Result): Promise<void> {
+  const notices = result.codedNotices && {
+    notices: result.codedNotices.map((notice) => worded(notice, FLAG_TERMS)),
+    codedNotices: result.codedNotices.map(({ code, fields }) => ({ code, fields })),
+  };
+  return printLines([JSON.stringify({ ...result, ...notices }, undefined, 2)]);
 }
 
 /** A JSON array with one item a line, for results too long to build as one string. */

@@ -19,7 +19,7 @@ export async function labelsIn(
   log?: string,
 ): Promise<CaseLabel[] | undefined> {
   if (labels === STANDARD_INPUT && log === STANDARD_INPUT)
-    throw new InputError("Only one of the log and the labels can come from standard input.");
+    throw new InputError("standard-input-twice", "Only one of the log and the labels can come from standard input.");
   return labels === undefined ? undefined : readLabels(labels, { charset: labelsCharset, sheet: labelsSheet });
 }
 

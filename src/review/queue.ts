@@ -23,26 +23,26 @@ const HOLD_MS = 10 * 60_000;
 
 /** Hands each reviewer a case that no other holds, and the same one until it is answered, also after a restart. */
 export class Queue {
-  readonly #ledger: DecisionLog;
+  readonly #decisionLog: DecisionLog;
   readonly #store: ReviewStore;
   readonly #held: Map<string, Hold>;
 
-  constructor(ledger: DecisionLog, store: ReviewStore) {
-    this.#ledger = ledger;
+  constructor(decisionLog: DecisionLog, store: ReviewStore) {
+    this.#decisionLog = decisionLog;
     this.#store = store;
     this.#held = new Map(store.recall<[string, Hold][]>("queue", "held"));
   }
 
-  next(holder: string, goal: Goal, book: ReviewedLog | undefined): Turn | undefined {
+  next(holder: string, goal: Goal, reviewed: ReviewedLog | undefined): Turn | undefined {
     for (const [other, { case: id, until }] of this.#held) {
-      const exists = book?.places.has(id) || this.#ledger.standings.has(id);
+      const exists = reviewed?.places.has(id) || this.#decisionLog.standings.has(id);
       if (!exists || !this.#isOpen(id) || (other !== holder && until < Date.now())) this.#held.delete(other);
     }
-    const own = this.#held.get(holder);
+    const current = this.#held.get(holder);
     this.#held.delete(holder);
     // A switch of goals gives another case, but must not be a way around a random one.
-    const keeps = own && (own.isUndone || own.source !== (goal === "find" ? "learn" : "find"));
-    const turn = keeps ? own : this.#choose(goal, book);
+    const keeps = current && (current.isUndone || current.source !== (goal === "find" ? "learn" : "find"));
+    const turn = keeps ? current : this.#choose(goal, reviewed);
     if (turn) this.hold(holder, turn);
     return turn;
   }
@@ -65,27 +65,27 @@ export class Queue {
   }
 
   #isOpen(id: string): boolean {
-    const { label, postponed } = this.#ledger.standingOf(id);
+    const { label, postponed } = this.#decisionLog.standingOf(id);
     return !label && !postponed;
   }
 
-  #choose(goal: Goal, book: ReviewedLog | undefined): Turn | undefined {
+  #choose(goal: Goal, reviewed: ReviewedLog | undefined): Turn | undefined {
     const held = [...this.#held.values()];
     const isFree = (id: string): boolean => this.#isOpen(id) && !held.some((turn) => turn.case === id);
-    for (const [id, { referral }] of this.#ledger.standings)
+    for (const [id, { referral }] of this.#decisionLog.standings)
       if (referral && isFree(id)) return { case: id, ...whySent(referral) };
-    if (!book) return undefined;
-    const { caseIds } = book.log;
-    const reviews = this.#ledger.reviews();
+    if (!reviewed) return undefined;
+    const { caseIds } = reviewed.log;
+    const reviews = this.#decisionLog.reviews();
     const sources = [...reviews.map(({ entry }) => entry), ...held].map(({ source }) => source);
-    const dealt = sources.filter((source) => source === "find" || source === "learn" || source === "random");
+    const offered = sources.filter((source) => source === "find" || source === "learn" || source === "random");
     const finds = reviews.filter(({ entry }) => entry.source === "find").slice(-WINDOW);
     // Once the model's picks find nothing, only random ones can tell whether to stop, so they take every second turn.
-    const isDry = goal === "find" && finds.length === WINDOW && !finds.some(({ deviant }) => deviant);
+    const findsNothing = goal === "find" && finds.length === WINDOW && !finds.some(({ deviant }) => deviant);
     const randomIsDue =
-      (isDry && dealt.at(-1) !== "random") ||
-      dealt.filter((source) => source === "random").length < Math.floor((dealt.length + 1) / RANDOM_EVERY);
-    const pick = randomIsDue ? undefined : modelsChoice(book, goal, (caseIndex) => isFree(caseIds[caseIndex]));
+      (findsNothing && offered.at(-1) !== "random") ||
+      offered.filter((source) => source === "random").length < Math.floor((offered.length + 1) / RANDOM_EVERY);
+    const pick = randomIsDue ? undefined : modelsChoice(reviewed, goal, (caseIndex) => isFree(caseIds[caseIndex]));
     if (pick) return { case: caseIds[pick.caseIndex], source: goal, why: pick.why };
     const drawn = drawnFrom(caseIds, isFree, new Random(reviews.length));
     return drawn === undefined
@@ -100,9 +100,9 @@ function whySent({ reviewer, source }: Entry): Pick<Turn, "source" | "why"> {
     : { source: "referral", why: `sent by ${reviewer}` };
 }
 
-/** The study's own picks and, once a quick reviewer has used them up, the best of the rest by score alone. */
+/** The picks of the latest training and, once a quick reviewer has used them up, the best of the rest by score alone. */
 function modelsChoice(
-  { analyst: { picks, current } }: ReviewedLog,
+  { retrainer: { picks, current } }: ReviewedLog,
   goal: Goal,
   isFree: (caseIndex: number) => boolean,
 ): { caseIndex: number; why: string } | undefined {

@@ -1,11 +1,13 @@
 import { InputError, NotFound, NotSaved } from "../core/errors.ts";
+import { worded } from "../core/messages.ts";
 import { quoted } from "../core/words.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { verdictOf } from "../model/model.ts";
 import { hasEventsOf } from "../view/case-view.ts";
 import { Queue } from "./queue.ts";
+import { keyReused, noLog } from "./refusals.ts";
 import { Retrainer } from "./retraining/retrainer.ts";
-import { type Student, studyThread } from "./retraining/training-thread.ts";
+import { type Trainer, trainingThread } from "./retraining/training-thread.ts";
 import { ReviewedLog } from "./reviewed-log.ts";
 import type { CaseDetail, Decision, Entry, Next, NextRequest, Referral, State, UndoRequest } from "./schemas.ts";
 import { DecisionLog } from "./store/decision-log.ts";
@@ -14,67 +16,69 @@ import type { ReviewStore } from "./store/store.ts";
 /** One review: what reviewers can ask for and do. */
 export class ReviewService {
   readonly store: ReviewStore;
-  readonly ledger: DecisionLog;
+  readonly decisionLog: DecisionLog;
   /** The name of whoever gives none. */
   readonly reviewer: string;
-  book?: ReviewedLog;
+  reviewed?: ReviewedLog;
   readonly #queue: Queue;
-  readonly #studentFor: (log: EventLog) => Student;
+  readonly #trainerFor: (log: EventLog) => Trainer;
 
-  constructor(store: ReviewStore, reviewer: string, studentFor: (log: EventLog) => Student = studyThread) {
+  constructor(store: ReviewStore, reviewer: string, trainerFor: (log: EventLog) => Trainer = trainingThread) {
     this.store = store;
     this.reviewer = reviewer;
-    this.ledger = new DecisionLog(store);
-    this.#queue = new Queue(this.ledger, store);
-    this.#studentFor = studentFor;
+    this.decisionLog = new DecisionLog(store);
+    this.#queue = new Queue(this.decisionLog, store);
+    this.#trainerFor = trainerFor;
   }
 
   /** Puts a log under review, in the place of the one before. */
   open(log: EventLog | undefined, storedModel?: string): void {
-    if (this.book) this.#queue.release();
-    this.book?.analyst.close();
-    const analyst = log && new Retrainer(log, this.store, this.ledger, this.#studentFor(log), storedModel);
-    this.book = analyst && new ReviewedLog(log, analyst, this.store);
+    if (this.reviewed) this.#queue.release();
+    this.reviewed?.retrainer.close();
+    const retrainer = log && new Retrainer(log, this.store, this.decisionLog, this.#trainerFor(log), storedModel);
+    this.reviewed = retrainer && new ReviewedLog(log, retrainer, this.store);
   }
 
   /** After an import, the next case of whoever made it is picked with the new labels. */
   takeImported(entries: readonly Entry[], holder: string): void {
     if (!entries.length) return;
-    this.ledger.takeIn(entries);
-    this.book?.analyst.startOver();
+    this.decisionLog.takeIn(entries);
+    this.reviewed?.retrainer.startOver();
     this.#queue.release(holder);
   }
 
-  neededBook(): ReviewedLog {
-    if (!this.book) throw new NotFound("There is no log yet. Load one first.");
-    return this.book;
+  neededLog(): ReviewedLog {
+    if (!this.reviewed) throw noLog();
+    return this.reviewed;
   }
 
   async next({ goal, reviewer = this.reviewer, holder }: NextRequest): Promise<Next> {
-    for (let book: ReviewedLog | undefined; book !== this.book; await book?.analyst.ready) book = this.book;
-    const turn = this.#queue.next(holder || reviewer, goal, this.book);
+    for (let reviewed: ReviewedLog | undefined; reviewed !== this.reviewed; await reviewed?.retrainer.ready)
+      reviewed = this.reviewed;
+    const turn = this.#queue.next(holder || reviewer, goal, this.reviewed);
     const edition = this.store.editions.length;
     return turn ? { dossier: this.caseDetailOf(turn.case), source: turn.source, why: turn.why, edition } : { edition };
   }
 
   caseDetailOf(id: string): CaseDetail {
-    const { book, ledger } = this;
+    const { reviewed, decisionLog } = this;
     const caseIndex = this.#placeOf(id);
-    const { label, postponed, disputed, referral, decision } = ledger.standingOf(id);
-    const history = ledger.historyOf(id).map((entry) => ({ ...entry, undone: ledger.isUndone(entry) }));
-    const inLog = book !== undefined && caseIndex !== undefined;
-    const own = inLog ? book.viewOf(caseIndex) : undefined;
+    const { label, postponed, disputed, referral, decision } = decisionLog.standingOf(id);
+    const history = decisionLog.historyOf(id).map((entry) => ({ ...entry, undone: decisionLog.isUndone(entry) }));
+    const inLog = reviewed !== undefined && caseIndex !== undefined;
+    const loggedView = inLog ? reviewed.viewOf(caseIndex) : undefined;
     // A monitor's evidence stands until the log has all of it.
     const sent = referral && this.store.evidenceOf(referral);
-    const view = sent && !(own && hasEventsOf(own, sent)) ? sent : own;
+    const view = sent && !(loggedView && hasEventsOf(loggedView, sent)) ? sent : loggedView;
     return {
       view: view ?? { case: id, zone: "UTC", length: 0, columns: [], events: [], facts: [] },
       inLog,
-      logged: view === own ? undefined : own,
-      eventsSince: label && own && decision?.events !== undefined ? Math.max(0, own.length - decision.events) : 0,
-      model: view === own ? book?.analyst.current?.round.version : undefined,
+      logged: view === loggedView ? undefined : loggedView,
+      eventsSince:
+        label && loggedView && decision?.events !== undefined ? Math.max(0, loggedView.length - decision.events) : 0,
+      model: view === loggedView ? reviewed?.retrainer.current?.round.version : undefined,
       ...{ label, postponed, disputed, history },
-      similar: inLog ? book.similarTo(caseIndex, ledger) : [],
+      similar: inLog ? reviewed.similarTo(caseIndex, decisionLog) : [],
     };
   }
 
@@ -82,10 +86,11 @@ export class ReviewService {
     const { case: id, action, note, seen, source: told, reviewer = this.reviewer, holder, key } = decision;
     const repeated = this.#repeated(decision, (entry) => entry.case === id && entry.action === action);
     if (repeated) return repeated;
-    if (action === "note" && !note?.trim()) throw new InputError("The note is empty. Write something in it.");
+    if (action === "note" && !note?.trim())
+      throw new InputError("empty-note", "The note is empty. Write something in it.", { case: id });
     const caseIndex = this.#placeOf(id);
     const opinion = seen ?? this.#opinionOn(caseIndex);
-    const events = this.book && caseIndex !== undefined ? caseLength(this.book.log, caseIndex) : undefined;
+    const events = this.reviewed && caseIndex !== undefined ? caseLength(this.reviewed.log, caseIndex) : undefined;
     const turn = this.#queue.heldBy(holder || reviewer);
     const source = turn?.case === id ? turn.source : (told ?? "table");
     return this.#record({
@@ -103,7 +108,7 @@ export class ReviewService {
 
   /** The reviewer's latest entry. Two people may share a name, so what another open window did is left alone. */
   undoable({ reviewer = this.reviewer, holder }: UndoRequest): Entry | undefined {
-    return this.ledger.latestOf(
+    return this.decisionLog.latestOf(
       (entry) =>
         entry.reviewer === reviewer && (!entry.holder || entry.holder === holder || !this.#queue.heldBy(entry.holder)),
     );
@@ -120,12 +125,14 @@ export class ReviewService {
     const latest =
       undoes === undefined
         ? this.undoable(request)
-        : this.ledger.latestOf((entry) => entry.id === undoes && entry.reviewer === reviewer);
+        : this.decisionLog.latestOf((entry) => entry.id === undoes && entry.reviewer === reviewer);
     if (!latest)
       throw new NotFound(
+        "nothing-to-undo",
         undoes === undefined
           ? `There is nothing of ${reviewer}'s to undo.`
           : `Entry ${undoes} has been undone already, or is not ${reviewer}'s.`,
+        { reviewer, undoes },
       );
     const { case: id, source } = latest;
     const opinion = this.#opinionOn(this.#placeOf(id));
@@ -141,7 +148,7 @@ export class ReviewService {
     if (repeated) return repeated;
     const { score, verdict } = view.assessment ?? {};
     const source = alarm ? "alarm" : "referral";
-    return this.ledger.append(
+    return this.decisionLog.append(
       [{ reviewer, case: view.case, action: "refer", source, note, score, verdict, key }],
       view,
     )[0];
@@ -149,17 +156,17 @@ export class ReviewService {
 
   /** Saves entries, and retrains if they change a label. */
   append(drafts: readonly Omit<Entry, "id" | "at">[]): Entry[] {
-    const before = drafts.map((draft) => this.ledger.standingOf(draft.case).label);
-    const entries = this.ledger.append(drafts);
-    if (drafts.some((draft, at) => this.ledger.standingOf(draft.case).label !== before[at]))
-      this.book?.analyst.refresh();
+    const before = drafts.map((draft) => this.decisionLog.standingOf(draft.case).label);
+    const entries = this.decisionLog.append(drafts);
+    if (drafts.some((draft, at) => this.decisionLog.standingOf(draft.case).label !== before[at]))
+      this.reviewed?.retrainer.refresh();
     return entries;
   }
 
   state(): Omit<State, "mostUploadBytes"> {
-    const { log, analyst, places } = this.book ?? {};
+    const { log, retrainer, places } = this.reviewed ?? {};
     const counts = { reviews: 0, found: 0, deviant: 0, normal: 0, postponed: 0, disputed: 0, alarms: 0, gone: 0 };
-    for (const [id, { label, firstAnswer, postponed, disputed, referral }] of this.ledger.standings) {
+    for (const [id, { label, firstAnswer, postponed, disputed, referral }] of this.decisionLog.standings) {
       if (label) counts[label]++;
       if (firstAnswer) counts.reviews++;
       if (firstAnswer && label === "deviant") counts.found++;
@@ -178,40 +185,42 @@ export class ReviewService {
         zone: log.layout.timeZone ?? "UTC",
         parts: this.store.partsOf(),
       },
-      model: analyst?.current?.round,
-      training: analyst?.training ?? false,
-      trouble: analyst?.trouble,
-      cautions: [...(analyst?.current?.cautions ?? [])],
+      model: retrainer?.current?.round,
+      training: retrainer?.training ?? false,
+      trouble: retrainer?.trouble && worded(retrainer.trouble),
+      codedTrouble: retrainer?.trouble,
+      cautions: [...(retrainer?.current?.cautions ?? [])],
       counts,
     };
   }
 
   async close(): Promise<void> {
-    await this.book?.analyst.close();
+    await this.reviewed?.retrainer.close();
     this.store.close();
   }
 
   /** The place of a case in the log; none for one that is only in the history. */
   #placeOf(id: string): number | undefined {
-    const caseIndex = this.book?.places.get(id);
-    if (caseIndex !== undefined || this.ledger.standings.has(id)) return caseIndex;
-    throw new NotFound(`There is no case ${quoted(id)}. Ids are exact text.`);
+    const caseIndex = this.reviewed?.places.get(id);
+    if (caseIndex !== undefined || this.decisionLog.standings.has(id)) return caseIndex;
+    throw new NotFound("unknown-case", `There is no case ${quoted(id)}. Ids are exact text.`, { case: id });
   }
 
   /** The entry that a request has made already. A request that is meant for another review is refused. */
   #repeated({ key, store }: Pick<Decision, "key" | "store">, isSame: (entry: Entry) => boolean): Entry | undefined {
     if (store !== undefined && store !== this.store.folder)
       throw new NotSaved(
+        "wrong-store",
         `This is for the review in ${store}, but the server has another one open. Start that one again.`,
+        { store },
       );
-    const entry = this.ledger.withKey(key);
-    if (entry && !isSame(entry))
-      throw new InputError(`The key ${quoted(key ?? "")} was used for another request. Use a new one.`);
+    const entry = this.decisionLog.withKey(key);
+    if (entry && !isSame(entry)) throw keyReused(key);
     return entry;
   }
 
   #opinionOn(caseIndex: number | undefined): Pick<Entry, "model" | "score" | "verdict"> {
-    const current = this.book?.analyst.current;
+    const current = this.reviewed?.retrainer.current;
     if (!current || caseIndex === undefined) return {};
     const score = current.scores[caseIndex];
     return { model: current.round.version, score, verdict: verdictOf(current.model, score) };

@@ -16,28 +16,28 @@ const SIMILAR = { compared: 1000, shown: 3, least: 0.1 };
 /** The log under review, and what is worked out from it once. */
 export class ReviewedLog {
   readonly log: EventLog;
-  readonly analyst: Retrainer;
+  readonly retrainer: Retrainer;
   readonly places: ReadonlyMap<string, number>;
   readonly scorings: Scorings;
   readonly #norms: Norms;
   readonly #resemblance: ReturnType<typeof resemblanceIn>;
 
-  constructor(log: EventLog, analyst: Retrainer, store: ReviewStore) {
+  constructor(log: EventLog, retrainer: Retrainer, store: ReviewStore) {
     this.scorings = new Scorings(store);
     this.log = log;
-    this.analyst = analyst;
+    this.retrainer = retrainer;
     this.places = casePlaces(log);
     this.#norms = logNorms(log);
     this.#resemblance = resemblanceIn(log);
   }
 
   viewOf(caseIndex: number): CaseView {
-    return viewOf(this.log, caseIndex, this.#norms, this.analyst.current?.explaining);
+    return viewOf(this.log, caseIndex, this.#norms, this.retrainer.current?.explaining);
   }
 
-  similarTo(caseIndex: number, ledger: DecisionLog): CaseDetail["similar"] {
+  similarTo(caseIndex: number, decisionLog: DecisionLog): CaseDetail["similar"] {
     const labelled: Record<"deviant" | "normal", number[]> = { deviant: [], normal: [] };
-    for (const [id, { label }] of ledger.standings) {
+    for (const [id, { label }] of decisionLog.standings) {
       const other = label && this.places.get(id);
       if (label && other !== undefined && other !== caseIndex) labelled[label].push(other);
     }
@@ -51,6 +51,6 @@ export class ReviewedLog {
     });
     return closest
       .sort((a, b) => b.likeness - a.likeness)
-      .map((own) => ({ ...own, note: ledger.standingOf(own.case).notes.at(-1) }));
+      .map((similar) => ({ ...similar, note: decisionLog.standingOf(similar.case).notes.at(-1) }));
   }
 }

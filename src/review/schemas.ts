@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { GOALS } from "../active/picks.ts";
 import { caseView, offset, verdict } from "../view/schema.ts";
-import { caseId, holder, key, note, reviewer, sha256, texts } from "./fields.ts";
+import { caseId, codedMessage, codedMessages, holder, key, note, reviewer, sha256, texts } from "./fields.ts";
 import { edition } from "./import/import-schemas.ts";
 import { map } from "./insights/map-schema.ts";
 
@@ -52,6 +52,7 @@ export const state = z.object({
   model: round.optional(),
   training: z.boolean(),
   trouble: z.string().optional().describe("Why the latest training failed"),
+  codedTrouble: codedMessage.optional(),
   cautions: texts,
   counts: z.object({
     reviews: z.int(),
@@ -66,7 +67,7 @@ export const state = z.object({
 });
 
 /** A case with all that the review knows about it. */
-export const dossier = z.object({
+export const caseDetail = z.object({
   view: caseView,
   inLog: z.boolean(),
   logged: caseView.optional().describe("The case in the log, if `view` has events from a monitor that the log lacks"),
@@ -82,7 +83,7 @@ export const dossier = z.object({
 export const caseRequest = z.object({ case: caseId });
 export const nextRequest = z.object({ goal: z.enum(GOALS).default("find"), reviewer, holder });
 export const next = z.object({
-  dossier: dossier.optional().describe("Left out when no case is left"),
+  dossier: caseDetail.optional().describe("Left out when no case is left"),
   source: source.exclude(["import"]).optional(),
   why: z.string().optional(),
   edition: z.int().describe("The number of the log"),
@@ -185,6 +186,7 @@ export const insights = z.object({
   advice: z.object({ headline: z.string(), text: z.string() }),
   rounds: z.array(round),
   report: texts,
+  codedReport: codedMessages,
   towards: globalReasons,
   away: globalReasons,
   explained: z.object({ towards: z.int(), away: z.int() }).describe("The cases drawn for each list of reasons"),
@@ -195,7 +197,7 @@ export type Entry = z.infer<typeof entry>;
 export type Source = Entry["source"];
 export type Round = z.infer<typeof round>;
 export type State = z.infer<typeof state>;
-export type CaseDetail = z.infer<typeof dossier>;
+export type CaseDetail = z.infer<typeof caseDetail>;
 export type NextRequest = z.infer<typeof nextRequest>;
 export type Next = z.infer<typeof next>;
 export type Decision = z.infer<typeof decision>;

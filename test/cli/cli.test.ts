@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
@@ -21,8 +22,9 @@ beforeAll(() => {
 test("the sample repeats under a seed, and has about 2% frauds of five schemes", () => {
   offpath("sample", "--cases", 5000, "--out", "again");
   offpath("sample", "--cases", 5000, "--out", "other", "--seed", 2);
-  expect(contents("again/log.csv") === contents("s/log.csv")).toBe(true);
-  expect(contents("other/log.csv") === contents("s/log.csv")).toBe(false);
+  const digestOf = (name) => hash("sha256", contents(name));
+  expect(digestOf("again/log.csv")).toBe(digestOf("s/log.csv"));
+  expect(digestOf("other/log.csv")).not.toBe(digestOf("s/log.csv"));
   const frauds = rowsOf(contents("s/labels.csv")).filter(([, label]) => label === "deviant");
   expect(frauds.length / 5000).toBeCloseTo(0.02, 2);
   expect(new Set(frauds.map(([, , scheme]) => scheme)).size).toBe(5);
@@ -79,6 +81,13 @@ test("inspect prints the counts and what it decided", () => {
     ...{ cases: 1, events: 2, activities: 2, first: "2024-03-14T08:00:00.000Z", last: "2024-03-15T09:00:00.000Z" },
   });
   expect(offpath("inspect", log).stdout).toMatch(/time +Timestamp \(day-first\)[\s\S]*Amount +number +case/);
+});
+
+test("with --json, notices name flags, and their codes stand beside them", () => {
+  const args = ["s/log.csv", "PO-0000001", "--model", "m.json", "--prefix", 2, "--json"];
+  const { notices, codedNotices } = JSON.parse(offpath("explain", ...args).stdout);
+  expect(notices).toEqual([expect.stringContaining("train with --prefixes.")]);
+  expect(codedNotices).toEqual([{ code: "model-for-finished-cases", fields: {} }]);
 });
 
 test("labels from a rule train an early model, which scores every prefix", () => {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { score, train } from "../../src/index.ts";
 import { adviceFor } from "../../src/review/insights/advice.ts";
@@ -47,16 +47,31 @@ test("only a dry run of real answers, and random checks that agree, can advise s
   expect(advice(dry, 0.2, { estimate: 100, low: 5, high: 300 })).toBe("Keep going");
 });
 
+const find = Array.from({ length: 100 }, (_, caseIndex) => ({ caseIndex, why: "" }));
+const caseIds = find.map((_, at) => `c${at}`);
+const reviewed = { log: { caseIds }, places: new Set(caseIds), retrainer: { picks: { find } } };
+const queueAfter = (reviews) =>
+  new Queue({ reviews: () => reviews, standings: new Map(), standingOf: () => ({}) }, { recall() {}, remember() {} });
+
+test("a case goes to another reviewer once its holder has been silent for ten minutes", () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  const queue = queueAfter([]);
+  const caseAfter = (minutes, holder) => {
+    vi.setSystemTime(Date.now() + minutes * 60_000);
+    return queue.next(holder, "find", reviewed).case;
+  };
+  expect([caseAfter(0, "ann"), caseAfter(9, "bob"), caseAfter(2, "cyd")]).toEqual(["c0", "c1", "c0"]);
+});
+
 test("once the picks find nothing, every second case is drawn at random", () => {
   const sourcesAfter = (deviant) => {
     const reviews = Array.from({ length: 22 }, (_, at) => ({
       entry: { source: at % 10 === 9 ? "random" : "find" },
       deviant,
     }));
-    const queue = new Queue({ reviews: () => reviews, standings: new Map(), standingOf: () => ({}) });
-    const find = Array.from({ length: 100 }, (_, caseIndex) => ({ caseIndex, why: "" }));
-    const book = { log: { caseIds: find.map((_, at) => `c${at}`) }, analyst: { picks: { find } } };
-    return ["ann", "bob", "cyd", "dee"].map((holder) => queue.next(holder, "find", book).source).join(" ");
+    const queue = queueAfter(reviews);
+    return ["ann", "bob", "cyd", "dee"].map((holder) => queue.next(holder, "find", reviewed).source).join(" ");
   };
   expect([sourcesAfter(false), sourcesAfter(true)]).toEqual(["random find random find", "find find find find"]);
 });
@@ -65,7 +80,7 @@ test("deviants that a hunt has not reached yet stay flagged when its labels are 
   const { log, deviants } = await plantedLog({ cases: 3000, share: 0.05 });
   const labels = deviants.slice(0, 110).map((id, at) => ({ case: id, label: "deviant", picked: at >= 15 }));
   const model = await train(log, { labels });
-  const rest = [...score(log, { model })].filter((row) => !labels.some((own) => own.case === row.case));
+  const rest = [...score(log, { model })].filter((row) => !labels.some((label) => label.case === row.case));
   expect(rest.filter(({ verdict }) => verdict === "deviant").map((row) => row.case)).toEqual(deviants.slice(110));
 });
 
@@ -82,7 +97,8 @@ test("a few picks that are all deviant do not make every case look so", async ()
 test("the start and the end are on the process map even where each node's main ways are others", async () => {
   const log = await logOf("A B C A B", "B C A B C", "C A B C A");
   const { edges } = await processMap(log, { deviant: Int32Array.of(), normal: Int32Array.of(0, 1, 2) });
-  expect([edges.some(({ from }) => from === -1), edges.some(({ to }) => to === -2)]).toEqual([true, true]);
+  expect(edges.map(({ from }) => from)).toContain(-1);
+  expect(edges.map(({ to }) => to)).toContain(-2);
 });
 
 test("the process map counts each step once a case", async () => {

@@ -89,8 +89,12 @@ test("the command refuses what loses or contradicts, and adding never drops a mo
     stderr: expect.stringMatching(/Cases: 2 added, 6 removed.*--yes.*--extend/s),
   });
   expect(readdirSync(join(store, "files"))).toHaveLength(1);
-  await expect(small({ store, labels: [{ case: "1", label: "normal" }] })).rejects.toThrow(/reverses/);
-  await expect(small({ store, decimalMark: "x" })).rejects.toThrow(/^The option decimalMark: [^{]*$/);
+  await expect(small({ store, labels: [{ case: "1", label: "normal" }] })).rejects.toMatchObject({
+    code: "import-needs-consent",
+    message: expect.stringMatching(/reverses.*\n.*add `yes`\.$/),
+    fields: { warnings: [{ code: "labels-reversed", fields: { cases: ["1"] } }] },
+  });
+  await expect(small({ store, decimalMark: "x" })).rejects.toThrow(/^The option `decimalMark`: [^{]*$/);
   const casesAfter = async (options, path) => {
     const { api, close } = await small({ store, ...options }, path);
     const { log } = await api("/api/state");
@@ -102,11 +106,34 @@ test("the command refuses what loses or contradicts, and adding never drops a mo
   expect(await casesAfter({ yes: true }, file(monthOf("03", [10])))).toEqual([1, 2]);
 });
 
+test("a start that imports says what it did, with codes", async () => {
+  const { store, close } = await small();
+  await close();
+  const { notices, codedNotices } = await small({ store, extend: true }, file(monthOf("01", [7, 8]), "more.csv"));
+  expect(notices).toContain("Cases: 1 added; 8 in all.");
+  expect(codedNotices).toContainEqual(
+    expect.objectContaining({ code: "events-repeated", fields: { file: "more.csv", events: 2 } }),
+  );
+});
+
 test("a later file gets the earlier charset only if it needs one", async () => {
   const inLatin = (month) => Buffer.from(monthOf(month, [month], "Zoë"), "latin1");
   const { api, upload } = await small({ charset: "windows-1252" }, file(inLatin("01")));
   expect(await api("/api/choices", await upload("new.csv", monthOf("02", [2], "Zoë")))).toEqual({});
   expect(await api("/api/choices", await upload("old.csv", inLatin("03")))).toEqual({ charset: "windows-1252" });
+});
+
+test("a labels file that is not UTF-8 is read in the log's charset", async () => {
+  const inLatin = (text) => Buffer.from(text, "latin1");
+  const { api, upload, idsOf } = await small({ charset: "windows-1252" }, file(inLatin(monthOf("01", ["Zoë", "Al"]))));
+  await api("/api/labels", await upload("known.txt", inLatin("Zoë\n")));
+  expect(await idsOf("filter=deviant")).toEqual(["Zoë"]);
+});
+
+test("labels without a log are refused", async () => {
+  await expect(review(undefined, { store: freshStore(), port: 0, labels: ["1"] })).rejects.toMatchObject({
+    code: "labels-without-log",
+  });
 });
 
 test("an extended store of format 1 keeps its log, until its file is read again", async () => {
@@ -158,6 +185,12 @@ test.runIf(CHROMIUM)("the page previews, asks, survives a lost reply, and undoes
   await page.getByRole("alert").filter({ hasText: "“Charset”" }).waitFor();
   await page.getByLabel("Charset").selectOption("windows-1252");
   await page.getByText("It would change nothing").waitFor();
+
+  await page.getByLabel("Log file").setInputFiles(file(Buffer.from("case,activity\n1,Zoë\n", "latin1")));
+
+  await page.getByLabel("Case column").waitFor();
+  expect(await page.getByRole("alert").textContent()).toContain("“Charset”");
+  await button("Cancel").click();
 
   const long = "x".repeat(60);
   await page.getByLabel("Log file").setInputFiles(file(monthOf("02", [7, long]).replaceAll(",B,", `,${long},`)));

@@ -46,7 +46,8 @@ test.runIf(CHROMIUM)("a wide map opens readable, and can be zoomed, moved and gi
     .first()
     .locator("rect")
     .boundingBox();
-  expect([first.x > node.x, first.x + first.width < node.x + node.width]).toEqual([true, true]);
+  expect(first.x).toBeGreaterThan(node.x);
+  expect(first.x + first.width).toBeLessThan(node.x + node.width);
 
   await page.getByRole("button", { name: "Zoom in" }).click();
   await expect.poll(async () => (await label.boundingBox()).height).toBeGreaterThan(first.height);

@@ -69,7 +69,8 @@ test("a sent case comes up again after a postponement, shows its events, and is 
   await decide("s1-5", "postpone");
   await api("/api/referrals", { view, note: "Alarm 1" });
   const { source, dossier } = await api("/api/next", {});
-  expect([source, dossier.view, dossier.logged.length > 2]).toEqual(["alarm", view, true]);
+  expect([source, dossier.view]).toEqual(["alarm", view]);
+  expect(dossier.logged.length).toBeGreaterThan(2);
   expect(await api.text("/api/export/report.html?case=s1-5")).toContain("Later");
 
   const logged = (await api("/api/case?case=s1-6")).view;
@@ -105,7 +106,7 @@ test("reasons mark the person who did both duties, and tell a case's column from
   });
   const duties = reasons.find(({ text }) => text.startsWith("one person does both"));
   expect(duties.events.map(({ position }) => position)).toEqual([1, 3]);
-  expect(reasons.some(({ text }) => text.startsWith("case:team is east"))).toBe(true);
+  expect(reasons.map(({ text }) => text)).toContainEqual(expect.stringMatching(/^case:team is east/));
   expect(viewOf(log, 0, logNorms(log)).facts[0]).toMatchObject({ name: "case:team", value: "east" });
 });
 
@@ -196,6 +197,8 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await page.keyboard.type("j".repeat(50));
     await page.getByText("51 to 100 of").waitFor();
     const { y } = await page.locator("tr[aria-current=true]").boundingBox();
-    expect([y > 50, y < 400, asked.length]).toEqual([true, true, 2]);
+    expect(y).toBeGreaterThan(50);
+    expect(y).toBeLessThan(400);
+    expect(asked).toHaveLength(2);
   });
 });

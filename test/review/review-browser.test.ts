@@ -8,7 +8,7 @@ import { freshStore, known, planted, reviewing, truthOf } from "../support/revie
 import { served, until } from "../support/servers.ts";
 
 const shownCase = (page) => page.textContent(".case h1");
-const deedsOn = async (api, id) =>
+const actionsOn = async (api, id) =>
   (await api(`/api/case?case=${id}`)).history.map(({ action, note }) => [action, note]);
 
 async function press(page, key) {
@@ -29,7 +29,9 @@ describe.runIf(CHROMIUM)("in a browser", () => {
       time: `0${1 + (time.getUTCMonth() % 9)}/02/2024`,
     }));
     await page.getByLabel("Log file").setInputFiles(file(csvOf(events), "export.csv"));
-    expect(await page.getByRole("alert").textContent()).toMatch(/export.csv, line 2: .*ambiguous.*“Date format”/);
+    expect(await page.getByRole("alert").textContent()).toMatch(
+      /export.csv, line 2: .*ambiguous.*“Date format: month-first”/,
+    );
     await page.getByLabel("Date format").selectOption("month-first");
     await page.getByText("from 2 Jan 2024").waitFor();
     await page.getByRole("button", { name: "Use this log" }).click();
@@ -72,7 +74,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
       page.getByRole("link", { name: "labels.csv" }).click(),
     ]);
     const labels = await readLabels(await download.path());
-    expect(labels.map((own) => [own.case, own.label])).toEqual([...known, ...answered].map((id) => [id, truthOf(id)]));
+    expect(labels.map((row) => [row.case, row.label])).toEqual([...known, ...answered].map((id) => [id, truthOf(id)]));
   });
 
   test("a note begun while an answer is on its way answers nothing, and stays whole with its case", async () => {
@@ -85,7 +87,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await page.getByText(`Note on ${first}`).waitFor();
     await page.keyboard.type(" and undue\n");
     await page.getByText(`Saved: ${first} noted`).waitFor();
-    expect(await deedsOn(api, first)).toEqual([
+    expect(await actionsOn(api, first)).toEqual([
       ["deviant", undefined],
       ["note", "paid in advance, and undue"],
     ]);
@@ -103,7 +105,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await page.keyboard.type("nn");
     release();
     await page.getByText(`Saved: ${first} marked normal`).waitFor();
-    expect(await deedsOn(api, first)).toEqual([
+    expect(await actionsOn(api, first)).toEqual([
       ["note", "odd"],
       ["normal", "very odd"],
     ]);

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import Sqlite from "libsql";
 import { expect, test } from "vitest";
+import { InputError } from "../../src/core/errors.ts";
+import { option, said } from "../../src/core/messages.ts";
 import { Random } from "../../src/core/random.ts";
 import { readLog } from "../../src/index.ts";
 import { Importer } from "../../src/review/import/importer.ts";
@@ -74,30 +76,35 @@ test.runIf(process.platform !== "win32")(
 );
 
 test("a failed training leaves the model before, says so, and the next answer mends it", async () => {
-  let broken = false;
-  const student = (log) => ({
-    study: (assignment) => (broken ? Promise.reject(new Error("out of memory")) : retrain(log, assignment)),
+  let fault: Error | undefined;
+  const trainer = (log) => ({
+    train: (input) => (fault ? Promise.reject(fault) : retrain(log, input)),
     close: async () => {},
   });
-  const desk = new ReviewService(new ReviewStore(freshStore()), "ann", student);
+  const service = new ReviewService(new ReviewStore(freshStore()), "ann", trainer);
   const log = await readLog(plantedFile);
-  const intake = new Importer(desk);
-  intake.apply(await intake.prepare({ text: known.join("\n") }, log));
-  desk.open(log);
+  const importer = new Importer(service);
+  importer.apply(await importer.prepare({ text: known.join("\n") }, log));
+  service.open(log);
   const answered = async () => {
-    const { dossier } = await desk.next({ goal: "find", holder: "" });
-    desk.decide({ case: dossier.view.case, action: "deviant", holder: "" });
-    return until(() => !desk.state().training && desk.state());
+    const { dossier: detail } = await service.next({ goal: "find", holder: "" });
+    service.decide({ case: detail.view.case, action: "deviant", holder: "" });
+    return until(() => !service.state().training && service.state());
   };
-  await desk.book.analyst.ready;
-  broken = true;
+  await service.reviewed.retrainer.ready;
+  fault = new Error("out of memory");
   expect(await answered()).toMatchObject({
     model: { version: 1 },
     trouble: expect.stringMatching(/out of memory. Model 1 stays/),
   });
-  broken = false;
-  expect(await answered()).toMatchObject({ model: { version: 2, deviant: 12 }, trouble: undefined });
-  await desk.close();
+  fault = new InputError("no-features", said`Try ${option("keep")}.`, { columns: 2 });
+  expect(await answered()).toMatchObject({
+    trouble: expect.stringContaining("Try `keep`. Model 1 stays"),
+    codedTrouble: { code: "no-features", fields: { columns: 2 }, wording: expect.arrayContaining([option("keep")]) },
+  });
+  fault = undefined;
+  expect(await answered()).toMatchObject({ model: { version: 2, deviant: 13 }, trouble: undefined });
+  await service.close();
 });
 
 test("a newer store, another database and a damaged file are refused untouched", async () => {

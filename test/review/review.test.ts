@@ -6,6 +6,7 @@ import { explain, loadModel, readLabels, readLog, score, train } from "../../src
 import { modelText } from "../../src/model/model-file.ts";
 import { preview } from "../../src/review/import/import-schemas.ts";
 import * as schemas from "../../src/review/schemas.ts";
+import { tokenIn } from "../../src/serve/token.ts";
 import { file } from "../support/files.ts";
 import { csvOf, plantedCases } from "../support/logs.ts";
 import { known, planted, plantedFile, reviewing, truthOf } from "../support/reviews.ts";
@@ -30,7 +31,9 @@ test("finding turns up deviants, every tenth case is random, and the insights co
   expect(progress.at(-1)).toEqual({ reviews: 30, found });
   expect(slice.cases).toBe(3);
   const reallyLeft = planted.deviants.length - 10 - found;
-  expect([left.low <= reallyLeft, reallyLeft <= left.high, advice.headline]).toEqual([true, true, "Keep going"]);
+  expect(left.low).toBeLessThanOrEqual(reallyLeft);
+  expect(left.high).toBeGreaterThanOrEqual(reallyLeft);
+  expect(advice.headline).toBe("Keep going");
   expect(towards[0].text).toContain("Skip Check");
   const skip = map.nodes.find(({ activity }) => activity === "Skip Check");
   expect(skip.deviant - skip.normal).toBeGreaterThan(0.8);
@@ -46,11 +49,15 @@ test("a case shows what explain says, beside what is typical and its labelled li
   expect(view.assessment.score).toBe(expected.score);
   expect(view.assessment.reasons.map(({ text }) => text)).toEqual(expected.reasons.map(({ text }) => text));
   expect(view.assessment.reasons[0].events).toContain(2);
-  const own = planted.events.filter((event) => event.case === id);
-  expect(view.events.map(({ activity, time }) => [activity, time])).toEqual(own.map((e) => [e.activity, +e.time]));
-  const sharing = new Set(planted.events.filter(({ region }) => region === own[0].region).map((event) => event.case));
+  const caseEvents = planted.events.filter((event) => event.case === id);
+  expect(view.events.map(({ activity, time }) => [activity, time])).toEqual(
+    caseEvents.map((e) => [e.activity, +e.time]),
+  );
+  const sharing = new Set(
+    planted.events.filter(({ region }) => region === caseEvents[0].region).map((event) => event.case),
+  );
   expect(view.facts.find(({ name }) => name === "region").typical).toBe(`${(sharing.size / 4).toFixed(0)}% of cases`);
-  expect(similar.map((other) => known.includes(other.case))).toEqual([true, true, true]);
+  expect(similar.map((other) => other.case)).toEqual(new Array(3).fill(expect.toBeOneOf(known)));
 });
 
 test("two reviewers get different cases, and a disagreement shows until one gives in", async () => {
@@ -114,9 +121,9 @@ test("the table searches, filters and sorts as a plain scan does", async () => {
   const scores = [...score(await readLog(plantedFile), { model })].sort((a, b) => b.score - a.score);
   const ids = (rows) => rows.map((row) => row.case);
   expect(await idsOf("")).toEqual(ids(scores));
-  expect(await idsOf("filter=flagged")).toEqual(
-    ids(scores.filter((row) => row.verdict === "deviant" && !known.includes(row.case))),
-  );
+  const flagged = ids(scores.filter((row) => row.verdict === "deviant" && !known.includes(row.case)));
+  expect(flagged.length).toBeGreaterThan(20);
+  expect(await idsOf("filter=flagged")).toEqual(flagged);
   expect(await idsOf("search=SKIP%20ch&sort=case&order=up")).toEqual(planted.deviants);
   expect(await idsOf("search=vendor")).toEqual(["s1-3"]);
   expect(await idsOf("search=s1-39&sort=start")).toEqual([
@@ -165,6 +172,7 @@ test("odd ids and notes stay text, and come back whole", async () => {
     ["labels", "history"].map((name) => first.api.text(`/api/export/${name}.csv`)),
   );
   const cells = [labels, history].flatMap((csv) => rowsOf(csv).flatMap(Object.values));
+  expect(cells).toContain("'=1+1");
   expect(cells.filter((cell) => /^[=+@]/.test(cell))).toEqual([]);
   expect(await first.api.text(`/api/export/report.html?case=${encodeURIComponent(ids[5])}`)).not.toMatch(
     /<(b|img|script)\b/,
@@ -178,7 +186,7 @@ test("odd ids and notes stay text, and come back whole", async () => {
 });
 
 test("a later log replaces or extends the first, and the labels stay", async () => {
-  const { api, decide, upload, idsOf, store, close } = await reviewing();
+  const { api, decide, upload, store, close } = await reviewing();
   await decide("s1-399", "normal");
   const later = plantedCases({ cases: 50, seed: 2 }).events;
   const more = { case: "s1-399", activity: "Reopen", time: new Date("2030-01-01") };
@@ -196,7 +204,24 @@ test("a later log replaces or extends the first, and the labels stay", async () 
   expect((await resumed.api("/api/log", next)).counts).toMatchObject({ deviant: 10, normal: 1, gone: 10 });
   expect(await resumed.idsOf("filter=gone")).toEqual(known);
   expect(rowsOf(await resumed.api.text("/api/export/labels.csv"))).toHaveLength(11);
-  await expect(idsOf("")).rejects.toThrow();
+});
+
+test("an empty note is refused, and only an export for Excel starts with a byte order mark", async () => {
+  const { url, decide } = await reviewing({ labels: [] }, file("case,activity\n1,A\n"));
+  await expect(decide("1", "note", { note: " " })).rejects.toThrow(/400 The note is empty/);
+  const firstByte = async (query) => {
+    const response = await fetch(new URL(`/api/export/labels.csv${query}`, url), {
+      headers: { Authorization: `Bearer ${tokenIn(url)}` },
+    });
+    return Buffer.from(await response.arrayBuffer()).toString("utf8")[0];
+  };
+  expect([await firstByte(""), await firstByte("?excel=1")]).toEqual(["c", "\ufeff"]);
+});
+
+test("a closed review takes no more connections", async () => {
+  const { url, close } = await reviewing({ labels: [] }, file("case,activity\n1,A\n"));
+  await close();
+  await expect(fetch(url)).rejects.toMatchObject({ cause: { code: "ECONNREFUSED" } });
 });
 
 test("labels given again at a restart add nothing, and overrule nobody", async () => {
@@ -280,7 +305,10 @@ test("a later file is read like the one before, and a case that has grown since 
   await api("/api/log", { ...later, choices, mode: "extend" });
   expect(await api("/api/case?case=1")).toMatchObject({ eventsSince: 1, view: { length: 3, zone: "Europe/Berlin" } });
   expect(await idsOf("filter=changed")).toEqual(["1"]);
-  await expect(reviewing({ extend: true })).rejects.toThrow(/--extend needs/);
+  await expect(reviewing({ extend: true })).rejects.toMatchObject({
+    code: "nothing-to-extend",
+    message: expect.stringMatching(/^`extend` needs.*`store`/),
+  });
 });
 
 test("without times, a step that comes again in a later file is a new event", async () => {

@@ -59,7 +59,9 @@ describe("a column that nearly restates the labels", () => {
     const young = await marking([...two, cleared[0]]);
     expect((await suggest(young, { labels: two })).notices.join(" ")).toMatch(NOTE);
     const given = two.map((id) => ({ case: id, label: "deviant" }));
-    expect((await retrain(young, { labels: given, postponed: [] })).caveats.join(" ")).toMatch(NOTE);
+    expect(
+      (await retrain(young, { labels: given, postponed: [] })).caveats.flatMap(({ wording }) => wording).join(""),
+    ).toMatch(NOTE);
   });
 });
 

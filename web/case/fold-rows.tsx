@@ -25,8 +25,8 @@ const LONG = { factor: 4, least: 3_600_000 };
 const MOST_PEEKED = 8;
 
 export function waitBefore({ events }: CaseView, at: number): number | undefined {
-  const [before, own] = [events[at - 1]?.time ?? null, events[at].time];
-  return before === null || own === null ? undefined : own - before;
+  const [before, time] = [events[at - 1]?.time ?? null, events[at].time];
+  return before === null || time === null ? undefined : time - before;
 }
 
 export function FoldRows({ sheet, folds, depth }: { sheet: Sheet; folds: readonly Fold[]; depth: number }): ReactNode {

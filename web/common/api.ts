@@ -1,3 +1,5 @@
+import { inPageTerms } from "./terms.ts";
+
 export type Query = Record<string, string | number | undefined>;
 
 export function withQuery(path: string, query: Query = {}): string {
@@ -33,9 +35,9 @@ export async function call<Result>(
   const init = { ...(body && { method: "POST", ...sent }), signal: AbortSignal.any(signals) };
   const response = await fetch(path, init).catch(noReply);
   const result = await response.json().catch(noReply);
-  if ([400, 404, 413].includes(response.status)) throw new Refused(result.error);
-  if (!response.ok || result.error) throw new Error(result.error);
-  return result;
+  if (response.ok && !result.error) return result;
+  const text = result.wording ? inPageTerms(result) : result.error;
+  throw [400, 404, 413].includes(response.status) ? new Refused(text) : new Error(text);
 }
 
 /** Unlike `crypto.randomUUID`, this also works on a page served over plain HTTP. */

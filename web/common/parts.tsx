@@ -99,8 +99,8 @@ interface SwitchProps<Value> {
 export function Switch<Value extends string>({ label, options, value, onChange }: SwitchProps<Value>): ReactElement {
   return (
     <fieldset className="switch" aria-label={label}>
-      {options.map(([own, text]) => (
-        <button key={own} type="button" aria-pressed={own === value} onClick={() => onChange(own)}>
+      {options.map(([choice, text]) => (
+        <button key={choice} type="button" aria-pressed={choice === value} onClick={() => onChange(choice)}>
           {text}
         </button>
       ))}

@@ -4,6 +4,7 @@ import type { State } from "../../src/review/schemas.ts";
 import { randomKey } from "../common/api.ts";
 import { Notice, Waiting } from "../common/parts.tsx";
 import { go, linkTo, useRoute } from "../common/route.ts";
+import { inPageTerms, ON_THE_DATA_PAGE } from "../common/terms.ts";
 import { TopBar } from "../common/top-bar.tsx";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
@@ -80,7 +81,7 @@ export function App(): ReactElement {
         </button>
       </TopBar>
       <Unsaved decisions={decisions} serverError={answer.error} />
-      {state.trouble && <Notice kind="error">{state.trouble}</Notice>}
+      {state.codedTrouble && <Notice kind="error">{inPageTerms(state.codedTrouble, ON_THE_DATA_PAGE)}</Notice>}
       <Page key={state.store} />
       <Help dialog={help} />
     </SessionContext>

@@ -75,8 +75,11 @@ export function CasesPage(): ReactElement {
     arrowup: up,
     enter: () => openAt(cursor - offset),
   });
-  const onSort = (own: string): void =>
-    change({ sort: own, order: own === sort ? (order === "up" ? "down" : "up") : own === "case" ? "up" : "down" });
+  const onSort = (column: string): void =>
+    change({
+      sort: column,
+      order: column === sort ? (order === "up" ? "down" : "up") : column === "case" ? "up" : "down",
+    });
   return (
     <Page>
       <div className="stack">
@@ -95,9 +98,9 @@ export function CasesPage(): ReactElement {
           />
           <Switch
             label="Filter"
-            options={Object.entries(FILTERS).map(([own, [name]]) => [own, name] as const)}
+            options={Object.entries(FILTERS).map(([value, [name]]) => [value, name] as const)}
             value={filter}
-            onChange={(own) => change({ filter: own })}
+            onChange={(chosen) => change({ filter: chosen })}
           />
         </div>
         {table && answer.error && <Notice kind="error">{answer.error}</Notice>}

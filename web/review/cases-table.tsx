@@ -19,12 +19,12 @@ interface CasesTableProps {
 export function CasesTable({ rows, cursor, sort, onSort, onOpen }: CasesTableProps): ReactElement {
   const starts = rows.map(({ start, offset }) => ({ time: start, offset }));
   const clock = clockFor(useSession().state.log?.zone ?? "UTC", starts);
-  const heading = (own: string, text: string, className?: string): ReactElement => {
-    const direction = sort?.sort === own ? (sort.order === "up" ? "ascending" : "descending") : undefined;
+  const heading = (column: string, text: string, className?: string): ReactElement => {
+    const direction = sort?.sort === column ? (sort.order === "up" ? "ascending" : "descending") : undefined;
     return (
       <th className={className} aria-sort={direction}>
         {sort ? (
-          <button type="button" className="quiet sorter" onClick={() => onSort(own)}>
+          <button type="button" className="quiet sorter" onClick={() => onSort(column)}>
             {text} <span aria-hidden>{direction && (direction === "ascending" ? "↑" : "↓")}</span>
           </button>
         ) : (

@@ -16,7 +16,7 @@ const MOST_EVENTS = 6;
 
 export async function run(path: string, id: string | undefined, flags: Flags): Promise<void> {
   if (id === undefined && flags.prefix !== undefined)
-    throw new InputError("--prefix is for one case. Name the case after the log.");
+    throw new InputError("prefix-without-case", "--prefix is for one case. Name the case after the log.");
   const model = await loadModel(flags.model);
   const log = await openLog(path, { ...flags, like: model.layout });
   const options = { ...flags, model, onProgress };
@@ -27,7 +27,7 @@ export async function run(path: string, id: string | undefined, flags: Flags): P
 }
 
 /** A signed figure and a bar for each reason, with a note after its text. */
-function reasonLines<Own extends Reason>(reasons: readonly Own[], noteOn: (reason: Own) => string): string[] {
+function reasonLines<Shown extends Reason>(reasons: readonly Shown[], noteOn: (reason: Shown) => string): string[] {
   if (!reasons.length) return ["  nothing stands out"];
   const largest = Math.max(...reasons.map(({ contribution }) => Math.abs(contribution)));
   return reasons.map((reason) => {

@@ -1,7 +1,7 @@
 import { neededLabels } from "../../review/import/label-plan.ts";
 import { type ReviewOptions, review } from "../../review/review.ts";
 import { openInBrowser, serveUntilStopped } from "../serving.ts";
-import { onProgress, say } from "../terminal.ts";
+import { onProgress, say, sayNotices } from "../terminal.ts";
 import { labelsIn } from "../training-flags.ts";
 
 type Flags = Omit<ReviewOptions, "labels"> & { labels?: string; open: boolean };
@@ -10,6 +10,7 @@ export async function run(path: string | undefined, flags: Flags): Promise<void>
   const labels = await labelsIn(flags, path);
   if (labels && !flags.yes) neededLabels(flags.labels ?? "", labels);
   const served = await review(path, { ...flags, labels, onProgress });
-  say(...served.notices, `Every answer is kept in ${served.store}.`);
+  sayNotices(served.codedNotices);
+  say(`Every answer is kept in ${served.store}.`);
   await serveUntilStopped(served, flags.open ? () => openInBrowser(served) : undefined);
 }

@@ -16,8 +16,8 @@ export async function run(path: string, flags: TrainingFlags<SuggestOptions> & {
   const cell = (value?: number): string => (value === undefined ? "" : scoreCell(value));
   await printLines([
     "case,score,uncertainty,why",
-    ...cases.map((own) =>
-      [csvCell(own.case), cell(own.score), own.uncertainty?.toFixed(6) ?? "", csvCell(own.why)].join(","),
+    ...cases.map((pick) =>
+      [csvCell(pick.case), cell(pick.score), pick.uncertainty?.toFixed(6) ?? "", csvCell(pick.why)].join(","),
     ),
   ]);
 }

@@ -36,15 +36,15 @@ function section(title: string, header: readonly string[], rows: readonly (reado
 }
 
 /** One case for the audit file, as a page that needs nothing else. */
-export function caseReport(desk: ReviewService, id: string): Html {
-  const { view, history, label, disputed, model, inLog, eventsSince } = desk.caseDetailOf(id);
+export function caseReport(service: ReviewService, id: string): Html {
+  const { view, history, label, disputed, model, inLog, eventsSince } = service.caseDetailOf(id);
   const { events, assessment } = view;
-  const { decision } = desk.ledger.standingOf(id);
+  const { decision } = service.decisionLog.standingOf(id);
   const [clock, utc] = [clockFor(view.zone, events, SPELLINGS.seconds), SPELLINGS.seconds];
   const reasons = assessment?.reasons ?? [];
   const marks = events.map((): number[] => []);
   for (const [at, reason] of reasons.entries()) for (const position of reason.events) marks[position - 1]?.push(at + 1);
-  const parts = new Set([...desk.store.partsOf(decision?.edition ?? 0), ...(inLog ? desk.store.partsOf() : [])]);
+  const parts = new Set([...service.store.partsOf(decision?.edition ?? 0), ...(inLog ? service.store.partsOf() : [])]);
   const caveat = eventsSince
     ? `The case has gained ${counted(eventsSince, "event")} since this decision.`
     : !inLog &&
@@ -58,7 +58,9 @@ export function caseReport(desk: ReviewService, id: string): Html {
     columns === view.columns
       ? values
       : [values.flatMap((value, at) => (value ? `${view.columns[at]}: ${value}` : [])).join("; ")];
-  const versions = new Set([decision?.model, model].flatMap((version) => desk.store.rounds[(version ?? 0) - 1] ?? []));
+  const versions = new Set(
+    [decision?.model, model].flatMap((version) => service.store.rounds[(version ?? 0) - 1] ?? []),
+  );
   const decided =
     label && decision
       ? html`<strong>Decision: ${label}.</strong> ${decision.source === "import" ? `Imported from ${decision.note}` : "Given"} by

@@ -16,14 +16,17 @@ const DOUBT = 0.5;
 const orders = new WeakMap<EventLog, Map<Sort, Int32Array>>();
 
 /** One page of the cases that passed a search and a filter at one moment, with the labels that they have now. */
-export async function caseTable(desk: ReviewService, request: TableRequest): Promise<Table> {
+export async function caseTable(service: ReviewService, request: TableRequest): Promise<Table> {
   const { filter, sort, order, offset, limit } = request;
-  const { ledger } = desk;
+  const { decisionLog } = service;
   const [version, asked] = request.asOf?.split(".").map(Number) ?? [];
-  const book = await bookFor(desk, version, filter);
-  const { log, places } = book;
-  const entry = Math.min(asked ?? Infinity, ledger.lastEntry);
-  const [scoring, standings] = [book.scorings.by(version, book.analyst.current), ledger.standingsAt(entry)];
+  const reviewed = await logWithScores(service, version, filter);
+  const { log, places } = reviewed;
+  const entry = Math.min(asked ?? Infinity, decisionLog.lastEntry);
+  const [scoring, standings] = [
+    reviewed.scorings.by(version, reviewed.retrainer.current),
+    decisionLog.standingsAt(entry),
+  ];
   const search = request.search.trim().toLowerCase();
   const doubtAbout = (id: string): number => {
     const [label, heldOut] = [standings.get(id)?.label, scoring?.heldOut.get(id)];
@@ -35,8 +38,8 @@ export async function caseTable(desk: ReviewService, request: TableRequest): Pro
     total,
     offset,
     asOf: `${scoring?.version ?? 0}.${entry}`,
-    latest: `${book.analyst.current?.round.version ?? 0}.${ledger.lastEntry}`,
-    rows: Array.from(ids, (id) => rowOf(book, scoring, id, ledger.standingOf(id))),
+    latest: `${reviewed.retrainer.current?.round.version ?? 0}.${decisionLog.lastEntry}`,
+    rows: Array.from(ids, (id) => rowOf(reviewed, scoring, id, decisionLog.standingOf(id))),
   });
 
   const found = search ? casesWith(log, search) : new Uint8Array(log.caseIds.length).fill(1);
@@ -85,21 +88,25 @@ export async function caseTable(desk: ReviewService, request: TableRequest): Pro
 }
 
 /** Waits for the scores that are still on their way after a restart, since a list keeps what it began with. */
-async function bookFor(
-  desk: ReviewService,
+async function logWithScores(
+  service: ReviewService,
   version: number | undefined,
   filter: TableRequest["filter"],
 ): Promise<ReviewedLog> {
-  const { analyst, scorings } = desk.neededBook();
-  if (version === 0 || !desk.store.rounds.length) return desk.neededBook();
-  if (!analyst.current && !scorings.by(version, undefined)) await analyst.ready;
-  if (filter === "doubted" && analyst === desk.book?.analyst && !scorings.by(version, analyst.current)?.heldOut.size)
-    await analyst.caughtUp;
-  return desk.neededBook();
+  const { retrainer, scorings } = service.neededLog();
+  if (version === 0 || !service.store.rounds.length) return service.neededLog();
+  if (!retrainer.current && !scorings.by(version, undefined)) await retrainer.ready;
+  if (
+    filter === "doubted" &&
+    retrainer === service.reviewed?.retrainer &&
+    !scorings.by(version, retrainer.current)?.heldOut.size
+  )
+    await retrainer.caughtUp;
+  return service.neededLog();
 }
 
 function rowOf(
-  { log, places, analyst }: ReviewedLog,
+  { log, places, retrainer }: ReviewedLog,
   scoring: Scoring | undefined,
   id: string,
   standing: Standing,
@@ -114,7 +121,7 @@ function rowOf(
     ...row,
     score: scoring?.scores[caseIndex],
     flagged: !!scoring && scoring.scores[caseIndex] >= scoring.threshold,
-    incomplete: !!analyst.current?.explaining.open?.[caseIndex] || undefined,
+    incomplete: !!retrainer.current?.explaining.open?.[caseIndex] || undefined,
     heldOut: scoring?.heldOut.get(id),
     events: caseLength(log, caseIndex),
     ...(Number.isNaN(duration) ? {} : { start, offset: log.offsets?.[log.caseStart[caseIndex]], duration }),

@@ -9,14 +9,20 @@ import type { ReviewService } from "../review-service.ts";
 const EXPLAINED = 5000;
 const REASONS = 3;
 
-export function neededModel(desk: ReviewService): Current {
-  const { current } = desk.neededBook().analyst;
+export function neededModel(service: ReviewService): Current {
+  const { current } = service.neededLog().retrainer;
   if (current) return current;
-  throw new NotFound("There is no model yet. It takes three cases labelled deviant, and a moment to train.");
+  throw new NotFound(
+    "no-model",
+    "There is no model yet. It takes three cases labelled deviant, and a moment to train.",
+  );
 }
 
 /** Every case, the highest score first, by the model of the moment when the export began. */
-export function* scoreLines(desk: ReviewService, { model, ranking, scores, explaining }: Current): Generator<string> {
+export function* scoreLines(
+  service: ReviewService,
+  { model, ranking, scores, explaining }: Current,
+): Generator<string> {
   const { log, encoder, explainer } = explaining;
   yield "case,score,verdict,label,reason_1,reason_2,reason_3\n";
   for (const [rank, caseIndex] of ranking.entries()) {
@@ -26,17 +32,17 @@ export function* scoreLines(desk: ReviewService, { model, ranking, scores, expla
       const weighed = explainer.weighCase(encoder, caseIndex, caseLength(log, caseIndex));
       for (const [at, text] of explainer.raisingTexts(weighed, REASONS).entries()) reasons[at] = csvCell(text);
     }
-    yield `${[csvCell(id), scoreCell(scores[caseIndex]), verdict, desk.ledger.standingOf(id).label, ...reasons].join(",")}\n`;
+    yield `${[csvCell(id), scoreCell(scores[caseIndex]), verdict, service.decisionLog.standingOf(id).label, ...reasons].join(",")}\n`;
   }
 }
 
-export function* historyLines({ store, ledger }: ReviewService): Generator<string> {
+export function* historyLines({ store, decisionLog }: ReviewService): Generator<string> {
   yield "entry,time,reviewer,case,action,source,note,undoes,undone,score,model,model_sha256,log_sha256\n";
   for (const entry of store.entries.slice()) {
     const { id, at, reviewer, action, source, note = "", undoes, score, model, edition = 0 } = entry;
     const cells = [
       ...[id, at, csvCell(reviewer), csvCell(entry.case), action, source, csvCell(note), undoes],
-      ledger.isUndone(entry) ? "yes" : "",
+      decisionLog.isUndone(entry) ? "yes" : "",
       score === undefined ? "" : scoreCell(score),
       model,
       store.rounds[(model ?? 0) - 1]?.sha256,

@@ -7,7 +7,7 @@ import { type State, state } from "../schemas.ts";
 
 export const MOST_UPLOAD_BYTES = 2 ** 31;
 
-export function addImportRoutes(api: Api, intake: Importer, currentState: () => State): void {
+export function addImportRoutes(api: Api, importer: Importer, currentState: () => State): void {
   api.on(
     "post",
     "/api/uploads",
@@ -17,13 +17,13 @@ export function addImportRoutes(api: Api, intake: Importer, currentState: () => 
       body: "application/octet-stream",
       returns: schemas.upload,
     },
-    ({ query }, c) => intake.files.add(query.name, bodyOf(c, MOST_UPLOAD_BYTES)),
+    ({ query }, c) => importer.files.add(query.name, bodyOf(c, MOST_UPLOAD_BYTES)),
   );
   api.on(
     "post",
     "/api/preview",
     { summary: "How an upload reads as a log", body: schemas.logFile, returns: schemas.preview },
-    ({ body }) => intake.reader.preview(body),
+    ({ body }) => importer.reader.preview(body),
   );
   api.on(
     "post",
@@ -33,36 +33,36 @@ export function addImportRoutes(api: Api, intake: Importer, currentState: () => 
       body: schemas.upload,
       returns: schemas.readChoices,
     },
-    ({ body }) => intake.choicesFor(body),
+    ({ body }) => importer.choicesFor(body),
   );
   api.on(
     "post",
     "/api/imports/plan",
     { summary: "What an import would add, change and remove", body: schemas.importRequest, returns: schemas.plan },
-    ({ body }) => intake.plan(body),
+    ({ body }) => importer.plan(body),
   );
   api.on(
     "post",
     "/api/imports",
     { summary: "Commits an import, unless its plan has changed", body: schemas.commit, returns: schemas.importRecord },
-    ({ body }) => intake.commit(body),
+    ({ body }) => importer.commit(body),
   );
   api.on("get", "/api/imports", { summary: "The imports, the latest first", returns: schemas.importHistory }, () =>
-    intake.history(),
+    importer.history(),
   );
   api.on(
     "post",
     "/api/imports/undo",
     { summary: "Takes back an import", body: schemas.importUndo, returns: schemas.importRecord },
-    ({ body }) => intake.undo(body),
+    ({ body }) => importer.undo(body),
   );
-  addShortcuts(api, intake, currentState);
+  addShortcuts(api, importer, currentState);
 }
 
 /** The same imports in one request, for a program that needs no preview. */
-function addShortcuts(api: Api, intake: Importer, currentState: () => State): void {
+function addShortcuts(api: Api, importer: Importer, currentState: () => State): void {
   const commit = async (request: schemas.Commit): Promise<schemas.ImportRecord> => {
-    const record = await intake.commit(request);
+    const record = await importer.commit(request);
     return { ...record, notices: [...record.warnings, ...record.notices] };
   };
   api.on(
@@ -93,9 +93,10 @@ function addShortcuts(api: Api, intake: Importer, currentState: () => State): vo
     },
     async ({ body: { firstEntry, added, reviewer } }) => {
       if (!added) return { undone: 0 };
-      const record = intake.history().find((made) => made.firstEntry === firstEntry && made.added === added);
-      if (!record) throw new NotFound("No import has these entries. See /api/imports.");
-      return { undone: record.undone ? 0 : (await intake.undo({ id: record.id, reviewer })).added };
+      const record = importer.history().find((made) => made.firstEntry === firstEntry && made.added === added);
+      if (!record)
+        throw new NotFound("unknown-import", "No import has these entries. See /api/imports.", { firstEntry, added });
+      return { undone: record.undone ? 0 : (await importer.undo({ id: record.id, reviewer })).added };
     },
   );
 }

@@ -31,70 +31,74 @@ function download(c: Context, name: string, pieces: Iterable<string>): Response 
   });
 }
 
-export function addReviewRoutes(api: Api, desk: ReviewService, intake: Importer): void {
+export function addReviewRoutes(api: Api, service: ReviewService, importer: Importer): void {
   const { entry, state, caseRequest } = schemas;
-  const currentState = (): schemas.State => ({ ...desk.state(), mostUploadBytes: MOST_UPLOAD_BYTES });
+  const currentState = (): schemas.State => ({ ...service.state(), mostUploadBytes: MOST_UPLOAD_BYTES });
   api.on("get", "/api/state", { summary: "The log, the model and the counts", returns: state }, currentState);
 
-  addImportRoutes(api, intake, currentState);
+  addImportRoutes(api, importer, currentState);
 
   api.on(
     "post",
     "/api/next",
     { summary: "The case to review, the same until it is answered", body: schemas.nextRequest, returns: schemas.next },
-    ({ body }) => desk.next(body),
+    ({ body }) => service.next(body),
   );
   api.on(
     "post",
     "/api/decisions",
     { summary: "Records a decision, and answers once it is on disk", body: schemas.decision, returns: entry },
-    ({ body }) => desk.decide(body),
+    ({ body }) => service.decide(body),
   );
   api.on(
     "get",
     "/api/undoable",
     { summary: "The entry that an undo would take back", query: schemas.undoableRequest, returns: schemas.undoable },
-    ({ query }) => ({ entry: desk.undoable(query) }),
+    ({ query }) => ({ entry: service.undoable(query) }),
   );
   api.on(
     "post",
     "/api/undo",
     { summary: "Takes back one of the reviewer's decisions", body: schemas.undoRequest, returns: entry },
-    ({ body }) => desk.undo(body),
+    ({ body }) => service.undo(body),
   );
   api.on(
     "post",
     "/api/referrals",
     { summary: "Queues a running case from a monitor", body: schemas.referral, returns: entry },
-    ({ body }) => desk.refer(body),
+    ({ body }) => service.refer(body),
   );
 
-  api.on("get", "/api/case", { summary: "One case", query: caseRequest, returns: schemas.dossier }, ({ query }) =>
-    desk.caseDetailOf(query.case),
+  api.on("get", "/api/case", { summary: "One case", query: caseRequest, returns: schemas.caseDetail }, ({ query }) =>
+    service.caseDetailOf(query.case),
   );
   api.on(
     "get",
     "/api/cases",
     { summary: "Searches, filters and sorts the cases", query: schemas.tableRequest, returns: schemas.table },
-    ({ query }) => caseTable(desk, query),
+    ({ query }) => caseTable(service, query),
   );
   api.on(
     "get",
     "/api/insights",
     { summary: "Progress, estimates, global reasons and the process map", returns: schemas.insights },
-    () => insightsOf(desk),
+    () => insightsOf(service),
   );
 
   const query = z.object({ excel: z.string().optional().describe("If given, the file starts with a byte order mark") });
   const tables: [name: string, summary: string, lines: () => Iterable<string>][] = [
-    ["labels.csv", "The labels, as train reads them", () => labelLines(desk.ledger.labels())],
-    ["scores.csv", "Every case's score, with reasons for the high ones", () => scoreLines(desk, neededModel(desk))],
-    ["history.csv", "Every entry of the history", () => historyLines(desk)],
+    ["labels.csv", "The labels, as train reads them", () => labelLines(service.decisionLog.labels())],
+    [
+      "scores.csv",
+      "Every case's score, with reasons for the high ones",
+      () => scoreLines(service, neededModel(service)),
+    ],
+    ["history.csv", "Every entry of the history", () => historyLines(service)],
   ];
   for (const [name, summary, lines] of tables)
     api.on("get", `/api/export/${name}`, { summary, query, returns: "text/csv" }, (_, c) => download(c, name, lines()));
   api.on("get", "/api/export/model.json", { summary: "The current model", returns: "application/json" }, (_, c) =>
-    download(c, "model.json", [neededModel(desk).file]),
+    download(c, "model.json", [neededModel(service).file]),
   );
   api.on(
     "get",
@@ -102,7 +106,7 @@ export function addReviewRoutes(api: Api, desk: ReviewService, intake: Importer)
     { summary: "A printable report of one case", query: caseRequest, returns: "text/html" },
     ({ query }, c) => {
       try {
-        return c.html(caseReport(desk, query.case));
+        return c.html(caseReport(service, query.case));
       } catch (error) {
         // A person who has mistyped an id gets a sentence, and a program its JSON.
         if (error instanceof NotFound && c.req.header("accept")?.includes("text/html"))

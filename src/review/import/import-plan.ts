@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
-import { InputError, NotFound } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
+import { type Message, message, withNotices, worded } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { joinLogs } from "../../ingest/join/join.ts";
 import { pastedIds } from "../../labels/pasted-ids.ts";
 import type { EventLog } from "../../log/log.ts";
+import { noLog } from "../refusals.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { StoredFiles } from "../store/files.ts";
 import type { ReviewStore } from "../store/store.ts";
@@ -18,7 +20,7 @@ export type Importing = ImportRequest & { readonly listed?: LabelSource };
 
 interface Context {
   readonly store: ReviewStore;
-  readonly ledger: DecisionLog;
+  readonly decisionLog: DecisionLog;
   readonly files: StoredFiles;
   readonly reader: LogReader;
   readonly current?: EventLog;
@@ -28,6 +30,7 @@ interface Context {
 /** A plan, with all that it takes to apply it. */
 export interface Prepared {
   readonly plan: Plan;
+  readonly codedWarnings: readonly Message[];
   readonly name: string;
   /** The log afterwards. */
   readonly log: EventLog;
@@ -43,28 +46,32 @@ interface LogPlan extends Pick<Prepared, "log" | "edition"> {
 
 /** Works out what an import would add, change and remove. The preview, the command line and the commit all use this. */
 export async function prepareImport(context: Context, request: Importing): Promise<Prepared> {
-  const { store, ledger, files, current } = context;
+  const { store, decisionLog, files, current } = context;
   const ofLog = request.log && (await planLog(context, request.log));
   const log = ofLog?.log ?? current;
-  if (!log) throw new NotFound("There is no log yet. Load one first.");
+  if (!log) throw noLog();
   const sources = [...(ofLog?.sources ?? []), ...(request.listed ? [request.listed] : [])];
   if (request.labels) sources.push(await labelsInUpload(files, request.labels, store.choices.charset));
   const pasted = request.text === undefined ? undefined : pastedIds(log, request.text);
   if (pasted) sources.push({ from: "pasted ids", labels: pasted.ids.map((id) => ({ case: id, label: "deviant" })) });
-  if (!ofLog && !sources.length) throw new InputError("There is nothing to import. Give a log, labels or a text.");
+  if (!ofLog && !sources.length)
+    throw new InputError("nothing-to-import", "There is nothing to import. Give a log, labels or a text.");
 
   // Nothing waits from here on, so the plan holds for the review as it is when this returns.
-  const { drafts, deviant, normal, ...ofLabels } = planLabels(ledger, log, sources);
+  const { drafts, deviant, normal, ...ofLabels } = planLabels(decisionLog, log, sources);
   const findings: Findings[] = [
     ...(ofLog?.findings ?? []),
-    { warnings: pasted && [...pasted.doubts] },
+    { warnings: pasted?.doubts.map((doubt) => message("doubtful-ids", doubt)) },
     ofLabels,
-    modelChanges(ledger, current, log, drafts),
+    modelChanges(decisionLog, current, log, drafts),
   ];
+  const codedWarnings = findings.flatMap(({ warnings = [] }) => warnings);
+  const { notices, codedNotices } = withNotices(findings.flatMap((finding) => finding.notices ?? []));
   const told = {
     changes: findings.flatMap(({ changes = [] }) => changes),
-    warnings: findings.flatMap(({ warnings = [] }) => warnings),
-    notices: findings.flatMap(({ notices = [] }) => notices),
+    warnings: codedWarnings.map((warning) => worded(warning)),
+    notices: [...notices],
+    codedNotices,
   };
   const edition = ofLog?.edition;
   // An answer to a case that the import does not touch leaves the preview true.
@@ -73,7 +80,7 @@ export async function prepareImport(context: Context, request: Importing): Promi
     .digest("hex");
   const names = [edition && request.log?.name, ...sources.map(({ from }) => from)].filter(Boolean);
   const plan = { ...told, deviant, normal, basis, isEmpty: !edition && !drafts.length };
-  return { plan, name: [...new Set(names)].join(" and "), log, edition, drafts };
+  return { plan, codedWarnings, name: [...new Set(names)].join(" and "), log, edition, drafts };
 }
 
 async function planLog({ store, reader, current, reporter }: Context, file: LogImport): Promise<LogPlan> {

@@ -1,6 +1,7 @@
 import * as z from "zod";
+import type { Message } from "../../core/messages.ts";
 import { offset } from "../../view/schema.ts";
-import { globs, holder, key, reviewer, sha256, texts } from "../fields.ts";
+import { codedMessage, codedMessages, globs, holder, key, reviewer, sha256, texts } from "../fields.ts";
 
 export const readChoices = z.object({
   caseColumn: z.string().optional(),
@@ -35,6 +36,7 @@ export const preview = z.object({
   columns: texts,
   sheets: texts,
   problem: z.string().optional().describe("Why the log cannot be read with these choices"),
+  codedProblem: codedMessage.optional(),
   reading: z
     .object({
       cases: z.int(),
@@ -51,6 +53,7 @@ export const preview = z.object({
       firstEvents: z.array(z.object({ case: z.string(), activity: z.string(), time: z.number().nullable(), offset })),
       period: z.array(z.object({ time: z.number(), offset })).describe("The first and the last time, to show"),
       notices: texts,
+      codedNotices: codedMessages,
     })
     .optional(),
 });
@@ -61,16 +64,18 @@ export const importRequest = z.object({
   text: z.string().optional().describe("The ids of known deviants, as a person pastes them"),
 });
 
-const findings = z.object({
+const outcome = z.object({
   changes: z.array(z.object({ topic: z.string(), text: z.string() })),
   warnings: texts.describe("What is lost, contradicted or in doubt. The page and the command ask before they go on"),
   notices: texts,
+  deviant: z.int().describe("Labels that were read"),
+  normal: z.int(),
 });
-const outcome = findings.extend({ deviant: z.int().describe("Labels that were read"), normal: z.int() });
 
 export const plan = outcome.extend({
   basis: sha256.describe("Stands for this plan in the commit"),
   isEmpty: z.boolean().describe("Whether the import would change nothing"),
+  codedNotices: codedMessages,
 });
 
 const sender = { reviewer, holder: holder.optional(), key };
@@ -106,9 +111,15 @@ export type LabelsFile = z.infer<typeof labelsFile>;
 export type Edition = z.infer<typeof edition>;
 export type Preview = z.infer<typeof preview>;
 export type ImportRequest = z.infer<typeof importRequest>;
-export type Findings = Partial<z.infer<typeof findings>>;
 export type Plan = z.infer<typeof plan>;
 export type Commit = Omit<z.infer<typeof commit>, "basis"> & { readonly basis?: string };
 export type ImportUndo = z.infer<typeof importUndo>;
 export type ImportRecord = z.infer<typeof importRecord>;
 export type ImportHistory = z.infer<typeof importHistory>;
+
+/** What one part of an import adds to its plan. */
+export interface Findings {
+  readonly changes?: Plan["changes"];
+  readonly warnings?: readonly Message[];
+  readonly notices?: readonly Message[];
+}

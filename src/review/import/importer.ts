@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { InputError, NotFound } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import { quoted } from "../../core/words.ts";
+import { keyReused } from "../refusals.ts";
 import type { ReviewService } from "../review-service.ts";
 import { StoredFiles } from "../store/files.ts";
 import type { ImportStep } from "../store/store.ts";
@@ -13,26 +13,26 @@ import { LogReader } from "./log-reader.ts";
 export class Importer {
   readonly files: StoredFiles;
   readonly reader: LogReader;
-  readonly #desk: ReviewService;
+  readonly #service: ReviewService;
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(desk: ReviewService) {
-    this.#desk = desk;
-    this.files = new StoredFiles(desk.store.folder);
+  constructor(service: ReviewService) {
+    this.#service = service;
+    this.files = new StoredFiles(service.store.folder);
     this.reader = new LogReader(this.files);
   }
 
   /** The choices to read an upload with, unless the user gives others. */
   async choicesFor(upload: Upload): Promise<ReadChoices> {
-    const { store } = this.#desk;
+    const { store } = this.#service;
     const known = store.partsOf().findLast(({ sha256 }) => sha256 === upload.sha256);
     return known?.choices ?? this.reader.fittingChoices(upload, store.choices);
   }
 
   /** What an import would do to the log `current`. It changes nothing. */
-  prepare(request: Importing, current = this.#desk.book?.log, reporter?: Reporter): Promise<Prepared> {
-    const { store, ledger } = this.#desk;
-    return prepareImport({ store, ledger, files: this.files, reader: this.reader, current, reporter }, request);
+  prepare(request: Importing, current = this.#service.reviewed?.log, reporter?: Reporter): Promise<Prepared> {
+    const { store, decisionLog } = this.#service;
+    return prepareImport({ store, decisionLog, files: this.files, reader: this.reader, current, reporter }, request);
   }
 
   plan(request: Importing): Promise<Plan> {
@@ -44,14 +44,17 @@ export class Importer {
     return this.#once(key, request, async (identity) => {
       const prepared = await this.prepare(request);
       if (basis !== undefined && basis !== prepared.plan.basis)
-        throw new InputError("The review has changed since the preview. Look at the new preview, and confirm again.");
+        throw new InputError(
+          "stale-import-plan",
+          "The review has changed since the preview. Look at the new preview, and confirm again.",
+        );
       return this.apply(prepared, { reviewer, holder, ...identity });
     });
   }
 
   apply({ plan, name, edition, log, drafts }: Prepared, by: By = {}): ImportRecord {
     const { changes, warnings, notices, deviant, normal } = plan;
-    const { reviewer = this.#desk.reviewer, holder, ...identity } = by;
+    const { reviewer = this.#service.reviewer, holder, ...identity } = by;
     const record = this.#save(
       {
         record: { name, reviewer, changes, warnings, notices, deviant, normal, ...identity },
@@ -60,13 +63,13 @@ export class Importer {
       },
       holder,
     );
-    if (edition) this.#desk.open(log);
+    if (edition) this.#service.open(log);
     return record;
   }
 
   /** The imports, the latest first. A log can be taken back only while no later one rests on it. */
   history(): (ImportRecord & { undone: boolean; canUndo: boolean })[] {
-    const { imports } = this.#desk.store;
+    const { imports } = this.#service.store;
     const undone = new Set(imports.map(({ undoes }) => undoes));
     const made = imports.filter(({ undoes, edition, added }) => !undoes && (edition || added)).reverse();
     const latestLog = made.find(({ id, edition }) => edition && !undone.has(id));
@@ -78,18 +81,24 @@ export class Importer {
   }
 
   /** Puts the log and the labels back as they were. Answers that reviewers have given since stay. */
-  undo({ id, key, reviewer = this.#desk.reviewer, holder }: ImportUndo): Promise<ImportRecord> {
+  undo({ id, key, reviewer = this.#service.reviewer, holder }: ImportUndo): Promise<ImportRecord> {
     return this.#once(key, { id }, async (identity) => {
-      const { store, ledger } = this.#desk;
+      const { store, decisionLog } = this.#service;
       const target = this.history().find((record) => record.id === id);
-      if (!target) throw new NotFound(`There is no import ${id}.`);
-      if (target.undone) throw new InputError(`The import of ${target.name} is undone already.`);
-      if (!target.canUndo) throw new InputError(`Another log was imported after ${target.name}. Undo that one first.`);
+      if (!target) throw new NotFound("unknown-import", `There is no import ${id}.`, { id });
+      if (target.undone)
+        throw new InputError("import-already-undone", `The import of ${target.name} is undone already.`, { id });
+      if (!target.canUndo)
+        throw new InputError(
+          "import-superseded",
+          `Another log was imported after ${target.name}. Undo that one first.`,
+          { id },
+        );
       const parts = target.edition ? store.partsOf(target.edition - 1) : undefined;
       const log = parts && (await this.reader.joined(parts));
       const entries = store.entries
         .slice(target.firstEntry - 1, target.firstEntry - 1 + target.added)
-        .filter((entry) => !ledger.isUndone(entry))
+        .filter((entry) => !decisionLog.isUndone(entry))
         .map((entry) => ({ reviewer, case: entry.case, action: "undo", source: "import", undoes: entry.id }) as const);
       const edition = parts && {
         ...store.editions[(target.edition ?? 0) - 1],
@@ -98,14 +107,14 @@ export class Importer {
       const findings = { changes: [], warnings: [], notices: [], deviant: 0, normal: 0 };
       const record = { name: target.name, reviewer, undoes: id, ...findings, ...identity };
       const saved = this.#save({ record, edition, entries }, holder);
-      if (edition) this.#desk.open(log);
+      if (edition) this.#service.open(log);
       return saved;
     });
   }
 
   #save(step: ImportStep, holder = ""): ImportRecord {
-    const { record, entries } = this.#desk.store.addImport(step);
-    this.#desk.takeImported(entries, holder || step.record.reviewer);
+    const { record, entries } = this.#service.store.addImport(step);
+    this.#service.takeImported(entries, holder || step.record.reviewer);
     this.reader.forget();
     return record;
   }
@@ -118,9 +127,8 @@ export class Importer {
   ): Promise<ImportRecord> {
     const digest = createHash("sha256").update(JSON.stringify(request)).digest("hex");
     return this.#inTurn(async () => {
-      const earlier = key === undefined ? undefined : this.#desk.store.imports.find((record) => record.key === key);
-      if (earlier && earlier.digest !== digest)
-        throw new InputError(`The key ${quoted(key ?? "")} was used for another request. Use a new one.`);
+      const earlier = key === undefined ? undefined : this.#service.store.imports.find((record) => record.key === key);
+      if (earlier && earlier.digest !== digest) throw keyReused(key);
       return earlier ?? work({ key, digest });
     });
   }

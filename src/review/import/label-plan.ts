@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { withNotices } from "../../core/messages.ts";
+import { type Message, message } from "../../core/messages.ts";
 import { counted, listed, quoted, thousands } from "../../core/words.ts";
 import { readLabels } from "../../labels/label-file.ts";
 import { type CaseLabel, idInLog, idShapeTest, matchLabels } from "../../labels/labels.ts";
@@ -31,7 +31,7 @@ export async function labelsInUpload(files: StoredFiles, file: LabelsFile, logCh
   const { name, charset, sheet } = file;
   const path = await files.checkedPath(file);
   const labels = await readLabels(path, { name, charset, sheet }).catch((error) => {
-    if (charset || !logCharset || !asksForCharset(error.message)) throw error;
+    if (charset || !logCharset || !(error instanceof InputError && asksForCharset(error))) throw error;
     return readLabels(path, { name, charset: logCharset, sheet });
   });
   return { from: name, labels: neededLabels(name, labels) };
@@ -39,47 +39,68 @@ export async function labelsInUpload(files: StoredFiles, file: LabelsFile, logCh
 
 export function neededLabels(name: string, labels: CaseLabel[]): CaseLabel[] {
   if (labels.some(({ label }) => label !== "unlabelled")) return labels;
-  throw new InputError(`${name} holds no labels. Put one id on each line, or use the columns case,label.`);
+  throw new InputError(
+    "no-labels",
+    `${name} holds no labels. Put one id on each line, or use the columns case,label.`,
+    { file: name },
+  );
 }
 
 /** The entries for the labels that differ from earlier imports. Those without a case are kept for a later log. */
-export function planLabels(ledger: DecisionLog, log: EventLog, sources: readonly LabelSource[]): LabelPlan {
+export function planLabels(decisionLog: DecisionLog, log: EventLog, sources: readonly LabelSource[]): LabelPlan {
   const [places, looksLikeId] = [casePlaces(log), idShapeTest(log)];
   const given = new Map<string, Draft>();
-  const [notices, headings]: string[][] = [[], []];
+  const notices: Message[] = [];
+  const headings: string[] = [];
   for (const { from, labels } of sources) {
-    notices.push(...withNotices(matchLabels(log, labels).notices).notices);
+    notices.push(...matchLabels(log, labels).notices);
     for (const { case: written, label, decidedEvent, picked } of labels) {
       const id = idInLog(log, written);
       if (label === "unlabelled") continue;
       if (!places.has(id) && !/\d/.test(id) && !looksLikeId(id)) headings.push(id);
       else if ((given.get(id)?.action ?? label) === label)
         given.set(id, { case: id, action: label, note: from, decidedEvent, picked });
-      else throw new InputError(`Case ${quoted(id)} is ${label} in ${from}, but not in ${given.get(id)?.note}.`);
+      else
+        throw new InputError(
+          "conflicting-labels",
+          `Case ${quoted(id)} is ${label} in ${from}, but not in ${given.get(id)?.note}.`,
+          { case: id },
+        );
     }
   }
   const importedAs = (id: string): string | undefined =>
-    ledger
+    decisionLog
       .historyOf(id)
-      .findLast((entry) => entry.source === "import" && entry.action !== "undo" && !ledger.isUndone(entry))?.action;
+      .findLast((entry) => entry.source === "import" && entry.action !== "undo" && !decisionLog.isUndone(entry))
+      ?.action;
   const drafts = [...given.values()].filter((draft) => importedAs(draft.case) !== draft.action);
-  const differing = drafts.filter((draft) => ledger.standingOf(draft.case).label !== draft.action);
-  const conflicts = differing.filter((draft) => isAnswered(ledger, draft.case));
-  const taken = differing.filter((draft) => !isAnswered(ledger, draft.case));
-  const changed = taken.filter((draft) => ledger.standingOf(draft.case).label);
-  const fresh = taken.filter((draft) => !ledger.standingOf(draft.case).label);
+  const differing = drafts.filter((draft) => decisionLog.standingOf(draft.case).label !== draft.action);
+  const conflicts = differing.filter((draft) => isAnswered(decisionLog, draft.case));
+  const taken = differing.filter((draft) => !isAnswered(decisionLog, draft.case));
+  const changed = taken.filter((draft) => decisionLog.standingOf(draft.case).label);
+  const fresh = taken.filter((draft) => !decisionLog.standingOf(draft.case).label);
   const idsOf = (some: readonly Draft[], action?: string): string[] =>
     some.filter((draft) => !action || draft.action === action).map((draft) => draft.case);
   const [deviants, normals] = [idsOf(fresh, "deviant"), idsOf(fresh, "normal")];
   const unknown = headings.filter((heading) => !/fraud|devia|anomal/i.test(heading));
   const warnings = [
     conflicts.length &&
-      `A reviewer has answered otherwise on ${counted(conflicts.length, "case")}: ${listed(idsOf(conflicts))}. The answers stay.`,
+      message(
+        "labels-against-answers",
+        `A reviewer has answered otherwise on ${counted(conflicts.length, "case")}: ${listed(idsOf(conflicts))}. The answers stay.`,
+        { cases: idsOf(conflicts) },
+      ),
     changed.length &&
-      `This reverses an earlier import on ${counted(changed.length, "case")}: ${listed(idsOf(changed))}.`,
+      message(
+        "labels-reversed",
+        `This reverses an earlier import on ${counted(changed.length, "case")}: ${listed(idsOf(changed))}.`,
+        { cases: idsOf(changed) },
+      ),
     drafts.length &&
       unknown.length &&
-      `Left out ${listed(unknown)}. If that is a heading, check that it means deviant.`,
+      message("headings-left-out", `Left out ${listed(unknown)}. If that is a heading, check that it means deviant.`, {
+        headings: unknown,
+      }),
   ];
   const text = tally({
     "deviant added": deviants.length,
@@ -97,31 +118,39 @@ export function planLabels(ledger: DecisionLog, log: EventLog, sources: readonly
   };
 }
 
-function isAnswered(ledger: DecisionLog, id: string): boolean {
-  return (ledger.standingOf(id).decision?.source ?? "import") !== "import";
+function isAnswered(decisionLog: DecisionLog, id: string): boolean {
+  return (decisionLog.standingOf(id).decision?.source ?? "import") !== "import";
 }
 
 /** What becomes of the model, and of the labels so far, once `next` is the log and the drafts are entries. */
 export function modelChanges(
-  ledger: DecisionLog,
+  decisionLog: DecisionLog,
   current: EventLog | undefined,
   next: EventLog,
   drafts: readonly Draft[],
 ): Findings {
-  const before = new Map<string, string>(ledger.labels().map(({ case: id, label }) => [id, label]));
+  const before = new Map<string, string>(decisionLog.labels().map(({ case: id, label }) => [id, label]));
   const after = new Map(before);
-  for (const draft of drafts) if (!isAnswered(ledger, draft.case)) after.set(draft.case, draft.action);
+  for (const draft of drafts) if (!isAnswered(decisionLog, draft.case)) after.set(draft.case, draft.action);
   const has = (log: EventLog | undefined, id: string): boolean => log !== undefined && casePlaces(log).has(id);
   const deviantsIn = (log: EventLog | undefined, labels: typeof before): number =>
     [...labels].filter(([id, label]) => label === "deviant" && has(log, id)).length;
   const [hadModel, deviants] = [deviantsIn(current, before) >= LEAST_LABELS, deviantsIn(next, after)];
   const lack = `it takes ${LEAST_LABELS} cases labelled deviant, and the log will have ${thousands(deviants)}`;
-  const orphans = [...before.keys()].filter((id) => has(current, id) && !has(next, id)).length;
-  const notices = orphans ? [`Kept and exported, but no longer trained on: ${counted(orphans, "label")}.`] : [];
+  const leftBehind = [...before.keys()].filter((id) => has(current, id) && !has(next, id)).length;
+  const notices = leftBehind
+    ? [
+        message(
+          "labels-without-cases",
+          `Kept and exported, but no longer trained on: ${counted(leftBehind, "label")}.`,
+          { labels: leftBehind },
+        ),
+      ]
+    : [];
   if (deviants < LEAST_LABELS)
     return {
       changes: [{ topic: "Model", text: hadModel ? "removed" : `none yet: ${lack}` }],
-      warnings: hadModel ? [`The model is removed: ${lack}.`] : [],
+      warnings: hadModel ? [message("model-removed", `The model is removed: ${lack}.`, { deviants })] : [],
       notices,
     };
   const isSame = current === next && drafts.every((draft) => before.get(draft.case) === after.get(draft.case));

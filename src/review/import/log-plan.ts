@@ -1,3 +1,4 @@
+import { message } from "../../core/messages.ts";
 import { counted, listed, thousands } from "../../core/words.ts";
 import { olderColumns } from "../../ingest/join/pair-columns.ts";
 import { pairEvents } from "../../ingest/join/pair-events.ts";
@@ -32,12 +33,24 @@ export function logChanges(current: EventLog | undefined, next: EventLog): Findi
     names.length ? `${listed(names)} ${what}` : [],
   );
   const gone = current?.caseIds.filter((id) => !casePlaces(next).has(id)) ?? [];
+  const changedColumns = pairing?.changedColumns ?? [];
   const warnings = [
-    gone.length && `The review loses ${counted(gone.length, "case")}: ${listed(gone, 3)}.`,
-    events.removed && `The review loses ${counted(events.removed, "event")}.`,
-    removed.length && `The review loses ${counted(removed.length, "column")}: ${listed(removed)}.`,
+    gone.length &&
+      message("cases-lost", `The review loses ${counted(gone.length, "case")}: ${listed(gone, 3)}.`, {
+        cases: gone.length,
+      }),
+    events.removed &&
+      message("events-lost", `The review loses ${counted(events.removed, "event")}.`, { events: events.removed }),
+    removed.length &&
+      message("columns-lost", `The review loses ${counted(removed.length, "column")}: ${listed(removed)}.`, {
+        columns: removed,
+      }),
     events.changed &&
-      `The values of ${counted(events.changed, "event")} change, in ${listed(pairing?.changedColumns ?? [])}.`,
+      message(
+        "values-changed",
+        `The values of ${counted(events.changed, "event")} change, in ${listed(changedColumns)}.`,
+        { events: events.changed, columns: changedColumns },
+      ),
   ];
   return {
     changes: [
@@ -57,8 +70,12 @@ export function overlapFindings(current: EventLog, fresh: EventLog, isAdded: boo
   const warnings =
     strangers > shared / 2
       ? [
-          `${fresh.name} shares ${counted(shared, "id")} with the current log, but ${thousands(strangers)} of them seem ` +
-            "to be other cases, which would get their labels. For other cases, start offpath with a new store.",
+          message(
+            "ids-reused",
+            `${fresh.name} shares ${counted(shared, "id")} with the current log, but ${thousands(strangers)} of them seem ` +
+              "to be other cases, which would get their labels. For other cases, start offpath with a new store.",
+            { file: fresh.name, shared, otherCases: strangers },
+          ),
         ]
       : [];
   if (!isAdded) return { warnings };
@@ -66,10 +83,23 @@ export function overlapFindings(current: EventLog, fresh: EventLog, isAdded: boo
   const inFresh = new Set(olderColumns(current, fresh));
   const lacking = current.attributes.filter((column) => !inFresh.has(column)).map(({ name }) => name);
   const notices = [
-    repeated && `Counted once, since the log has them already: ${counted(repeated, "event")} of ${fresh.name}.`,
+    repeated &&
+      message(
+        "events-repeated",
+        `Counted once, since the log has them already: ${counted(repeated, "event")} of ${fresh.name}.`,
+        { file: fresh.name, events: repeated },
+      ),
     pairing.seconds &&
-      `Added beside an event of the same activity and time, since the values differ: ${counted(pairing.seconds, "event")}.`,
-    lacking.length && `${fresh.name} lacks ${listed(lacking)}. The values that the log has there stay.`,
+      message(
+        "events-added-beside",
+        `Added beside an event of the same activity and time, since the values differ: ${counted(pairing.seconds, "event")}.`,
+        { events: pairing.seconds },
+      ),
+    lacking.length &&
+      message("columns-lacking", `${fresh.name} lacks ${listed(lacking)}. The values that the log has there stay.`, {
+        file: fresh.name,
+        columns: lacking,
+      }),
   ];
   return { warnings, notices: notices.filter((notice) => notice !== 0) };
 }

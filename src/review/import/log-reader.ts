@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.ts";
+import { type Message, message } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { joinLogs } from "../../ingest/join/join.ts";
 import { readLog } from "../../ingest/read-log.ts";
@@ -22,8 +23,8 @@ interface Reading {
 }
 
 /** Whether a reading failed because the text is in another encoding. */
-export function asksForCharset(problem: string): boolean {
-  return problem.includes("--charset");
+export function asksForCharset({ wording }: Message): boolean {
+  return wording.some((part) => typeof part === "object" && part.option === "charset");
 }
 
 /** One file of a log. */
@@ -48,7 +49,8 @@ export class LogReader {
     const onNames = (found: object): void => void Object.assign(names, found);
     const path = await this.#files.checkedPath(file);
     const log = await readLog(path, { ...choices, onProgress: reporter.onProgress, onNames, name });
-    if (!log.time.length) throw new InputError(`${name} holds no events. Export the log again.`);
+    if (!log.time.length)
+      throw new InputError("no-events", `${name} holds no events. Export the log again.`, { file: name });
     const apart = choices.labelColumn === undefined ? { log, labels: [] } : withLabelsApart(log, choices.labelColumn);
     this.#latest = { key, reading: { ...apart, names } };
     return this.#latest.reading;
@@ -73,8 +75,8 @@ export class LogReader {
       const { log, names } = await this.read(file, {}, found);
       return { ...names, reading: summaryOf(log) };
     } catch (error) {
-      if (error instanceof InputError) return { ...found, problem: error.message };
-      throw error;
+      if (!(error instanceof InputError)) throw error;
+      return { ...found, problem: error.message, codedProblem: message(error.code, error.wording, error.fields) };
     }
   }
 
@@ -86,7 +88,7 @@ export class LogReader {
     let fitting: ReadChoices = choices;
     let seen = await lookAt({ sheet: undefined });
     if (choices.sheet && findName(seen.sheets, choices.sheet) >= 0) seen = await lookAt({});
-    if (charset && asksForCharset(seen.problem ?? "")) {
+    if (charset && seen.codedProblem && asksForCharset(seen.codedProblem)) {
       fitting = { ...choices, charset };
       seen = await lookAt({ charset });
     }
@@ -100,7 +102,7 @@ export class LogReader {
 }
 
 function summaryOf(log: EventLog): Preview["reading"] {
-  const { attributes, notices, cases, events, activities, first, last } = inspect(log);
+  const { attributes, notices, codedNotices, cases, events, activities, first, last } = inspect(log);
   const { caseColumn, activityColumn, timeColumn, dateOrder, timeZone: zone = "UTC" } = log.layout;
   return {
     ...{ cases, events, activities, first, last, period: periodOf(log) },
@@ -113,6 +115,7 @@ function summaryOf(log: EventLog): Preview["reading"] {
     })),
     attributes: attributes.map(({ name, type, level, examples }) => ({ name, type, level, examples: [...examples] })),
     notices: [...notices],
+    codedNotices,
   };
 }
 

@@ -1,5 +1,5 @@
 import { gathered, range, sum } from "../../core/arrays.ts";
-import { withNotices } from "../../core/messages.ts";
+import { message, withNotices } from "../../core/messages.ts";
 import { once } from "../../core/once.ts";
 import { stageOf } from "../../explain/overview.ts";
 import { matchLabels, Status } from "../../labels/labels.ts";
@@ -20,21 +20,21 @@ const LEAST_DRAWS = 3;
 
 const stages = new WeakMap<Current, ReturnType<typeof stageOf>>();
 
-export async function insightsOf(desk: ReviewService): Promise<Insights> {
-  const { log, places, analyst } = desk.neededBook();
-  const { current } = analyst;
+export async function insightsOf(service: ReviewService): Promise<Insights> {
+  const { log, places, retrainer } = service.neededLog();
+  const { current } = retrainer;
   const { status } = matchLabels(
     log,
-    desk.ledger.labels().filter((own) => places.has(own.case)),
+    service.decisionLog.labels().filter((label) => places.has(label.case)),
   );
   const everyCase = range(status.length);
   const pool = everyCase.filter((at) => status[at] === Status.unlabelled);
-  const reviews = desk.ledger.reviews();
+  const reviews = service.decisionLog.reviews();
   const ofThisLog = reviews.filter(({ entry }) => places.has(entry.case));
 
   // A draw from an earlier log says nothing about the cases that came later.
   const isDraw = ({ entry }: (typeof reviews)[number]): boolean =>
-    entry.source === "random" && desk.store.isCurrent(entry.edition);
+    entry.source === "random" && service.store.isCurrent(entry.edition);
   const draws: Draw[] = [];
   let foundSince = 0;
   for (const [since, review] of ofThisLog.toReversed().entries()) {
@@ -45,7 +45,7 @@ export async function insightsOf(desk: ReviewService): Promise<Insights> {
   const left = draws.length >= LEAST_DRAWS || !pool.length ? deviantsLeft(pool.length, draws) : undefined;
   const best = trusted?.ranking.filter((at) => status[at] === Status.unlabelled).subarray(0, WINDOW);
   const recent = ofThisLog
-    .filter(({ entry }) => entry.source === "find" && desk.store.isCurrent(entry.edition))
+    .filter(({ entry }) => entry.source === "find" && service.store.isCurrent(entry.edition))
     .slice(-WINDOW);
   const flagged = ofThisLog.filter((review) => isDraw(review) && review.entry.verdict === "deviant");
 
@@ -67,6 +67,14 @@ export async function insightsOf(desk: ReviewService): Promise<Insights> {
       const seen = everyCase.map((at) => caseLength(log, at));
       return stageOf(current.explaining, { cases: everyCase, seen, scores: current.scores }, REASONS);
     });
+  const report = withNotices(
+    current
+      ? [
+          ...qualityInWords(current.model).map((text) => message("model-quality", text)),
+          ...trainingCaveats(current.model),
+        ]
+      : retrainer.caveats,
+  );
   return {
     progress: thinned(progress),
     randomRate: left && (foundSince + left.estimate) / (pool.length + ofThisLog.length || 1),
@@ -82,10 +90,9 @@ export async function insightsOf(desk: ReviewService): Promise<Insights> {
       expected: trusted && best && sum(gathered(trusted.scores, best)),
       left,
     }),
-    rounds: thinned(desk.store.rounds),
-    report: current
-      ? [...qualityInWords(current.model), ...withNotices(trainingCaveats(current.model)).notices]
-      : [...analyst.caveats],
+    rounds: thinned(service.store.rounds),
+    report: [...report.notices],
+    codedReport: report.codedNotices,
     towards: [...(stage?.towards ?? [])],
     away: [...(stage?.away ?? [])],
     explained: stage?.explained ?? { towards: 0, away: 0 },

@@ -1,4 +1,5 @@
-import { messageOf } from "../../core/errors.ts";
+import { InputError, messageOf } from "../../core/errors.ts";
+import { type Message, message, said, worded } from "../../core/messages.ts";
 import type { Explaining } from "../../explain/explain.ts";
 import { Explainer } from "../../explain/explainer.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
@@ -9,7 +10,7 @@ import type { Round } from "../schemas.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { ReviewStore } from "../store/store.ts";
 import type { RetrainingInput, TrainingResult } from "./training-result.ts";
-import type { Student } from "./training-thread.ts";
+import type { Trainer } from "./training-thread.ts";
 
 /** The model in use. */
 export type Current = NonNullable<TrainingResult["trained"]> & {
@@ -21,31 +22,31 @@ export type Current = NonNullable<TrainingResult["trained"]> & {
 export class Retrainer {
   picks: TrainingResult["picks"] = { find: [], learn: [] };
   /** What was done about the columns, while there is no model to report it. */
-  caveats: readonly string[] = [];
+  caveats: readonly Message[] = [];
   current?: Current;
-  trouble?: string;
-  /** Settles when the first study, or the first since an import, has ended, well or not. */
+  trouble?: Message;
+  /** Settles when the first training, or the first since an import, has ended, well or not. */
   ready: Promise<void>;
   /** Settles when a stored model has also been trained again, which gives it its held-out scores. */
   readonly caughtUp: Promise<void>;
   readonly #log: EventLog;
   readonly #store: ReviewStore;
-  readonly #ledger: DecisionLog;
-  readonly #student: Student;
+  readonly #decisionLog: DecisionLog;
+  readonly #trainer: Trainer;
   #running = true;
   #outdated = false;
   #closed = false;
-  /** Those who wait for a study that has not begun yet. */
+  /** Those who wait for a training that has not begun yet. */
   readonly #waiting: (() => void)[] = [];
 
-  constructor(log: EventLog, store: ReviewStore, ledger: DecisionLog, student: Student, storedModel?: string) {
+  constructor(log: EventLog, store: ReviewStore, decisionLog: DecisionLog, trainer: Trainer, storedModel?: string) {
     this.#log = log;
     this.#store = store;
-    this.#ledger = ledger;
-    this.#student = student;
+    this.#decisionLog = decisionLog;
+    this.#trainer = trainer;
     // A stored model is quicker to start from, but may be behind the labels.
     this.#outdated = storedModel !== undefined;
-    this.ready = this.#study(storedModel);
+    this.ready = this.#train(storedModel);
     this.caughtUp = this.ready.then(() => this.#catchUp());
   }
 
@@ -68,7 +69,7 @@ export class Retrainer {
   close(): Promise<void> {
     this.#closed = true;
     for (const resolve of this.#waiting) resolve();
-    return this.#student.close();
+    return this.#trainer.close();
   }
 
   async #catchUp(): Promise<void> {
@@ -76,31 +77,30 @@ export class Retrainer {
     while (this.#outdated && !this.#closed) {
       this.#outdated = false;
       const waiting = this.#waiting.splice(0);
-      await this.#study();
+      await this.#train();
       for (const resolve of waiting) resolve();
     }
     this.#running = false;
   }
 
-  async #study(file?: string): Promise<void> {
+  async #train(file?: string): Promise<void> {
     const places = casePlaces(this.#log);
-    const reviews = this.#ledger.reviews().length;
-    const assignment: RetrainingInput = {
-      labels: this.#ledger.labels().filter((label) => places.has(label.case)),
-      postponed: [...this.#ledger.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
+    const reviews = this.#decisionLog.reviews().length;
+    const input: RetrainingInput = {
+      labels: this.#decisionLog.labels().filter((label) => places.has(label.case)),
+      postponed: [...this.#decisionLog.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
       keep: this.#store.choices.keep,
       knownFrom: statementsFor(this.#log, this.#store.choices.knownFrom),
       closedBy: this.#store.choices.closedBy,
       file,
     };
     try {
-      const { picks, trained, caveats = [] } = await this.#student.study(assignment);
+      const { picks, trained, caveats = [] } = await this.#trainer.train(input);
       if (this.#closed) return;
       const current = trained && this.#adopted(trained, reviews);
       [this.current, this.picks, this.caveats, this.trouble] = [current, picks, caveats, undefined];
     } catch (error) {
-      const fallback = this.current ? `Model ${this.current.round.version} stays in use` : "Cases come without scores";
-      this.trouble = `Training failed: ${messageOf(error).replace(/\.$/, "")}. ${fallback}, and the next answer tries again.`;
+      this.trouble = troubleFrom(error, this.current);
     }
   }
 
@@ -118,4 +118,13 @@ export class Retrainer {
         : this.#store.addRound({ sha256, reviews, deviant, normal, auc, low, high, against }, file);
     return { ...trained, round, explaining };
   }
+}
+
+/** Why a training failed, and what holds meanwhile. */
+function troubleFrom(error: unknown, current: Current | undefined): Message {
+  const cause = error instanceof InputError ? error : message("training-failed", messageOf(error));
+  const stop = worded(cause).endsWith(".") ? "" : ".";
+  const fallback = current ? `Model ${current.round.version} stays in use` : "Cases come without scores";
+  const wording = said`Training failed: ${cause.wording}${stop} ${fallback}, and the next answer tries again.`;
+  return message(cause.code, wording, cause.fields);
 }

@@ -1,7 +1,7 @@
 import { poolOf, preparePicker } from "../../active/picker.ts";
 import type { Goal } from "../../active/picks.ts";
 import { ranked } from "../../core/arrays.ts";
-import { withNotices } from "../../core/messages.ts";
+import { type Message, withNotices } from "../../core/messages.ts";
 import { type CaseLabel, matchLabels } from "../../labels/labels.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
@@ -23,7 +23,7 @@ export interface RetrainingInput {
 export interface TrainingResult {
   readonly picks: Record<Goal, readonly { readonly caseIndex: number; readonly why: string }[]>;
   /** Without a model: what was done about the columns. */
-  readonly caveats?: readonly string[];
+  readonly caveats?: readonly Message[];
   readonly trained?: {
     readonly model: Model;
     readonly file: string;
@@ -52,7 +52,7 @@ export async function retrain(log: EventLog, input: RetrainingInput): Promise<Tr
   const picksTo = (goal: Goal): TrainingResult["picks"][Goal] =>
     pick(goal, PICKS).map(({ caseIndex, why }) => ({ caseIndex, why }));
   const picks = { learn: picksTo("learn"), find: picksTo("find") };
-  if (!scored) return { picks, caveats: withNotices(caveats).notices };
+  if (!scored) return { picks, caveats };
   const { model, scores } = scored;
   const text = file ?? modelText(model);
   return {

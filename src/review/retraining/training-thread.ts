@@ -6,21 +6,21 @@ import type { EventLog } from "../../log/log.ts";
 import { plainLog } from "../../log/plain-log.ts";
 import type { RetrainingInput, TrainingResult } from "./training-result.ts";
 
-export interface Student {
-  study(assignment: RetrainingInput): Promise<TrainingResult>;
+export interface Trainer {
+  train(input: RetrainingInput): Promise<TrainingResult>;
   close(): Promise<void>;
 }
 
-/** Studies one log on a thread that keeps it. If the thread dies, the next study gets a new one. */
-export function studyThread(log: EventLog): Student {
+/** Trains on one log on a thread that keeps it. If the thread dies, the next training gets a new one. */
+export function trainingThread(log: EventLog): Trainer {
   const pool = new Piscina({
-    filename: builtFile("js/study-worker.js").href,
+    filename: builtFile("js/training-worker.js").href,
     workerData: { log: inSharedMemory(plainLog(log)), kernels: compiledKernels() },
     minThreads: 1,
     maxThreads: 1,
     execArgv: [],
   });
-  // A thread that fails also fails its study, which is where that is reported.
+  // A thread that fails also fails its training, which is where that is reported.
   pool.on("error", () => {});
-  return { study: (assignment) => pool.run(assignment).catch(restoreInputError), close: () => pool.destroy() };
+  return { train: (input) => pool.run(input).catch(restoreInputError), close: () => pool.destroy() };
 }

@@ -6,6 +6,6 @@ import { type RetrainingInput, retrain, type TrainingResult } from "./training-r
 compiledKernels(workerData.kernels);
 const log = revived(workerData.log);
 
-export default function studyLog(assignment: RetrainingInput): Promise<TrainingResult> {
-  return retrain(log, assignment);
+export default function trainOnLog(input: RetrainingInput): Promise<TrainingResult> {
+  return retrain(log, input);
 }

@@ -91,7 +91,7 @@ export class DecisionLog {
     const later = this.#store.entries.slice(entry);
     if (!later.length) return this.standings;
     const standings = new Map(this.standings);
-    for (const id of new Set(later.map((own) => own.case))) {
+    for (const id of new Set(later.map((laterEntry) => laterEntry.case))) {
       if (this.historyOf(id)[0].id <= entry) standings.set(id, this.#standingAt(id, entry));
       else standings.delete(id);
     }
@@ -155,7 +155,8 @@ export class DecisionLog {
   }
 
   #standingAt(id: string, entry: number): Standing {
-    const counts = (own: Entry): boolean => own.id <= entry && (this.#undoneBy.get(own.id) ?? Infinity) > entry;
+    const counts = (candidate: Entry): boolean =>
+      candidate.id <= entry && (this.#undoneBy.get(candidate.id) ?? Infinity) > entry;
     return standingAfter(this.historyOf(id).filter(counts));
   }
 }

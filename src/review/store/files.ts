@@ -40,7 +40,11 @@ export class StoredFiles {
       }
       const sha256 = hash.digest("hex");
       if ((await hashOf(draft)) !== sha256)
-        throw new NotSaved(`Not saved: the disk did not keep all of ${name}. Check its space, and try again.`);
+        throw new NotSaved(
+          "not-saved",
+          `Not saved: the disk did not keep all of ${name}. Check its space, and try again.`,
+          { file: name },
+        );
       await rename(draft, join(this.#folder, sha256));
       return { name, sha256 };
     } catch (error) {
@@ -53,10 +57,18 @@ export class StoredFiles {
   async checkedPath({ sha256, name }: Upload): Promise<string> {
     const path = join(this.#folder, sha256);
     const remedy = "Give offpath the original file again, or copy it there.";
-    if (!existsSync(path)) throw new NotFound(`${name} is not in the store as ${path}. ${remedy}`);
+    if (!existsSync(path))
+      throw new NotFound("stored-file-missing", `${name} is not in the store as ${path}. ${remedy}`, {
+        file: name,
+        path,
+      });
     const found = await hashOf(path).catch((error) => Promise.reject(fileError(path, error)));
     if (found === sha256) return path;
-    throw new InputError(`The store's copy of ${name}, ${path}, is cut short or damaged. ${remedy}`);
+    throw new InputError(
+      "stored-file-damaged",
+      `The store's copy of ${name}, ${path}, is cut short or damaged. ${remedy}`,
+      { file: name, path },
+    );
   }
 
   names(): string[] {

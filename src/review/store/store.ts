@@ -38,8 +38,10 @@ function refuseLostDatabase(folder: string): void {
   const size = existsSync(path) ? statSync(path).size : undefined;
   if (size || (size === undefined && !new StoredFiles(folder).names().length)) return;
   throw new InputError(
+    "store-database-lost",
     `${path} is ${size === 0 ? "empty" : "missing"}, so this review's answers cannot be read. Nothing was changed. ` +
       "Restore the file from a copy, or start a new review in another folder.",
+    { path },
   );
 }
 

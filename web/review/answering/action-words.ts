@@ -1,6 +1,6 @@
 import type { Entry } from "../../../src/review/schemas.ts";
 
-export const DEEDS: Record<Entry["action"], string> = {
+export const ACTION_WORDS: Record<Entry["action"], string> = {
   deviant: "marked deviant",
   normal: "marked normal",
   postpone: "postponed",
@@ -10,8 +10,8 @@ export const DEEDS: Record<Entry["action"], string> = {
   refer: "sent to review",
 };
 
-export function deedText({ case: id, action }: Pick<Entry, "case" | "action">): string {
-  return `${id} ${DEEDS[action]}`;
+export function actionText({ case: id, action }: Pick<Entry, "case" | "action">): string {
+  return `${id} ${ACTION_WORDS[action]}`;
 }
 
 export function whenText({ at }: Pick<Entry, "at">): string {

@@ -7,7 +7,7 @@ import { Badge, Card, Notice } from "../../common/parts.tsx";
 import { go, linkTo } from "../../common/route.ts";
 import { useKeys } from "../../common/use-keys.ts";
 import { useSession } from "../session.ts";
-import { DEEDS, whenText } from "./action-words.ts";
+import { ACTION_WORDS, whenText } from "./action-words.ts";
 
 function reportPath(id: string): string {
   return withQuery("/api/export/report.html", { case: id });
@@ -27,17 +27,17 @@ export function Badges({
 }
 
 export function CaseDetailPanel({
-  dossier,
+  detail,
   why,
   tools,
 }: {
-  dossier: CaseDetail;
+  detail: CaseDetail;
   why?: ReactNode;
   tools: ReactNode;
 }): ReactElement {
-  const { logged, similar, history, inLog, eventsSince } = dossier;
+  const { logged, similar, history, inLog, eventsSince } = detail;
   const [showsLog, setShowsLog] = useState(false);
-  const view = showsLog && logged ? logged : dossier.view;
+  const view = showsLog && logged ? logged : detail.view;
   const { cautions } = useSession().state;
   useKeys({ r: () => open(reportPath(view.case)), s: similar[0] && (() => go("case", { id: similar[0].case })) });
   const report = (
@@ -51,7 +51,7 @@ export function CaseDetailPanel({
       view={view}
       heading={
         <>
-          <Badges {...dossier} />
+          <Badges {...detail} />
           {why}
         </>
       }
@@ -124,7 +124,7 @@ function History({ history }: Pick<CaseDetail, "history">): ReactElement {
               <li key={id} className={undone ? "faint" : undefined}>
                 <span className="row">
                   <span>
-                    <b>{reviewer}</b>: {source === "import" ? `imported as ${action}` : DEEDS[action]}{" "}
+                    <b>{reviewer}</b>: {source === "import" ? `imported as ${action}` : ACTION_WORDS[action]}{" "}
                     {undone && "(undone)"}
                   </span>
                   <time className="push faint" dateTime={at}>

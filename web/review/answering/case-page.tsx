@@ -13,7 +13,7 @@ export function CasePage(): ReactElement {
   const { id } = useRoute().query;
   const answer = useAnswer<CaseDetail>(withQuery("/api/case", { case: id }));
   useKeys({ escape: () => history.back() });
-  const dossier = answer.stale ? undefined : answer.data;
+  const detail = answer.stale ? undefined : answer.data;
   const back = (
     <button type="button" onClick={() => history.back()}>
       Back <kbd>Esc</kbd>
@@ -22,13 +22,13 @@ export function CasePage(): ReactElement {
   return (
     <>
       <Page key={id}>
-        {dossier ? (
-          <CaseDetailPanel dossier={dossier} tools={back} />
+        {detail ? (
+          <CaseDetailPanel detail={detail} tools={back} />
         ) : (
           <Waiting answer={answer}>Opening the case</Waiting>
         )}
       </Page>
-      <AnswerBar dossier={dossier} />
+      <AnswerBar detail={detail} />
     </>
   );
 }

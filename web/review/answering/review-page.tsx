@@ -21,7 +21,7 @@ export function ReviewPage(): ReactElement {
   const [goal, setGoal] = useStored<Goal>(localStorage, "goal", "find");
   // The case on screen never changes by itself, or a key could answer one that the reviewer has not seen.
   const answer = useAnswer<Next>("/api/next", { body: { goal, holder: who.holder } });
-  const { why, source, edition = Infinity, dossier } = answer.data ?? {};
+  const { why, source, edition = Infinity, dossier: detail } = answer.data ?? {};
   useKeys({ g: () => setGoal(goal === "find" ? "learn" : "find") });
   const tools = (
     <>
@@ -31,7 +31,7 @@ export function ReviewPage(): ReactElement {
   );
   // With a model, the score and the reasons already say why an ordinary pick is here.
   const isSpecial = source === "random" || source === "alarm" || source === "referral";
-  const picked = (isSpecial || !dossier?.model) && <span className={isSpecial ? "badge" : "faint"}>{why}</span>;
+  const picked = (isSpecial || !detail?.model) && <span className={isSpecial ? "badge" : "faint"}>{why}</span>;
   return (
     <>
       {state.log?.parts.some(({ id }) => id > edition) && (
@@ -42,11 +42,11 @@ export function ReviewPage(): ReactElement {
           </button>
         </Notice>
       )}
-      <Page key={dossier?.view.case}>
+      <Page key={detail?.view.case}>
         {!answer.data || answer.error ? (
           <Waiting answer={answer}>Picking the first case</Waiting>
-        ) : dossier ? (
-          <CaseDetailPanel dossier={dossier} why={picked} tools={tools} />
+        ) : detail ? (
+          <CaseDetailPanel detail={detail} why={picked} tools={tools} />
         ) : (
           <Empty title="No case is left to review">
             <p>Every case has a label, is postponed, or is with another reviewer.</p>
@@ -64,7 +64,7 @@ export function ReviewPage(): ReactElement {
           </Empty>
         )}
       </Page>
-      <AnswerBar dossier={answer.error ? undefined : dossier} source={source} />
+      <AnswerBar detail={answer.error ? undefined : detail} source={source} />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { Notice, oneClick } from "../../common/parts.tsx";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useKeys } from "../../common/use-keys.ts";
 import { useSession } from "../session.ts";
-import { deedText, whenText } from "./action-words.ts";
+import { actionText, whenText } from "./action-words.ts";
 
 /** An entry that is older, or from another window, may no longer be on the reviewer's mind. */
 const SITTING_MS = 30 * 60_000;
@@ -29,11 +29,11 @@ export function UndoButton(): ReactElement {
   return (
     <>
       <button type="button" className="undo" disabled={!entry} onClick={oneClick(undo)}>
-        <span className="clipped">Undo{entry && `: ${deedText(entry)}`}</span> <kbd>U</kbd>
+        <span className="clipped">Undo{entry && `: ${actionText(entry)}`}</span> <kbd>U</kbd>
       </button>
       {isAsking && (
         <Notice kind="warning">
-          Your latest entry is from an earlier sitting: <b>{deedText(entry)}</b> on {whenText(entry)}.{" "}
+          Your latest entry is from an earlier sitting: <b>{actionText(entry)}</b> on {whenText(entry)}.{" "}
           <button type="button" onClick={oneClick(confirm)}>
             Take it back <kbd>Y</kbd>
           </button>{" "}

@@ -1,10 +1,10 @@
 import type { ReactElement } from "react";
 import { Notice } from "../../common/parts.tsx";
-import { deedText } from "./action-words.ts";
+import { actionText } from "./action-words.ts";
 import type { Action, Decisions } from "./use-decisions.ts";
 
-function actionText(action: Action): string {
-  return action.note?.trim() ? `${deedText(action)} (“${action.note.trim()}”)` : deedText(action);
+function textWithNote(action: Action): string {
+  return action.note?.trim() ? `${actionText(action)} (“${action.note.trim()}”)` : actionText(action);
 }
 
 /** What is wrong with the server, and which of the reviewer's actions it does not have. */
@@ -18,15 +18,15 @@ export function Unsaved({ decisions, serverError }: { decisions: Decisions; serv
           {trouble}{" "}
           {unsaved.length > 0 && (
             <>
-              <strong>Not saved yet: {unsaved.map(actionText).join("; ")}.</strong> This browser keeps it, and sends it
-              again.
+              <strong>Not saved yet: {unsaved.map(textWithNote).join("; ")}.</strong> This browser keeps it, and sends
+              it again.
             </>
           )}
         </Notice>
       )}
       {refused && (
         <Notice kind="error">
-          <strong>Not saved: {actionText(refused.action)}.</strong> {refused.reason}
+          <strong>Not saved: {textWithNote(refused.action)}.</strong> {refused.reason}
         </Notice>
       )}
     </>

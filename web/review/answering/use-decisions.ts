@@ -21,7 +21,7 @@ export interface Action extends Pick<Decision, "case" | "note" | "seen" | "sourc
 
 export interface Decisions {
   /** Says whether the decision was taken on. */
-  readonly decide: (dossier: CaseDetail, action: Decision["action"], note: string, source?: Next["source"]) => boolean;
+  readonly decide: (detail: CaseDetail, action: Decision["action"], note: string, source?: Next["source"]) => boolean;
   readonly undo: (entry: Entry) => void;
   /** Whether an action is under way, up to when its result has been on screen for a moment. */
   readonly busy: boolean;
@@ -58,11 +58,11 @@ async function show({ action, case: id }: Entry): Promise<void> {
   void askAgain("/api/state");
   if (action === "note") {
     // Asking for the next case could replace the one that the reviewer is still reading.
-    const dossier = await call<CaseDetail>(withQuery("/api/case", { case: id }), undefined, {
+    const detail = await call<CaseDetail>(withQuery("/api/case", { case: id }), undefined, {
       timeoutMs: PROMPT_MS,
     }).catch(() => {});
     amendAnswers<Next>("/api/next", (next) =>
-      dossier && next.dossier?.view.case === id ? { ...next, dossier } : next,
+      detail && next.dossier?.view.case === id ? { ...next, dossier: detail } : next,
     );
     await askAgain("/api/case", "/api/undoable");
     return;
@@ -110,8 +110,8 @@ export function useDecisions(store: string, who: Who): Decisions {
       .getMutationCache()
       .findAll(filters)
       .some(({ state }) => passes(state.variables as Action));
-  const send = (deed: Omit<Action, "key" | "store" | "holder">): void => {
-    const action = { ...deed, ...who, store, key: randomKey() };
+  const send = (request: Omit<Action, "key" | "store" | "holder">): void => {
+    const action = { ...request, ...who, store, key: randomKey() };
     mutate(action);
     setUnsaved(store, [...unsavedIn(store), action]);
   };

@@ -3,8 +3,9 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import type { ImportRecord, ImportRequest, Plan } from "../../../src/review/import/import-schemas.ts";
 import { call, Refused, randomKey } from "../../common/api.ts";
 import { Notice } from "../../common/parts.tsx";
+import { inPageTerms } from "../../common/terms.ts";
 import { useSession } from "../session.ts";
-import { Doing, Failure, inFieldTerms, useReading } from "./uploads.tsx";
+import { Doing, Failure, useReading } from "./uploads.tsx";
 
 export const IMPORTS = "/api/imports";
 
@@ -66,11 +67,13 @@ export function ImportPlan({ request, action, onDone, onCancel, children }: Impo
         {children}
       </div>
       {plan && <Changes changes={plan.changes} />}
-      {plan?.notices.map((text) => (
-        <p key={text} className="faint">
-          {inFieldTerms(text)}
-        </p>
-      ))}
+      {plan?.codedNotices
+        .map((notice) => inPageTerms(notice))
+        .map((text) => (
+          <p key={text} className="faint">
+            {text}
+          </p>
+        ))}
       {plan?.warnings.map((text) => (
         <Notice key={text} kind="warning">
           {text}

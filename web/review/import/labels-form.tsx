@@ -2,6 +2,7 @@ import { type ReactElement, useState } from "react";
 import { thousands } from "../../../src/core/words.ts";
 import type { ImportRequest } from "../../../src/review/import/import-schemas.ts";
 import { Card } from "../../common/parts.tsx";
+import { FIELD_LABELS } from "../../common/terms.ts";
 import { useSession } from "../session.ts";
 import { ImportPlan } from "./import-plan.tsx";
 import { CHARSETS, Choice, DropZone, Uploading, useUpload } from "./uploads.tsx";
@@ -42,13 +43,13 @@ export function LabelsForm(): ReactElement {
       {labels && (
         <div className="fields">
           <Choice
-            label="Charset"
+            label={FIELD_LABELS.charset}
             options={CHARSETS}
             value={labels.charset}
             onChange={(charset) => setRequest({ labels: { ...labels, charset } })}
           />
           <label>
-            <span className="faint">Labels sheet</span>
+            <span className="faint">{FIELD_LABELS.labelsSheet}</span>
             <input
               placeholder="automatic"
               value={labels.sheet ?? ""}

@@ -1,11 +1,12 @@
 import { type ReactElement, useState } from "react";
 import type { LogFile, LogImport, Preview, ReadChoices } from "../../../src/review/import/import-schemas.ts";
 import { Card, Notice, Switch, Waiting } from "../../common/parts.tsx";
+import { FIELD_LABELS, inPageTerms } from "../../common/terms.ts";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useSession } from "../session.ts";
 import { ImportPlan } from "./import-plan.tsx";
 import { LogPreview } from "./log-preview.tsx";
-import { CHARSETS, Choice, Doing, inFieldTerms } from "./uploads.tsx";
+import { CHARSETS, Choice, Doing } from "./uploads.tsx";
 
 const MODES = [
   ["extend", "Add"],
@@ -35,15 +36,15 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
       </Card>
     );
 
-  const { columns, sheets, problem, reading } = answer.data;
+  const { columns, sheets, codedProblem, reading } = answer.data;
   const field = (
     name: Exclude<keyof ReadChoices, "ignore" | "keep" | "knownFrom" | "closedBy">,
-    label: string,
     options: readonly string[],
     found?: string,
   ): ReactElement => (
     <Choice
-      {...{ label, options, found }}
+      {...{ options, found }}
+      label={FIELD_LABELS[name]}
       value={choices[name]}
       onChange={(value) => setChoices({ ...choices, [name]: value })}
     />
@@ -54,35 +55,37 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
   return (
     <Card title={file.name} aside="check how it was understood">
       <div className="fields">
-        {field("caseColumn", "Case column", columns, reading?.caseColumn)}
-        {field("activityColumn", "Activity column", columns, reading?.activityColumn)}
-        {field("timeColumn", "Time column", columns, reading?.timeColumn)}
-        {field("dateFormat", "Date format", ["day-first", "month-first", "year-first"], reading?.dateOrder)}
-        {field("timeZone", "Time zone", Intl.supportedValuesOf("timeZone"), "as written")}
-        {field("decimalMark", "Decimal mark", [".", ","])}
-        {field("charset", "Charset", CHARSETS)}
-        {field("labelColumn", "Label column", columns, "none")}
-        {(sheets.length > 1 || choices.sheet) && field("sheet", "Sheet", sheets)}
+        {field("caseColumn", columns, reading?.caseColumn)}
+        {field("activityColumn", columns, reading?.activityColumn)}
+        {field("timeColumn", columns, reading?.timeColumn)}
+        {field("dateFormat", ["day-first", "month-first", "year-first"], reading?.dateOrder)}
+        {field("timeZone", Intl.supportedValuesOf("timeZone"), "as written")}
+        {field("decimalMark", [".", ","])}
+        {field("charset", CHARSETS)}
+        {field("labelColumn", columns, "none")}
+        {(sheets.length > 1 || choices.sheet) && field("sheet", sheets)}
         <Choice
-          label="Ignore"
+          label={FIELD_LABELS.ignore}
           options={columns.filter((name) => !choices.ignore?.includes(name))}
           found={choices.ignore?.join(", ") || "no column"}
           onChange={(name) => name && setChoices({ ...choices, ignore: [...(choices.ignore ?? []), name] })}
         />
       </div>
-      {[answer.error, problem].map(
+      {[answer.error, codedProblem && inPageTerms(codedProblem)].map(
         (text) =>
           text && (
             <Notice key={text} kind="error">
-              {inFieldTerms(text)}
+              {text}
             </Notice>
           ),
       )}
-      {reading?.notices.map((notice) => (
-        <Notice key={notice} kind="warning">
-          {inFieldTerms(notice)}
-        </Notice>
-      ))}
+      {reading?.codedNotices
+        .map((notice) => inPageTerms(notice))
+        .map((notice) => (
+          <Notice key={notice} kind="warning">
+            {notice}
+          </Notice>
+        ))}
       {reading && (
         <LogPreview
           reading={reading}

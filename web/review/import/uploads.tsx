@@ -7,10 +7,6 @@ import { useSession } from "../session.ts";
 
 export const CHARSETS = ["utf-8", "windows-1252", "windows-1250", "windows-1251", "utf-16le", "shift_jis", "gbk"];
 
-/** The options of the command that the forms have a field for, under the same name. */
-const FIELDS =
-  /--((?:case|activity|time|label)-column|date-format|time-zone|decimal-mark|charset|sheet|labels-sheet|ignore)\b/g;
-
 export function gigabytes(bytes: number): string {
   return `${bytes / 2 ** 30} GB`;
 }
@@ -43,13 +39,8 @@ export function useReading<Result>(path: string, body: object): UseQueryResult<R
   });
 }
 
-/** The server words its remedies as options of the command, which here are fields. */
-export function inFieldTerms(message: string): string {
-  return message.replace(FIELDS, (_, name) => `“${name[0].toUpperCase()}${name.slice(1).replaceAll("-", " ")}”`);
-}
-
 export function Failure({ error }: { error: Error | null }): ReactNode {
-  return error && <Notice kind="error">{inFieldTerms(error.message)}</Notice>;
+  return error && <Notice kind="error">{error.message}</Notice>;
 }
 
 interface ChoiceProps {

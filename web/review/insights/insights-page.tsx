@@ -3,6 +3,7 @@ import { counted, percent, thousands } from "../../../src/core/words.ts";
 import type { Insights } from "../../../src/review/schemas.ts";
 import { ReasonText } from "../../case/reasons.tsx";
 import { Bar, Card, Figure, Notice, Page, Waiting } from "../../common/parts.tsx";
+import { inPageTerms, ON_THE_DATA_PAGE } from "../../common/terms.ts";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useSession } from "../session.ts";
 import { FindsChart, QualityChart } from "./charts.tsx";
@@ -20,7 +21,7 @@ export function InsightsPage(): ReactElement {
 
 function Findings({ insights }: { insights: Insights }): ReactElement {
   const { counts, cautions } = useSession().state;
-  const { left, slice, advice, rounds, report, explained, map } = insights;
+  const { left, slice, advice, rounds, codedReport, explained, map } = insights;
   return (
     <div className="stack">
       <h1 className="unseen">Insights</h1>
@@ -59,7 +60,7 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
           ) : (
             <p className="empty">A model takes three cases labelled deviant.</p>
           )}
-          <p className="faint">{report.join(" ")}</p>
+          <p className="faint">{codedReport.map((sentence) => inPageTerms(sentence, ON_THE_DATA_PAGE)).join(" ")}</p>
         </Card>
         <GlobalReasons
           title="What raises scores"
