@@ -20,7 +20,19 @@ export async function labelsIn(
 ): Promise<CaseLabel[] | undefined> {
   if (labels === STANDARD_INPUT && log === STANDARD_INPUT)
     throw new InputError("standard-input-twice", "Only one of the log and the labels can come from standard input.");
-  return labels === undefined ? undefined : readLabels(labels, { charset: labelsCharset, sheet: labelsSheet });
+  if (labels === undefined) return undefined;
+  return readLabels(labels, { charset: labelsCharset, sheet: labelsSheet }).catch(withFlagsOfLabels);
+}
+
+/** On the command line, the plain names of these options belong to the log. */
+const FOR_LABELS: Record<string, string | undefined> = { sheet: "labelsSheet", charset: "labelsCharset" };
+
+function withFlagsOfLabels(error: unknown): never {
+  if (!(error instanceof InputError)) throw error;
+  const wording = error.wording.map((part) =>
+    typeof part === "string" ? part : { ...part, option: FOR_LABELS[part.option] ?? part.option },
+  );
+  throw new InputError(error.code, wording, error.fields);
 }
 
 export async function warmUpFor(path: string, { threads, learner, prefixes }: TrainingFlags): Promise<void> {

@@ -24,10 +24,6 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-export function errorAt(file: string, line: number, problem: string): InputError {
-  return new InputError(`${file}, line ${line}: ${problem}`);
-}
-
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: "no such file or folder. Check the path.",
   ENOTDIR: "a part of this path is not a folder. Check the path.",

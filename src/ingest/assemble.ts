@@ -33,7 +33,9 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
   const events = caseOfEvent.length;
   if (events * eventColumns.length > LIMITS.cells)
     throw new InputError(
-      `${settings.file} has over 2 billion cells, counting each event in each column. Leave out columns with --ignore.`,
+      "too-many-cells",
+      said`${settings.file} has over 2 billion cells, counting each event in each column. Leave out columns with ${option("ignore")}.`,
+      { file: settings.file, limit: LIMITS.cells },
     );
   const time = parts.time ?? new Float64Array(events).fill(Number.NaN);
   if (!parts.time && events)
@@ -56,7 +58,7 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     ),
   ];
   // A typed number has no mark, and comes with a dot. A column of text can still prove a comma.
-  const isTyped = layout.format === "xlsx" || layout.format === "parquet";
+  const isTyped = !["csv", "xes", "objects"].includes(layout.format);
   const decimalMark = isTyped ? "." : (choices.decimalMark ?? (layout.format === "xes" ? "." : undefined));
   const hints = {
     decimalMark,

@@ -1,6 +1,7 @@
 import { totalmem } from "node:os";
 import { getHeapStatistics } from "node:v8";
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 
 /** All lie well above real logs. docs/formats.md states them. */
 export const LIMITS = {
@@ -30,11 +31,13 @@ const YOUNG_BYTES = 48 * 2 ** 20;
 /** Stops a reading with a message, shortly before Node would crash or the machine would run out of memory. */
 export function checkMemory(file: string): void {
   const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  const remedy = "Leave out columns with --ignore, above all those of ids and free text";
+  const remedy = said`Leave out columns with ${option("ignore")}, above all those of ids and free text`;
   if (used > 0.75 * limit - YOUNG_BYTES)
     throw new InputError(
-      `${file} holds more text than fits in memory. ${remedy}, or raise Node's --max-old-space-size.`,
+      "heap-full",
+      said`${file} holds more text than fits in memory. ${remedy}, or raise Node's max-old-space-size.`,
+      { file },
     );
   if (process.memoryUsage.rss() > 0.7 * Math.min(totalmem(), process.constrainedMemory() || Infinity))
-    throw new InputError(`${file} is too large for this machine's memory. ${remedy}.`);
+    throw new InputError("memory-full", said`${file} is too large for this machine's memory. ${remedy}.`, { file });
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.ts";
 import { withoutFormulaGuard } from "../core/files/csv-cell.ts";
-import { type Message, message } from "../core/messages.ts";
+import { type Message, message, option, said } from "../core/messages.ts";
 import { counted, folded, listed, quoted, wordsOf } from "../core/words.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { casePlaces, codesInCase, type EventLog } from "../log/log.ts";
@@ -95,16 +95,23 @@ export function idShapeTest({ caseIds }: EventLog): (text: string) => boolean {
 /** Checks labels from a program, and spells out the bare ids. */
 export function caseLabels(labels: LabelList): CaseLabel[] {
   if (typeof labels === "string")
-    throw new InputError("labels must be a list. To read a file, give it await readLabels(path).");
+    throw new InputError("labels-not-a-list", "labels must be a list. To read a file, give it await readLabels(path).");
   const entries = Array.from(labels);
   // Read as ids, these would make the cases 0 and 1 deviant.
   if (entries.length > 2 && entries.every((entry) => typeof entry !== "object" && /^([01]|true|false)$/.test(entry)))
-    throw new InputError("A list of 0 and 1 does not say which case each is for. Give each as { case, label }.");
+    throw new InputError(
+      "labels-without-cases",
+      "A list of 0 and 1 does not say which case each is for. Give each as { case, label }.",
+    );
   return entries.map((entry): CaseLabel => {
     if (typeof entry !== "object") return { case: String(entry), label: "deviant" };
     const label = entry?.label === undefined ? undefined : labelFrom(entry.label);
     if (label && entry.case !== undefined) return { ...entry, case: String(entry.case), label };
-    throw new InputError(`${quoted(JSON.stringify(entry))} is not an id or a { case, label }. ${LABEL_REMEDY}`);
+    throw new InputError(
+      "not-a-label",
+      `${quoted(JSON.stringify(entry))} is not an id or a { case, label }. ${LABEL_REMEDY}`,
+      { value: JSON.stringify(entry) },
+    );
   });
 }
 
@@ -157,7 +164,11 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const problem = `${log.name} has no case for ${counted(ids.length, "labelled id")}: ${listed(ids)}.`;
   const remedy = zerosHint(ids, log) ?? `Its ids look like ${quoted(log.caseIds[0] ?? "")}.`;
   if (!matched)
-    throw new InputError(`${problem} ${remedy} Check the labels, and which column of the log holds the case.`);
+    throw new InputError(
+      "no-label-matches",
+      `${problem} ${remedy} Check the labels, and which column of the log holds the case.`,
+      { file: log.name, ids: ids.slice(0, 20), count: ids.length },
+    );
   return {
     status,
     decidedEvent,
@@ -169,13 +180,17 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
 
 /** Reads labels from an attribute of the log. */
 export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
-  const attribute = chosenAttribute(log, wanted, "--label-column");
+  const attribute = chosenAttribute(log, wanted, "labelColumn");
   const { name, texts } = attribute;
   const labels = texts.map((text) => {
     const label = parseLabel(text, name);
     if (label) return label;
-    const remedy = `Make labels with: offpath label LOG --deviant-if '${quoted(name)} = VALUE'`;
-    throw new InputError(`${log.name}: ${quoted(text)} in ${quoted(name)} is not deviant or normal. ${remedy}`);
+    const remedy = said`Make labels by a rule first, such as ${option("deviantIf", `'${name}' = VALUE`)}.`;
+    throw new InputError(
+      "not-a-label",
+      said`${log.name}: ${quoted(text)} in ${quoted(name)} is not deviant or normal. ${remedy}`,
+      { file: log.name, column: name, value: text },
+    );
   });
   const status = new Int8Array(log.caseIds.length).fill(Status.unlabelled);
   for (const [caseIndex, id] of log.caseIds.entries()) {
@@ -195,7 +210,11 @@ export function labelsInColumn(log: EventLog, wanted: string): LogLabels {
 
 function record(status: Int8Array, caseIndex: number, label: Label, id: string): void {
   if (status[caseIndex] !== Status.unlabelled && status[caseIndex] !== Status[label]) {
-    throw new InputError(`Case ${quoted(id)} is labelled both deviant and normal. Keep one of the two.`);
+    throw new InputError(
+      "conflicting-labels",
+      `Case ${quoted(id)} is labelled both deviant and normal. Keep one of the two.`,
+      { case: id },
+    );
   }
   status[caseIndex] = Status[label];
 }

@@ -42,7 +42,9 @@ export function pastedIds(log: EventLog, text: string): PastedIds {
   const refused = word ?? heading;
   if (refused)
     throw new InputError(
+      "pasted-label-table",
       `${quoted(refused)} looks like part of a table of labels. Paste only the ids of deviants, or drop the table as a file.`,
+      { value: refused },
     );
   const isTable =
     lines.length > 1 &&
@@ -61,7 +63,9 @@ export function pastedIds(log: EventLog, text: string): PastedIds {
   const ids = pieces.filter((piece) => places.has(piece));
   if (!ids.length)
     throw new InputError(
+      "no-pasted-ids",
       `The text holds no id of a case. ${strays.length ? `${doubts[0]} ` : ""}Ids look like ${quoted(log.caseIds[0])}.`,
+      { strays: strays.slice(0, 20) },
     );
   return { ids, doubts };
 }

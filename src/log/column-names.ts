@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import { folded, listed, quoted } from "../core/words.ts";
 import { type Attribute, bareName, type EventLog, findName } from "./log.ts";
 
@@ -28,16 +29,20 @@ export function columnsNamedFor(role: Role, names: readonly string[]): number[] 
     .filter((column) => column >= 0);
 }
 
-/** The place of a column that the user named with `flag`. */
-export function chosenColumn(file: string, names: readonly string[], wanted: string, flag: string): number {
+/** The place of a column that the user named in an option. */
+export function chosenColumn(file: string, names: readonly string[], wanted: string, optionName: string): number {
   const column = findName(names, wanted);
   if (column >= 0) return column;
-  throw new InputError(`${file} has no column ${quoted(wanted)}. Give ${flag} one of ${listed(names, 30)}.`);
+  throw new InputError(
+    "unknown-column",
+    said`${file} has no column ${quoted(wanted)}. Give ${option(optionName)} one of ${listed(names, 30)}.`,
+    { file, column: wanted, option: optionName, columns: names },
+  );
 }
 
-export function chosenAttribute(log: EventLog, wanted: string, flag: string): Attribute {
+export function chosenAttribute(log: EventLog, wanted: string, optionName: string): Attribute {
   const names = log.attributes.map(({ name }) => name);
-  return log.attributes[chosenColumn(log.name, names, wanted, flag)];
+  return log.attributes[chosenColumn(log.name, names, wanted, optionName)];
 }
 
 const MOST_GLOB_LENGTH = 500;
@@ -46,7 +51,11 @@ const MOST_GLOB_LENGTH = 500;
 export function matcherOf(globs: readonly string[]): (name: string) => boolean {
   const endless = globs.find((glob) => glob.length > MOST_GLOB_LENGTH && glob.includes("*"));
   if (endless)
-    throw new InputError(`The pattern ${quoted(endless)} is over ${MOST_GLOB_LENGTH} characters long. Shorten it.`);
+    throw new InputError(
+      "pattern-too-long",
+      `The pattern ${quoted(endless)} is over ${MOST_GLOB_LENGTH} characters long. Shorten it.`,
+      { limit: MOST_GLOB_LENGTH },
+    );
   const patterns = globs.map((glob) => glob.toLowerCase());
   return (name) =>
     [name, bareName(name)].some((text) => patterns.some((pattern) => matches(pattern, text.toLowerCase())));

@@ -19,7 +19,10 @@ export function subsetOf(log: EventLog, cases: Int32Array, lengths: Int32Array, 
     offsets: log.offsets && gathered(log.offsets, events),
     began: log.began && gathered(log.began, events),
     phase: log.phase && gathered(log.phase, events),
-    attributes: log.attributes.map((own) => ({ ...own, codes: gathered(own.codes, own.perCase ? cases : events) })),
+    attributes: log.attributes.map((attribute) => ({
+      ...attribute,
+      codes: gathered(attribute.codes, attribute.perCase ? cases : events),
+    })),
   };
 }
 

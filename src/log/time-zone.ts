@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import { quoted } from "../core/words.ts";
 import { DAY } from "./time-units.ts";
 
@@ -41,7 +42,11 @@ function offsetsIn(timeZone: string): (instant: number) => number {
     const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
     return (instant) => offsetIn(format.format(instant));
   } catch {
-    throw new InputError(`${quoted(timeZone)} is not a time zone. Give --time-zone a name such as Europe/Amsterdam.`);
+    throw new InputError(
+      "unknown-time-zone",
+      said`${quoted(timeZone)} is not a time zone. Give ${option("timeZone")} a name such as Europe/Amsterdam.`,
+      { timeZone },
+    );
   }
 }
 

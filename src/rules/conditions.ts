@@ -77,7 +77,11 @@ function comparedWith(attribute: Attribute, operator: "<" | "<=" | ">" | ">=", v
   const limit = numberIn(attribute, value);
   const numbers = numbersOf(attribute);
   if (numbers.length > 1 && numbers.every(Number.isNaN)) {
-    throw new InputError(`${quoted(attribute.name)} holds no numbers to compare with ${operator}. Use = or !=.`);
+    throw new InputError(
+      "column-without-numbers",
+      `${quoted(attribute.name)} holds no numbers to compare with ${operator}. Use = or !=.`,
+      { column: attribute.name, operator },
+    );
   }
   const side = operator.startsWith(">") ? 1 : -1;
   return Array.from(numbers, (number) => side * (number - limit) > 0 || (number === limit && operator.endsWith("=")));
@@ -86,5 +90,9 @@ function comparedWith(attribute: Attribute, operator: "<" | "<=" | ">" | ">=", v
 function numberIn(attribute: Attribute, value: string): number {
   const number = value.includes(",") ? Number.NaN : parseNumber(value, ".");
   if (!Number.isNaN(number)) return number;
-  throw new InputError(`Compare ${quoted(attribute.name)} with a number such as 1250.5, not with ${quoted(value)}.`);
+  throw new InputError(
+    "not-a-number",
+    `Compare ${quoted(attribute.name)} with a number such as 1250.5, not with ${quoted(value)}.`,
+    { column: attribute.name, value },
+  );
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.ts";
-import { type Message, type NoticeListener, withNotices, worded } from "../core/messages.ts";
+import { type Message, type NoticeListener, option, said, withNotices, worded } from "../core/messages.ts";
 import type { CaseLabel } from "../labels/labels.ts";
 import { absentActivities } from "../log/activity-names.ts";
 import { completenessOf } from "../log/completeness/completeness.ts";
@@ -54,5 +54,8 @@ function deviance(
 ): Rule {
   if (deviantIf !== undefined && deviantUnless === undefined) return parseRule(deviantIf, log, onNotice);
   if (deviantUnless !== undefined && deviantIf === undefined) return not(parseRule(deviantUnless, log, onNotice));
-  throw new InputError("Give one rule, with either --deviant-if or --deviant-unless.");
+  throw new InputError(
+    "one-rule-needed",
+    said`Give one rule, with either ${option("deviantIf")} or ${option("deviantUnless")}.`,
+  );
 }

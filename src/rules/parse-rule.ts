@@ -14,7 +14,10 @@ const MOST_LENGTH = 4000;
 
 /** Reads a rule, and ties its activities and attributes to those of `log`. */
 export function parseRule(text: string, log: EventLog, onNotice: (notice: Message) => void): Rule {
-  if (text.length > MOST_LENGTH) throw new InputError(`The rule is over ${MOST_LENGTH} characters long. Shorten it.`);
+  if (text.length > MOST_LENGTH)
+    throw new InputError("rule-too-long", `The rule is over ${MOST_LENGTH} characters long. Shorten it.`, {
+      limit: MOST_LENGTH,
+    });
   return new RuleParser(text, log, onNotice).whole();
 }
 
@@ -67,7 +70,9 @@ class RuleParser {
         name,
         TEMPLATES.map((candidate) => candidate.name),
       );
-      throw new InputError(`${quoted(name)} is not a Declare template. ${near}`);
+      throw new InputError("unknown-template", `${quoted(name)} is not a Declare template. ${near}`, {
+        template: name,
+      });
     }
     return this.#condition();
   }
@@ -79,14 +84,19 @@ class RuleParser {
     const count = countInName || (template.counted ? this.#take(/^,\s*(\d+)/)?.[1] : undefined);
     if (count && !(template.counted && Number(count) >= 1)) {
       throw new InputError(
+        "wrong-template-count",
         `${template.name} cannot count ${count}. Only Existence, Absence and Exactly count, from 1.`,
+        { template: template.name, count: Number(count) },
       );
     }
     this.#need(closer === "]" ? /^\]/ : /^\)/, `"${closer}" (put quotes around a name with a comma)`);
     // Declare files end each constraint with bars around its conditions, which are empty here.
     this.#take(/^(\|\s*)+/);
     const timed = this.#take(/^within\b/i);
-    if (timed && !template.timed) throw new InputError(`${template.name} takes no time limit. Remove "within".`);
+    if (timed && !template.timed)
+      throw new InputError("untimed-template", `${template.name} takes no time limit. Remove "within".`, {
+        template: template.name,
+      });
     return template.rule({ a, b, count: Number(count ?? 1), within: timed ? this.#duration() : Infinity });
   }
 
@@ -101,7 +111,10 @@ class RuleParser {
     const attribute = findAttribute(this.#log, name);
     if (!attribute) {
       const near = nearestInWords(name, [...this.#log.attributes.map((known) => known.name), "duration", "length"]);
-      throw new InputError(`${this.#log.name} has no attribute ${quoted(name)}. ${near}`);
+      throw new InputError("unknown-column", `${this.#log.name} has no attribute ${quoted(name)}. ${near}`, {
+        file: this.#log.name,
+        column: name,
+      });
     }
     const values =
       written === "in"
@@ -132,7 +145,10 @@ class RuleParser {
   #duration(): number {
     const span = spanOf(/^[\d.]+\s*[a-z]+/i.exec(this.#rest)?.[0] ?? "");
     if (Number.isNaN(span)) throw this.#expected("a time in seconds, minutes, hours, days or weeks, such as 30 days");
-    if (!this.#log.layout.timeColumn) throw new InputError(`${this.#log.name} has no times for the rule to measure.`);
+    if (!this.#log.layout.timeColumn)
+      throw new InputError("rule-needs-times", `${this.#log.name} has no times for the rule to measure.`, {
+        file: this.#log.name,
+      });
     this.#take(/^[\d.]+\s*[a-z]+/i);
     return span;
   }
@@ -157,6 +173,10 @@ class RuleParser {
 
   #expected(what: string): InputError {
     const place = this.#rest ? `at ${quoted(this.#rest)}` : "at its end";
-    return new InputError(`The rule needs ${what} ${place}. An example: Response[Order, Pay] within 30 days`);
+    return new InputError(
+      "rule-syntax",
+      `The rule needs ${what} ${place}. An example: Response[Order, Pay] within 30 days`,
+      { expected: what, rest: this.#rest },
+    );
   }
 }

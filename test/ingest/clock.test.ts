@@ -20,7 +20,7 @@ import { freshStore, reviewing } from "../support/reviews.ts";
 import { client } from "../support/servers.ts";
 import { parquetOf } from "../support/typed-tables.ts";
 
-const fixture = (name) => fileURLToPath(new URL(`fixtures/version-1-offsets${name}`, import.meta.url));
+const fixture = (name) => fileURLToPath(new URL(`../fixtures/version-1-offsets${name}`, import.meta.url));
 const eventsAt = (...times) => times.map((time, at) => ({ case: "1", activity: `A${at}`, time }));
 const wallsOf = (log) => Array.from(log.time, (_, at) => new Date(wallTimeOf(log, at)).toJSON()?.slice(0, 16));
 const scoresOf = (rows) =>
@@ -80,7 +80,9 @@ test("a Parquet timestamp is on the clock of the zone that Arrow's schema gives 
     ["1", "B", new Date("2024-03-31T23:30Z")],
   ];
   const read = (schema) => readLog(file(parquetOf(rows, { kvMetadata: [{ key: "ARROW:schema", value: schema }] })));
-  expect(wallsOf(await read(value))).toEqual(["2024-03-31T00:30", "2024-04-01T01:30"]);
+  const zoned = await read(value);
+  expect([...zoned.time]).toEqual([rows[1][2].getTime(), rows[2][2].getTime()]);
+  expect(wallsOf(zoned)).toEqual(["2024-03-31T00:30", "2024-04-01T01:30"]);
   expect(wallsOf(await read(value.slice(0, 60)))).toEqual(["2024-03-30T23:30", "2024-03-31T23:30"]);
 });
 

@@ -49,7 +49,7 @@ test.each([
 
 test("another encoding is asked for, and read when named", async () => {
   const bytes = Buffer.from(CLEAN, "latin1");
-  await expect(read(bytes)).rejects.toThrow(/not valid UTF-8.*--charset/);
+  await expect(read(bytes)).rejects.toThrow(/not valid UTF-8.*`charset`/);
   expect(eventsOf(await read(bytes, { charset: "windows-1252" }))).toEqual(EVENTS);
 });
 
@@ -69,7 +69,7 @@ test.each([
 });
 
 test("a time of day that could be something else is asked about", () =>
-  expect(read("case,activity,date,time\n1,A,2024-03-13,1248")).rejects.toThrow(/"1248" in "time".*--ignore "time"/));
+  expect(read("case,activity,date,time\n1,A,2024-03-13,1248")).rejects.toThrow(/"1248" in "time".*`ignore: "time"`/));
 
 test("the case column of an XES model is not mistaken for the activity's", async () => {
   const { layout } = await read("case:concept:name,concept:name\n1,A");
@@ -111,13 +111,13 @@ describe("columns", () => {
   test("are found by their contents when the names say nothing, with a notice", async () => {
     const { layout, notices } = await read(unnamed);
     expect(layout).toMatchObject({ caseColumn: "Auftrag", activityColumn: "Was", timeColumn: "Wann" });
-    expect(notices.join()).toMatch(/Took "Auftrag" as the case column.*--case-column/);
+    expect(notices.join()).toMatch(/Took "Auftrag" as the case column.*`caseColumn`/);
   });
 
   test("follow the user, in any letter case", async () => {
     const log = await read(unnamed, { caseColumn: "farbe", activityColumn: "WAS", ignore: ["auf*"] });
     expect([log.caseIds, log.attributes, log.layout.ignored]).toEqual([["red", "blue"], [], ["Auftrag"]]);
-    await expect(read(unnamed, { caseColumn: "nope" })).rejects.toThrow(/no column "nope".*--case-column.*"Wann"/);
+    await expect(read(unnamed, { caseColumn: "nope" })).rejects.toThrow(/no column "nope".*`caseColumn`.*"Wann"/);
   });
 
   test("with start and end give the end as the time", async () => {
@@ -161,7 +161,7 @@ describe("columns", () => {
     const log = await read(`case,activity,cost\n${costs.map((cost) => `1,A,${cost}`).join("\n")}`);
     expect(log.notices.join()).toMatch(/"cost" is read as numbers.*"about 3"/);
     const doubtful = "case;activity;cost\n1;A;1.250";
-    expect((await read(doubtful)).notices.join()).toMatch(/"1.250" in "cost" is read as 1250.*--decimal-mark/);
+    expect((await read(doubtful)).notices.join()).toMatch(/"1.250" in "cost" is read as 1250.*`decimalMark/);
     expect(eventsOf(await read(doubtful, { decimalMark: "." }))[0].cost).toBe(1.25);
   });
 });
@@ -189,7 +189,7 @@ test.each([
   [`${CLEAN}8,Pay,2024-03-15,1,200`, /line 5.*5 of 4 columns. Put quotes/],
   [`${CLEAN}8,"Pay,2024-03-15,1\n9,Pay,2024-03-15,1`, /line 5: a quoted value is not closed/],
   [[FIRST, SECOND].join("\n"), /no header row/],
-  ["case,time,resource\n1,2024-01-01,ann\n1,2024-01-02,bob", /no activity column.*--activity-column/],
+  ["case,time,resource\n1,2024-01-01,ann\n1,2024-01-02,bob", /no activity column.*`activityColumn`/],
   ["<!DOCTYPE html>\n<html><body>Sign in", /web page/],
   ['{"events": []}', /is JSON/],
   ["PK\x03\x04rest", /workbook or zip archive is damaged/],
@@ -243,4 +243,14 @@ test("texts get the same code only if they are the same, however short and in wh
 test("a formula that failed leaves a column of numbers one of numbers", async () => {
   const log = await readLog(file("case,activity,amount\n1,A,1.5\n1,B,#DIV/0!\n2,A,#VALUE!\n"));
   expect(log.attributes[0].type).toBe("number");
+});
+
+test("case ids that a spreadsheet has rounded get a notice", async () => {
+  const { codedNotices } = await read("case,activity,time\n4.50012E+11,A,2024-01-01");
+  expect(codedNotices).toMatchObject([{ code: "rounded-ids", fields: { id: "4.50012E+11" } }]);
+});
+
+test("the start times may tell day from month for the end times", async () => {
+  const log = await read("case,activity,start,end\n1,A,01/31/2024,02/01/2024");
+  expect([...log.time]).toEqual([Date.UTC(2024, 1, 1)]);
 });

@@ -53,8 +53,8 @@ async function holdsFor(inputs, use, numRuns = RUNS) {
   return endings;
 }
 
-function expectProbabilities(own, trained) {
-  for (const row of score(own, { model: trained, everyPrefix: true })) {
+function expectProbabilities(readBack, trained) {
+  for (const row of score(readBack, { model: trained, everyPrefix: true })) {
     if (!(row.score >= 0 && row.score <= 1)) throw new Error(`The score of ${row.case} is ${row.score}.`);
   }
 }
@@ -64,8 +64,10 @@ const attribute = ([key, value]) =>
     ? `<date key="time:timestamp" value="${value.toISOString()}"/>`
     : `<${typeof value === "number" ? "float" : "string"} key="${key === "activity" ? "concept:name" : key}" value="${value}"/>`;
 const traceOf = (id) => {
-  const own = events.filter((event) => event.case === id);
-  const inside = own.map(({ case: _, ...event }) => `<event>${Object.entries(event).map(attribute).join("")}</event>`);
+  const caseEvents = events.filter((event) => event.case === id);
+  const inside = caseEvents.map(
+    ({ case: _, ...event }) => `<event>${Object.entries(event).map(attribute).join("")}</event>`,
+  );
   return `<trace><string key="concept:name" value="${id}"/>${inside.join("\n")}</trace>`;
 };
 const table = [Object.keys(events[0]), ...events.map(Object.values)];
@@ -79,9 +81,9 @@ test.each([
   ["Excel", workbookOf({ table }), RUNS / 10],
 ])("a damaged %s log is read, trained on and scored, or refused", async (_, content, runs) => {
   const use = async (bytes) => {
-    const own = await readLog(file(bytes, "damaged"));
-    JSON.stringify(inspect(own));
-    expectProbabilities(own, await train(own, { labels: deviants, learner: "linear", prefixes: 3 }));
+    const readBack = await readLog(file(bytes, "damaged"));
+    JSON.stringify(inspect(readBack));
+    expectProbabilities(readBack, await train(readBack, { labels: deviants, learner: "linear", prefixes: 3 }));
   };
   await use(await content);
   await holdsFor(damaged(await content), use, runs);

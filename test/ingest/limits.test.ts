@@ -33,10 +33,15 @@ async function workbookWith(rows) {
   return zipSync(parts, { level: 0 });
 }
 
-/** A small workbook with one cell in Excel's very last row and column. */
-function workbookWithFarCell() {
-  const cell = (row, column) => `<row r="${row}"><c r="${column}${row}"><v>1</v></c></row>`;
-  return workbookWith(`${cell(1, "A")}${cell(1048576, "XFD")}`);
+/** A small workbook with cells in Excel's very last column. */
+function workbookWithFarCells(rows) {
+  return workbookWith(rows.map((row) => `<row r="${row}"><c r="XFD${row}"><v>1</v></c></row>`).join(""));
+}
+
+/** A small workbook in which every cell stands for the same long text. */
+async function workbookRepeating(rows, columns) {
+  const parts = unzipSync(await workbookWith(`<row>${'<c t="s"><v>0</v></c>'.repeat(columns)}</row>`.repeat(rows)));
+  return zipSync({ ...parts, "xl/sharedStrings.xml": strToU8(`<sst><si><t>${"x".repeat(9e5)}</t></si></sst>`) });
 }
 
 /** A Parquet file of one row, whose footer claims `groups` row groups of `rows` rows each. */
@@ -70,7 +75,13 @@ test.each([
   ["a huge row group", () => parquetClaiming(1e8), /row group of 100,000,000 rows/],
   ["a Parquet file of endless rows", () => parquetClaiming(1e6, 1001), /over 2 billion cells/],
   ["a huge workbook", () => workbookClaiming(600 * 2 ** 20), /unpacks to over 500 MB/],
-  ["a workbook of 17 billion empty cells", workbookWithFarCell, /far more memory than its size suggests/],
+  ["a workbook of 17 billion empty cells", () => workbookWithFarCells([1, 2 ** 20]), /over 2000 columns/],
+  [
+    "a workbook that fills the converter's memory",
+    () => workbookWithFarCells(Array.from({ length: 9000 }, (_, at) => at + 1)),
+    /far more memory than its size suggests/,
+  ],
+  ["an endless row of a workbook", () => workbookRepeating(1, 5), /line 1.*over 4 million characters/],
 ])("%s is refused within a heap of 100 MB", async (_, content, message) => {
   const args = [...SMALL_HEAP, BIN, "inspect", file(await content())];
   const { status, stderr } = finished(process.execPath, args, { timeout: 60_000 });

@@ -74,14 +74,18 @@ describe("day and month", () => {
       ["13.01.24", "03.02.24", "28.02.24"],
     ].map((dates) => dates.map((date) => date.replaceAll(".", mark)));
     const right = ["01-13", "02-03", "02-28"].map((day) => `2024-${day}T00:00:00.000Z`);
-    await expect(times(yearFirst)).rejects.toThrow(/line 1.*ambiguous.*year is last.*46 d .*--date-format year-first/);
+    await expect(times(yearFirst)).rejects.toThrow(
+      /line 1.*ambiguous.*year is last.*46 d .*`dateFormat: "year-first"`/,
+    );
     expect(await times(yearFirst, { dateFormat: "year-first" })).toEqual(right);
     expect(await times(yearFirst, { like: { dateOrder: "year-first" } })).toEqual(right);
     expect(await times(yearLast)).toEqual(right);
   });
 
   test("a tie is refused, with the option that settles it", async () => {
-    await expect(times(unclear)).rejects.toThrow(/line 1.*"01\/02\/2024 09:00" is ambiguous.*--date-format day-first/);
+    await expect(times(unclear)).rejects.toThrow(
+      /line 1.*"01\/02\/2024 09:00" is ambiguous.*`dateFormat: "day-first"`/,
+    );
     await expect(times(["24-03-01"])).rejects.toThrow(/year-first/);
   });
 
@@ -90,7 +94,7 @@ describe("day and month", () => {
     ["DD/MM/YYYY HH:mm", "02-01"],
     ["%m/%d/%Y %H:%M", "01-02"],
     ["month-first", "01-02"],
-  ])("--date-format %s settles it", async (dateFormat, date) => {
+  ])("dateFormat %s settles it", async (dateFormat, date) => {
     expect((await times(unclear, { dateFormat }))[0]).toBe(`2024-${date}T09:00:00.000Z`);
   });
 

@@ -28,6 +28,7 @@ describe("a workbook", () => {
   test("gives its date cells and numbers as they are, under a title", async () => {
     const log = await read(workbookOf({ Log: [["Orders of March"], [], ...ROWS] }));
     expect([log.layout.format, eventsOf(log)]).toEqual(["xlsx", EVENTS]);
+    expect(log.codedNotices).toMatchObject([{ code: "title-skipped", fields: { rows: 1 } }]);
   });
 
   test("gives a merged cell to each of its rows", async () => {
@@ -58,7 +59,7 @@ describe("a workbook", () => {
   test("gives the log and the labels from the sheets that hold them", async () => {
     const path = file(await workbookOf({ Notes: [["Exported on Monday"]], Known: LABELS, Events: ROWS }));
     const log = await readLog(path);
-    expect([eventsOf(log), log.notices]).toEqual([EVENTS, [expect.stringMatching(/sheet "Events".*--sheet/)]]);
+    expect([eventsOf(log), log.notices]).toEqual([EVENTS, [expect.stringMatching(/sheet "Events".*`sheet`/)]]);
     expect(await readLabels(path)).toEqual([
       { case: "007", label: "deviant" },
       { case: "7", label: "normal" },
@@ -67,8 +68,15 @@ describe("a workbook", () => {
 
   test("with two logs asks for the sheet, by name or number", async () => {
     const path = file(await workbookOf({ March: ROWS, April: ROWS.slice(0, 2) }));
-    await expect(readLog(path)).rejects.toThrow(/cannot tell which sheet.*--sheet one of "March", "April"/);
-    await expect(readLog(path, { sheet: "May" })).rejects.toThrow(/no sheet "May"/);
+    await expect(readLog(path)).rejects.toThrow(/cannot tell which sheet.*`sheet` one of "March", "April"/);
+    // The error comes from the converter process, and keeps its code, its fields and its open option.
+    await expect(readLog(path, { sheet: "May" })).rejects.toMatchObject({
+      name: "InputError",
+      code: "unknown-sheet",
+      message: expect.stringMatching(/no sheet "May"/),
+      fields: { file: path, sheet: "May", sheets: ["March", "April"] },
+      wording: expect.arrayContaining([{ option: "sheet" }]),
+    });
     for (const sheet of ["april", "2"]) expect(eventsOf(await readLog(path, { sheet }))).toEqual([EVENTS[0]]);
   });
 
@@ -104,6 +112,10 @@ describe("a workbook", () => {
 test.each(["SNAPPY", "UNCOMPRESSED"])("a Parquet file in %s row groups gives the same events", async (codec) => {
   const log = await read(parquetOf(ROWS, { codec, rowGroupSize: 2 }));
   expect([log.layout.format, eventsOf(log)]).toEqual(["parquet", EVENTS]);
+});
+
+test("the names of a Parquet file's columns are never taken for ids", async () => {
+  expect(await readLabels(file(parquetOf([["order"], ["a"]])))).toEqual([{ case: "a", label: "deviant" }]);
 });
 
 test("a Parquet id keeps all 64 bits", async () => {

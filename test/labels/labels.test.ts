@@ -73,7 +73,8 @@ test("ids without a case are reported, and refused when none has one", async () 
   const log = await logOf("A", "A", "A");
   const { status, notices } = matchLabels(log, ["c1", "zz", { case: "c3", label: "normal" }]);
   expect([...status]).toEqual([1, -1, 0]);
-  expect(notices[0]).toMatch(/no case for 1 labelled id: "zz"/);
+  expect(notices).toMatchObject([{ code: "unmatched-labels", fields: { ids: ["zz"], count: 1 } }]);
+  expect(notices[0].wording.join("")).toMatch(/no case for 1 labelled id: "zz"/);
   expect(() => matchLabels(log, ["C1"])).toThrow(/the log has "c1", the labels "C1"/);
   expect(() => matchLabels(log, ["c1", { case: "c1", label: "normal" }])).toThrow(/both deviant and normal/);
 });
@@ -84,9 +85,7 @@ test("a column gives labels, from any of a case's events", async () => {
   expect([...status]).toEqual([1, 0, -1]);
   const [torn, worded] = [await logWith([1, "normal"], [1, "deviant"]), await logWith([1, "late"])];
   expect(() => labelsInColumn(torn, "outcome")).toThrow(/both deviant and normal/);
-  expect(() => labelsInColumn(worded, "outcome")).toThrow(
-    /"late" in "outcome" is not deviant or normal.*offpath label/,
-  );
+  expect(() => labelsInColumn(worded, "outcome")).toThrow(/"late" in "outcome" is not deviant or normal.*`deviantIf: /);
 });
 
 test("a file without a header keeps its decided events", async () => {
@@ -111,4 +110,13 @@ test("a program may give labels as numbers, booleans or the spellings of a file"
 test("a case is open only while it has no label", async () => {
   const labels = await readLabels(file("case,label,open\nc1,,1.0\nc2,,0.0\nc3,,yes\nc3,deviant,yes\n"));
   expect([...matchLabels(await logOf("A", "A", "A"), labels).open]).toEqual([1, 0, 0]);
+});
+
+test("labels keep their marks and deciding events when they are laid out by case", async () => {
+  const labels = [
+    { case: "c1", label: "normal", picked: true, decidedEvent: 2 },
+    { case: "c2", label: "unlabelled", open: true },
+  ];
+  const { picked, open, decidedEvent } = matchLabels(await logOf("A B", "A"), labels);
+  expect([picked, open, decidedEvent].map((values) => values.join())).toEqual(["1,0", "0,1", "2,0"]);
 });

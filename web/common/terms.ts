@@ -12,7 +12,6 @@ export const FIELD_LABELS = {
   charset: "Charset",
   labelColumn: "Label column",
   sheet: "Sheet",
-  labelsSheet: "Labels sheet",
   ignore: "Ignore",
 } as const;
 

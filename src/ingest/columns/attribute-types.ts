@@ -30,11 +30,11 @@ export function typeAttributes(
   notices: Message[],
 ): Attribute[] {
   const samples = untyped.map(({ texts }) => sampleOf(texts));
-  const ownMarks = samples.map(provenMark);
-  const fileMarks = new Set(ownMarks.filter((mark) => mark !== undefined));
+  const columnMarks = samples.map(provenMark);
+  const fileMarks = new Set(columnMarks.filter((mark) => mark !== undefined));
   const fileMark = fileMarks.size === 1 ? [...fileMarks][0] : undefined;
   return untyped.map((attribute, at) => {
-    const knownMark = ownMarks[at] ?? hints.decimalMark ?? fileMark ?? hints.rememberedMark;
+    const knownMark = columnMarks[at] ?? hints.decimalMark ?? fileMark ?? hints.rememberedMark;
     const decimalMark = knownMark ?? hints.likelyMark;
     const type = typeOf(attribute, samples[at], decimalMark, attribute.name === hints.resourceColumn);
     const typed = { ...attribute, type, decimalMark };
@@ -89,7 +89,7 @@ function numericCount(texts: readonly string[], mark: DecimalMark): number {
 
 function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark, isResource: boolean): AttributeType {
   if (attribute.texts.length === 1) return "empty";
-  if (isToolsOwn(attribute.name, sample)) return "id";
+  if (isToolNumbering(attribute.name, sample)) return "id";
   if (isResource || !sample.length) return "category";
   const given = givenCount(attribute);
   const unique = given >= 20 && attribute.texts.length > 0.9 * given;
@@ -103,7 +103,7 @@ function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark
 }
 
 /** Disco numbers each case's whole path, which would tell an early model the future, and Celonis the order of events. */
-function isToolsOwn(name: string, sample: readonly string[]): boolean {
+function isToolNumbering(name: string, sample: readonly string[]): boolean {
   if (/^(_sorting|(case:)?variant[ _-]index)$/i.test(name)) return true;
   return /^(case:)?variant$/i.test(name) && sample.every((text) => /^variant \d+$/i.test(text));
 }

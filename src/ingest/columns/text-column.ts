@@ -1,5 +1,6 @@
 import { withRoom } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { counted, quoted } from "../../core/words.ts";
 import type { TextColumn } from "../../log/log.ts";
 import { LIMITS } from "../limits.ts";
@@ -55,12 +56,16 @@ export class TextCodes {
     if (known !== undefined) return known;
     if (this.texts.length > LIMITS.distinctValues) {
       throw new InputError(
-        `${quoted(this.name)} has over ${counted(LIMITS.distinctValues, "value")}. Leave it out with --ignore.`,
+        "too-many-values",
+        said`${quoted(this.name)} has over ${counted(LIMITS.distinctValues, "value")}. Leave it out with ${option("ignore")}.`,
+        { column: this.name, limit: LIMITS.distinctValues },
       );
     }
     if (trimmed.length > LIMITS.valueLength)
       throw new InputError(
-        `${quoted(this.name)} has a value of over a million characters: ${quoted(trimmed)}. Shorten it, or --ignore the column.`,
+        "value-too-long",
+        said`${quoted(this.name)} has a value of over a million characters: ${quoted(trimmed)}. Shorten it, or leave the column out with ${option("ignore")}.`,
+        { column: this.name, limit: LIMITS.valueLength },
       );
     // V8 keeps a whole chunk of the file alive for a slice of it; joining and cutting again makes a true copy.
     const text = ` ${trimmed}`.slice(1);

@@ -50,7 +50,7 @@ async function peeked(source: AsyncGenerator<Buffer>): Promise<Bytes> {
 /** The bytes of a file or of standard input, unpacked if they are gzipped. */
 export async function bytesOf(path: string, name: string, { onProgress }: Reporter): Promise<Bytes> {
   if (path === STANDARD_INPUT && process.stdin.isTTY)
-    throw new InputError("Nothing is piped to standard input. Name a file instead of -.");
+    throw new InputError("no-standard-input", "Nothing is piped to standard input. Name a file instead of -.");
   const size = path === STANDARD_INPUT ? 0 : statSync(path).size;
   const task = `Reading ${basename(name)}`;
   let read = 0;
@@ -75,7 +75,10 @@ export async function bytesOf(path: string, name: string, { onProgress }: Report
       if (!isSuspect) yield* held.splice(0);
       else if (unpacked > LIMITS.ratioFrom) {
         const problem = `${name} unpacks to over ${LIMITS.unpackRatio} times its size, or over 64 GB, which no real log does`;
-        throw new InputError(`${problem}. If it is one, unpack it first.`);
+        throw new InputError("unpacks-too-far", `${problem}. If it is one, unpack it first.`, {
+          file: name,
+          ratio: LIMITS.unpackRatio,
+        });
       }
     }
     yield* held;

@@ -1,31 +1,31 @@
 import { fork } from "node:child_process";
-import { once } from "node:events";
+import { on } from "node:events";
 import type { FileHandle } from "node:fs/promises";
-import type { Readable } from "node:stream";
 import { unzipSync } from "fflate";
 import { builtFile } from "../../core/built-file.ts";
 import { InputError } from "../../core/errors.ts";
+import type { Message } from "../../core/messages.ts";
 import { LIMITS } from "../limits.ts";
+import type { Column, Purpose } from "../table/table-source.ts";
 import type { Bytes } from "./byte-source.ts";
+import type { PackedBatch } from "./packed-batch.ts";
 import { partOf, seekableFile } from "./seekable-file.ts";
 
-/** What a file is read for, which picks the sheet of a workbook. */
-export interface Purpose {
-  readonly holds: "log" | "labels";
-  readonly onSheets?: (sheets: readonly string[], taken?: string) => void;
-}
-
-export interface Conversion extends Purpose {
+export interface Conversion {
   readonly format: "xlsx" | "parquet";
   readonly name: string;
+  readonly holds: Purpose["holds"];
   readonly sheet?: string;
 }
 
-/** What the converter tells, beside the CSV that it writes. */
+/** What the converter tells: the sheets or the columns, then batches, and last that it is done or has a problem. */
 export interface Report {
   readonly sheets?: readonly string[];
   readonly taken?: string;
-  readonly problem?: string;
+  readonly columns?: readonly Column[];
+  readonly batch?: PackedBatch;
+  readonly done?: boolean;
+  readonly problem?: Message;
 }
 
 export const FORMAT_NAMES = { xlsx: "Excel workbook", parquet: "Parquet file" };
@@ -37,54 +37,56 @@ const MEMORY = { xlsx: { least: 200, each: 8 }, parquet: { least: 600, each: 100
 const PATIENCE = { least: 20, each: 1 };
 
 /**
- * A workbook or a Parquet file as CSV, so that one reader serves all tables. Their libraries set no limits, so they run
- * in a process of its own, whose memory and time are capped by the size of the file.
+ * Reads a workbook or a Parquet file. Both unpack to any size, so that happens in a process of its own, whose memory
+ * and time are capped by the size of the file.
  */
-export async function* asCsv(bytes: Bytes, conversion: Conversion): AsyncGenerator<Buffer> {
+export async function* reportsOn(bytes: Bytes, conversion: Conversion): AsyncGenerator<Report> {
   const most = conversion.format === "xlsx" ? LIMITS.workbookBytes : LIMITS.parquetBytes;
   const file = await seekableFile(bytes, most);
   try {
     const { size } = await file.stat();
     if (size > most)
-      throw new InputError(`${conversion.name} is over ${MOST_SIZE[conversion.format]}. Export it as CSV.`);
+      throw new InputError(
+        "file-too-large",
+        `${conversion.name} is over ${MOST_SIZE[conversion.format]}. Export it as CSV.`,
+        { file: conversion.name, limit: most },
+      );
     yield* converted(file, size, conversion);
   } finally {
     await file.close();
   }
 }
 
-async function* converted(
-  file: FileHandle,
-  size: number,
-  { onSheets, ...conversion }: Conversion,
-): AsyncGenerator<Buffer> {
+async function* converted(file: FileHandle, size: number, conversion: Conversion): AsyncGenerator<Report> {
   const { format, name } = conversion;
   const megabytes = (format === "xlsx" ? unpackedSize(partOf(file.fd, 0, size), name) : size) / MEGABYTE;
   const memory = Math.ceil(Math.min(MEMORY.most, MEMORY[format].least + MEMORY[format].each * megabytes));
   const child = fork(builtFile("js/converter.js"), [JSON.stringify(conversion), String(memory)], {
     execArgv: [`--max-old-space-size=${memory}`],
-    // The library reads some date cells as local times.
+    // A date cell that is written as text without a zone must not be read in the machine's.
     env: { ...process.env, TZ: "UTC", NODE_OPTIONS: "" },
-    stdio: [file.fd, "pipe", "ignore", "ipc"],
+    stdio: [file.fd, "ignore", "ignore", "ipc"],
+    serialization: "advanced",
   });
-  const ended = once(child, "close");
+  const closed = new AbortController();
+  child.on("close", () => closed.abort());
   const watchdog = setTimeout(() => child.kill("SIGKILL"), 1000 * (PATIENCE.least + PATIENCE.each * megabytes));
-  let problem = `${name}: this ${FORMAT_NAMES[format]} is damaged, or needs far more memory than its size suggests. Export it again, or as CSV.`;
-  child.on("message", (report: Report) => {
-    if (report.sheets) onSheets?.(report.sheets, report.taken);
-    problem = report.problem ?? problem;
-  });
-  // Both formats keep a repeated text once, so a small file can stand for an endless table.
-  let bytesLeft = Math.max(LIMITS.workbookBytes, LIMITS.unpackRatio * size);
   try {
-    for await (const chunk of child.stdout as Readable) {
-      bytesLeft -= chunk.length;
-      if (bytesLeft < 0)
-        throw new InputError(`${name} unpacks to over ${LIMITS.unpackRatio} times its size. Export it as CSV.`);
-      yield chunk;
+    for await (const [report] of on(child, "message", { signal: closed.signal }) as AsyncIterable<[Report]>) {
+      if (report.problem) throw new InputError(report.problem.code, report.problem.wording, report.problem.fields);
+      if (report.done) return;
+      // If this cannot be sent, the process has ended, which the loop hears of next.
+      child.send("taken", () => {});
+      yield report;
       watchdog.refresh();
     }
-    if ((await ended)[0] !== 0) throw new InputError(problem);
+  } catch (error) {
+    if (error instanceof InputError || !closed.signal.aborted) throw error;
+    throw new InputError(
+      "conversion-stopped",
+      `${name}: this ${FORMAT_NAMES[format]} is damaged, or needs far more memory than its size suggests. Export it again, or as CSV.`,
+      { file: name, format },
+    );
   } finally {
     clearTimeout(watchdog);
     child.kill("SIGKILL");
@@ -102,10 +104,22 @@ function unpackedSize(bytes: Buffer, name: string): number {
       },
     });
   } catch {
-    throw new InputError(`${name}: this workbook or zip archive is damaged or cut short. Download or export it again.`);
+    throw new InputError(
+      "damaged-file",
+      `${name}: this workbook or zip archive is damaged or cut short. Download or export it again.`,
+      { file: name, format: "xlsx" },
+    );
   }
   if (!isWorkbook)
-    throw new InputError(`${name} is a zip archive, but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV.`);
-  if (size > LIMITS.workbookBytes) throw new InputError(`${name} unpacks to over 500 MB. Save the sheet as CSV.`);
+    throw new InputError(
+      "not-a-workbook",
+      `${name} is a zip archive, but no .xlsx workbook. Unpack it, or save it as .xlsx or CSV.`,
+      { file: name },
+    );
+  if (size > LIMITS.workbookBytes)
+    throw new InputError("unpacks-too-far", `${name} unpacks to over 500 MB. Save the sheet as CSV.`, {
+      file: name,
+      limit: LIMITS.workbookBytes,
+    });
   return size;
 }

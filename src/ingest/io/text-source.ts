@@ -1,25 +1,13 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { getEncoding } from "encoding-sniffer/sniffer";
-import { fileError, InputError } from "../../core/errors.ts";
-import type { Reporter } from "../../core/reporter.ts";
+import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import { checkMemory, LIMITS } from "../limits.ts";
-import { bytesOf, CHUNK_BYTES, nameOf } from "./byte-source.ts";
-import type { Purpose } from "./conversion.ts";
-
-export interface TextOptions extends Reporter {
-  /** The encoding of a file without a byte order mark, such as windows-1252. */
-  readonly charset?: string;
-  /** The name or number of a workbook's sheet. By default the one that has the right header. */
-  readonly sheet?: string;
-  /** What messages call the file, if not by its path. */
-  readonly name?: string;
-}
+import { type Bytes, CHUNK_BYTES } from "./byte-source.ts";
 
 export interface TextSource {
   readonly name: string;
-  /** Set for a typed table, which comes as CSV. */
-  readonly converted?: "xlsx" | "parquet";
   /** The start of the text: enough to tell its format and find a header. */
   readonly head: string;
   /** All of the text, the head included. */
@@ -29,32 +17,19 @@ export interface TextSource {
 const HEAD_LENGTH = 1 << 18;
 const CHUNKS_PER_CHECK = 4;
 
-/** Opens a file, or standard input for "-", as text for the time that `read` takes. */
+/** Decodes bytes for the time that `read` takes. */
 export async function withText<T>(
-  path: string,
-  options: TextOptions,
-  purpose: Purpose,
+  { start, chunks: bytes }: Bytes,
+  name: string,
+  charset: string | undefined,
   read: (source: TextSource) => Promise<T>,
 ): Promise<T> {
-  const { name = nameOf(path) } = options;
-  let text: AsyncGenerator<string> | undefined;
+  const source = decoded(
+    bytes,
+    name,
+    getBOMEncoding(start) ?? charset ?? getEncoding(start, { defaultEncoding: "utf-8" }),
+  );
   try {
-    const bytes = await bytesOf(path, name, options);
-    const { start } = bytes;
-    const magic = start.toString("latin1", 0, 4);
-    const converted = magic === "PK\x03\x04" ? "xlsx" : magic === "PAR1" ? "parquet" : undefined;
-    const source = converted
-      ? decoded(
-          (await import("./conversion.ts")).asCsv(bytes, { format: converted, name, sheet: options.sheet, ...purpose }),
-          name,
-          "utf-8",
-        )
-      : decoded(
-          bytes.chunks,
-          name,
-          getBOMEncoding(start) ?? options.charset ?? getEncoding(start, { defaultEncoding: "utf-8" }),
-        );
-    text = source;
     const first: string[] = [];
     let head = "";
     for (let next = await source.next(); !next.done; next = await source.next()) {
@@ -67,11 +42,9 @@ export async function withText<T>(
       yield* first;
       yield* source;
     }
-    return await read({ name, converted, head, chunks: chunks() });
-  } catch (error) {
-    throw fileError(name, error);
+    return await read({ name, head, chunks: chunks() });
   } finally {
-    await text?.return(undefined);
+    await source.return(undefined);
   }
 }
 
@@ -81,7 +54,9 @@ async function* decoded(bytes: AsyncIterable<Buffer>, name: string, charset: str
   for await (const chunk of bytes) {
     if (!decode && chunk.toString("latin1", 0, 4) === "\xd0\xcf\x11\xe0")
       throw new InputError(
+        "old-workbook",
         `${name} is an old or password-protected Excel workbook. Save it as a plain .xlsx, or as CSV.`,
+        { file: name },
       );
     decode ??= decoderFor(name, charset);
     for (let at = 0; at < chunk.length; at += CHUNK_BYTES) {
@@ -94,15 +69,19 @@ async function* decoded(bytes: AsyncIterable<Buffer>, name: string, charset: str
 
 /** Returns a function that decodes the next bytes, and ends the text when given none. */
 function decoderFor(name: string, charset: string): (bytes?: Uint8Array) => string {
-  const remedy = "Name the encoding with --charset (Excel on Windows often saves windows-1252).";
+  const remedy = said`Name the encoding with ${option("charset")} (Excel on Windows often saves windows-1252).`;
   if (!normalizeEncoding(charset) || normalizeEncoding(charset) === "replacement")
-    throw new InputError(`${quoted(charset)} is not a known encoding. ${remedy}`);
+    throw new InputError("unknown-charset", said`${quoted(charset)} is not a known encoding. ${remedy}`, { charset });
   const decoder = new TextDecoder(charset, { fatal: true });
   return (bytes) => {
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {
-      throw new InputError(`${name}: the text is not valid ${decoder.encoding.toUpperCase()}. ${remedy}`);
+      throw new InputError(
+        "wrong-charset",
+        said`${name}: the text is not valid ${decoder.encoding.toUpperCase()}. ${remedy}`,
+        { file: name, charset: decoder.encoding },
+      );
     }
   };
 }

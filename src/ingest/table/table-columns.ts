@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { message, option, said } from "../../core/messages.ts";
-import { folded, listed, quoted, wordsOf } from "../../core/words.ts";
+import { folded, listed, quoted } from "../../core/words.ts";
 import { chosenColumn, columnsNamedFor, type Role } from "../../log/column-names.ts";
 import { findWholeName } from "../../log/log.ts";
 import type { ReadSettings } from "../settings.ts";
@@ -14,7 +14,9 @@ import {
   partnerOf,
 } from "../time/clock-columns.ts";
 import { looksLikeDate, looksLikeTime } from "../time/timestamps.ts";
-import { filledCells } from "./table.ts";
+import { filledCells } from "./cells.ts";
+import { likeliestActivity, likeliestCase, mostVaried } from "./column-guesses.ts";
+import type { TextRows } from "./table-source.ts";
 
 /** The places of the columns that make a table an event log. */
 export interface TableColumns {
@@ -24,14 +26,12 @@ export interface TableColumns {
   readonly start?: Moment;
 }
 
-type Rows = readonly (readonly string[])[];
-
 export function isLogHeader(row: readonly string[]): boolean {
   return (["case", "activity", "time"] as const).filter((role) => columnsNamedFor(role, row).length).length >= 2;
 }
 
 /** The header is the first row with known names or, failing that, the first that is as full as the data. */
-export function headerRow(rows: Rows): number {
+export function headerRow(rows: TextRows): number {
   const named = rows.slice(0, 50).findIndex((row) => isLogHeader(row) && !row.some(looksLikeDate));
   if (named >= 0) return named;
   const usual = rows.map(filledCells).sort((a, b) => a - b)[rows.length >> 1];
@@ -50,7 +50,7 @@ export function columnNames(header: readonly string[]): string[] {
 }
 
 /** Finds the columns by the user's choice, then by a model's memory, then by name, then by what they hold. */
-export function findColumns(names: readonly string[], rows: Rows, settings: ReadSettings): TableColumns {
+export function findColumns(names: readonly string[], rows: TextRows, settings: ReadSettings): TableColumns {
   const { file, choices, remembered, notices } = settings;
   const free = new Set(names.keys());
   for (const column of free) if (settings.isIgnored(names[column])) free.delete(column);
@@ -64,7 +64,7 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   const named = (role: Role): number[] => columnsNamedFor(role, names).filter((column) => free.has(column));
   const told = (role: "case" | "activity" | "time"): number | undefined => {
     const chosen = choices[`${role}Column`];
-    if (chosen !== undefined) return take(chosenColumn(file, names, chosen, `--${role}-column`));
+    if (chosen !== undefined) return take(chosenColumn(file, names, chosen, `${role}Column`));
     // Not by its bare name, under which XES's case and activity are one.
     const recalled = findWholeName(names, remembered?.[`${role}Column`] ?? "");
     return free.has(recalled) ? take(recalled) : undefined;
@@ -103,7 +103,7 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
     if (column === undefined) return undefined;
     const others = clocks.filter((clock) => clock !== column);
     const clock = lacksClock(values(column)) ? take(partnerOf(column, others, names)) : undefined;
-    const halves = lacksHalf(values(clock ?? column)) ? [...free].filter((own) => isHalfColumn(values(own))) : [];
+    const halves = lacksHalf(values(clock ?? column)) ? [...free].filter((other) => isHalfColumn(values(other))) : [];
     return { column, clock, half: take(partnerOf(column, halves, names)) };
   });
   const unreadClock = named("time").find((column) => /^(event)?(time|zeit)$/.test(folded(names[column])));
@@ -117,7 +117,11 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   ) {
     const [name, example] = [names[unreadClock], values(unreadClock)[0]].map(quoted);
     const problem = `${quoted(names[end.column])} has no time of day, and ${example} in ${name} is not clearly one`;
-    throw new InputError(`${file}: ${problem}. Write it like 15:04:05, or add --ignore ${name}.`);
+    throw new InputError(
+      "unclear-time-of-day",
+      said`${file}: ${problem}. Write it like 15:04:05, or add ${option("ignore", names[unreadClock])}.`,
+      { file, column: names[unreadClock], value: values(unreadClock)[0] },
+    );
   }
 
   const filled = (): number[] => [...free].filter((column) => values(column).length >= 0.99 * rows.length);
@@ -128,47 +132,19 @@ export function findColumns(names: readonly string[], rows: Rows, settings: Read
   activity ??= guessed("activity", likeliestActivity(candidates(), caseColumn, rows));
   if (activity === undefined) throw notFound(file, "activity", names);
   if (new Set([caseColumn, activity, time]).size < 3) {
-    throw new InputError(`${file}: the case, activity and time must be different columns. Check the options.`);
+    throw new InputError(
+      "same-column-twice",
+      `${file}: the case, activity and time must be different columns. Check the options.`,
+      { file },
+    );
   }
   return { case: caseColumn, activity, time: end, start: begin };
 }
 
 function notFound(file: string, role: Role, names: readonly string[]): InputError {
-  return new InputError(`${file}: found no ${role} column among ${listed(names, 30)}. Name it with --${role}-column.`);
-}
-
-function best(columns: readonly number[], merit: (column: number) => number): number | undefined {
-  const merits = columns.map(merit);
-  const top = Math.max(0, ...merits);
-  return top > 0 ? columns[merits.indexOf(top)] : undefined;
-}
-
-function mostVaried(columns: readonly number[], values: (column: number) => string[]): number | undefined {
-  return best(columns, (column) => new Set(values(column)).size);
-}
-
-/** Case ids repeat, but have many values, and are often named as an id or stand first. */
-function likeliestCase(columns: number[], names: readonly string[], values: (column: number) => string[]) {
-  return best(columns, (column) => {
-    const cells = values(column);
-    const distinct = new Set(cells).size;
-    if (distinct > 0.9 * cells.length || cells.some((cell) => /^\d+[.,]\d+$/.test(cell))) return 0;
-    const idLike = wordsOf(names[column]).some((word) => /^(id|no|nr|number|key|case)$/.test(word));
-    return distinct * (idLike ? 4 : 1) * (column === 0 ? 4 : 1);
-  });
-}
-
-/** Activities are words that change within a case, and do so in a few recurring steps. */
-function likeliestActivity(columns: number[], caseColumn: number, rows: Rows): number | undefined {
-  return best(columns, (column) => {
-    const latest = new Map<string, string>();
-    const steps: string[] = [];
-    for (const row of rows) {
-      const [id, value = ""] = [row[caseColumn], row[column]];
-      const before = latest.get(id);
-      if (before !== undefined && before !== value && /\p{L}/u.test(value)) steps.push(`${before}\n${value}`);
-      latest.set(id, value);
-    }
-    return steps.length && steps.length / Math.sqrt(new Set(steps).size);
-  });
+  return new InputError(
+    "column-not-found",
+    said`${file}: found no ${role} column among ${listed(names, 30)}. Name it with ${option(`${role}Column`)}.`,
+    { file, role, columns: names },
+  );
 }

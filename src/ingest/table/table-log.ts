@@ -1,42 +1,18 @@
-import { errorAt, InputError } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
 import { message } from "../../core/messages.ts";
 import { quoted, thousands } from "../../core/words.ts";
 import type { EventLog, Layout } from "../../log/log.ts";
 import { assembleLog } from "../assemble.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
-import type { TextSource } from "../io/text-source.ts";
 import { LIMITS } from "../limits.ts";
+import { lineError } from "../line-error.ts";
 import type { ReadSettings } from "../settings.ts";
-import { momentText } from "../time/clock-columns.ts";
+import { momentIn } from "../time/clock-columns.ts";
 import { TimeColumn } from "../time/time-column.ts";
-import { looksLikeDate } from "../time/timestamps.ts";
-import { readRows, tableHead } from "./table.ts";
-import { columnNames, findColumns, headerRow, isLogHeader, type TableColumns } from "./table-columns.ts";
+import { type Cell, cellText, isFilled } from "./cells.ts";
+import { columnNames, findColumns, isLogHeader, type TableColumns } from "./table-columns.ts";
 
-export async function readCsvLog(source: TextSource, settings: ReadSettings): Promise<EventLog> {
-  const head = tableHead(source, isLogHeader);
-  if (!head.rows.length) throw new InputError(`${source.name} is empty. Export the log again.`);
-  const titleRows = headerRow(head.rows);
-  const header = head.rows[titleRows];
-  if (header.some(looksLikeDate)) {
-    throw new InputError(`${source.name} has no header row. Add a first line that names the columns.`);
-  }
-  if (titleRows)
-    settings.notices.push(
-      message("title-skipped", `Skipped the title above the header: ${quoted(head.rows[0].join(" ").trim())}.`, {
-        rows: titleRows,
-      }),
-    );
-  const table = new TableLog(header, head.rows.slice(titleRows + 1), settings);
-  let rowsToSkip = titleRows + 1;
-  await readRows(source, head, (cells, line) => {
-    if (rowsToSkip) rowsToSkip--;
-    else table.add(cells, line);
-  });
-  return table.finish(source.converted ?? "csv", head.separator === ";" ? "," : ".");
-}
-
-/** Turns rows of text, one for each event, into a log. */
+/** Turns rows, one for each event, into a log. */
 export class TableLog {
   readonly #settings: ReadSettings;
   readonly #names: readonly string[];
@@ -52,7 +28,11 @@ export class TableLog {
 
   constructor(header: readonly string[], firstRows: readonly (readonly string[])[], settings: ReadSettings) {
     if (header.length > LIMITS.attributes) {
-      throw new InputError(`${settings.file} has over ${LIMITS.attributes} columns. Export fewer.`);
+      throw new InputError(
+        "too-many-columns",
+        `${settings.file} has over ${LIMITS.attributes} columns. Export fewer.`,
+        { file: settings.file, limit: LIMITS.attributes },
+      );
     }
     const names = columnNames(header);
     settings.choices.onNames?.({ columns: names });
@@ -70,7 +50,7 @@ export class TableLog {
     if (columns.start !== undefined) this.#start = new TimeColumn(names[columns.start.column], settings);
   }
 
-  add(cells: readonly string[], line: number): void {
+  add(cells: readonly Cell[], line: number): void {
     const texts = this.#texts;
     const columns = this.#columns;
     if (cells.length !== texts.length) this.#checkWidth(cells, line);
@@ -81,13 +61,13 @@ export class TableLog {
     }
     const event = this.#events++;
     const width = Math.min(cells.length, texts.length);
-    for (let column = 0; column < width; column++) texts[column]?.set(event, cells[column]);
+    for (let column = 0; column < width; column++) texts[column]?.set(event, cellText(cells[column]));
     if (!texts[columns.case]?.code(event)) throw this.#gap("case id", columns.case, line);
     if (!texts[columns.activity]?.code(event)) throw this.#gap("activity", columns.activity, line);
     if (columns.time === undefined) return;
-    const start = columns.start === undefined ? "" : momentText(cells, columns.start);
+    const start = columns.start === undefined ? "" : momentIn(cells, columns.start);
     // Work that has begun and not ended is placed at its start.
-    const time = momentText(cells, columns.time) || start;
+    const time = momentIn(cells, columns.time) || start;
     if (!time) throw this.#gap("time", columns.time.column, line);
     this.#time?.set(event, time, line);
     if (start) this.#start?.set(event, start, line);
@@ -145,26 +125,31 @@ export class TableLog {
   }
 
   /** An exact copy is told without searching it for known names, which is slow. */
-  #isHeader(cells: readonly string[]): boolean {
+  #isHeader(cells: readonly Cell[]): boolean {
     const { activity } = this.#columns;
-    return cells[activity] === this.#names[activity] || isLogHeader(cells);
+    return cells[activity] === this.#names[activity] || isLogHeader(cells.map(cellText));
   }
 
-  #checkWidth(cells: readonly string[], line: number): void {
+  #checkWidth(cells: readonly Cell[], line: number): void {
     const { length } = this.#names;
     const { case: caseColumn, activity } = this.#columns;
     const tooShort = cells.length <= Math.max(caseColumn, activity, ...timePlaces(this.#columns));
-    if (!tooShort && !cells.slice(length).some((cell) => cell.trim())) return;
+    if (!tooShort && !cells.slice(length).some(isFilled)) return;
     const remedy = tooShort
       ? `Fill in ${quoted(this.#names[cells.length])} and what follows, or remove the row.`
       : "Put quotes around values that hold the separator.";
-    const problem = `the row ${quoted(cells.join(" | "))} has ${cells.length} of ${length} columns`;
-    throw errorAt(this.#settings.file, line, `${problem}. ${remedy}`);
+    const problem = `the row ${quoted(cells.map(cellText).join(" | "))} has ${cells.length} of ${length} columns`;
+    throw lineError("wrong-row-width", this.#settings.file, line, `${problem}. ${remedy}`, {
+      cells: cells.length,
+      columns: length,
+    });
   }
 
   #gap(what: string, column: number, line: number): InputError {
     const problem = `the row has no ${what} in ${quoted(this.#names[column])}`;
-    return errorAt(this.#settings.file, line, `${problem}. Fill it in, or remove the row.`);
+    return lineError("missing-value", this.#settings.file, line, `${problem}. Fill it in, or remove the row.`, {
+      column: this.#names[column],
+    });
   }
 }
 

@@ -1,4 +1,5 @@
 import { wordsOf } from "../../core/words.ts";
+import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
 
 /** A time in a table: one column, or a date with the time of day in another, and maybe AM or PM in a third. */
 export interface Moment {
@@ -43,16 +44,23 @@ export function lacksHalf(values: readonly string[]): boolean {
 
 /** The nearest of `others` that speaks of the same end of the work, its start or its finish, as `column` does. */
 export function partnerOf(column: number, others: readonly number[], names: readonly string[]): number | undefined {
-  const isStart = (own: number): boolean => wordsOf(names[own]).some((word) => /^(start|begin)/.test(word));
+  const isStart = (place: number): boolean => wordsOf(names[place]).some((word) => /^(start|begin)/.test(word));
   const distance = (other: number): number => Math.abs(other - column - 0.25);
   return others.filter((other) => isStart(other) === isStart(column)).sort((a, b) => distance(a) - distance(b))[0];
 }
 
 /** The text of a moment in one row; empty if the row gives none. */
-export function momentText(cells: readonly string[], { column, clock, half }: Moment): string {
-  const date = given(cells[column]);
-  const time = clock === undefined ? "" : given(cells[clock]).replace(DAY_ZERO, "");
+export function momentText(cells: readonly Cell[], { column, clock, half }: Moment): string {
+  const date = given(cellText(cells[column]));
+  const time = clock === undefined ? "" : given(cellText(cells[clock])).replace(DAY_ZERO, "");
   const text =
     date && time ? `${date.replace(MIDNIGHT, "")} ${PACKED_CLOCK.test(time) ? time.padStart(6, "0") : time}` : date;
-  return half === undefined ? text : text && `${text} ${cells[half]}`;
+  return half === undefined ? text : text && `${text} ${cellText(cells[half])}`;
+}
+
+/** A moment in one row: its cell if that is a whole time already, and otherwise its text. */
+export function momentIn(cells: readonly Cell[], moment: Moment): TimeCell | string {
+  const cell = cells[moment.column];
+  const isWhole = typeof cell === "object" && cell !== null && moment.clock === undefined && moment.half === undefined;
+  return isWhole ? cell : momentText(cells, moment);
 }

@@ -1,9 +1,12 @@
 import { extentOf, withRoom } from "../../core/arrays.ts";
-import { errorAt, InputError } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { lasting, quoted } from "../../core/words.ts";
 import { DAY, type DateOrder } from "../../log/time-units.ts";
 import type { LocalClock } from "../../log/time-zone.ts";
-import { parseNumericStamp, parseStamp, Stamp, wallTime } from "./timestamps.ts";
+import { lineError } from "../line-error.ts";
+import { cellText, type TimeCell } from "../table/cells.ts";
+import { parseNumericStamp, parseStamp, Stamp, stampTime, wallTime } from "./timestamps.ts";
 
 export interface TimeSettings {
   readonly file: string;
@@ -22,7 +25,7 @@ interface Reading {
   times: Float64Array;
 }
 
-/** The order of day, month and year in what the user gave as --date-format. */
+/** The order of day, month and year in what the user gave as `dateFormat`. */
 export function dateOrderOf(format: string): DateOrder {
   const first = /[dmy]/i.exec(
     format
@@ -33,7 +36,11 @@ export function dateOrderOf(format: string): DateOrder {
   if (first && /^(day|month|year)|^[dmyhs%\Wbfzptai]+$/i.test(format)) {
     return ({ d: "day-first", m: "month-first", y: "year-first" } as const)[first[0].toLowerCase() as "d" | "m" | "y"];
   }
-  throw new InputError(`--date-format ${quoted(format)} is not understood. Use day-first, month-first or year-first.`);
+  throw new InputError(
+    "unknown-date-format",
+    said`${option("dateFormat")} ${quoted(format)} is not understood. Use day-first, month-first or year-first.`,
+    { dateFormat: format },
+  );
 }
 
 /** A short year may come first if the log spans this many times as long with it last. */
@@ -47,7 +54,7 @@ export function instantOf(text: string, lone: Stamp, clock: LocalClock, order: D
   if (!parseStamp(text, lone) && !parseNumericStamp(text, lone)) return Number.NaN;
   let wall = wallTime(lone, order ?? "day-first");
   if (lone.open && !order && !lone.customary) {
-    const readings = new Set(lone.orders.map((own) => wallTime(lone, own)).filter(Number.isFinite));
+    const readings = new Set(lone.orders.map((possible) => wallTime(lone, possible)).filter(Number.isFinite));
     wall = readings.size === 1 ? [...readings][0] : Number.NaN;
   }
   return instantAt(wall, lone, clock);
@@ -80,11 +87,20 @@ export class TimeColumn {
   }
 
   /** Sets the time of `event`. Events that are passed over have none. */
-  set(event: number, text: string, line: number): void {
+  set(event: number, time: string | TimeCell, line: number): void {
     const stamp = this.#stamp;
-    if (!parseStamp(text, stamp) && !parseNumericStamp(text, stamp)) {
-      const remedy = "Correct it, or name another column with --time-column.";
-      throw errorAt(this.#settings.file, line, `${quoted(text)} in ${quoted(this.#name)} is not a time. ${remedy}`);
+    const isTyped = typeof time !== "string" && stampTime(time.wall, time.offset, stamp);
+    // A typed time leaves no doubt, so no message needs its text.
+    const text = isTyped ? "" : cellText(time);
+    if (!isTyped && !parseStamp(text, stamp) && !parseNumericStamp(text, stamp)) {
+      const remedy = said`Correct it, or name another column with ${option("timeColumn")}.`;
+      throw lineError(
+        "not-a-time",
+        this.#settings.file,
+        line,
+        said`${quoted(text)} in ${quoted(this.#name)} is not a time. ${remedy}`,
+        { column: this.#name, value: text },
+      );
     }
     if (stamp.open && !this.#open) this.#openOrders();
     if (stamp.open && stamp.third < 100) this.#tryYearFirst(text, line);
@@ -121,9 +137,13 @@ export class TimeColumn {
     const tied = !chosen && this.#readings.length > 1;
     if (tied && this.#disputed) {
       const { text, line } = this.#disputed;
-      const remedies = this.orders.map((order) => `--date-format ${order}`).join(" or ");
+      const remedies = this.orders.flatMap((order) => [" or ", option("dateFormat", order)]).slice(1);
       const problem = `the date ${quoted(text)} is ambiguous, and no other row tells day from month`;
-      throw errorAt(this.#settings.file, line, `${problem}. Add ${remedies}.`);
+      throw lineError("ambiguous-date", this.#settings.file, line, said`${problem}. Add ${remedies}.`, {
+        column: this.#name,
+        value: text,
+        orders: this.orders,
+      });
     }
     const reading = chosen ?? this.#readings[0];
     this.#reach(reading, events);
@@ -151,7 +171,13 @@ export class TimeColumn {
     if (!(span > SUSPECT_SPREAD * (to - from + DAY))) return;
     const [usual, other] = [span, to - from].map(lasting);
     const problem = `the date ${quoted(text)} is ambiguous: the log spans ${usual} if the year is last, and ${other} if it is first`;
-    throw errorAt(this.#settings.file, line, `${problem}. Add --date-format year-first or --date-format ${order}.`);
+    throw lineError(
+      "ambiguous-date",
+      this.#settings.file,
+      line,
+      said`${problem}. Add ${option("dateFormat", "year-first")} or ${option("dateFormat", order)}.`,
+      { column: this.#name, value: text, orders: ["year-first", order] },
+    );
   }
 
   /** Makes room for `events` times, and marks those passed over as missing. */
@@ -174,7 +200,13 @@ export class TimeColumn {
     const fitting = this.#readings.filter(({ times }) => !Number.isNaN(times[event]));
     if (!fitting.length) {
       const order = this.#stamp.open ? ` in ${this.orders.join(" or ")} order${this.#decidedBy}` : "";
-      throw errorAt(this.#settings.file, line, `there is no such date as ${quoted(text)}${order}. Correct it.`);
+      throw lineError(
+        "no-such-date",
+        this.#settings.file,
+        line,
+        `there is no such date as ${quoted(text)}${order}. Correct it.`,
+        { column: this.#name, value: text },
+      );
     }
     this.#readings = fitting;
     this.#decidedBy = `, which ${quoted(text)} on line ${line} calls for`;

@@ -182,6 +182,16 @@ export function parseNumericStamp(text: string, stamp: Stamp): boolean {
   return unit !== undefined;
 }
 
+const YEARS = { from: midnight(0, 1, 1), to: midnight(9999, 12, 31) + DAY };
+
+/** Puts a wall-clock time into `stamp`. False if its year has more than four digits. */
+export function stampTime(wall: number, offset: number, stamp: Stamp): boolean {
+  setDate(stamp, 1970, 1, 1);
+  stamp.clock = wall;
+  stamp.offset = offset;
+  return wall >= YEARS.from && wall < YEARS.to;
+}
+
 function setDate(stamp: Stamp, first: number, second: number, third: number): void {
   stamp.first = first;
   stamp.second = second;

@@ -1,14 +1,15 @@
 import { withRoom } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
-import { message, option, said } from "../../core/messages.ts";
-import { counted, folded, listed } from "../../core/words.ts";
+import { message } from "../../core/messages.ts";
+import { counted, folded } from "../../core/words.ts";
 import { chosenColumn } from "../../log/column-names.ts";
-import { CASE_PREFIX, type EventLog, findName, type TextColumn } from "../../log/log.ts";
+import { CASE_PREFIX, type EventLog, findName } from "../../log/log.ts";
 import { assembleLog } from "../assemble.ts";
 import { TextCodes, TextColumnBuilder } from "../columns/text-column.ts";
 import { LIMITS } from "../limits.ts";
 import type { ReadSettings } from "../settings.ts";
 import { TimeColumn } from "../time/time-column.ts";
+import { activityNames, NAME, traceIds } from "./xes-names.ts";
 
 /** Null for an ignored attribute. */
 type Column = TextColumnBuilder | TimeColumn | null;
@@ -23,9 +24,7 @@ export interface Scope {
   row: number;
 }
 
-const NAME = "concept:name";
 const TIME = "time:timestamp";
-const UNNAMED = "(no name)";
 const MOST_LIST_LENGTH = 1000;
 
 /** Collects the traces and events of an XES file in columns. */
@@ -82,7 +81,7 @@ export class XesLog {
     const namesIn = ({ prefix, keys }: Scope): string[] => keys.texts.slice(1).map((key) => prefix + key);
     choices.onNames?.({ columns: [...namesIn(this.traces), ...namesIn(this.events), ...this.#classifiers.keys()] });
     if (choices.timeColumn !== undefined && !this.#time) {
-      chosenColumn(file, namesIn(this.events), choices.timeColumn, "--time-column");
+      chosenColumn(file, namesIn(this.events), choices.timeColumn, "timeColumn");
     }
     const [ids] = this.#take(caseColumns, "case", CASE_PREFIX + NAME);
     const activityColumn = this.#wanted("activity") ?? NAME;
@@ -112,9 +111,9 @@ export class XesLog {
         dateOrder: times?.order,
         ignored: this.#ignored,
       },
-      caseIds: this.#caseIds(ids),
+      caseIds: traceIds(ids, this.traces.row + 1, notices),
       caseOfEvent: this.#caseOfEvent.subarray(0, events),
-      activity: this.#activities(activityParts, events),
+      activity: activityNames(activityParts, events, notices),
       time: times?.times,
       offsets: times?.offsets,
       eventColumns,
@@ -139,7 +138,11 @@ export class XesLog {
   #newColumn(scope: Scope, key: string): Column {
     const { file, isIgnored } = this.#settings;
     if (scope.columns.length > LIMITS.attributes) {
-      throw new InputError(`${file} has over ${LIMITS.attributes} different attributes. Export fewer.`);
+      throw new InputError(
+        "too-many-columns",
+        `${file} has over ${LIMITS.attributes} different attributes. Export fewer.`,
+        { file, limit: LIMITS.attributes },
+      );
     }
     const name = scope.prefix + key;
     let column: Column = null;
@@ -161,7 +164,7 @@ export class XesLog {
     const taken = wantedKeys.flatMap((key) => {
       if (key === undefined || key === usual) return columns[names.indexOf(usual)] ?? [];
       if (!names.length) return [];
-      return columns[chosenColumn(this.#settings.file, names, key, `--${role}-column`)];
+      return columns[chosenColumn(this.#settings.file, names, key, `${role}Column`)];
     });
     for (const { name } of taken)
       columns.splice(
@@ -172,64 +175,6 @@ export class XesLog {
         1,
       );
     return taken;
-  }
-
-  #caseIds(ids: TextColumnBuilder | undefined): string[] {
-    if (
-      ids?.texts.length === this.traces.row + 2 &&
-      ids.texts.every((_, code) => !code || ids.code(code - 1) === code)
-    ) {
-      return ids.texts.slice(1);
-    }
-    const taken = new Set<string>();
-    const repeated: string[] = [];
-    let unnamed = 0;
-    for (let trace = 0; trace <= this.traces.row; trace++) {
-      const given = ids?.texts[ids.code(trace)];
-      let id = given || `trace ${trace + 1}`;
-      if (!given) unnamed++;
-      if (taken.has(id)) repeated.push(id);
-      while (taken.has(id)) id = `${id} (trace ${trace + 1})`;
-      taken.add(id);
-    }
-    const { notices } = this.#settings;
-    if (unnamed)
-      notices.push(
-        message("unnamed-traces", `No name is given for ${counted(unnamed, "trace")}; they go by their number.`, {
-          traces: unnamed,
-        }),
-      );
-    if (repeated.length)
-      notices.push(
-        message(
-          "repeated-trace-names",
-          `Later traces that repeat a name get their number added: ${listed(repeated)}.`,
-          { traces: repeated.length },
-        ),
-      );
-    return [...taken];
-  }
-
-  #activities(parts: readonly TextColumnBuilder[], events: number): TextColumn {
-    const column = parts.length === 1 ? parts[0] : new TextColumnBuilder(NAME);
-    let unnamed = 0;
-    for (let event = 0; event < events; event++) {
-      if (parts.length > 1) column.set(event, parts.map((part) => part.texts[part.code(event)]).join("+"));
-      if (column.code(event)) continue;
-      column.set(event, UNNAMED);
-      unnamed++;
-    }
-    if (unnamed) {
-      const remedy = said`Pick another attribute with ${option("activityColumn")}.`;
-      this.#settings.notices.push(
-        message(
-          "unnamed-events",
-          said`No activity is given for ${counted(unnamed, "event")}, now "${UNNAMED}". ${remedy}`,
-          { events: unnamed },
-        ),
-      );
-    }
-    return column.finish(events);
   }
 }
 

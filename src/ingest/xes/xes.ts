@@ -1,9 +1,11 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
-import { errorAt, InputError } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
+import type { Fields } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { TextSource } from "../io/text-source.ts";
 import { LIMITS } from "../limits.ts";
+import { lineError } from "../line-error.ts";
 import type { ReadSettings } from "../settings.ts";
 import { type Scope, XesLog } from "./xes-log.ts";
 
@@ -35,20 +37,31 @@ class XesReader {
     this.parser.on("closetag", () => this.#close());
     this.parser.on("error", ({ message }) => {
       const fault = message.replace(/^\d+:\d+: |\.$/g, "");
-      throw this.#fault(`the XML is malformed or cut short (${fault}). Export or download the file again.`);
+      throw this.#fault(
+        "malformed-xml",
+        `the XML is malformed or cut short (${fault}). Export or download the file again.`,
+        { fault },
+      );
     });
   }
 
   write(chunk: string): void {
     this.#sinceTag += chunk.length;
     if (this.#sinceTag > LIMITS.rowLength)
-      throw this.#fault("a tag, text or comment runs on for over 4 million characters. Export the log again.");
+      throw this.#fault(
+        "tag-too-long",
+        "a tag, text or comment runs on for over 4 million characters. Export the log again.",
+        { limit: LIMITS.rowLength },
+      );
     this.parser.write(chunk);
   }
 
   #open({ name, attributes, isSelfClosing }: SaxesTagPlain): void {
     const depth = ++this.#depth;
-    if (depth > LIMITS.nesting) throw this.#fault(`elements nest over ${LIMITS.nesting} deep. Export a flatter log.`);
+    if (depth > LIMITS.nesting)
+      throw this.#fault("nested-too-deep", `elements nest over ${LIMITS.nesting} deep. Export a flatter log.`, {
+        limit: LIMITS.nesting,
+      });
     this.#sinceTag = 0;
     const scope = this.#scope;
     const { key } = attributes;
@@ -71,7 +84,11 @@ class XesReader {
     const depth = this.#depth;
     if (depth === 1) {
       if (element === "log") return;
-      throw new InputError(`${this.#file} holds <${element}>, not an XES <log>. Export the log as XES or CSV.`);
+      throw new InputError(
+        "not-a-log",
+        `${this.#file} holds <${element}>, not an XES <log>. Export the log as XES or CSV.`,
+        { file: this.#file, found: "xml", element },
+      );
     }
     if (element === "trace" && depth === 2) {
       this.#inTrace = true;
@@ -80,7 +97,12 @@ class XesReader {
     else if (element === "event" && depth === 2) this.log.strayEvents++;
     else if (element === "event" || element === "trace") throw this.#misplaced(element);
     else if (element === "classifier" && depth === 2) this.log.addClassifier(attributes.name, attributes.keys);
-    else if (this.#scope) throw this.#fault(`the attribute ${quoted(element)} has no key. Give it one, or remove it.`);
+    else if (this.#scope)
+      throw this.#fault(
+        "attribute-without-key",
+        `the attribute ${quoted(element)} has no key. Give it one, or remove it.`,
+        { element },
+      );
   }
 
   #enter(scope: Scope | undefined): void {
@@ -95,11 +117,15 @@ class XesReader {
   }
 
   #misplaced(element: string): InputError {
-    return this.#fault(`<${element}> may not stand here. Events belong in a trace, and traces in the log.`);
+    return this.#fault(
+      "misplaced-element",
+      `<${element}> may not stand here. Events belong in a trace, and traces in the log.`,
+      { element },
+    );
   }
 
-  #fault(problem: string): InputError {
-    return errorAt(this.#file, this.parser.line, problem);
+  #fault(code: string, problem: string, fields: Fields): InputError {
+    return lineError(code, this.#file, this.parser.line, problem, fields);
   }
 }
 

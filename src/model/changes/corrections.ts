@@ -30,7 +30,7 @@ export function corrected(log: EventLog, model: Model, { rename = [], scale = []
         said`${option("scale")} takes COLUMN=FACTOR, such as amount=0.01, not ${quoted(String(text))}.`,
         { option: "scale", value: text },
       );
-    const attribute = chosenAttribute(result, column, "--scale");
+    const attribute = chosenAttribute(result, column, "scale");
     if (attribute.type !== "empty" && numbersOf(attribute).every(Number.isNaN))
       throw new InputError(
         "not-numbers",

@@ -69,7 +69,7 @@ export function statedColumns(log: EventLog, statements: readonly string[]): Lat
         said`${option("knownFrom")} takes COLUMN=ACTIVITY, such as Paid=Payment, not ${JSON.stringify(statement)}.`,
         { option: "knownFrom", value: statement },
       );
-    const { name } = chosenAttribute(log, statement.slice(0, sign).trim(), "--known-from");
+    const { name } = chosenAttribute(log, statement.slice(0, sign).trim(), "knownFrom");
     const [wanted, activities] = [statement.slice(sign + 1).trim(), log.activity.texts.slice(1)];
     const activity = activities[findWholeName(activities, wanted)];
     if (activity === undefined) {

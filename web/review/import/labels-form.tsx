@@ -49,7 +49,7 @@ export function LabelsForm(): ReactElement {
             onChange={(charset) => setRequest({ labels: { ...labels, charset } })}
           />
           <label>
-            <span className="faint">{FIELD_LABELS.labelsSheet}</span>
+            <span className="faint">{FIELD_LABELS.sheet}</span>
             <input
               placeholder="automatic"
               value={labels.sheet ?? ""}

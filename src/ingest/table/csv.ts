@@ -1,11 +1,16 @@
 import { Readable } from "node:stream";
 import Papa from "papaparse";
-import { errorAt, InputError } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import type { TextSource } from "../io/text-source.ts";
 import { LIMITS } from "../limits.ts";
+import { lineError } from "../line-error.ts";
+import { filledCells } from "./cells.ts";
+import { EmptyRows } from "./empty-rows.ts";
+import { type Batch, belowHeader, type Purpose, SAMPLE_ROWS, type TableSource } from "./table-source.ts";
 
 /** The first rows of delimited text, for deciding what its columns are. */
-export interface TableHead {
+interface TableHead {
   readonly separator: string;
   readonly newline: "\n" | "\r";
   /** Trimmed cells, without the empty rows. */
@@ -13,20 +18,26 @@ export interface TableHead {
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];
-/** Doubled line ends, and gaps between cases, are no fault in a file of any length. */
-const EMPTY_PER_FILLED = 4;
 
-export function filledCells(row: readonly string[]): number {
-  return row.reduce((count, cell) => count + (cell ? 1 : 0), 0);
+/** Delimited text as a table. All its columns are text. */
+export function csvTable(source: TextSource, purpose: Purpose): TableSource {
+  const head = tableHead(source, purpose.isHeader);
+  return {
+    name: source.name,
+    format: "csv",
+    likelyMark: head.separator === ";" ? "," : ".",
+    ...belowHeader(head.rows, purpose, "text", (onBatch) => readRows(source, head, onBatch)),
+  };
 }
 
 /** Picks the separator that cuts most rows into one width; `isHeader` settles it when a header can be told. */
-export function tableHead(
-  { name, head, converted }: TextSource,
-  isHeader: (row: readonly string[]) => boolean,
-): TableHead {
+function tableHead({ name, head }: TextSource, isHeader: (row: readonly string[]) => boolean): TableHead {
   if (head.includes("\0")) {
-    throw new InputError(`${name}: this is not a text file. If it is UTF-16 text, add --charset utf-16le.`);
+    throw new InputError(
+      "not-text",
+      said`${name}: this is not a text file. If it is UTF-16 text, add ${option("charset", "utf-16le")}.`,
+      { file: name },
+    );
   }
   const newline = head.includes("\n") ? "\n" : "\r";
   const rowsUnder = (delimiter: string, preview: number): string[][] =>
@@ -42,26 +53,32 @@ export function tableHead(
     return even + (headed ? 100 : 0);
   };
   const fits = SEPARATORS.map(fit);
-  const separator = converted ? "," : SEPARATORS[fits.indexOf(Math.max(...fits))];
-  return { separator, newline, rows: rowsUnder(separator, 1000) };
+  const separator = SEPARATORS[fits.indexOf(Math.max(...fits))];
+  return { separator, newline, rows: rowsUnder(separator, SAMPLE_ROWS) };
 }
 
-/** Calls `onRow` with each row that is not empty and the line on which it starts. Cells are not trimmed. */
-export function readRows(
+/** Makes a batch of each chunk of the text. Cells are not trimmed. */
+function readRows(
   source: TextSource,
   { separator, newline }: TableHead,
-  onRow: (cells: string[], line: number) => void,
+  onBatch: (batch: Batch) => void,
 ): Promise<void> {
   let line = 1;
   let quotesSeen = false;
   let lengthWithoutRow = 0;
-  let emptyRowsLeft: number = LIMITS.emptyRows;
+  const emptyRows = new EmptyRows(source.name);
   async function* watched(): AsyncGenerator<string> {
     for await (const chunk of source.chunks) {
       quotesSeen ||= chunk.includes('"');
       lengthWithoutRow += chunk.length;
       if (lengthWithoutRow > LIMITS.rowLength) {
-        throw errorAt(source.name, line, "this row runs on for over 4 million characters. Look for an open quote.");
+        throw lineError(
+          "row-too-long",
+          source.name,
+          line,
+          "this row runs on for over 4 million characters. Look for an open quote.",
+          { limit: LIMITS.rowLength },
+        );
       }
       yield chunk;
     }
@@ -69,19 +86,23 @@ export function readRows(
   const takeChunk = ({ data, errors }: Papa.ParseResult<string[]>): void => {
     if (data.length) lengthWithoutRow = 0;
     const brokenRow = errors.find(({ type }) => type === "Quotes")?.row;
-    for (let row = 0; row < data.length; row++) {
-      if (row === brokenRow) {
-        throw errorAt(source.name, line, 'a quoted value is not closed properly. Write a quote inside a value as "".');
-      }
+    const [rows, lines]: [string[][], number[]] = [[], []];
+    for (let row = 0; row < data.length && row !== brokenRow; row++) {
       const cells = data[row];
-      if (cells.some(hasText)) {
-        emptyRowsLeft = Math.min(LIMITS.emptyRows, emptyRowsLeft + EMPTY_PER_FILLED);
-        onRow(cells, line);
-      } else if (--emptyRowsLeft < 0) {
-        throw errorAt(source.name, line, "over 2 million rows are empty. Remove them, or export the file again.");
+      if (emptyRows.keeps(cells.some(hasText), line)) {
+        rows.push(cells);
+        lines.push(line);
       }
       line += quotesSeen ? 1 + breaksIn(cells, newline) : 1;
     }
+    onBatch({ rows, lines });
+    if (brokenRow !== undefined && brokenRow < data.length)
+      throw lineError(
+        "unclosed-quote",
+        source.name,
+        line,
+        'a quoted value is not closed properly. Write a quote inside a value as "".',
+      );
   };
   const stream = Readable.from(watched(), { highWaterMark: 1 });
   return new Promise<void>((complete, error) => {
