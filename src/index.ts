@@ -1,6 +1,5 @@
 import { activeLearning as laxActiveLearning } from "./active/learning-loop.ts";
 import { suggest as laxSuggest } from "./active/suggest.ts";
-import { collectBeforeExit } from "./core/before-exit.ts";
 import { checkOptionNames, type OptionNames, strict, strictAlone } from "./core/known-options.ts";
 import { demo as laxDemo } from "./demo.ts";
 import { evaluate as laxEvaluate } from "./evaluate/evaluate.ts";
@@ -24,7 +23,7 @@ import { worker as laxWorker } from "./worker.ts";
 export type { LoopOptions, LoopStep } from "./active/learning-loop.ts";
 export type { Suggestion, Suggestions, SuggestOptions } from "./active/suggest.ts";
 export { InputError } from "./core/errors.ts";
-export type { Message, WithNotices } from "./core/messages.ts";
+export type { Message, NoticeListener, WithNotices } from "./core/messages.ts";
 export type { Progress, Reporter } from "./core/reporter.ts";
 export type { DemoOptions } from "./demo.ts";
 export type { EvaluateOptions, Evaluation } from "./evaluate/evaluate.ts";
@@ -34,7 +33,7 @@ export type { Reason } from "./explain/reason.ts";
 export type { Family } from "./features/registry.ts";
 export type { EventRecord, ReadLogOptions } from "./ingest/read-log.ts";
 export type { LogOptions } from "./ingest/settings.ts";
-export type { CrewOptions } from "./jobs/executor.ts";
+export type { ExecutorOptions } from "./jobs/executor.ts";
 export type { CaseLabel, GivenLabel, Label, LabelList } from "./labels/labels.ts";
 export type { LossName } from "./learners/loss.ts";
 export type { LearnerName } from "./learners/registry.ts";
@@ -88,5 +87,3 @@ export class Monitor extends LaxMonitor {
     super(options);
   }
 }
-
-process.once("beforeExit", collectBeforeExit);

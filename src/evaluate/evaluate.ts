@@ -5,7 +5,7 @@ import { InputError } from "../core/errors.ts";
 import { option, said, type WithNotices, withNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import { counted, percent, thousands } from "../core/words.ts";
-import { type CrewOptions, executorFor } from "../jobs/executor.ts";
+import { type ExecutorOptions, executorFor } from "../jobs/executor.ts";
 import { caseLabels, countOf, labelsOf, Status } from "../labels/labels.ts";
 import { type LearnerOption, learnerNamed } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
@@ -27,7 +27,7 @@ import { type Ground, type Outcome, TRIALS } from "./trial.ts";
 export interface EvaluateOptions
   extends Design,
     PolicyOptions,
-    CrewOptions,
+    ExecutorOptions,
     Omit<TrainOptions, "validationCases" | "onHeldOut"> {
   readonly experiment?: Experiment;
   /** By default `time` with prefixes, and `random` without. */

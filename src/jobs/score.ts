@@ -15,7 +15,7 @@ import {
   scoreChecked,
   scoresIn,
 } from "../model/score.ts";
-import { type CrewOptions, executorFor } from "./executor.ts";
+import { type ExecutorOptions, executorFor } from "./executor.ts";
 import type { JobKind } from "./job-kind.ts";
 import { defaultThreads } from "./threads.ts";
 
@@ -44,7 +44,7 @@ const AHEAD = { perThread: 2, redis: 64 };
 /** The scores of `score`, in runs of cases, worked out on threads or on remote workers. */
 export function scoreInJobs(
   given: EventLog,
-  options: ScoreOptions & CrewOptions,
+  options: ScoreOptions & ExecutorOptions,
 ): AsyncIterable<Iterable<CaseScore>> & Pick<Scores, "notices" | "codedNotices" | "openCases"> {
   const { model, everyPrefix = false, onProgress, redis } = options;
   // The whole log is checked here, once, so that a job's few cases are never judged by themselves.

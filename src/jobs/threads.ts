@@ -3,11 +3,11 @@ import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
 import { type NumberArray, shared } from "../core/arrays.ts";
 import { builtFile } from "../core/built-file.ts";
-import { InputError } from "../core/errors.ts";
 import { once } from "../core/once.ts";
 import { compiledKernels } from "../learners/kernels.ts";
 import { THREAD_LIMIT } from "../training/check-options.ts";
 import type { JobKind, Runner } from "./job-kind.ts";
+import { restoreInputError } from "./sent-errors.ts";
 
 // Each thread holds a copy of the rows, and no stage of training has more jobs worth a thread of their own.
 const MOST_THREADS = 5;
@@ -104,10 +104,5 @@ function sharedCopy(value: unknown): unknown {
   }
   if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(sharedCopy) : value;
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, own]) => [key, sharedCopy(own)]));
-}
-
-/** An error loses its class on the way from a thread, but its stack still starts with the name. */
-export function restoreInputError(error: Error): never {
-  throw error.stack?.startsWith("InputError") ? new InputError(error.message) : error;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, sharedCopy(part)]));
 }

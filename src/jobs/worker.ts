@@ -1,8 +1,10 @@
 import { workerData } from "piscina";
 import { compiledKernels } from "../learners/kernels.ts";
+import { runJob } from "../learners/registry.ts";
+import { sendingErrors } from "./sent-errors.ts";
 
 compiledKernels(workerData);
 
-export { runJob as default } from "../learners/registry.ts";
+export default sendingErrors(runJob);
 
 export function wake(): void {}

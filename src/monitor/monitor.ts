@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import type { EventRecord } from "../ingest/read-log.ts";
 import { type Model, readsInOrder } from "../model/model.ts";
 import { MonitorContext } from "./engine/context.ts";
@@ -9,14 +10,14 @@ import type { Result } from "./results.ts";
 
 /** Scores running cases event by event, and raises one alarm for each that looks like turning out deviant. */
 export class Monitor {
-  readonly #station: MonitorContext;
+  readonly #context: MonitorContext;
   readonly #tracker: Tracker;
 
   constructor(options: MonitorOptions) {
-    this.#station = new MonitorContext(options);
+    this.#context = new MonitorContext(options);
     // The reasons of an LSTM rest on the whole sequence.
     const keeps = options.keepEvents !== false || readsInOrder(options.model);
-    this.#tracker = new Tracker(this.#station, keeps ? new MemoryJournal() : undefined);
+    this.#tracker = new Tracker(this.#context, keeps ? new MemoryJournal() : undefined);
   }
 
   get openCases(): number {
@@ -25,7 +26,7 @@ export class Monitor {
 
   /** What became of the events so far. */
   get counts(): Readonly<MonitorContext["counts"]> {
-    return { ...this.#station.counts };
+    return { ...this.#context.counts };
   }
 
   /** Takes an event, as an object or a line of JSON. A bad one gives `{ error }`, and changes nothing. */
@@ -40,8 +41,12 @@ export class Monitor {
 
   /** From now on, cases are scored as if `model` had seen all of their events. Their alarms stand. */
   swap(model: Model): void {
-    if (!this.#tracker.journal) throw new InputError("A monitor with keepEvents: false cannot swap its model.");
+    if (!this.#tracker.journal)
+      throw new InputError(
+        "events-not-kept",
+        said`A monitor with ${option("keepEvents")} set to false cannot swap its model.`,
+      );
     this.#tracker.checkReadable(model);
-    this.#station.swap(model);
+    this.#context.swap(model);
   }
 }

@@ -1,5 +1,6 @@
 import { checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
+import { type Message, message, type NoticeListener, option, said } from "../core/messages.ts";
 import { nearestInWords, quoted } from "../core/words.ts";
 import { spanOf } from "../ingest/time/timestamps.ts";
 import { findName } from "../log/log.ts";
@@ -20,7 +21,7 @@ export interface MonitorOptions extends PolicyOptions {
   /** False saves the memory of keeping every open case's events, without which the model cannot be swapped. */
   readonly keepEvents?: boolean;
   /** Hears of drift, and of limits that are reached. */
-  readonly onNotice?: (notice: string) => void;
+  readonly onNotice?: NoticeListener;
 }
 
 export interface Limits {
@@ -35,7 +36,10 @@ const MOST_CASES = 8_000_000;
 
 export function checkEarly(model: Model): void {
   if (!model?.prefixes)
-    throw new InputError("This model knows finished cases only. For a monitor, train with --prefixes.");
+    throw new InputError(
+      "model-without-prefixes",
+      said`This model knows finished cases only. For a monitor, train with ${option("prefixes")}.`,
+    );
 }
 
 /** Events are stored and cases go by id, so a model of another process would score them as nonsense. */
@@ -43,7 +47,8 @@ export function checkSameProcess(before: readonly string[], model: Model): void 
   const known = new Set(model.expected?.activities ?? model.plan.activities);
   if (2 * before.filter((activity) => known.has(activity)).length >= Math.min(before.length, known.size)) return;
   throw new InputError(
-    "This model knows other activities than the open cases have. For another process, use another --store or --stream.",
+    "model-of-other-process",
+    said`This model knows other activities than the open cases have. For another process, use another ${option("store")} or ${option("stream")}.`,
   );
 }
 
@@ -53,27 +58,40 @@ export function limitsOf(options: MonitorOptions, partitions: number): Limits {
   checkPolicy(options);
   checkWhole("maxCases", maxCases, 1, MOST_CASES * partitions);
   if ((idle !== undefined || options.alarmsPerDay !== undefined) && model.layout.timeColumn === undefined)
-    throw new InputError("--idle and --alarms-per-day need times, and this model was trained on a log without them.");
+    throw new InputError(
+      "model-without-times",
+      said`${option("idle")} and ${option("alarmsPerDay")} need times, and this model was trained on a log without them.`,
+    );
   const known = model.expected?.activities ?? [];
   return {
     closing: new Set(closedBy.map((name) => known[findName(known, name)] ?? name)),
-    idle: idle === undefined ? Infinity : checkedSpan("--idle", idle),
-    remember: checkedSpan("--remember", remember),
+    idle: idle === undefined ? Infinity : checkedSpan("idle", idle),
+    remember: checkedSpan("remember", remember),
     maxCases,
   };
 }
 
 /** A closing activity that training never saw may be misspelled, or may just be rare. */
-export function unknownClosings({ model, closedBy = [] }: MonitorOptions): string[] {
+export function unknownClosings({ model, closedBy = [] }: MonitorOptions): Message[] {
   const known = model.expected?.activities;
   if (!known) return [];
   return closedBy
     .filter((name) => findName(known, name) < 0)
-    .map((name) => `--closed-by ${quoted(name)} was not in the training log. ${nearestInWords(name, known)}`);
+    .map((name) =>
+      message(
+        "unknown-closing-activity",
+        said`${option("closedBy")} ${quoted(name)} was not in the training log. ${nearestInWords(name, known)}`,
+        { activity: name },
+      ),
+    );
 }
 
-function checkedSpan(flag: string, text: string): number {
+function checkedSpan(name: string, text: string): number {
   const span = spanOf(String(text));
   if (span > 0) return span;
-  throw new InputError(`${flag} takes a time with its unit, such as 12h or "30 days", not ${quoted(String(text))}.`);
+  throw new InputError(
+    "not-a-time-span",
+    said`${option(name)} takes a time with its unit, such as 12h or "30 days", not ${quoted(String(text))}.`,
+    { option: name, value: text },
+  );
 }

@@ -1,4 +1,6 @@
+import { InputError } from "../core/errors.ts";
 import { scoreCell } from "../core/files/csv-cell.ts";
+import type { Fields } from "../core/messages.ts";
 
 /** What a monitor says to one event. */
 export interface Scored {
@@ -23,11 +25,20 @@ export interface Scored {
 
 export interface Refused {
   error: string;
+  /** Those of the error. No fault of an event names an option, so `error` reads the same in every interface. */
+  code: string;
+  fields: Fields;
   /** Its place in the input, from 1. */
   line?: number;
 }
 
 export type Result = Scored | Refused;
+
+/** The result for an event that could not be taken. Any other failure is thrown again. */
+export function refused(error: unknown): Refused {
+  if (!(error instanceof InputError)) throw error;
+  return { error: error.message, code: error.code, fields: error.fields };
+}
 
 /** One line of JSON, with the score written as `score` writes it. */
 export function resultLine(result: Result): string {

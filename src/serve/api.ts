@@ -1,9 +1,12 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
-import type { Context } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
+import { HTTPException } from "hono/http-exception";
 import { getPath } from "hono/utils/url";
-import * as z from "zod";
+import type * as z from "zod";
 import { packageFacts } from "../core/built-file.ts";
 import { InputError, messageOf, NotFound, NotSaved } from "../core/errors.ts";
+import { message } from "../core/messages.ts";
+import { failure, failureBody } from "./failure.ts";
 import { guard } from "./guard.ts";
 import { splitPath } from "./token.ts";
 
@@ -11,7 +14,10 @@ class TooLarge extends InputError {}
 
 /** The body of a request as it arrives, refused as soon as it is known to be over `mostBytes`. */
 export async function* bodyOf(c: Context, mostBytes: number): AsyncGenerator<Uint8Array> {
-  const refusal = (): Error => new TooLarge(`This is over the limit of ${mostBytes / 2 ** 20} MB for one request.`);
+  const refusal = (): Error =>
+    new TooLarge("request-too-large", `This is over the limit of ${mostBytes / 2 ** 20} MB for one request.`, {
+      mostBytes,
+    });
   if (Number(c.req.header("content-length")) > mostBytes) throw refusal();
   let bytes = 0;
   // Node's own stream spares the cost of a web stream around it. It stays open, so that a refusal can be sent.
@@ -38,32 +44,48 @@ interface Route<Query, Body, Result> {
 }
 
 const MOST_JSON_BYTES = 16 << 20;
-const FAILURE = { description: "What was wrong, and the remedy", ...contentOf(z.object({ error: z.string() })) };
+const FAILURE = { description: "What was wrong, and the remedy", ...contentOf(failureBody) };
 
-function contentOf(kind: z.ZodType | string): { content: Record<string, { schema: z.ZodType }> } {
+/** A media type gets a plain JSON schema, which is shown but not checked. */
+function contentOf(kind: z.ZodType | string): { content: Record<string, { schema: z.ZodType | { type: "string" } }> } {
   return {
-    content: typeof kind === "string" ? { [kind]: { schema: z.string() } } : { "application/json": { schema: kind } },
+    content:
+      typeof kind === "string" ? { [kind]: { schema: { type: "string" } } } : { "application/json": { schema: kind } },
   };
 }
 
-function checked<T>(schema: z.ZodType<T>, value: unknown): T {
-  const { data, error } = schema.safeParse(value);
-  if (!error) return data;
-  const [{ path, message }] = error.issues;
-  throw new InputError(`${path.join(".") || "The request"}: ${message}. See /openapi.json.`);
+/** Hands the validator a body of bounded size. It counts as JSON under any Content-Type, since `curl -d` names another. */
+const boundedJson: MiddlewareHandler = async (c, next) => {
+  Object.assign(c.req.bodyCache, { text: Promise.resolve(await textOf(c, MOST_JSON_BYTES)) });
+  c.req.raw.headers.set("content-type", "application/json");
+  await next();
+};
+
+function refuseInvalid(result: { success: true } | { success: false; error: z.ZodError }): undefined {
+  if (result.success) return;
+  const [issue] = result.error.issues;
+  const field = issue.path.join(".");
+  throw new InputError("invalid-request", `${field || "The request"}: ${issue.message}. See /openapi.json.`, { field });
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new InputError("The body is not JSON. See /openapi.json.");
-  }
+function answerTo(error: Error, c: Context): Response {
+  // The validator throws this for the one fault that comes before a schema's.
+  if (error instanceof HTTPException)
+    return failure(c, 400, message("not-json", "The body is not JSON. See /openapi.json."));
+  if (!(error instanceof InputError))
+    return failure(c, 500, message("unexpected", `Unexpected error: ${messageOf(error)}`));
+  if (!(error instanceof TooLarge))
+    return failure(c, error instanceof NotFound ? 404 : error instanceof NotSaved ? 507 : 400, error);
+  c.header("Connection", "close");
+  return failure(c, 413, error);
 }
 
 /** An HTTP API behind the guard. Each route is checked against the schemas that /openapi.json shows. */
 export class Api {
-  readonly app = new OpenAPIHono({ getPath: (request) => splitPath(getPath(request)).route });
+  readonly app = new OpenAPIHono({
+    getPath: (request) => splitPath(getPath(request)).route,
+    defaultHook: refuseInvalid,
+  });
 
   constructor(title: string, token: string) {
     const { app } = this;
@@ -71,13 +93,8 @@ export class Api {
     app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
     const info = { title, version: packageFacts().version };
     app.doc31("/openapi.json", { openapi: "3.1.0", info, security: [{ token: [] }] });
-    app.notFound((c) => c.json({ error: "There is no such page. See /openapi.json." }, 404));
-    app.onError((error, c) => {
-      if (!(error instanceof InputError)) return c.json({ error: `Unexpected error: ${messageOf(error)}` }, 500);
-      const status =
-        error instanceof NotFound ? 404 : error instanceof NotSaved ? 507 : error instanceof TooLarge ? 413 : 400;
-      return c.json({ error: error.message }, status, status === 413 ? { Connection: "close" } : {});
-    });
+    app.notFound((c) => failure(c, 404, message("unknown-route", "There is no such page. See /openapi.json.")));
+    app.onError(answerTo);
   }
 
   on<Query, Body, Result>(
@@ -91,13 +108,11 @@ export class Api {
   ): void {
     const request: RouteConfig["request"] = { query, body: body ? { required: true, ...contentOf(body) } : undefined };
     const responses = { 200: { description: summary, ...contentOf(returns) }, default: FAILURE };
-    this.app.openAPIRegistry.registerPath({ method, path, summary, request, responses });
-    this.app.on(method, path, async (c) => {
-      const given = {
-        query: query && checked(query, c.req.query()),
-        body: typeof body === "object" ? checked(body, parsed(await textOf(c, MOST_JSON_BYTES))) : undefined,
-      };
-      const result = await handle(given as { query: Query; body: Body }, c);
+    const middleware = typeof body === "object" ? [boundedJson] : [];
+    const route: RouteConfig = { method, path, summary, request, responses, middleware };
+    this.app.openapi(route, async (c: Context) => {
+      const given = { query: c.req.valid("query" as never) as Query, body: c.req.valid("json" as never) as Body };
+      const result = await handle(given, c);
       return result instanceof Response ? result : c.json(result as object);
     });
   }

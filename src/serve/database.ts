@@ -2,6 +2,7 @@ import { accessSync, closeSync, constants, mkdirSync, openSync, rmSync, statSync
 import { dirname } from "node:path";
 import Sqlite from "libsql";
 import { fileError, InputError, messageOf, NotSaved } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 
 export interface Schema {
@@ -20,9 +21,13 @@ type Value = string | number | null;
 const BUSY_MS = 2000;
 const PROBE_BYTES = 1 << 20;
 
+function sqliteCode(error: unknown): string {
+  return (error as { code?: string }).code ?? "";
+}
+
 /** Why SQLite failed, with the remedy. Only what it calls damage is answered with a restore. */
 function faultOf(path: string, error: unknown): string {
-  const code = (error as { code?: string }).code ?? "";
+  const code = sqliteCode(error);
   if (code.startsWith("SQLITE_BUSY"))
     return "it is in use by another offpath or program. Use that one, stop it, or choose another store.";
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code))
@@ -57,7 +62,11 @@ export class Database {
     }
     // SQLite would start afresh, and delete the write-ahead log beside it.
     if (bytes === 0)
-      throw new InputError(`${path} is empty. Restore it from a copy, or choose another store to start afresh.`);
+      throw new InputError(
+        "store-empty",
+        `${path} is empty. Restore it from a copy, or choose another store to start afresh.`,
+        { path },
+      );
     let sqlite: Sqlite.Database | undefined;
     try {
       sqlite = new Sqlite(path);
@@ -67,7 +76,12 @@ export class Database {
     } catch (error) {
       sqlite?.close();
       const fault =
-        error instanceof InputError ? error : new InputError(`${path} cannot be opened: ${faultOf(path, error)}`);
+        error instanceof InputError
+          ? error
+          : new InputError("store-not-opened", `${path} cannot be opened: ${faultOf(path, error)}`, {
+              path,
+              reason: sqliteCode(error),
+            });
       // An empty file of this start's making would be refused at the next.
       if (bytes === undefined && !statSync(path, { throwIfNoEntry: false })?.size) rmSync(path, { force: true });
       throw fault;
@@ -97,7 +111,10 @@ export class Database {
       // SQLite has already rolled back after some failures, and a statement that failed stays unusable.
       if (this.#sqlite.inTransaction) this.#sqlite.exec("ROLLBACK");
       this.#statements.clear();
-      throw new NotSaved(`Not saved: ${this.#path} cannot be written: ${faultOf(this.#path, error)}`);
+      throw new NotSaved("not-saved", `Not saved: ${this.#path} cannot be written: ${faultOf(this.#path, error)}`, {
+        path: this.#path,
+        reason: sqliteCode(error),
+      });
     }
   }
 
@@ -133,10 +150,19 @@ export class Database {
       `SELECT user_version AS version, application_id AS owner, (SELECT count(*) FROM sqlite_schema) AS tables
        FROM pragma_user_version, pragma_application_id`,
     );
-    if (tables && owner !== id) throw new InputError(`${this.#path} is not ${kind}. Give --store another folder.`);
+    if (tables && owner !== id)
+      throw new InputError(
+        "wrong-kind-of-store",
+        said`${this.#path} is not ${kind}. Give ${option("store")} another folder.`,
+        { path: this.#path },
+      );
     if (version > steps.length) {
       const problem = `${this.#path} has format ${version}, and this offpath reads up to ${steps.length}`;
-      throw new InputError(`${problem}. Upgrade to a newer offpath.`);
+      throw new InputError("store-too-new", `${problem}. Upgrade to a newer offpath.`, {
+        path: this.#path,
+        version,
+        newest: steps.length,
+      });
     }
     this.#sqlite.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     // Without this, macOS acknowledges writes that are still in the drive's cache.

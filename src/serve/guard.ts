@@ -2,6 +2,8 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { getCookie, setCookie } from "hono/cookie";
 import { getPath } from "hono/utils/url";
+import { message } from "../core/messages.ts";
+import { failure } from "./failure.ts";
 import { splitPath } from "./token.ts";
 
 /** Pages load nothing from elsewhere. Charts set their styles inline. */
@@ -32,7 +34,7 @@ export function guard(token: string): MiddlewareHandler {
     const isPage = c.req.path === "/";
     const fromElsewhere = /^(cross|same)-site$/.test(c.req.header("sec-fetch-site") ?? "") && !isPage;
     if (fromElsewhere || (origin !== undefined && origin.replace(/^https?:\/\//, "") !== host.toLowerCase())) {
-      return c.json({ error: "Requests from other web sites are refused." }, 403);
+      return failure(c, 403, message("other-site", "Requests from other web sites are refused."));
     }
     if (c.req.path === "/health") return next();
     const isInPath = isRight(splitPath(getPath(c.req.raw)).token);
@@ -43,7 +45,7 @@ export function guard(token: string): MiddlewareHandler {
       const error =
         "This server needs its token. Open the address that it printed, or send Authorization: Bearer TOKEN.";
       c.header("WWW-Authenticate", "Bearer");
-      return isBrowser ? c.text(error, 401) : c.json({ error }, 401);
+      return isBrowser ? c.text(error, 401) : failure(c, 401, message("token-needed", error));
     }
     // Lax lets a link in a message open the app. The checks above keep other sites from using the cookie.
     if (isPage) setCookie(c, cookie, token, { httpOnly: true, sameSite: "Lax", maxAge: SIGNED_IN_SECONDS });

@@ -7,6 +7,7 @@ import { createAdaptorServer } from "@hono/node-server";
 import { builtFile } from "../core/built-file.ts";
 import { checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
+import { option, said } from "../core/messages.ts";
 import { quoted } from "../core/words.ts";
 import { Api } from "./api.ts";
 
@@ -39,9 +40,14 @@ export interface Site {
 
 export function checkServeOptions({ port, host, token }: ServeOptions): void {
   checkWhole("port", port, 0, 65_535);
-  if (host === "") throw new InputError("--host is empty. Give it an address such as 127.0.0.1 or 0.0.0.0.");
+  if (host === "")
+    throw new InputError(
+      "bad-host",
+      said`${option("host")} is empty. Give it an address such as 127.0.0.1 or 0.0.0.0.`,
+      { host },
+    );
   if (token !== undefined && !/^[\w.~+/=-]{16,}$/.test(token)) {
-    throw new InputError("The token needs at least 16 letters or digits, without spaces.");
+    throw new InputError("weak-token", "The token needs at least 16 letters or digits, without spaces.");
   }
 }
 
@@ -66,9 +72,14 @@ export async function listen({ page, usualPort, keptToken, addRoutes }: Site, op
     .catch((error) => (error.code === "EADDRINUSE" && options.port === undefined ? bind(0) : Promise.reject(error)))
     .catch(({ code }) => {
       const why = { EADDRINUSE: "is in use", EACCES: "needs more rights" }[code as string];
-      throw new InputError(
-        why ? `Port ${port} ${why}. Give --port another.` : `--host ${quoted(host)} is not an address of this machine.`,
-      );
+      if (why)
+        throw new InputError("port-unavailable", said`Port ${port} ${why}. Give ${option("port")} another.`, {
+          port,
+          reason: code,
+        });
+      throw new InputError("bad-host", said`${option("host")} ${quoted(host)} is not an address of this machine.`, {
+        host,
+      });
     });
   const name = host === "0.0.0.0" || host === "::" ? hostname() : host.includes(":") ? `[${host}]` : host;
   // Programs append routes to the default address, which a query would swallow.

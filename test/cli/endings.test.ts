@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { BIN, file, finished, offpath, scratch } from "../support/files.ts";
 import { offpathStarted, until } from "../support/servers.ts";
@@ -46,4 +47,11 @@ describe.skipIf(process.platform === "win32")("a command ends cleanly", () => {
     await run.stop("SIGINT");
     expect([run.child.signalCode, run.stderr, readdirSync(folder)]).toEqual(["SIGINT", "", []]);
   });
+});
+
+test("importing the library adds no exit hook to its host, and loads no metrics", () => {
+  const script = `await import(${JSON.stringify(new URL("index.js", pathToFileURL(BIN)))});
+    const loaded = Object.keys((await import("node:module")).createRequire(${JSON.stringify(BIN)}).cache);
+    console.log(process.listenerCount("beforeExit"), loaded.filter((path) => path.includes("prom-client")));`;
+  expect(finished(process.execPath, ["--input-type=module", "-e", script]).stdout).toBe("0 []\n");
 });

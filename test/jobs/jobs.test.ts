@@ -1,7 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { NotFound } from "../../src/core/errors.ts";
+import { option, said } from "../../src/core/messages.ts";
 import { evaluate, InputError, logFromEvents, Monitor, replay, score, scoreInJobs, train } from "../../src/index.ts";
 import { executorFor } from "../../src/jobs/executor.ts";
 import { runScoreJob, SCORING } from "../../src/jobs/score.ts";
+import { restoreInputError, sendingErrors } from "../../src/jobs/sent-errors.ts";
 import { plainLog } from "../../src/log/plain-log.ts";
 import { file, offpath } from "../support/files.ts";
 import { csvOf, logOf, plantedLog } from "../support/logs.ts";
@@ -13,9 +16,9 @@ import { model, modelFile } from "../support/streams.ts";
 const { log, labels, events, deviants } = await plantedLog({ cases: 300, noise: 0.05 });
 const design = { labels, prefixes: 4, seeds: 3, learners: ["trees", "linear"] };
 const leftOver = async (redis) =>
-  (await redis.keys("*")).filter((key) => /:(run|done):|-job\d|:(wait|active|failed|completed)$/.test(key));
+  (await redis.keys("*")).filter((key) => /:run:|-job\d|:(wait|active|failed|completed)$/.test(key));
 
-const CREWS = {
+const EXECUTORS = {
   "one thread": async () => ({ threads: 1 }),
   "three threads": async () => ({ threads: 3 }),
   BullMQ: async () => {
@@ -25,20 +28,23 @@ const CREWS = {
   },
 };
 
-describe.each(Object.keys(CREWS).filter((name) => REDIS || name !== "BullMQ"))("jobs on %s", (name) => {
+describe.each(Object.keys(EXECUTORS).filter((name) => REDIS || name !== "BullMQ"))("jobs on %s", (name) => {
   test("give each its own result, and a failure its own error", async () => {
-    const executor = await executorFor(SCORING, await CREWS[name]());
+    const executor = await executorFor(SCORING, await EXECUTORS[name]());
     const logs = await Promise.all(["A", "A B", "B C D", "E"].map((trace) => logOf(trace)));
-    const jobs = logs.map((own) => ({ model, log: plainLog(own), everyPrefix: true }));
+    const jobs = logs.map((small) => ({ model, log: plainLog(small), everyPrefix: true }));
     expect(await Promise.all(jobs.map((job) => executor.run(job)))).toEqual(await Promise.all(jobs.map(runScoreJob)));
     const zoned = { ...model, layout: { ...model.layout, timeZone: "Asia/Tokyo" } };
     const failure = await executor.run({ ...jobs[0], model: zoned }).catch((error) => error);
-    expect([failure instanceof InputError, failure.message]).toEqual([true, expect.stringMatching(/Asia\/Tokyo/)]);
+    const { code, fields, wording } = await runScoreJob({ ...jobs[0], model: zoned }).catch((error) => error);
+    expect(failure).toBeInstanceOf(InputError);
+    expect(failure).toMatchObject({ code, fields, wording, message: expect.stringMatching(/Asia\/Tokyo/) });
+    await expect(executor.run({ ...jobs[0], log: undefined })).rejects.toMatchObject({ name: "TypeError" });
     await executor.close();
   });
 
   test("evaluate and score as one thread does", async () => {
-    const where = await CREWS[name]();
+    const where = await EXECUTORS[name]();
     expect(await evaluate(log, { ...design, ...where })).toEqual(await evaluate(log, { ...design, threads: 1 }));
     const large = (await plantedLog({ cases: 8000, seed: 4 })).log;
     const options = { model: await train(log, { labels, learner: "avg", epochs: 5 }), uncertainty: true };
@@ -69,7 +75,7 @@ describe.runIf(REDIS)("workers", () => {
     expect(result).toMatchObject({
       status: 1,
       stdout: "",
-      stderr: expect.stringMatching(/has no worker .* offpath worker --redis/),
+      stderr: expect.stringMatching(/has no worker .* with the same --redis\./),
     });
     expect(await leftOver(redis)).toEqual([]);
   });
@@ -90,6 +96,22 @@ describe.runIf(REDIS)("workers", () => {
   });
 });
 
+test("an error is known by its type when it is sent, and never by its stack", async () => {
+  const sent = (error) =>
+    sendingErrors(() => Promise.reject(error))().catch((thrown) => restoreInputError(structuredClone(thrown)));
+  const coded = new NotFound("no-such-thing", said`Check ${option("timeZone")}.`, { zone: "Mars" });
+  await expect(sent(coded)).rejects.toMatchObject({
+    name: "InputError",
+    code: "no-such-thing",
+    fields: { zone: "Mars" },
+    wording: ["Check ", { option: "timeZone" }, "."],
+  });
+  await expect(sent(Object.assign(new Error("a bug"), { stack: "InputError: a bug" }))).rejects.toMatchObject({
+    name: "Error",
+    message: "a bug",
+  });
+});
+
 test("a Redis that is not there is named without its password", async () => {
   const { status, stderr } = offpath("worker", "--redis", `redis://user:secret@127.0.0.1:${await freePort()}`);
   expect([status, stderr]).toEqual([
@@ -105,8 +127,8 @@ test("evaluate's alarms are those that a monitor raises on the test period", asy
   // The last fifth of the cases is the test, and training ends where it begins.
   const test = events.filter((event) => Number(event.case.slice(3)) >= 240);
   const past = await logFromEvents(events.filter((event) => event.time < test[0].time));
-  const own = await train(past, { labels: labels.slice(0, 240), prefixes: 4, learner: "trees" });
-  const alarms = new Monitor({ model: own, ...policy })
+  const trained = await train(past, { labels: labels.slice(0, 240), prefixes: 4, learner: "trees" });
+  const alarms = new Monitor({ model: trained, ...policy })
     .pushAll([...replay(await logFromEvents(test))])
     .filter(({ alarm }) => alarm);
   const right = alarms.filter((alarm) => deviants.includes(alarm.case));

@@ -52,7 +52,7 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
       }
       await send(url, early);
       await until(async () => (await redis.xlen("offpath:results")) === early.length);
-      expect(monitors.map(({ stdout }) => stdout.includes("prefix"))).toEqual([true, true]);
+      for (const { stdout } of monitors) expect(stdout).toContain("prefix");
       monitors[0].child.stdout.once("data", () => monitors[0].child.kill(signal));
       await send(url, late);
       await until(async () => (await redis.xlen("offpath:results")) >= early.length + late.length);
@@ -65,10 +65,10 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
   test.each(["before", "while"])("add nothing if the lease went to another %s they scored", async (moment) => {
     const { redis } = await redisServer();
     const streams = await Streams.open(redis, { partitions: 1 });
-    const [station, partition] = [new MonitorContext({ model }), new Partition(streams, 0)];
+    const [context, partition] = [new MonitorContext({ model }), new Partition(streams, 0)];
     await partition.acquire();
-    await partition.load(station);
-    await streams.send([JSON.stringify(eventOf("7 X 0"))], station.scorer.reader);
+    await partition.load(context);
+    await streams.send([JSON.stringify(eventOf("7 X 0"))], context.scorer.reader);
     const takeOver = () => void redis.set("offpath:owner:0", "another");
     if (moment === "before") takeOver();
     else partition.tracker.checkOwned = takeOver;

@@ -23,7 +23,10 @@ test("events come one by one, as an array or as lines, and health and metrics te
   const events = ["1 A 0", "1 X 1", "2 A 1", "2 B 2", "2 Novel 3"].map(eventOf);
   const expected = expectedOf(events);
   expect(await api("/api/events", events[0])).toEqual(expected[0]);
-  expect(await api("/api/events", [events[1], 7])).toEqual([expected[1], { line: 2, error: expect.any(String) }]);
+  expect(await api("/api/events", [events[1], 7])).toEqual([
+    expected[1],
+    { line: 2, error: expect.stringMatching(/must be an object/), code: "event-not-object", fields: {} },
+  ]);
   const lines = await api.text(
     "/api/events",
     events
@@ -39,6 +42,15 @@ test("events come one by one, as an array or as lines, and health and metrics te
   ).toEqual(expected.slice(2));
   await expect(api("/api/events", "{")).rejects.toThrow(/400.*not JSON/);
   expect(await api("/health")).toEqual({ status: "ok" });
+  const referral = await fetch(`${url}api/referrals`, { method: "POST", body: '{"case":"1"}' });
+  expect(await referral.json()).toEqual({
+    error: expect.stringContaining("Start it with `review`"),
+    code: "no-review-app",
+    fields: {},
+    wording: [expect.any(String), { option: "review" }, expect.any(String)],
+  });
+  // A scrape must not count what the one before it did.
+  await api.text("/metrics");
   const metrics = await api.text("/metrics");
   for (const line of [
     'events_total{outcome="scored"} 5',
@@ -48,7 +60,7 @@ test("events come one by one, as an array or as lines, and health and metrics te
     "new_activity_events_total 1",
   ])
     expect(metrics).toContain(`\noffpath_${line}\n`);
-  expect((await api("/api/risks")).cases.map((own) => own.case)).toEqual(["1", "2"]);
+  expect((await api("/api/risks")).cases.map((row) => row.case)).toEqual(["1", "2"]);
   expect((await api("/api/case?case=1")).assessment.score).toBeCloseTo(expected[1].score, 6);
   expect(
     (await fetch(`${url}api/events`, { method: "POST", body: "{}", headers: { origin: "https://evil.example" } }))
@@ -174,5 +186,5 @@ test("a stored monitor of version 1 carries on after its twelve events", async (
   const afresh = new Monitor(options).pushAll(events);
   expect(results.slice(12)).toEqual(afresh.slice(12));
   expect(results.slice(0, 12).map(({ ignored }) => ignored)).toEqual(new Array(12).fill("repeated"));
-  expect(results.find((own) => own.case === "PO-0000002").alarmId).toBe("5b236123c3be798279a3");
+  expect(results.find((row) => row.case === "PO-0000002").alarmId).toBe("5b236123c3be798279a3");
 });

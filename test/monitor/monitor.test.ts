@@ -30,16 +30,19 @@ describe("scores equal those of score --every-prefix, to the last bit", () => {
   test.each(LEARNERS)("for %s, also past the trained length", async (learner) => {
     const epochs = ["auto", "trees", "linear"].includes(learner) ? undefined : 5;
     const log = await logFromEvents(withPhases, { timeZone: "Europe/Berlin" });
-    const own = await train(log, { labels: past.labels, prefixes: 5, learner, epochs });
+    const trained = await train(log, { labels: past.labels, prefixes: 5, learner, epochs });
     const holds = async (drawn, size) => {
       let time = START;
       const events = drawn.map(({ wait, ...rest }) => {
         time += wait * 3_600_000;
         return { ...rest, time: new Date(time).toISOString() };
       });
-      const expected = score(await logFromEvents(events, { like: own.layout }), { model: own, everyPrefix: true });
+      const expected = score(await logFromEvents(events, { like: trained.layout }), {
+        model: trained,
+        everyPrefix: true,
+      });
       const results = inBatches(
-        new Monitor({ model: own }),
+        new Monitor({ model: trained }),
         events.map((each) => JSON.stringify(each)),
         size,
       );
@@ -55,8 +58,9 @@ test("each deviant gets one alarm, with the reasons that explain gives and an id
   const { log, lines, deviants } = await streamOf({ cases: 200 });
   const alarmsOf = (options) => new Monitor(options).pushAll(lines).filter(({ alarm }) => alarm);
   const alarms = alarmsOf({ model, missCost: 10, actionCost: 7 });
-  expect(alarms.map((own) => [own.case, own.prefix])).toEqual(deviants.map((id) => [id, 2]));
+  expect(alarms.map((result) => [result.case, result.prefix])).toEqual(deviants.map((id) => [id, 2]));
   const { reasons } = explain(log, { model, case: deviants[0], prefix: 2 });
+  expect(alarms[0].reasons).not.toEqual([]);
   expect(alarms[0].reasons).toEqual(
     reasons
       .filter(({ contribution }) => contribution > 0)
@@ -64,17 +68,18 @@ test("each deviant gets one alarm, with the reasons that explain gives and an id
       .map(({ text }) => text),
   );
   const delayed = alarmsOf({ model, missCost: 10, actionCost: 7, delay: 2 });
-  expect(delayed.map((own) => [own.alarmId, own.prefix])).toEqual(alarms.map(({ alarmId }) => [alarmId, 4]));
+  expect(delayed.map((result) => [result.alarmId, result.prefix])).toEqual(alarms.map(({ alarmId }) => [alarmId, 4]));
   expect(new Set(alarms.map(({ alarmId }) => alarmId)).size).toBe(deviants.length);
 });
 
 test("under a model without alarm levels, costs set the threshold at their ratio", async () => {
   const { lines } = await streamOf({ cases: 100 });
   const results = new Monitor({ model: { ...model, alarms: undefined }, missCost: 500, actionCost: 20 }).pushAll(lines);
-  const first = (own) => results.find((other) => other.case === own.case && other.score >= 0.04);
-  expect(results.filter(({ alarm }) => alarm)).toEqual(results.filter((own) => first(own) === own));
+  const first = (result) => results.find((other) => other.case === result.case && other.score >= 0.04);
+  expect(results).toContainEqual(expect.objectContaining({ alarm: true }));
+  expect(results.filter(({ alarm }) => alarm)).toEqual(results.filter((result) => first(result) === result));
   expect(() => new Monitor({ model, missCost: 5 })).toThrow(/together/);
-  expect(() => new Monitor({ model, missCost: 5, actionCost: 6 })).toThrow(/below --miss-cost/);
+  expect(() => new Monitor({ model, missCost: 5, actionCost: 6 })).toThrow(/below `missCost`/);
 });
 
 test("a budget is never overspent, is mostly used, and goes to deviants", async () => {
@@ -84,7 +89,7 @@ test("a budget is never overspent, is mostly used, and goes to deviants", async 
   const days = lines.flatMap((line, at) => (results[at].alarm ? JSON.parse(line).time.slice(0, 10) : []));
   expect(new Set(days).size).toBe(days.length);
   expect(days.length).toBeGreaterThan(0.55 * (1500 / 4.8));
-  expect(results.filter((own) => own.alarm && !deviants.includes(own.case)).length).toBeLessThan(3);
+  expect(results.filter((result) => result.alarm && !deviants.includes(result.case)).length).toBeLessThan(3);
 });
 
 test("a repeated event changes nothing, and a late one counts at its case's latest time", () => {
@@ -166,10 +171,12 @@ test("past the cap, the idlest case leaves, and that is said once", () => {
   const notices = [];
   const results = resultsOf(["1 A 0", "2 A 1", "1 B 2", "3 A 3", "1 C 4", "2 B 5"], {
     maxCases: 2,
-    onNotice: (text) => notices.push(text),
+    onNotice: (text, { code, fields }) => notices.push([text, code, fields]),
   });
   expect(results.map(({ prefix }) => prefix)).toEqual([1, 1, 2, 1, 3, 1]);
-  expect(notices).toEqual([expect.stringMatching(/2 open cases/)]);
+  expect(notices).toEqual([
+    [expect.stringMatching(/2 open cases.*raise `maxCases`/), "case-limit-reached", { maxCases: 2 }],
+  ]);
 });
 
 test("the size of the batches changes no result", () => {
@@ -200,7 +207,8 @@ test("a new model takes over the open cases, and their alarms stand", async () =
   const after = monitor.pushAll([lines[half - 1], ...lines.slice(half)]);
   expect(after.shift().ignored).toBe("repeated");
   expect(byCase(after)).toEqual(byCase(new Monitor({ model: otherModel }).pushAll(lines).slice(half)));
-  const alarmed = [...before, ...after].flatMap((own) => (own.alarm ? own.case : []));
+  const alarmed = [...before, ...after].flatMap((result) => (result.alarm ? result.case : []));
+  expect(alarmed.length).toBeGreaterThan(1);
   expect(alarmed).toEqual([...new Set(alarmed)]);
   expect(() => monitor.swap({ ...model, prefixes: undefined })).toThrow(/finished cases only/);
 });
@@ -232,14 +240,14 @@ test("fields go by the training log's names, the plain ones or the usual ones", 
     User: resource,
     ...rest,
   });
-  const own = await train(await logFromEvents(past.events.map(renamed)), { labels: past.labels, prefixes: 4 });
+  const trained = await train(await logFromEvents(past.events.map(renamed)), { labels: past.labels, prefixes: 4 });
   const scoresOf = (events) =>
-    new Monitor({ model: own }).pushAll(events).map((result) => result.score ?? result.error);
+    new Monitor({ model: trained }).pushAll(events).map((result) => result.score ?? result.error);
   const events = past.events.slice(0, 20);
   const shouted = events.map((event) =>
     Object.fromEntries(Object.entries(event).map(([key, value]) => [key.toUpperCase(), value])),
   );
-  const expected = [...score(await logFromEvents(events.map(renamed)), { model: own, everyPrefix: true })].map(
+  const expected = [...score(await logFromEvents(events.map(renamed)), { model: trained, everyPrefix: true })].map(
     (row) => row.score,
   );
   for (const spelled of [events.map(renamed), events, shouted]) expect(scoresOf(spelled)).toEqual(expected);
@@ -265,12 +273,28 @@ describe("the command", () => {
       .split("\n")
       .map((line) => JSON.parse(line));
     const errors = [/not JSON/, /must be an object/, /no "activity"/, /could be two/, /no "time"/, /over a million/];
+    const codes =
+      "not-json event-not-object missing-event-field unreadable-time missing-event-field line-too-long".split(" ");
     expect(results).toEqual([
       { case: "1", prefix: 1, score: expect.any(Number), alarm: false },
-      ...errors.map((error, at) => ({ line: at + 3, error: expect.stringMatching(error) })),
+      ...errors.map((error, at) => ({
+        line: at + 3,
+        error: expect.stringMatching(error),
+        code: codes[at],
+        fields: expect.any(Object),
+      })),
       expect.objectContaining({ prefix: 2 }),
     ]);
     expect([status, stderr]).toEqual([0, expect.stringMatching(/Line 3: .*Took 2 events. Refused 6 lines/s)]);
+  });
+
+  test("names options as flags in its notices", () => {
+    const { stderr } = piped(
+      ["1 A 0", "2 A 1"].map((text) => JSON.stringify(eventOf(text))).join("\n"),
+      "--max-cases",
+      "1",
+    );
+    expect(stderr).toContain("Name --closed-by, or raise --max-cases.");
   });
 
   test("answers a line before the next one comes", async () => {

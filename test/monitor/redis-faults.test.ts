@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { createServer as createTlsServer } from "node:tls";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Monitor, serveMonitor, worker } from "../../src/index.ts";
+import { onCompleted } from "../../src/jobs/remote/completions.ts";
 import { connectRedis } from "../../src/jobs/remote/redis.ts";
 import { remoteExecutor } from "../../src/jobs/remote/remote-executor.ts";
 import { runScoreJob, SCORING } from "../../src/jobs/score.ts";
@@ -41,12 +42,12 @@ async function monitorOn(redis) {
 
 async function workerOn(redis) {
   const notices = [];
-  const running = await worker({ redis, threads: 1, onNotice: (notice) => notices.push(notice) });
+  const running = await worker({ redis, threads: 1, onNotice: (text, { code }) => notices.push(`${code}: ${text}`) });
   onTestFinished(() => running.close());
   return notices;
 }
 
-async function crewOn(url) {
+async function executorOn(url) {
   const executor = await remoteExecutor(SCORING, url);
   onTestFinished(() => executor.close());
   return executor;
@@ -67,7 +68,7 @@ async function relay(target, create = createServer) {
 describe.runIf(REDIS)("Redis", () => {
   test("that is full is drained by a monitor that starts then, and fails a run by name", async () => {
     const { url, redis } = await redisServer();
-    const executor = await crewOn(url);
+    const executor = await executorOn(url);
     const failure = executor.run(job).catch((error) => error.message);
     await queue(redis, lines);
     await until(async () => (await redis.keys("*:wait")).length);
@@ -98,7 +99,7 @@ describe.runIf(REDIS)("Redis", () => {
     await queue(next.redis, lines.slice(50));
     expect(await resultsOnceDrained(next.redis)).toEqual(expected);
     await untilHealth(200);
-    expect(await (await crewOn(url)).run(job)).toEqual(await runScoreJob(job));
+    expect(await (await executorOn(url)).run(job)).toEqual(await runScoreJob(job));
     await expect(connectRedis(old.url)).rejects.toThrow(/it is a replica/);
   });
 
@@ -111,13 +112,16 @@ describe.runIf(REDIS)("Redis", () => {
       server.child.kill("SIGSTOP");
       await Promise.all([untilHealth(503), until(() => notices.length)]).finally(() => server.child.kill("SIGCONT"));
       await Promise.all([untilHealth(200), until(() => notices.length > 1)]);
-      expect(notices).toEqual([expect.stringMatching(/does not answer/), expect.stringMatching(/is back/)]);
+      expect(notices).toEqual([
+        expect.stringMatching(/^redis-away: .*does not answer/),
+        expect.stringMatching(/^redis-back: .*is back/),
+      ]);
     },
   );
 
   test("is refused if it evicts, or lacks the database", async () => {
     const { url, redis } = await redisServer();
-    for (const start of [monitorOn, workerOn, crewOn]) {
+    for (const start of [monitorOn, workerOn, executorOn]) {
       await expect(start(`${url}/16`)).rejects.toThrow(/refuses database 16/);
       await expect(start(`${url}/one`)).rejects.toThrow(/for database 2/);
       await redis.config("SET", "maxmemory-policy", "volatile-lru");
@@ -153,7 +157,7 @@ describe.runIf(REDIS)("Redis", () => {
 
   test("lets tickets expire, and a worker passes over one that has", async () => {
     const { url, redis } = await redisServer();
-    const executor = await crewOn(url);
+    const executor = await executorOn(url);
     executor.run(job).catch(() => {});
     const second = executor.run(job);
     const keys = await until(async () => {
@@ -164,8 +168,11 @@ describe.runIf(REDIS)("Redis", () => {
     const expired = keys.find((key) => key.endsWith("-job0"));
     await Promise.all([executor.close(), second.catch(() => {})]);
     await redis.lpush(expired.replace(/[^:]+$/, "wait"), expired.split(":").at(-1));
+    const completed = [];
+    onTestFinished(await onCompleted(redis, (jobId) => completed.push(jobId)));
     await workerOn(url);
-    expect(await (await crewOn(url)).run(job)).toEqual(await runScoreJob(job));
+    expect(await (await executorOn(url)).run(job)).toEqual(await runScoreJob(job));
+    await until(() => completed.length === 2, 5);
     await until(async () => !(await redis.keys("*")).some((key) => /-job\d|:(wait|completed|failed)$/.test(key)), 5);
   });
 

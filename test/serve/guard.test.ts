@@ -112,25 +112,37 @@ test("any other address gets a token, which every route needs", async () => {
 test("requests are checked, and a large one is refused before it is read", async () => {
   const server = await reviewing();
   const refusals = [
-    ["/api/decisions", "{", 400, /not JSON/],
-    ["/api/decisions", '{"case":"s1-1","action":"maybe"}', 400, /action: /],
+    ["/api/decisions", "{", 400, /not JSON.*"code":"not-json"/],
+    [
+      "/api/decisions",
+      '{"case":"s1-1","action":"maybe"}',
+      400,
+      /action: .*"code":"invalid-request","fields":\{"field":"action"/,
+    ],
     ["/api/decisions", '{"case":"nope","action":"normal"}', 404, /no case/],
     ["/api/preview", '{"name":"x","sha256":"../review.db"}', 400, /sha256: /],
     ["/api/cases?limit=-1", undefined, 400, /limit: /],
-    ["/../package.json", undefined, 404, /no such page/],
+    ["/../package.json", undefined, 404, /no such page.*"code":"unknown-route"/],
   ];
   for (const [path, body, status, message] of refusals)
     expect(await ask(server, path, {}, body)).toMatchObject({ status, text: expect.stringMatching(message) });
   expect((await ask(server, "/api/uploads?name=x", { "content-length": 2 ** 31 + 1 }, "x")).status).toBe(413);
+  expect((await ask(server, "/api/decisions", { "content-length": 2 ** 24 + 1 }, "{")).status).toBe(413);
   await expect(reviewing({ port: Number(new URL(server.url).port) })).rejects.toThrow(/is in use/);
 });
 
 test("OpenAPI describes the routes", async () => {
   const { paths } = await (await reviewing()).api("/openapi.json");
-  expect(Object.keys(paths)).toHaveLength(20);
+  expect(Object.keys(paths)).toHaveLength(24);
   expect(paths["/api/decisions"].post.requestBody.content["application/json"].schema.required).toEqual([
     "case",
     "action",
+  ]);
+  expect(paths["/api/cases"].get.responses.default.content["application/json"].schema.required).toEqual([
+    "error",
+    "code",
+    "fields",
+    "wording",
   ]);
   expect(paths["/api/cases"].get.parameters.map(({ name }) => name)).toContain("filter");
 });

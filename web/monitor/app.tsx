@@ -26,8 +26,8 @@ export function App(): ReactElement {
     <>
       <TopBar>
         <nav>
-          {Object.entries(TABS).map(([own, name]) => (
-            <a key={own} href={linkTo(own)} aria-current={own === show ? "page" : undefined}>
+          {Object.entries(TABS).map(([tab, name]) => (
+            <a key={tab} href={linkTo(tab)} aria-current={tab === show ? "page" : undefined}>
               {name}
             </a>
           ))}

@@ -25,7 +25,7 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
   // The rows move as events come, so the cursor follows its case. Once that is gone, it stays in its row.
   const { page, query } = useRoute();
   const { chosen } = query;
-  const found = cases.findIndex((own) => own.case === chosen);
+  const found = cases.findIndex((row) => row.case === chosen);
   const cursor = found >= 0 ? found : Math.max(0, Math.min(cases.length - 1, rowIn(query) - offset));
   const placeAt = (at: number): Query => ({ chosen: cases[at]?.case, row: offset + at });
   const moveTo = (at: number): void => {

@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { counted, percent, thousands, wordsOf } from "../../core/words.ts";
+import { type NoticeListener, option, said } from "../../core/messages.ts";
+import { counted, percent, thousands } from "../../core/words.ts";
 import type { EventRecord, ReadLogOptions } from "../../ingest/read-log.ts";
 import type { Model } from "../../model/model.ts";
 import { loadModel } from "../../model/model-file.ts";
@@ -30,7 +31,8 @@ export async function run(flags: Flags): Promise<void> {
   const stored = await loadModel(flags.model);
   const { timeZone } = flags;
   const model = timeZone === undefined ? stored : { ...stored, layout: { ...stored.layout, timeZone } };
-  const options = { ...flags, model, onNotice: say };
+  const onNotice: NoticeListener = (_, notice) => sayNotices([notice]);
+  const options = { ...flags, model, onNotice };
   if (flags.send) return send(flags, model);
   if (flags.redis === undefined && flags.port === undefined) {
     const monitor = new Monitor({ ...options, keepEvents: false });
@@ -59,7 +61,10 @@ function printerThatNeverWaits(): (results: readonly Result[]) => void {
 function checkModes(flags: Flags): void {
   const needs = (flag: keyof Flags, other: "redis" | "port" | "replay"): void => {
     if (flags[flag] !== undefined && flags[other] === undefined)
-      throw new InputError(`--${wordsOf(flag).join("-")} needs --${other}.`);
+      throw new InputError("option-needs-other", said`${option(flag)} needs ${option(other)}.`, {
+        option: flag,
+        needs: other,
+      });
   };
   for (const flag of ["send", "stream", "partitions"] as const) needs(flag, "redis");
   for (const flag of ["store", "review", "host"] as const) needs(flag, "port");
@@ -132,7 +137,9 @@ async function feed(
     await (prints ? print((results as Result[]).map(resultLine)) : new Promise(setImmediate));
     if (refused > MOST_BAD_LINES && refused > 0.9 * events)
       throw new InputError(
+        "too-many-bad-lines",
         `Stopped, since ${thousands(refused)} of ${counted(events, "line")} are no events. Correct the input as said above.`,
+        { refused, lines: events },
       );
   }
   // A service may also raise alarms for cases that it had before.

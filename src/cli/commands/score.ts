@@ -1,6 +1,6 @@
 import { csvCell, scoreCell } from "../../core/files/csv-cell.ts";
 import type { ReadLogOptions } from "../../ingest/read-log.ts";
-import type { CrewOptions } from "../../jobs/executor.ts";
+import type { ExecutorOptions } from "../../jobs/executor.ts";
 import { SCORING, scoreInJobs } from "../../jobs/score.ts";
 import type { ChangeOptions } from "../../model/changes/corrections.ts";
 import { loadModel } from "../../model/model-file.ts";
@@ -10,7 +10,7 @@ import { onProgress, print, sayNotices } from "../terminal.ts";
 import { warmUpBeyond } from "../warm-up.ts";
 
 type Flags = ReadLogOptions &
-  CrewOptions &
+  ExecutorOptions &
   ChangeOptions & { model: string; everyPrefix?: boolean; uncertainty?: boolean; closedBy?: string[]; json?: boolean };
 
 const BYTES_WORTH_THREADS = 60e6;

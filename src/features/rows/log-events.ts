@@ -1,14 +1,13 @@
 import { InputError } from "../../core/errors.ts";
-import { type Message, message } from "../../core/messages.ts";
+import { type Message, message, option, said } from "../../core/messages.ts";
 import { listed } from "../../core/words.ts";
 import { strayTextNotice } from "../../ingest/columns/attribute-types.ts";
 import { matcherOf } from "../../log/column-names.ts";
-import { type Attribute, type EventLog, findAttribute, wallTimeOf } from "../../log/log.ts";
-import { categoryOf, numbersOf } from "../../log/values.ts";
+import type { Attribute, EventLog } from "../../log/log.ts";
 import type { Feature } from "../feature.ts";
-import type { FeaturePlan, PlannedAttribute } from "../plan.ts";
-import { bounded, EncodedEvent } from "../state/case-state.ts";
-import { Vocabulary } from "../vocabulary.ts";
+import type { FeaturePlan } from "../plan.ts";
+import { EncodedEvent } from "../state/case-state.ts";
+import { EventCoding } from "./event-coding.ts";
 
 /** An attribute of the log, and the number that each of its codes has in the plan. */
 interface Source {
@@ -24,7 +23,7 @@ export class LogEvents {
   /** Whether case attributes can arrive with events, as well as at the start of a case. */
   readonly describesLate: boolean;
   readonly #log: EventLog;
-  readonly #utcHours: boolean;
+  readonly #coding: EventCoding;
   readonly #activityOf: Int32Array;
   readonly #perCase: Source[] = [];
   readonly #perEvent: Source[] = [];
@@ -32,25 +31,22 @@ export class LogEvents {
 
   constructor(log: EventLog, plan: FeaturePlan, features: readonly Feature[] = []) {
     this.#log = log;
-    this.#utcHours = plan.utcHours === true;
+    const coding = new EventCoding(plan);
+    this.#coding = coding;
     this.event = new EncodedEvent(plan.attributes.length);
-    this.#activityOf = Int32Array.from(placesIn(plan.activities, log.activity.texts));
-    // Formats name the resource differently, so it is also found by its role.
-    const find = (name = ""): Attribute | undefined =>
-      findAttribute(log, name) ??
-      (name === plan.resource ? findAttribute(log, log.layout.resourceColumn ?? "") : undefined);
-    this.#people = find(plan.resource);
+    this.#activityOf = Int32Array.from(log.activity.texts, (text) => coding.activities.placeOf(text));
+    this.#people = coding.columnOf(log, plan.resource);
     let describesLate = false;
     for (const [place, planned] of plan.attributes.entries()) {
-      const attribute = find(planned.name);
+      const attribute = coding.columnOf(log, planned.name);
       if (!attribute) continue;
-      const source = { place, codes: attribute.codes, numberOf: valuesOf(planned, attribute) };
+      const source = { place, codes: attribute.codes, numberOf: coding.numbersFor(place, attribute) };
       (attribute.perCase ? this.#perCase : this.#perEvent).push(source);
       describesLate ||= planned.level === "case" && !attribute.perCase;
       if (!planned.values && attribute.type !== "number") this.notices.push(...strayTextNotice(attribute));
     }
     this.describesLate = describesLate;
-    this.#reportMissing(plan, features, find);
+    this.#reportMissing(plan, features);
   }
 
   /** Fills `event` with what is known of a case before its first event. */
@@ -68,7 +64,7 @@ export class LogEvents {
     event.activityKey = log.activity.codes[index];
     event.activity = this.#activityOf[event.activityKey];
     event.time = log.time[index];
-    event.wallTime = this.#utcHours ? log.localClock.toWall(event.time) : wallTimeOf(log, index);
+    event.wallTime = this.#coding.wallTime(event.time, log.localClock, log.offsets?.[index]);
     if (log.phase) event.phase = log.phase[index];
     if (log.began) event.began = log.began[index];
     if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];
@@ -76,20 +72,20 @@ export class LogEvents {
   }
 
   /** An XES file or a list of objects lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
-  #reportMissing(plan: FeaturePlan, features: readonly Feature[], find: (name: string) => Attribute | undefined): void {
+  #reportMissing(plan: FeaturePlan, features: readonly Feature[]): void {
     const log = this.#log;
     if (!log.time.length) return;
     const wanted = [
       ...new Set([...plan.attributes.map(({ name }) => name), ...features.flatMap(({ attribute }) => attribute ?? [])]),
     ];
-    const empty = wanted.filter((name) => find(name)?.type === "empty");
+    const empty = wanted.filter((name) => this.#coding.columnOf(log, name)?.type === "empty");
     if (empty.length)
       this.notices.push(
         message("empty-columns", `The model reads columns that are empty in this log: ${listed(empty)}.`, {
           columns: empty,
         }),
       );
-    const missing = wanted.filter((name) => !find(name));
+    const missing = wanted.filter((name) => !this.#coding.columnOf(log, name));
     if (plan.time !== undefined && log.layout.timeColumn === undefined) missing.push(plan.time);
     if (plan.start !== undefined && !log.began && !log.phase) missing.push(plan.start);
     if (!missing.length) return;
@@ -98,7 +94,11 @@ export class LogEvents {
       log.layout.format !== "xes" && log.layout.format !== "objects" ? missing.filter((name) => !isIgnored(name)) : [];
     if (unexpected.length) {
       const problem = `${log.name} lacks columns that the model was trained on: ${listed(unexpected, 20)}`;
-      throw new InputError(`${problem}. Add them, or score without them by naming them with --ignore.`);
+      throw new InputError(
+        "missing-columns",
+        said`${problem}. Add them, or score without them by naming them with ${option("ignore")}.`,
+        { log: log.name, columns: unexpected },
+      );
     }
     this.notices.push(
       message("absent-columns", `The model also reads attributes that this log does not give: ${listed(missing)}.`, {
@@ -106,16 +106,4 @@ export class LogEvents {
       }),
     );
   }
-}
-
-function placesIn(known: readonly string[], texts: readonly string[]): number[] {
-  const vocabulary = new Vocabulary(known);
-  return texts.map((text) => vocabulary.placeOf(text));
-}
-
-function valuesOf({ values }: PlannedAttribute, attribute: Attribute): Float64Array {
-  if (!values) return numbersOf(attribute).map(bounded);
-  const places = Float64Array.from(placesIn(values, attribute.texts.map(categoryOf)));
-  places[0] = Number.NaN;
-  return places;
 }

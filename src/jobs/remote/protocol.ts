@@ -18,11 +18,9 @@ export interface Ticket {
   readonly shared: { readonly key: string; readonly name: string };
 }
 
-export type Outcome = { readonly result: unknown } | { readonly failure: string; readonly isInput: boolean };
+export type Outcome = { readonly result: unknown } | { readonly failure: unknown };
 
 export const runKey = (run: string): string => `${PREFIX}:run:${run}`;
-/** The list of the jobs whose outcome is ready. */
-export const doneKey = (run: string): string => `${PREFIX}:done:${run}`;
 
 /** Stores a value with typed arrays in pieces, since Redis limits the size of one. Its count of pieces comes last. */
 export async function putValue(redis: Redis, run: string, name: string, value: unknown): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Redis } from "ioredis";
+import { type Message, message, said, type Wording } from "../../core/messages.ts";
 import { redisFault, unfitness } from "./redis.ts";
 
 const ANSWER_MS = 2000;
@@ -7,33 +8,37 @@ const ANSWER_MS = 2000;
 export class RedisHealth {
   /** Whether the last probe went unanswered, or found no connection. */
   isAway = false;
-  readonly #faults = new Map<string, string>();
+  readonly #faults = new Map<string, string | Wording>();
   readonly #redis: Redis;
   readonly #place: string;
-  #say: (notice: string) => void;
+  #notify: (notice: Message) => void;
 
-  constructor(redis: Redis, place: string, say: (notice: string) => void) {
+  constructor(redis: Redis, place: string, notify: (notice: Message) => void) {
     this.#redis = redis;
     this.#place = place;
-    this.#say = say;
+    this.#notify = notify;
   }
 
-  get trouble(): string | undefined {
+  get trouble(): Message | undefined {
     const [fault] = this.#faults.values();
-    return fault && `${this.#place} is away or failing (${fault}). This keeps trying.`;
+    if (!fault) return undefined;
+    return message("redis-away", said`${this.#place} is away or failing (${fault}). This keeps trying.`, {
+      place: this.#place,
+    });
   }
 
   /** What fails from now on is the closing, and no news. */
   close(): void {
-    this.#say = () => {};
+    this.#notify = () => {};
   }
 
   /** Notes how an activity went: with this fault, or well. */
-  note(activity: string, fault?: string): void {
+  note(activity: string, fault?: string | Wording): void {
     const before = this.trouble;
     if (fault) this.#faults.set(activity, fault);
     else this.#faults.delete(activity);
-    if (!before !== !this.trouble) this.#say(this.trouble ?? `${this.#place} is back.`);
+    if (!before !== !this.trouble)
+      this.#notify(this.trouble ?? message("redis-back", `${this.#place} is back.`, { place: this.#place }));
   }
 
   /** Tries one small write, which shows a server that is full, read-only or frozen. */

@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
 import { Redis } from "ioredis";
 import { InputError, messageOf } from "../../core/errors.ts";
+import { option, said, type Wording } from "../../core/messages.ts";
 
 const CONNECT_MS = 5000;
 /** A connection that owes an answer and is silent for so long is made anew, since its server may have been replaced. */
@@ -14,13 +15,15 @@ export function redisPlace(url: string): string {
   // The client takes anything but a number for database 0.
   if (!host || !/^\/?\d*$/.test(pathname ?? "") || !/^\d*$/.test(searchParams?.get("db") ?? ""))
     throw new InputError(
-      "--redis takes a URL such as redis://localhost:6379, or redis://localhost:6379/2 for database 2.",
+      "not-a-redis-url",
+      said`${option("redis")} takes a URL such as redis://localhost:6379, or redis://localhost:6379/2 for database 2.`,
     );
   return `Redis at ${host}`;
 }
 
 /** Why a command failed, without the client's talk of its own options. */
-export function redisFault(error: unknown): string {
+export function redisFault(error: unknown): string | Wording {
+  if (error instanceof InputError) return error.wording;
   const message = messageOf((error as { previousErrors?: unknown[] }).previousErrors?.[0] ?? error);
   if (/maxRetriesPerRequest|enableOfflineQueue|Connection is closed/.test(message)) return "the connection was lost";
   if (DEMOTED.test(message)) return "it is a read-only replica";
@@ -64,7 +67,11 @@ export async function connectRedis(url: string, patient = false): Promise<Redis>
     if ((error as { command?: { name: string } }).command?.name === "select") {
       // The client would carry on in database 0.
       redis.disconnect(true);
-      cause = new InputError(`${place} refuses database ${redis.options.db} (${error.message}). Check --redis.`);
+      cause = new InputError(
+        "redis-database-refused",
+        said`${place} refuses database ${redis.options.db} (${error.message}). Check ${option("redis")}.`,
+        { place, database: redis.options.db },
+      );
     } else cause ??= error;
   });
   // A server that accepts the connection and then says nothing would be waited on for long.
@@ -72,13 +79,17 @@ export async function connectRedis(url: string, patient = false): Promise<Redis>
   try {
     await redis.connect();
     const problem = await unfitness(redis);
-    if (problem) throw new InputError(`${place} cannot be used: ${problem}.`);
+    if (problem) throw new InputError("redis-unfit", `${place} cannot be used: ${problem}.`, { place });
     return redis;
   } catch (error) {
     redis.disconnect();
     throw (
       [cause, error].find((fault) => fault instanceof InputError) ??
-      new InputError(`${place} cannot be reached (${messageOf(cause ?? error)}). Start it, or check --redis.`)
+      new InputError(
+        "redis-unreachable",
+        said`${place} cannot be reached (${messageOf(cause ?? error)}). Start it, or check ${option("redis")}.`,
+        { place },
+      )
     );
   } finally {
     clearTimeout(timer);

@@ -1,11 +1,11 @@
 import { Worker } from "bullmq";
-import { InputError, messageOf } from "../../core/errors.ts";
+import type { Message } from "../../core/messages.ts";
 import { once } from "../../core/once.ts";
 import type { JobKind } from "../job-kind.ts";
+import { sendable } from "../sent-errors.ts";
 import { otherThreads } from "../threads.ts";
 import {
   BEAT_MS,
-  doneKey,
   getValue,
   type Outcome,
   PREFIX,
@@ -27,31 +27,29 @@ export async function takeJobs(
   kinds: readonly JobKind<never, unknown>[],
   url: string,
   threads: number,
-  say: (notice: string) => void,
+  notify: (notice: Message) => void,
 ): Promise<{ close(): Promise<void> }> {
   const redis = await connectRedis(url, true);
   const sharedParts = new Map<string, Promise<unknown>>();
   const lastUse = new Map<string, number>();
 
   async function work(name: string, { run, job: id, shared }: Ticket): Promise<void> {
-    const kind = kinds.find((own) => own.name === name);
-    const own = kind && (await getValue<object>(redis, run, id));
+    const kind = kinds.find((known) => known.name === name);
+    const unshared = kind && (await getValue<object>(redis, run, id));
     // The caller has its outcome, or is gone, or the ticket has expired.
-    if (!kind || !own) return;
+    if (!kind || !unshared) return;
     const key = `${run} ${shared.name}`;
     lastUse.set(key, Date.now());
     const part = await once(sharedParts, key, () => getValue(redis, run, shared.name));
     const outcome: Outcome = await otherThreads(
       kind,
       threads,
-    )({ ...own, [shared.key]: part } as never).then(
+    )({ ...unshared, [shared.key]: part } as never).then(
       (result) => ({ result }),
-      (error) => ({ failure: messageOf(error), isInput: error instanceof InputError }),
+      (error) => ({ failure: sendable(error) }),
     );
     lastUse.set(key, Date.now());
-    if (!(await redis.hexists(runKey(run), id))) return;
-    await putValue(redis, run, `${id} outcome`, outcome);
-    await redis.multi().rpush(doneKey(run), id).expire(doneKey(run), RUN_SECONDS).exec();
+    if (await redis.hexists(runKey(run), id)) await putValue(redis, run, `${id} outcome`, outcome);
   }
 
   const worker = new Worker<Ticket>(QUEUE, (job) => work(job.name, job.data), {
@@ -66,7 +64,7 @@ export async function takeJobs(
     removeOnFail: { count: 0 },
   });
   worker.on("error", () => {});
-  const health = new RedisHealth(redis, redisPlace(url), say);
+  const health = new RedisHealth(redis, redisPlace(url), notify);
   let probing: Promise<void> | undefined;
   const beat = (): Promise<void> => {
     for (const [key, time] of lastUse)

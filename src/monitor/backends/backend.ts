@@ -6,7 +6,7 @@ import type { KeyedRequest } from "./idempotency.ts";
 
 /** A monitor that runs as a service, with its state on disk or in Redis. */
 export interface MonitorBackend {
-  readonly station: MonitorContext;
+  readonly context: MonitorContext;
   /** Those that this process has at the moment. */
   trackers(): Tracker[];
   /**

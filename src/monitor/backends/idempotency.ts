@@ -15,7 +15,11 @@ export const KEY_LIFE_MS = DAY;
 export function requestOf(key: string | undefined, body: string): KeyedRequest | undefined {
   if (key === undefined) return undefined;
   if (!/^[ -~]{1,255}$/.test(key))
-    throw new InputError(`The Idempotency-Key ${quoted(key)} must be 1 to 255 ASCII characters, such as a UUID.`);
+    throw new InputError(
+      "bad-idempotency-key",
+      `The Idempotency-Key ${quoted(key)} must be 1 to 255 ASCII characters, such as a UUID.`,
+      { key },
+    );
   return { key, bodyHash: checksum(body) };
 }
 
@@ -27,6 +31,10 @@ export function packedReply({ bodyHash }: KeyedRequest, results: readonly object
 /** The results that a request got the first time. To give them for other events would lose those unnoticed. */
 export function repeatedReply<Result>({ key, bodyHash }: KeyedRequest, packed: string): Result[] {
   if (!packed.startsWith(bodyHash))
-    throw new InputError(`The Idempotency-Key ${quoted(key)} was used for other events. Give each batch a new key.`);
+    throw new InputError(
+      "idempotency-key-reused",
+      `The Idempotency-Key ${quoted(key)} was used for other events. Give each batch a new key.`,
+      { key },
+    );
   return JSON.parse(inflateRawSync(Buffer.from(packed.slice(bodyHash.length), "base64")).toString());
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { InputError } from "../../core/errors.ts";
+import { message } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import type { MonitorContext } from "../engine/context.ts";
 import { MemoryJournal } from "../engine/journal.ts";
@@ -92,23 +93,24 @@ export class Partition {
     return taken !== null;
   }
 
-  async load(station: MonitorContext): Promise<void> {
+  async load(context: MonitorContext): Promise<void> {
     const { redis, partitions } = this.#streams;
     await this.#whileOwned([["XGROUP", "CREATE", this.#key("events"), GROUP, "0", "MKSTREAM"]]).catch((error) => {
       if (!/\bBUSYGROUP\b/.test(error.message)) throw error;
     });
     // Finished entries are deleted, so all that are there are due, whoever made the group or read them before.
     await this.#whileOwned([["XGROUP", "SETID", this.#key("events"), GROUP, "0"]]);
-    const tracker = new Tracker(station, this.#journal, 1 / partitions);
+    const tracker = new Tracker(context, this.#journal, 1 / partitions);
     const state = await redis.get(this.#key("state"));
     tracker.restore(state ? JSON.parse(state) : undefined, await this.#journal.load(this.#streams));
-    tracker.checkReadable(station.model);
+    tracker.checkReadable(context.model);
     tracker.checkOwned = (id) => {
       const right = this.#streams.partitionOf(id);
       if (right === this.number) return;
       const problem = `an event of case ${quoted(id)} is in the wrong partition, ${this.number}. Add it to ${right}.`;
-      if (!station.counts.refused) station.say(`Refused: ${problem}`);
-      throw new InputError(problem);
+      const fields = { case: id, partition: this.number, right };
+      if (!context.counts.refused) context.notify(message("wrong-partition", `Refused: ${problem}`, fields));
+      throw new InputError("wrong-partition", problem, fields);
     };
     this.tracker = tracker;
   }

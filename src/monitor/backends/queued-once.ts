@@ -1,5 +1,6 @@
 import type { Redis } from "ioredis";
 import { InputError, NotSaved } from "../../core/errors.ts";
+import { said } from "../../core/messages.ts";
 import { redisFault } from "../../jobs/remote/redis.ts";
 import { KEY_LIFE_MS, type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
 
@@ -39,6 +40,10 @@ export async function queuedOnce<Result extends object>(
     return results;
   } catch (error) {
     if (error instanceof InputError) throw error;
-    throw new NotSaved(`Redis did not confirm the events (${redisFault(error)}). Send them again, with the same key.`);
+    throw new NotSaved(
+      "events-not-confirmed",
+      said`Redis did not confirm the events (${redisFault(error)}). Send them again, with the same key.`,
+      { key: request.key },
+    );
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import type { Redis } from "ioredis";
 import { InputError } from "../../core/errors.ts";
+import { said, worded } from "../../core/messages.ts";
 import { connectRedis, redisFault, redisPlace } from "../../jobs/remote/redis.ts";
 import { RedisHealth } from "../../jobs/remote/redis-health.ts";
 import type { Model } from "../../model/model.ts";
@@ -25,7 +26,7 @@ const WAIT_MS = 250;
 
 /** One of any number of monitors that share a partitioned stream. Each takes its fair part, and those of the dead. */
 export class RedisBackend implements MonitorBackend {
-  readonly station: MonitorContext;
+  readonly context: MonitorContext;
   readonly #streams: Streams;
   /** A connection of its own, since a blocking read holds one up. */
   readonly #waiter: Redis;
@@ -44,31 +45,35 @@ export class RedisBackend implements MonitorBackend {
     const redis = await connectRedis(url);
     try {
       const streams = await Streams.open(redis, options);
-      const station = new MonitorContext(options, streams.partitions);
+      const context = new MonitorContext(options, streams.partitions);
       checkSameProcess(JSON.parse((await redis.get(streams.key("activities"))) ?? "[]"), options.model);
       await streams.evenIfFull([["SET", streams.key("activities"), JSON.stringify(options.model.plan.activities)]]);
-      return new RedisBackend(station, streams, await connectRedis(url), redisPlace(url), options.onResults);
+      return new RedisBackend(context, streams, await connectRedis(url), redisPlace(url), options.onResults);
     } catch (error) {
       redis.disconnect();
-      throw error instanceof InputError ? error : new InputError(`${redisPlace(url)} failed: ${redisFault(error)}.`);
+      throw error instanceof InputError
+        ? error
+        : new InputError("redis-failed", said`${redisPlace(url)} failed: ${redisFault(error)}.`, {
+            place: redisPlace(url),
+          });
     }
   }
 
   private constructor(
-    station: MonitorContext,
+    context: MonitorContext,
     streams: Streams,
     waiter: Redis,
     place: string,
     onResults: SharedOptions["onResults"],
   ) {
-    this.station = station;
+    this.context = context;
     this.#streams = streams;
     this.#waiter = waiter;
     const { redis, partitions } = streams;
-    this.#health = new RedisHealth(redis, place, (notice) => station.say(notice));
+    this.#health = new RedisHealth(redis, place, context.notify);
     // After a failover or a restart Redis may lack the last writes, so all is read afresh, and from the same server.
     redis.on("ready", () => {
-      for (const own of this.#owned) this.#giveUp(own);
+      for (const partition of this.#owned) this.#giveUp(partition);
       this.#nextBalance = 0;
       if (waiter.status === "ready") waiter.disconnect(true);
     });
@@ -81,7 +86,8 @@ export class RedisBackend implements MonitorBackend {
   }
 
   get trouble(): string | undefined {
-    return this.#health.trouble;
+    const { trouble } = this.#health;
+    return trouble && worded(trouble);
   }
 
   trackers(): Tracker[] {
@@ -89,7 +95,7 @@ export class RedisBackend implements MonitorBackend {
   }
 
   accept(lines: readonly string[], request?: KeyedRequest): ReturnType<Streams["send"]> {
-    return this.#streams.send(lines, this.station.scorer.reader, request);
+    return this.#streams.send(lines, this.context.scorer.reader, request);
   }
 
   /** The monitors of one stream share a token, so that a client may reach any of them. */
@@ -99,7 +105,7 @@ export class RedisBackend implements MonitorBackend {
 
   swap(model: Model): void {
     for (const tracker of this.trackers()) tracker.checkReadable(model);
-    this.station.swap(model);
+    this.context.swap(model);
   }
 
   async close(): Promise<void> {
@@ -110,7 +116,7 @@ export class RedisBackend implements MonitorBackend {
     await this.#running;
     await Promise.allSettled([
       redis.zrem(this.#streams.key("monitors"), this.#id),
-      ...[...this.#owned].map((own) => own.release()),
+      ...[...this.#owned].map((partition) => partition.release()),
     ]);
     redis.disconnect();
     this.#waiter.disconnect();
@@ -136,7 +142,7 @@ export class RedisBackend implements MonitorBackend {
     ]);
     const members = (replies[2] as string[]).sort();
     this.#share = Math.ceil((this.#streams.partitions - members.indexOf(this.#id)) / members.length);
-    for (const own of this.#owned) if (!(await own.renew())) await this.#giveUp(own);
+    for (const partition of this.#owned) if (!(await partition.renew())) await this.#giveUp(partition);
   }
 
   async #balance(): Promise<void> {
@@ -145,12 +151,12 @@ export class RedisBackend implements MonitorBackend {
     await this.#streams.confirmPartitions();
     const { partitions } = this.#streams;
     const fair = this.#share;
-    for (const own of [...this.#owned].slice(fair)) await this.#giveUp(own);
+    for (const partition of [...this.#owned].slice(fair)) await this.#giveUp(partition);
     for (let number = 0; number < partitions && this.#owned.size < fair && !this.#stopping; number++) {
       const partition = new Partition(this.#streams, number);
-      if ([...this.#owned].some((own) => own.number === number) || !(await partition.acquire())) continue;
+      if ([...this.#owned].some((owned) => owned.number === number) || !(await partition.acquire())) continue;
       this.#owned.add(partition);
-      await partition.load(this.station).catch((error) => this.#giveUp(partition).then(() => Promise.reject(error)));
+      await partition.load(this.context).catch((error) => this.#giveUp(partition).then(() => Promise.reject(error)));
     }
     this.#nextBalance = Date.now() + BEAT_MS;
   }
@@ -163,19 +169,19 @@ export class RedisBackend implements MonitorBackend {
       ? await this.#waiter.xread("COUNT", 1, "BLOCK", WAIT_MS, "STREAMS", ...keys, ...keys.map(() => "0"))
       : await setTimeout(WAIT_MS, null);
     for (const [key] of filled ?? []) {
-      const own = owned[keys.indexOf(key)];
-      if (!this.#owned.has(own)) continue;
+      const partition = owned[keys.indexOf(key)];
+      if (!this.#owned.has(partition)) continue;
       // After a failure nobody knows what Redis took, so the partition is loaded afresh.
-      const results = await own
-        .work(own.tracker as Tracker)
-        .catch((error) => this.#giveUp(own).then(() => Promise.reject(error)));
+      const results = await partition
+        .work(partition.tracker as Tracker)
+        .catch((error) => this.#giveUp(partition).then(() => Promise.reject(error)));
       if (results) onResults?.(results);
-      else await this.#giveUp(own);
+      else await this.#giveUp(partition);
     }
   }
 
-  async #giveUp(own: Partition): Promise<void> {
-    this.#owned.delete(own);
-    await own.release().catch(() => {});
+  async #giveUp(partition: Partition): Promise<void> {
+    this.#owned.delete(partition);
+    await partition.release().catch(() => {});
   }
 }

@@ -5,12 +5,12 @@ const AT_ONCE = 50;
 
 /** A case is scored afresh at its next event anyway. This brings the page up to date sooner, between requests. */
 export class Rescorer {
-  readonly #watch: MonitorBackend;
+  readonly #backend: MonitorBackend;
   #running = false;
   #stopped = false;
 
-  constructor(watch: MonitorBackend) {
-    this.#watch = watch;
+  constructor(backend: MonitorBackend) {
+    this.#backend = backend;
   }
 
   start(): void {
@@ -28,13 +28,13 @@ export class Rescorer {
   }
 
   async #rescore(): Promise<void> {
-    const { station } = this.#watch;
-    const { scorer } = station;
-    for (const tracker of this.#watch.trackers()) {
+    const { context } = this.#backend;
+    const { scorer } = context;
+    for (const tracker of this.#backend.trackers()) {
       for (const [at, running] of [...tracker.registry.cases.values()].entries()) {
         if (at % AT_ONCE === 0) await setImmediate();
         if (this.#stopped) return;
-        if (station.scorer !== scorer) return this.#rescore();
+        if (context.scorer !== scorer) return this.#rescore();
         tracker.refresh(running);
       }
     }

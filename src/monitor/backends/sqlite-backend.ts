@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { messageOf } from "../../core/errors.ts";
+import { message, option, said } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
 import { fingerprint, modelText, parseModel } from "../../model/model-file.ts";
 import { Database, type Schema } from "../../serve/database.ts";
@@ -35,7 +36,7 @@ interface Models {
 
 /** A monitor whose every event, case and alarm is on disk before it answers. */
 export class SqliteBackend implements MonitorBackend {
-  readonly station: MonitorContext;
+  readonly context: MonitorContext;
   #trouble?: string;
   readonly #database: Database;
   readonly #given: string;
@@ -43,31 +44,36 @@ export class SqliteBackend implements MonitorBackend {
   #tracker?: Tracker;
 
   static async open(folder: string, options: MonitorOptions): Promise<SqliteBackend> {
-    const station = new MonitorContext(options);
+    const context = new MonitorContext(options);
     const database = new Database(join(folder, "monitor.db"), SCHEMA);
     try {
-      const watch = new SqliteBackend(station, database);
-      const models = watch.#fact<Models>("models");
-      if (models?.swapped && models.given === watch.#given) {
-        station.swap(await parseModel(models.swapped, `the model in ${folder}`));
-        station.say("The model that was swapped in stays in use, until --model names another file.");
+      const backend = new SqliteBackend(context, database);
+      const models = backend.#fact<Models>("models");
+      if (models?.swapped && models.given === backend.#given) {
+        context.swap(await parseModel(models.swapped, `the model in ${folder}`));
+        context.notify(
+          message(
+            "swapped-model-kept",
+            said`The model that was swapped in stays in use, until the monitor is started with another ${option("model")}.`,
+          ),
+        );
       } else {
         checkSameProcess(models?.activities ?? [], options.model);
-        watch.trackers()[0].checkReadable(options.model);
-        watch.#keepModel(options.model, undefined);
+        backend.trackers()[0].checkReadable(options.model);
+        backend.#keepModel(options.model, undefined);
       }
-      watch.trackers();
-      return watch;
+      backend.trackers();
+      return backend;
     } catch (error) {
       database.close();
       throw error;
     }
   }
 
-  private constructor(station: MonitorContext, database: Database) {
-    this.station = station;
+  private constructor(context: MonitorContext, database: Database) {
+    this.context = context;
     this.#database = database;
-    this.#given = fingerprint(station.model);
+    this.#given = fingerprint(context.model);
   }
 
   /** After a failure the disk is tried again, since a load balancer sends no events to a monitor in trouble. */
@@ -78,7 +84,7 @@ export class SqliteBackend implements MonitorBackend {
 
   trackers(): [Tracker] {
     if (!this.#tracker) {
-      this.#tracker = new Tracker(this.station, journalIn(this.#database));
+      this.#tracker = new Tracker(this.context, journalIn(this.#database));
       this.#tracker.restore(this.#fact<StreamState>("stream"), this.#database.records("SELECT json FROM cases"));
     }
     return [this.#tracker];
@@ -99,17 +105,17 @@ export class SqliteBackend implements MonitorBackend {
       return results;
     } catch (error) {
       this.#tracker = undefined;
-      this.station.scorer = new Scorer(this.station.model);
+      this.context.scorer = new Scorer(this.context.model);
       this.#trouble = messageOf(error);
       throw error;
     }
   }
 
   swap(model: Model): void {
-    this.station.checkSuccessor(model);
+    this.context.checkSuccessor(model);
     this.trackers()[0].checkReadable(model);
     this.#keepModel(model, modelText(model));
-    this.station.swap(model);
+    this.context.swap(model);
   }
 
   async close(): Promise<void> {

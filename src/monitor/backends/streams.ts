@@ -2,10 +2,12 @@ import { crc32 } from "node:zlib";
 import type { Redis } from "ioredis";
 import { checkWhole } from "../../core/checks.ts";
 import { InputError, NotSaved } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import { redisFault } from "../../jobs/remote/redis.ts";
-import { type EventReader, recordOf } from "../input/event-reader.ts";
-import type { Refused } from "../results.ts";
+import type { EventReader } from "../input/event-reader.ts";
+import { recordOf } from "../input/record.ts";
+import { type Refused, refused } from "../results.ts";
 import type { KeyedRequest } from "./idempotency.ts";
 import { queuedOnce } from "./queued-once.ts";
 
@@ -60,7 +62,11 @@ export class Streams {
   static async open(redis: Redis, { stream = "offpath", partitions }: StreamOptions): Promise<Streams> {
     checkWhole("partitions", partitions, 1, MOST_PARTITIONS);
     if (!/^[\w.:-]{1,100}$/.test(stream))
-      throw new InputError(`--stream ${quoted(stream)} may hold only letters, digits and . : - _`);
+      throw new InputError(
+        "bad-stream-name",
+        said`${option("stream")} ${quoted(stream)} may hold only letters, digits and . : - _`,
+        { stream },
+      );
     const known = Number(await redis.get(`${stream}:partitions`));
     const streams = new Streams(redis, stream, partitions ?? (known || 16));
     await streams.confirmPartitions();
@@ -78,7 +84,11 @@ export class Streams {
     const agreed = Number(await this.agreeOn("partitions", this.partitions));
     if (agreed === this.partitions) return;
     const problem = `The stream ${this.name} has ${agreed} partitions, not ${this.partitions}`;
-    throw new InputError(`${problem}. Start without --partitions, or name a new --stream.`);
+    throw new InputError(
+      "partitions-differ",
+      said`${problem}. Start without ${option("partitions")}, or name a new ${option("stream")}.`,
+      { stream: this.name, partitions: agreed, given: this.partitions },
+    );
   }
 
   /** Sets one of the stream's values unless Redis has it, and returns the one that holds. */
@@ -126,8 +136,7 @@ export class Streams {
       try {
         reader.read(recordOf(line));
       } catch (error) {
-        if (error instanceof InputError) return { error: error.message };
-        throw error;
+        return refused(error);
       }
       commands.push(["xadd", this.key("events", this.partitionOf(reader.case)), "*", "event", line]);
       return { queued: true };
@@ -139,7 +148,10 @@ export class Streams {
       .catch((error): [unknown][] => [[error]]);
     const failure = replies?.find(([error]) => error)?.[0];
     if (failure)
-      throw new NotSaved(`Redis did not confirm the events (${redisFault(failure)}). Send them again, with their ids.`);
+      throw new NotSaved(
+        "events-not-confirmed",
+        said`Redis did not confirm the events (${redisFault(failure)}). Send them again, with their ids.`,
+      );
     return results;
   }
 }

@@ -1,11 +1,11 @@
 import { RunningCase } from "./running-case.ts";
 
-export type Shelf = "open" | "finished" | "ended" | "alarmed";
+export type CaseStatus = "open" | "finished" | "ended" | "alarmed";
 
 /** The cases that a monitor knows: the open ones, the finished ones, and the ended ones with and without an alarm, each by age. */
 export class CaseRegistry {
   readonly cases = new Map<string, RunningCase>();
-  readonly counts: Record<Shelf, number> = { open: 0, finished: 0, ended: 0, alarmed: 0 };
+  readonly counts: Record<CaseStatus, number> = { open: 0, finished: 0, ended: 0, alarmed: 0 };
   /** The highest `turn` of any case. */
   turns = 0;
   readonly #rings = {
@@ -15,12 +15,12 @@ export class CaseRegistry {
     alarmed: new RunningCase(""),
   };
 
-  add(own: RunningCase): void {
-    const shelf = shelfOf(own);
-    this.cases.set(own.id, own);
-    this.counts[shelf]++;
-    this.turns = Math.max(this.turns, own.turn);
-    own.moveTo(this.#rings[shelf]);
+  add(running: RunningCase): void {
+    const status = statusOf(running);
+    this.cases.set(running.id, running);
+    this.counts[status]++;
+    this.turns = Math.max(this.turns, running.turn);
+    running.moveTo(this.#rings[status]);
   }
 
   /** How many cases can still take an event. */
@@ -30,32 +30,32 @@ export class CaseRegistry {
 
   /** Makes a case the latest of the open or of the finished ones. */
   touch(live: RunningCase, finished: boolean): void {
-    this.counts[shelfOf(live)]--;
+    this.counts[statusOf(live)]--;
     live.finished = finished || undefined;
-    this.counts[shelfOf(live)]++;
-    live.moveTo(this.#rings[shelfOf(live)]);
+    this.counts[statusOf(live)]++;
+    live.moveTo(this.#rings[statusOf(live)]);
   }
 
   /** Moves an open case to the ended ones. Its alarm must be settled. */
-  end(own: RunningCase, how: "closed" | "idle"): void {
-    this.counts[shelfOf(own)]--;
-    own.ended = how;
-    this.counts[shelfOf(own)]++;
-    own.moveTo(this.#rings[shelfOf(own)]);
+  end(running: RunningCase, how: "closed" | "idle"): void {
+    this.counts[statusOf(running)]--;
+    running.ended = how;
+    this.counts[statusOf(running)]++;
+    running.moveTo(this.#rings[statusOf(running)]);
   }
 
-  remove(own: RunningCase): void {
-    this.cases.delete(own.id);
-    this.counts[shelfOf(own)]--;
-    own.moveTo(undefined);
+  remove(running: RunningCase): void {
+    this.cases.delete(running.id);
+    this.counts[statusOf(running)]--;
+    running.moveTo(undefined);
   }
 
-  oldest(shelf: Shelf): RunningCase | undefined {
-    return this.counts[shelf] ? this.#rings[shelf].newer : undefined;
+  oldest(status: CaseStatus): RunningCase | undefined {
+    return this.counts[status] ? this.#rings[status].newer : undefined;
   }
 }
 
-function shelfOf({ finished, ended, alarm }: RunningCase): Shelf {
+function statusOf({ finished, ended, alarm }: RunningCase): CaseStatus {
   if (!ended) return finished ? "finished" : "open";
   return alarm ? "alarmed" : "ended";
 }

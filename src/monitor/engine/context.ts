@@ -1,3 +1,4 @@
+import { type Message, message, worded } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
 import {
   checkEarly,
@@ -17,7 +18,7 @@ export class MonitorContext {
   /** Of the whole stream, of which this process may have only some. */
   readonly partitions: number;
   readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, ahead: 0, alarms: 0, crowdedOut: 0 };
-  readonly say: (notice: string) => void;
+  readonly notify: (notice: Message) => void;
   scorer: Scorer;
   drift: Drift;
 
@@ -25,11 +26,11 @@ export class MonitorContext {
     this.limits = limitsOf(options, partitions);
     this.options = options;
     this.partitions = partitions;
-    this.say = options.onNotice ?? (() => {});
-    for (const notice of unknownClosings(options)) this.say(notice);
+    this.notify = (notice) => options.onNotice?.(worded(notice), notice);
+    for (const notice of unknownClosings(options)) this.notify(notice);
     this.scorer = new Scorer(options.model);
-    this.drift = new Drift(options.model, this.say);
-    this.#doubt();
+    this.drift = new Drift(options.model, this.notify);
+    this.#warnIfUnreliable();
   }
 
   get model(): Model {
@@ -44,12 +45,17 @@ export class MonitorContext {
   swap(model: Model): void {
     this.checkSuccessor(model);
     this.scorer = new Scorer(model);
-    this.drift = new Drift(model, this.say);
-    this.#doubt();
+    this.drift = new Drift(model, this.notify);
+    this.#warnIfUnreliable();
   }
 
-  #doubt(): void {
+  #warnIfUnreliable(): void {
     if (!this.model.report.quality.betterThanChance)
-      this.say("In training this model was no better than chance could be. Do not rely on its alarms.");
+      this.notify(
+        message(
+          "no-better-than-chance",
+          "In training this model was no better than chance could be. Do not rely on its alarms.",
+        ),
+      );
   }
 }

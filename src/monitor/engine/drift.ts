@@ -1,3 +1,4 @@
+import { type Message, message } from "../../core/messages.ts";
 import { listed, percent, quoted } from "../../core/words.ts";
 import { Vocabulary } from "../../features/vocabulary.ts";
 import { type Census, START } from "../../model/changes/census.ts";
@@ -34,17 +35,17 @@ export class Drift {
   readonly #told = new Set<string>();
   readonly #expected: Expected;
   readonly #known: Vocabulary;
-  readonly #say: (notice: string) => void;
+  readonly #notify: (notice: Message) => void;
   /** One for each `WINDOW.every` cases, the latest first. */
   #blocks: { cases: number; rows: number; seen: number[]; due: number[] }[] = [];
 
-  constructor(model: Model, say: (notice: string) => void) {
+  constructor(model: Model, notify: (notice: Message) => void) {
     const { expected, plan } = model;
     this.#model = model;
     this.#census = censusFor(model);
     this.#expected = expected ?? { activities: plan.activities, cases: 0, cuts: [], above: [] };
     this.#known = new Vocabulary(baselineFor(model).activities);
-    this.#say = say;
+    this.#notify = notify;
     this.#startBlock();
   }
 
@@ -58,19 +59,30 @@ export class Drift {
     if (event.activity < 0) this.#noteRare(activity);
     if (unread !== undefined && !this.unreadFields.has(unread) && this.unreadFields.size < MOST_NAMED) {
       this.unreadFields.add(unread);
-      this.#say(`The field ${quoted(unread)} holds nested values, or text in place of a number, which are not read.`);
+      this.#notify(
+        message(
+          "unread-field",
+          `The field ${quoted(unread)} holds nested values, or text in place of a number, which are not read.`,
+          { field: unread },
+        ),
+      );
     }
     if (++this.#events % CHECK_FIELDS_EVERY) return;
     this.missing = names.missing();
     if (this.missing.length && this.#events === CHECK_FIELDS_EVERY)
-      this.#say(`Drift: no event so far has ${listed(this.missing)}, which the model reads.`);
+      this.#notify(
+        message("absent-columns", `Drift: no event so far has ${listed(this.missing)}, which the model reads.`, {
+          columns: this.missing,
+        }),
+      );
   }
 
   #compare(): void {
     // New activities have been named one by one, as they came.
     this.changes = findChanges(this.#model, this.#census).filter(({ kind }) => kind !== "new activities");
     for (const { kind, subject, text } of this.changes) {
-      if (!this.#told.has(`${kind} ${subject}`)) this.#say(`Drift: ${text}.`);
+      if (!this.#told.has(`${kind} ${subject}`))
+        this.#notify(message("log-changed", `Drift: ${text}.`, { kind, subject }));
       this.#told.add(`${kind} ${subject}`);
     }
     if (this.#compareAt < CENSUS.most) this.#compareAt *= 2;
@@ -84,7 +96,11 @@ export class Drift {
     if (this.newActivities.has(activity) || this.newActivities.size >= MOST_NAMED) return;
     const last =
       this.newActivities.add(activity).size === MOST_NAMED ? " Further new activities are only counted." : "";
-    this.#say(`Drift: the activity ${quoted(activity)} was not in the training log.${last}`);
+    this.#notify(
+      message("new-activity", `Drift: the activity ${quoted(activity)} was not in the training log.${last}`, {
+        activity,
+      }),
+    );
   }
 
   /** Each score is held against those of its own prefix length, since a stream starts out with young cases only. */
@@ -129,8 +145,10 @@ export class Drift {
         : [];
     });
     const shift = shifts.at(-1);
-    if (shift && !this.shift) this.#say(`Drift: ${shift}. Consider training on newer cases.`);
-    if (!shift && this.shift) this.#say("The scores look like those in training again.");
+    if (shift && !this.shift)
+      this.#notify(message("score-drift", `Drift: ${shift}. Consider training on newer cases.`, { cases }));
+    if (!shift && this.shift)
+      this.#notify(message("score-drift-ended", "The scores look like those in training again."));
     this.shift = shift;
   }
 }

@@ -1,5 +1,6 @@
 import { checkWhole } from "../../core/checks.ts";
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import { amount, counted } from "../../core/words.ts";
 import { logOdds, sigmoid } from "../../model/calibration.ts";
 import type { AlarmLevels, Model } from "../../model/model.ts";
@@ -17,7 +18,7 @@ export interface PolicyOptions {
 }
 
 /** What the policy remembers of one case. */
-export interface Watched {
+export interface ScoreHistory {
   /** The scores before the latest, as far back as the delay. */
   recent?: number[];
   /** The highest level that its score has held. */
@@ -44,12 +45,23 @@ const NEARLY_AS_CHEAP = 0.05;
 export function checkPolicy({ missCost, actionCost, alarmsPerDay, delay }: PolicyOptions): void {
   checkWhole("delay", delay, 0, 100);
   if (alarmsPerDay !== undefined && !(alarmsPerDay > 0 && alarmsPerDay < Infinity))
-    throw new InputError(`--alarms-per-day must be above 0, such as 5 or 0.5, not ${alarmsPerDay}.`);
+    throw new InputError(
+      "not-positive",
+      said`${option("alarmsPerDay")} must be above 0, such as 5 or 0.5, not ${alarmsPerDay}.`,
+      { option: "alarmsPerDay", value: alarmsPerDay },
+    );
   if (missCost === undefined && actionCost === undefined) return;
   if (missCost === undefined || actionCost === undefined)
-    throw new InputError("Give --miss-cost and --action-cost together.");
+    throw new InputError("option-needs-other", said`Give ${option("missCost")} and ${option("actionCost")} together.`, {
+      option: missCost === undefined ? "actionCost" : "missCost",
+      needs: missCost === undefined ? "missCost" : "actionCost",
+    });
   if (!(actionCost > 0 && missCost > actionCost && missCost < Infinity))
-    throw new InputError("--action-cost must be above 0 and below --miss-cost, or no alarm could be worth its cost.");
+    throw new InputError(
+      "alarm-never-pays",
+      said`${option("actionCost")} must be above 0 and below ${option("missCost")}, or no alarm could be worth its cost.`,
+      { missCost, actionCost },
+    );
 }
 
 export function policyInWords({ missCost, actionCost, alarmsPerDay, delay }: PolicyOptions): string {
@@ -117,17 +129,17 @@ export class AlarmPolicy {
   }
 
   /** Takes a case's next score, on a `day` that never goes back. It says whether that calls for an alarm, if `mayFire`. */
-  fires(own: Watched, score: number, day: number, mayFire: boolean): boolean {
+  fires(history: ScoreHistory, score: number, day: number, mayFire: boolean): boolean {
     let held = score;
     if (this.#delay) {
-      const scores = [...(own.recent ?? []), score].slice(-1 - this.#delay);
+      const scores = [...(history.recent ?? []), score].slice(-1 - this.#delay);
       held = scores.length > this.#delay ? Math.min(...scores) : -1;
-      own.recent = scores.slice(-this.#delay);
+      history.recent = scores.slice(-this.#delay);
     }
     if (!this.#perDay) return mayFire && this.#isHigh(held);
     const budget = this.#budgetOn(day, this.#perDay);
     const level = Math.min(LEVELS.count, Math.floor((logOdds(held) - LEVELS.lowest) / LEVELS.step) + 1);
-    while (own.peak < level) budget.reached[own.peak++]++;
+    while (history.peak < level) budget.reached[history.peak++]++;
     if (!mayFire || !this.#isHigh(held) || budget.left < 1 - 1e-9) return false;
     budget.left--;
     return true;

@@ -1,7 +1,7 @@
 import type { CaseState } from "../../features/state/case-state.ts";
 import { NO_BOX } from "../../features/state/packed-states.ts";
 import type { Executions } from "../../log/lifecycle.ts";
-import type { Watched } from "./policy.ts";
+import type { ScoreHistory } from "./policy.ts";
 
 export interface Alarm {
   /** Follows from the case's id and its first time, so it is the same on any machine and after any restart. */
@@ -16,7 +16,7 @@ export interface Alarm {
 }
 
 /** What is stored of a case beside its events. */
-export interface CaseRecord extends Watched {
+export interface CaseRecord extends ScoreHistory {
   readonly id: string;
   prefix: number;
   score: number;
@@ -58,7 +58,7 @@ export class RunningCase implements CaseRecord {
   endedAt?: number = undefined;
   earlierIds?: readonly string[] = undefined;
 
-  /** Its features under the model of `generation`: on the shelf or, once that would take long, in a state of its own. */
+  /** Its features under the model of `generation`: packed or, once that would take long, in a state of its own. */
   generation = -1;
   box = NO_BOX;
   state?: CaseState = undefined;
@@ -103,7 +103,7 @@ export class RunningCase implements CaseRecord {
 
   toJSON(): CaseRecord {
     const { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished } = this;
-    const fate = { alarm: this.alarm, ended: this.ended, endedAt: this.endedAt, earlierIds: this.earlierIds };
-    return { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished, ...fate };
+    const outcome = { alarm: this.alarm, ended: this.ended, endedAt: this.endedAt, earlierIds: this.earlierIds };
+    return { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished, ...outcome };
   }
 }

@@ -29,7 +29,7 @@ export class Scorer {
   readonly #rereader: EventReader;
   readonly #encoder: Encoder;
   readonly #scratch: CaseState;
-  readonly #shelf = new PackedStates();
+  readonly #packed = new PackedStates();
   readonly #rows = new RowWriter(1024);
   readonly #memories: Float32Array[] = [];
   #matrix?: FeatureMatrix;
@@ -49,26 +49,26 @@ export class Scorer {
   }
 
   /** Moves a case on by the event that the reader holds. Under an LSTM, a case may have one row in each batch. */
-  push(own: RunningCase, reader: EventReader = this.reader): void {
-    const state = own.state ?? this.#scratch;
-    if (own.box !== NO_BOX) {
-      this.#shelf.take(own.box, state);
-      if (own.executions) state.executions = own.executions;
+  push(running: RunningCase, reader: EventReader = this.reader): void {
+    const state = running.state ?? this.#scratch;
+    if (running.box !== NO_BOX) {
+      this.#packed.take(running.box, state);
+      if (running.executions) state.executions = running.executions;
     }
-    own.time = this.#advance(state, reader, own.time);
+    running.time = this.#advance(state, reader, running.time);
     this.#rows.writeWhole(state);
     if (readsInOrder(this.model)) {
-      own.memory ??= algorithmOf(this.model.parts[0].predictor).newMemory?.() ?? new Float32Array(0);
-      this.#memories.push(own.memory);
+      running.memory ??= algorithmOf(this.model.parts[0].predictor).newMemory?.() ?? new Float32Array(0);
+      this.#memories.push(running.memory);
     }
-    if (own.state) return;
-    own.box = this.#shelf.put(state, own.box);
-    own.executions = state.executions.isIdle ? undefined : state.executions;
-    if (own.executions) state.executions = new Executions();
+    if (running.state) return;
+    running.box = this.#packed.put(state, running.box);
+    running.executions = state.executions.isIdle ? undefined : state.executions;
+    if (running.executions) state.executions = new Executions();
     // All else in a state is bounded by the model, but a case may meet ever more people.
     const isLarge = state.done.count > FEW_DEEDS;
     state.reset();
-    if (isLarge) this.#unshelve(own);
+    if (isLarge) this.#unpack(running);
   }
 
   /** The score of each row since the last call. */
@@ -97,17 +97,17 @@ export class Scorer {
   }
 
   /** Takes a case on from its stored events, and gives it its score. No row may be waiting. */
-  replay(own: RunningCase, lines: readonly string[]): void {
-    this.adopt(own);
-    own.time = null;
+  replay(running: RunningCase, lines: readonly string[]): void {
+    this.adopt(running);
+    running.time = null;
     for (const [at, line] of lines.entries()) {
       this.#rereader.read(JSON.parse(line));
-      if (this.#rereader.id !== undefined && !own.ended) own.admits(this.#rereader.id);
-      this.push(own, this.#rereader);
-      if (readsInOrder(this.model) || at === lines.length - 1) [own.score] = this.finish();
+      if (this.#rereader.id !== undefined && !running.ended) running.admits(this.#rereader.id);
+      this.push(running, this.#rereader);
+      if (readsInOrder(this.model) || at === lines.length - 1) [running.score] = this.finish();
       else this.#rows.finish();
     }
-    if (own.ended) this.adopt(own);
+    if (running.ended) this.adopt(running);
   }
 
   /** Stored events as they were scored, under the model's own column names. */
@@ -121,28 +121,29 @@ export class Scorer {
   }
 
   /** Takes a case on with no events yet. Whatever another model made of it is dropped. */
-  adopt(own: RunningCase): void {
-    if (own.generation === this.generation) this.#shelf.release(own.box);
-    own.generation = this.generation;
-    own.box = NO_BOX;
-    own.state = own.executions = own.memory = undefined;
+  adopt(running: RunningCase): void {
+    if (running.generation === this.generation) this.#packed.release(running.box);
+    running.generation = this.generation;
+    running.box = NO_BOX;
+    running.state = running.executions = running.memory = undefined;
   }
 
   /** An event that comes after a later one of its case counts as happening at that one's time, which is returned. */
-  #advance(state: CaseState, { event, clock }: EventReader, latest: number | null): number | null {
+  #advance(state: CaseState, reader: EventReader, latest: number | null): number | null {
+    const { event } = reader;
     if (latest !== null && event.time < latest) event.time = latest;
-    event.wallTime = clock.toWall(event.time);
+    event.wallTime = reader.wallTime(event.time);
     this.#encoder.describe(state, event);
     this.#encoder.push(state, event);
     return Number.isNaN(event.time) ? latest : event.time;
   }
 
-  #unshelve(own: RunningCase): void {
-    own.state = this.#encoder.newState();
-    this.#shelf.take(own.box, own.state);
-    if (own.executions) own.state.executions = own.executions;
-    this.#shelf.release(own.box);
-    own.box = NO_BOX;
+  #unpack(running: RunningCase): void {
+    running.state = this.#encoder.newState();
+    this.#packed.take(running.box, running.state);
+    if (running.executions) running.state.executions = running.executions;
+    this.#packed.release(running.box);
+    running.box = NO_BOX;
   }
 
   #prefixesOf(lines: readonly string[]): FeatureMatrix {

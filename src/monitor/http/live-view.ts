@@ -17,14 +17,14 @@ import type { Risks, RisksRequest, RunningView } from "./schemas.ts";
 const fingerprints = new WeakMap<Model, string>();
 
 /** The open cases with the highest scores, or the latest alarms. */
-export function risksOf(watch: MonitorBackend, request: RisksRequest): Omit<Risks, "canRefer"> {
-  const trackers = watch.trackers();
-  const { counts, drift, model, partitions } = watch.station;
+export function risksOf(backend: MonitorBackend, request: RisksRequest): Omit<Risks, "canRefer"> {
+  const trackers = backend.trackers();
+  const { counts, drift, model, partitions } = backend.context;
   const { cases, ...list } = riskPage(trackers, request);
   const fresh = [...drift.newActivities];
   return {
     ...list,
-    live: !watch.trouble,
+    live: !backend.trouble,
     model: once(fingerprints, model, () => fingerprint(model)),
     open: trackers.reduce((total, { registry }) => total + registry.counts.open, 0),
     events: counts.scored,
@@ -32,7 +32,7 @@ export function risksOf(watch: MonitorBackend, request: RisksRequest): Omit<Risk
     threshold: trackers[0]?.policy.threshold ?? model.alarms?.level ?? model.threshold,
     zone: model.layout.timeZone ?? "UTC",
     warnings: [
-      watch.trouble,
+      backend.trouble,
       trackers.length < partitions &&
         `This monitor has ${trackers.length} of the stream's ${partitions} partitions, and shows only their cases.`,
       drift.shift && `Drift: ${drift.shift}.`,
@@ -54,12 +54,16 @@ export function risksOf(watch: MonitorBackend, request: RisksRequest): Omit<Risk
   };
 }
 
-function trackerOf(watch: MonitorBackend, id: string): Tracker {
-  const tracker = watch
+function trackerOf(backend: MonitorBackend, id: string): Tracker {
+  const tracker = backend
     .trackers()
     .find(({ registry, journal }) => registry.cases.has(id) && journal?.eventsOf(id).length);
   if (!tracker)
-    throw new NotFound(`This monitor has no events of case ${quoted(id)}. It may have ended without an alarm.`);
+    throw new NotFound(
+      "unknown-case",
+      `This monitor has no events of case ${quoted(id)}. It may have ended without an alarm.`,
+      { case: id },
+    );
   return tracker;
 }
 
@@ -81,9 +85,9 @@ async function logOfCase(scorer: Scorer, lines: readonly string[]): Promise<Even
 }
 
 /** A running case as the review app shows one. */
-export async function runningView(watch: MonitorBackend, id: string): Promise<RunningView> {
-  const { scorer, model } = watch.station;
-  const { journal, policy, registry } = trackerOf(watch, id);
+export async function runningView(backend: MonitorBackend, id: string): Promise<RunningView> {
+  const { scorer, model } = backend.context;
+  const { journal, policy, registry } = trackerOf(backend, id);
   const { alarm, ended, prefix = 0 } = registry.cases.get(id) ?? {};
   const log = await logOfCase(scorer, journal?.eventsOf(id) ?? []);
   const encoder = encoderFor(log, model);

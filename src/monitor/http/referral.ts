@@ -1,4 +1,6 @@
-import { InputError, messageOf } from "../../core/errors.ts";
+import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
+import { toMessage } from "../../jobs/sent-errors.ts";
 import { tokenIn } from "../../serve/token.ts";
 import type { RunningView } from "./schemas.ts";
 
@@ -8,7 +10,10 @@ import type { RunningView } from "./schemas.ts";
  */
 export function referrerTo(address: string, sharedToken?: string): (view: RunningView, key?: string) => Promise<void> {
   if (!/^https?:\/\//.test(address) || !URL.canParse(address))
-    throw new InputError("--review takes the address that offpath review printed, such as http://127.0.0.1:4680/.");
+    throw new InputError(
+      "not-a-review-address",
+      said`${option("review")} takes the address that the review app printed, such as http://127.0.0.1:4680/.`,
+    );
   const { host } = new URL(address);
   const token = tokenIn(address) ?? sharedToken;
   return async ({ alarm, ...view }, key) => {
@@ -22,11 +27,14 @@ export function referrerTo(address: string, sharedToken?: string): (view: Runnin
         redirect: "error",
         signal: AbortSignal.timeout(10_000),
       });
-      const { error } = await response.json();
-      if (!response.ok) throw new Error(error);
+      const { error, code = "unexpected", wording = String(error), fields } = await response.json();
+      if (!response.ok) throw new InputError(code, wording, fields);
     } catch (error) {
+      const { code, fields, wording } = toMessage(error);
       throw new InputError(
-        `The review app at ${host} did not take the case (${messageOf(error)}). Check that it runs, and --review.`,
+        "referral-failed",
+        said`The review app at ${host} did not take the case (${wording}). Check that it runs, and ${option("review")}.`,
+        { host, cause: { code, fields } },
       );
     }
   };

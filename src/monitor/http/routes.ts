@@ -1,14 +1,16 @@
+import type { Registry } from "prom-client";
 import * as z from "zod";
 import { InputError } from "../../core/errors.ts";
+import { message, option, said } from "../../core/messages.ts";
 import { MOST_MODEL_BYTES, parseModel } from "../../model/model-file.ts";
 import { type Api, textOf } from "../../serve/api.ts";
+import { failure } from "../../serve/failure.ts";
 import type { MonitorBackend } from "../backends/backend.ts";
 import { requestOf } from "../backends/idempotency.ts";
 import type { Rescorer } from "../backends/rescorer.ts";
 import { postedEvents } from "../input/posted-events.ts";
 import { resultLine } from "../results.ts";
 import { risksOf, runningView } from "./live-view.ts";
-import { metricsOf } from "./metrics.ts";
 import type { referrerTo } from "./referral.ts";
 import * as schemas from "./schemas.ts";
 
@@ -18,8 +20,9 @@ const DONE = z.object({ done: z.literal(true) });
 
 export function addMonitorRoutes(
   api: Api,
-  watch: MonitorBackend,
+  backend: MonitorBackend,
   rescorer: Rescorer,
+  metrics: Registry,
   refer?: ReturnType<typeof referrerTo>,
 ): void {
   const summary =
@@ -27,11 +30,17 @@ export function addMonitorRoutes(
   api.on("post", "/api/events", { summary, body: JSON_LINES, returns: JSON_LINES }, async (_, c) => {
     const text = await textOf(c, MOST_EVENT_BYTES);
     const request = requestOf(c.req.header("idempotency-key"), text);
-    const { form, lines, numbers } = postedEvents(text, c.req.header("content-type"), watch.station.scorer.reader);
-    const results = await watch.accept(lines, request);
-    if (form === "one" && "error" in results[0]) throw new InputError(results[0].error);
-    const texts = results.map((own, at) =>
-      "queued" in own ? '{"queued":true}\n' : resultLine("error" in own ? { ...own, line: numbers[at] } : own),
+    const { form, lines, numbers } = postedEvents(text, c.req.header("content-type"), backend.context.scorer.reader);
+    const results = await backend.accept(lines, request);
+    if (form === "one" && "error" in results[0]) {
+      // An answer that an older offpath kept for this key has no code.
+      const { code = "bad-event", error, fields } = results[0];
+      throw new InputError(code, error, fields);
+    }
+    const texts = results.map((result, at) =>
+      "queued" in result
+        ? '{"queued":true}\n'
+        : resultLine("error" in result ? { ...result, line: numbers[at] } : result),
     );
     const body = form === "array" ? `[${texts.join(",")}]` : texts.join("");
     return c.body(body, 200, { "Content-Type": form === "lines" ? JSON_LINES : "application/json" });
@@ -45,7 +54,7 @@ export function addMonitorRoutes(
       returns: schemas.risks,
     },
     ({ query }) => {
-      const risks = risksOf(watch, query);
+      const risks = risksOf(backend, query);
       // Cases also come without a swap, when this monitor takes over a partition.
       if (risks.outdated) rescorer.start();
       return { ...risks, canRefer: !!refer };
@@ -56,7 +65,7 @@ export function addMonitorRoutes(
     "/api/alarms",
     { summary: "Every alarm that is still remembered", returns: z.array(schemas.alarm) },
     () =>
-      watch
+      backend
         .trackers()
         .flatMap(({ registry }) =>
           [...registry.cases.values()].flatMap(({ alarm }) => alarm ?? []).sort((a, b) => a.number - b.number),
@@ -66,15 +75,19 @@ export function addMonitorRoutes(
     "get",
     "/api/case",
     { summary: "An open or alarmed case, with its reasons", query: schemas.caseRequest, returns: schemas.runningCase },
-    ({ query }) => runningView(watch, query.case),
+    ({ query }) => runningView(backend, query.case),
   );
   api.on(
     "post",
     "/api/referrals",
     { summary: "Sends a case to the review app", body: schemas.referralRequest, returns: DONE },
     async ({ body }) => {
-      if (!refer) throw new InputError("This monitor knows no review app. Start it with --review URL.");
-      await refer(await runningView(watch, body.case), body.key);
+      if (!refer)
+        throw new InputError(
+          "no-review-app",
+          said`This monitor knows no review app. Start it with ${option("review")} and the address of one.`,
+        );
+      await refer(await runningView(backend, body.case), body.key);
       return { done: true as const };
     },
   );
@@ -83,7 +96,7 @@ export function addMonitorRoutes(
     "/api/model",
     { summary: "Swaps in a model file. Open cases and alarms stay", body: "application/json", returns: DONE },
     async (_, c) => {
-      watch.swap(await parseModel(await textOf(c, MOST_MODEL_BYTES), "the request"));
+      backend.swap(await parseModel(await textOf(c, MOST_MODEL_BYTES), "the request"));
       rescorer.start();
       return { done: true as const };
     },
@@ -93,9 +106,11 @@ export function addMonitorRoutes(
     "/health",
     { summary: "200 while events can be taken, and else 503. It needs no token", returns: schemas.health },
     (_, c) =>
-      watch.trouble ? c.json({ error: "Events cannot be stored at the moment." }, 503) : { status: "ok" as const },
+      backend.trouble
+        ? failure(c, 503, message("store-unavailable", "Events cannot be stored at the moment."))
+        : { status: "ok" as const },
   );
-  api.on("get", "/metrics", { summary: "Prometheus metrics", returns: "text/plain" }, (_, c) =>
-    c.body(metricsOf(watch), 200, { "Content-Type": "text/plain; version=0.0.4; charset=utf-8" }),
+  api.on("get", "/metrics", { summary: "Prometheus metrics", returns: "text/plain" }, async (_, c) =>
+    c.body(await metrics.metrics(), 200, { "Content-Type": metrics.contentType }),
   );
 }

@@ -11,10 +11,10 @@ export const alarm = z.object({
   reasons: z.array(z.string()).readonly(),
 });
 
-const fate = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };
+const outcome = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };
 
 export const runningCase = caseView.extend({
-  ...fate,
+  ...outcome,
   restartedAfter: z.int().optional().describe("The events that it had when it last left for being idle"),
 });
 
@@ -39,7 +39,7 @@ export const risks = z.object({
       activity: z.string(),
       time: z.number().nullable(),
       offset,
-      ...fate,
+      ...outcome,
     }),
   ),
 });

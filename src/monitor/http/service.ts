@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
 import type { EventRecord } from "../../ingest/read-log.ts";
 import type { Model } from "../../model/model.ts";
 import type { Api } from "../../serve/api.ts";
@@ -34,37 +35,44 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
   const { redis, store = "offpath.monitor", review } = options;
   checkServeOptions(options);
   if (redis !== undefined && options.store !== undefined)
-    throw new InputError("With --redis the state is kept there. Drop --store.");
+    throw new InputError(
+      "conflicting-options",
+      said`With ${option("redis")} the state is kept there. Drop ${option("store")}.`,
+      { options: ["redis", "store"] },
+    );
   const refer = review === undefined ? undefined : referrerTo(review, options.token);
-  const watch =
+  // Loaded here, so that importing the library does not load prom-client.
+  const { metricsOf } = await import("./metrics.ts");
+  const backend =
     redis === undefined
       ? await (await import("../backends/sqlite-backend.ts")).SqliteBackend.open(resolve(store), options)
       : await (await import("../backends/redis-backend.ts")).RedisBackend.open(redis, options);
   if (redis === undefined) await makePrivate(store);
-  const rescorer = new Rescorer(watch);
+  const rescorer = new Rescorer(backend);
   const site = {
     page: "monitor",
     usualPort: 4681,
-    keptToken: () => ("keptToken" in watch ? watch.keptToken() : storedToken(store)),
-    addRoutes: (api: Api) => addMonitorRoutes(api, watch, rescorer, refer),
+    keptToken: () => ("keptToken" in backend ? backend.keptToken() : storedToken(store)),
+    addRoutes: (api: Api) => addMonitorRoutes(api, backend, rescorer, metricsOf(backend), refer),
   } as const;
   const served =
     redis !== undefined && options.port === undefined
       ? undefined
-      : await listen(site, options).catch((error) => watch.close().then(() => Promise.reject(error)));
+      : await listen(site, options).catch((error) => backend.close().then(() => Promise.reject(error)));
   rescorer.start();
   return {
     url: served?.url,
     token: served?.token,
-    send: (events) => watch.accept(events.map((event) => (typeof event === "string" ? event : JSON.stringify(event)))),
+    send: (events) =>
+      backend.accept(events.map((event) => (typeof event === "string" ? event : JSON.stringify(event)))),
     swap(model) {
-      watch.swap(model);
+      backend.swap(model);
       rescorer.start();
     },
     async close() {
       rescorer.stop();
       await served?.close();
-      await watch.close();
+      await backend.close();
     },
   };
 }

@@ -1,31 +1,18 @@
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
+import { EventCoding } from "../../features/rows/event-coding.ts";
 import { bounded, EncodedEvent } from "../../features/state/case-state.ts";
-import { Vocabulary } from "../../features/vocabulary.ts";
 import type { EventRecord } from "../../ingest/read-log.ts";
 import { instantOf } from "../../ingest/time/time-column.ts";
 import { Stamp } from "../../ingest/time/timestamps.ts";
 import { Phase, phaseOf } from "../../log/lifecycle.ts";
 import { dateAt, OffsetDate } from "../../log/offsets.ts";
 import { type LocalClock, localClock } from "../../log/time-zone.ts";
-import { categoryOf, parseNumber, standsForNoNumber } from "../../log/values.ts";
+import { standsForNoNumber } from "../../log/values.ts";
 import type { Model } from "../../model/model.ts";
 import { FieldNames, Role } from "./field-names.ts";
 
-export const MOST_LINE_LENGTH = 1 << 20;
 const MOST_ID_LENGTH = 1000;
-
-export function recordOf(line: string): object {
-  if (line.length > MOST_LINE_LENGTH) throw new InputError("the line is over a million characters long.");
-  try {
-    return JSON.parse(line);
-  } catch {
-    if (line.includes("\0")) throw new InputError("the line is not UTF-8 text. Save the events as UTF-8.");
-    if (/\}\s*\{/.test(line))
-      throw new InputError("the line holds several events. Keep their line ends; curl does with --data-binary.");
-    throw new InputError(`${quoted(line)} is not JSON. Write each event as one object on one line.`);
-  }
-}
 
 /** Reads the events of a stream in the numbers of a model's plan, as `LogEvents` does those of a log. */
 export class EventReader {
@@ -38,15 +25,12 @@ export class EventReader {
   unread?: string;
   /** How far the clock of the event is ahead of UTC: by the model's zone if it has one, or else as written. An event without a time leaves it. */
   offset = 0;
-  /** The clock on which the model reads the hour and weekday of the event. */
-  readonly clock: Pick<LocalClock, "toWall">;
   readonly names: FieldNames;
   readonly #model: Model;
   readonly #lenient: boolean;
   readonly #zone: LocalClock;
   readonly #stamp = new Stamp();
-  readonly #activities: Vocabulary;
-  readonly #categories: (Vocabulary | undefined)[];
+  readonly #coding: EventCoding;
   /** The value for each role, and how well the name of its field fits. */
   readonly #given: unknown[] = Object.values(Role).map(() => undefined);
   readonly #fits = new Uint8Array(this.#given.length);
@@ -57,17 +41,23 @@ export class EventReader {
     const { plan, layout } = model;
     this.event = new EncodedEvent(plan.attributes.length);
     this.#zone = localClock(layout.timeZone);
-    const followsOffsets = layout.timeZone === undefined && !plan.utcHours;
-    this.clock = followsOffsets ? { toWall: (instant) => instant + this.offset } : this.#zone;
-    this.names = new FieldNames(model);
+    this.#coding = new EventCoding(plan);
+    this.names = new FieldNames(model, this.#coding);
     this.#model = model;
-    this.#activities = new Vocabulary(plan.activities);
-    this.#categories = plan.attributes.map(({ values }) => values && new Vocabulary(values));
+  }
+
+  /** An instant on the clock of the event that was read last, by which the model reads hours and weekdays. */
+  wallTime(instant: number): number {
+    return this.#coding.wallTime(
+      instant,
+      this.#zone,
+      this.#model.layout.timeZone === undefined ? this.offset : undefined,
+    );
   }
 
   read(record: unknown): void {
     if (typeof record !== "object" || record === null || Array.isArray(record))
-      throw new InputError("an event must be an object with case, activity and time.");
+      throw new InputError("event-not-object", "an event must be an object with case, activity and time.");
     const { event } = this;
     const given = this.#given.fill(undefined);
     this.#fits.fill(0);
@@ -80,7 +70,7 @@ export class EventReader {
     const id = textOf(this.#lenient ? given[Role.id] : exact(given[Role.id], "id"));
     // A field that repeats the case's id may do so in every event, and then tells none apart.
     this.id = id === this.case ? `${id} ${this.activity} ${textOf(given[Role.time])}` : id || undefined;
-    event.activity = this.#activities.placeOf(this.activity);
+    event.activity = this.#coding.activities.placeOf(this.activity);
     if (event.activity >= 0) this.activity = this.#model.plan.activities[event.activity];
     event.activityKey = event.activity < 0 ? -keyOf(this.activity) : event.activity;
     const lifecycle = textOf(given[Role.lifecycle]);
@@ -91,7 +81,9 @@ export class EventReader {
     event.time = this.#instant(given[Role.time]);
     if (Number.isNaN(event.time)) event.time = event.began;
     if (Number.isNaN(event.time) && given[Role.time] !== null && this.#model.plan.time !== undefined && !this.#lenient)
-      throw new InputError('the event has no "time". Give one, or null if it is unknown.');
+      throw new InputError("missing-event-field", 'the event has no "time". Give one, or null if it is unknown.', {
+        field: "time",
+      });
   }
 
   /** An event as a row of the training log would have it, and no earlier than `latest`. An unknown time is left out. */
@@ -105,7 +97,7 @@ export class EventReader {
         return [
           [
             plan.attributes[place].name,
-            this.#categories[place] || Number.isNaN(values[place]) ? textOf(value) : values[place],
+            this.#coding.categories[place] || Number.isNaN(values[place]) ? textOf(value) : values[place],
           ],
         ];
       const column =
@@ -127,19 +119,18 @@ export class EventReader {
       this.#fits[role] = fit;
     }
     if (place < 0) return;
-    const places = this.#categories[place];
+    const places = this.#coding.categories[place];
     const known = places ? places.exactly(value) : typeof value === "number" ? bounded(value) : undefined;
     const text = known === undefined ? textOf(value) : "";
     if (known !== undefined) this.event.values[place] = known;
-    else if (places && text) this.event.values[place] = places.placeOf(categoryOf(text));
-    else if (text) this.event.values[place] = bounded(this.#numberIn(text));
+    else if (text) this.event.values[place] = this.#numberFor(place, text);
     if (text && Number.isNaN(this.event.values[place]) && !standsForNoNumber(text)) this.unread = key;
   }
 
   /** In the training log's spelling or, where that makes no number, in JSON's. */
-  #numberIn(text: string): number {
-    const number = parseNumber(text, this.#model.layout.decimalMark ?? ".");
-    return Number.isNaN(number) ? parseNumber(text, ".") : number;
+  #numberFor(place: number, text: string): number {
+    const number = this.#coding.numberFor(place, text, this.#model.layout.decimalMark ?? ".");
+    return Number.isNaN(number) ? this.#coding.numberFor(place, text, ".") : number;
   }
 
   /** Also sets `offset`, if the value is a time. */
@@ -157,7 +148,11 @@ export class EventReader {
     const text = textOf(value);
     const instant = text ? instantOf(text, this.#stamp, this.#zone, this.#model.layout.dateOrder) : Number.NaN;
     if (text && Number.isNaN(instant) && !this.#lenient)
-      throw new InputError(`${quoted(text)} is not a time, or could be two. Write it like 2024-03-14T15:04:05Z.`);
+      throw new InputError(
+        "unreadable-time",
+        `${quoted(text)} is not a time, or could be two. Write it like 2024-03-14T15:04:05Z.`,
+        { value: text.slice(0, MOST_ID_LENGTH) },
+      );
     return instant;
   }
 }
@@ -170,15 +165,22 @@ function textOf(value: unknown): string {
 
 function needed(value: unknown, name: string): string {
   const text = typeof value === "object" ? "" : textOf(value);
-  if (!text) throw new InputError(`the event has no "${name}". Give it as text.`);
-  if (text.length > MOST_ID_LENGTH) throw new InputError(`its "${name}" is over ${MOST_ID_LENGTH} characters long.`);
+  if (!text)
+    throw new InputError("missing-event-field", `the event has no "${name}". Give it as text.`, { field: name });
+  if (text.length > MOST_ID_LENGTH)
+    throw new InputError("event-field-too-long", `its "${name}" is over ${MOST_ID_LENGTH} characters long.`, {
+      field: name,
+      most: MOST_ID_LENGTH,
+    });
   exact(value, name);
   return text;
 }
 
 function exact(value: unknown, name: string): unknown {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
-    throw new InputError(`its "${name}" is a number too long to be exact. Put it in quotes.`);
+    throw new InputError("inexact-number", `its "${name}" is a number too long to be exact. Put it in quotes.`, {
+      field: name,
+    });
   return value;
 }
 

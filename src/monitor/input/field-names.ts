@@ -1,6 +1,6 @@
 import { folded } from "../../core/words.ts";
+import type { EventCoding } from "../../features/rows/event-coding.ts";
 import { columnsNamedFor } from "../../log/column-names.ts";
-import { bareName, findName } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
 
 export const Role = { case: 0, activity: 1, time: 2, start: 3, lifecycle: 4, resource: 5, id: 6 } as const;
@@ -20,10 +20,12 @@ const NAMED = ["case", "activity", "time", "start", "lifecycle", "resource"] as 
 /** Matches the fields of events to a model's columns: by their names in training, by the plain names, or by the usual ones. */
 export class FieldNames {
   readonly #model: Model;
+  readonly #coding: EventCoding;
   readonly #fields = new Map<string, Field>();
   readonly #placesSeen = new Set<number>();
 
-  constructor(model: Model) {
+  constructor(model: Model, coding: EventCoding) {
+    this.#coding = coding;
     this.#model = model;
   }
 
@@ -38,22 +40,20 @@ export class FieldNames {
 
   #learn(key: string): Field {
     const { layout, plan } = this.#model;
-    const names = plan.attributes.map(({ name }) => name);
-    // A case attribute and an event attribute may differ by the prefix alone.
-    const own = names.includes(key) ? names.indexOf(key) : Math.max(findName(names, key), names.indexOf(bareName(key)));
+    const namedPlace = this.#coding.placeOf(key);
     const fits = NAMED.map((role): number => {
       const column = layout[`${role}Column`];
       if (key === column) return 5;
       // A column that had no role in training has none now, unless it bears the role's plain name.
       if (column === undefined) return role === "time" && key === role ? 4 : 0;
       if (key === role) return 4;
-      if (own >= 0 && names[own] !== column) return 0;
+      if (namedPlace >= 0 && plan.attributes[namedPlace].name !== column) return 0;
       return folded(key) === folded(column) ? 3 : folded(key) === role ? 2 : columnsNamedFor(role, [key]).length;
     });
-    fits[Role.id] = Math.max(...fits) > 1 || own >= 0 ? 0 : 1 + ["id", "eventid"].indexOf(folded(key));
+    fits[Role.id] = Math.max(...fits) > 1 || namedPlace >= 0 ? 0 : 1 + ["id", "eventid"].indexOf(folded(key));
     const fit = Math.max(...fits);
     const role = fits.indexOf(fit);
-    const place = own < 0 && fit && role === Role.resource ? names.indexOf(plan.resource ?? "") : own;
+    const place = this.#coding.placeOf(key, fit > 0 && role === Role.resource);
     const field = { role, fit, place };
     if (this.#fields.size < MOST_REMEMBERED && key.length < 1000) this.#fields.set(key, field);
     this.#placesSeen.add(place);

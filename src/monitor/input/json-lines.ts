@@ -1,5 +1,5 @@
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { MOST_LINE_LENGTH } from "./event-reader.ts";
+import { MOST_LINE_LENGTH } from "./record.ts";
 
 /** The lines that each chunk of UTF-8 completes. One past the limit is cut there, so that it takes no more memory. */
 export async function* linesOf(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<string[]> {

@@ -1,6 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { quoted, thousands } from "../../core/words.ts";
-import { type EventReader, MOST_LINE_LENGTH, recordOf } from "./event-reader.ts";
+import { type Refused, refused } from "../results.ts";
+import type { EventReader } from "./event-reader.ts";
+import { MOST_LINE_LENGTH, recordOf } from "./record.ts";
 
 /** Input with more is some other file, and an answer to each of its lines would take minutes and gigabytes. */
 export const MOST_BAD_LINES = 10_000;
@@ -21,7 +23,8 @@ export function postedEvents(text: string, type: string | undefined, reader: Eve
   if (!saysLines && !isArray && isShortJson(trimmed)) return { form: "one", lines: [trimmed], numbers: [1] };
 
   const [lines, numbers]: [string[], number[]] = [[], []];
-  let [number, checked, bad, firstFault] = [0, 0, 0, ""];
+  let [number, checked, bad] = [0, 0, 0];
+  let first: (Refused & { line: number }) | undefined;
   for (const line of isArray ? elementsOf(trimmed) : linesIn(text)) {
     number++;
     if (!line.trim()) continue;
@@ -31,9 +34,13 @@ export function postedEvents(text: string, type: string | undefined, reader: Eve
     for (; lines.length > MOST_BAD_LINES && checked < lines.length; checked++) {
       const fault = faultIn(lines[checked], reader);
       if (!fault) continue;
-      firstFault ||= `Line ${numbers[checked]}: ${fault}`;
+      first ??= { ...fault, line: numbers[checked] };
       if (++bad > MOST_BAD_LINES)
-        throw new InputError(`Nothing was taken: over ${thousands(MOST_BAD_LINES)} lines are no events. ${firstFault}`);
+        throw new InputError(
+          "too-many-bad-lines",
+          `Nothing was taken: over ${thousands(MOST_BAD_LINES)} lines are no events. Line ${first.line}: ${first.error}`,
+          { most: MOST_BAD_LINES, first },
+        );
     }
   }
   return { form: isArray ? "array" : lines.length === 1 && !saysLines ? "one" : "lines", lines, numbers };
@@ -48,13 +55,12 @@ function isShortJson(text: string): boolean {
   }
 }
 
-function faultIn(line: string, reader: EventReader): string | undefined {
+function faultIn(line: string, reader: EventReader): Refused | undefined {
   try {
     reader.read(recordOf(line));
     return undefined;
   } catch (error) {
-    if (error instanceof InputError) return error.message;
-    throw error;
+    return refused(error);
   }
 }
 
@@ -87,5 +93,5 @@ function* elementsOf(array: string): Generator<string> {
 }
 
 function notJson(element: string): InputError {
-  return new InputError(`Nothing was taken: ${quoted(element)} in the array is not JSON. Correct it.`);
+  return new InputError("not-json", `Nothing was taken: ${quoted(element)} in the array is not JSON. Correct it.`);
 }

@@ -1,6 +1,7 @@
 import { Piscina } from "piscina";
 import { builtFile } from "../../core/built-file.ts";
-import { inSharedMemory, restoreInputError } from "../../jobs/threads.ts";
+import { restoreInputError } from "../../jobs/sent-errors.ts";
+import { inSharedMemory } from "../../jobs/threads.ts";
 import { compiledKernels } from "../../learners/kernels.ts";
 import type { EventLog } from "../../log/log.ts";
 import { plainLog } from "../../log/plain-log.ts";

@@ -1,11 +1,10 @@
 import { workerData } from "piscina";
+import { sendingErrors } from "../../jobs/sent-errors.ts";
 import { compiledKernels } from "../../learners/kernels.ts";
 import { revived } from "../../log/plain-log.ts";
-import { type RetrainingInput, retrain, type TrainingResult } from "./training-result.ts";
+import { type RetrainingInput, retrain } from "./training-result.ts";
 
 compiledKernels(workerData.kernels);
 const log = revived(workerData.log);
 
-export default function trainOnLog(input: RetrainingInput): Promise<TrainingResult> {
-  return retrain(log, input);
-}
+export default sendingErrors((input: RetrainingInput) => retrain(log, input));

@@ -1,0 +1,60 @@
+import { type Attribute, bareName, type EventLog, findAttribute, findName } from "../../log/log.ts";
+import type { LocalClock } from "../../log/time-zone.ts";
+import { categoryOf, type DecimalMark, numbersOf, parseNumber } from "../../log/values.ts";
+import type { FeaturePlan } from "../plan.ts";
+import { bounded } from "../state/case-state.ts";
+import { Vocabulary } from "../vocabulary.ts";
+
+/**
+ * How the names, values and times of events become the numbers of a plan. A log is read a column at a time and a stream
+ * a field at a time, so each rule has its two forms side by side. A `place` is one among the plan's attributes.
+ */
+export class EventCoding {
+  readonly activities: Vocabulary;
+  /** For each place, its categories, or nothing for a number. */
+  readonly categories: readonly (Vocabulary | undefined)[];
+  readonly #names: readonly string[];
+  readonly #resource?: string;
+  readonly #ignoresOffsets: boolean;
+
+  constructor(plan: FeaturePlan) {
+    this.activities = new Vocabulary(plan.activities);
+    this.categories = plan.attributes.map(({ values }) => values && new Vocabulary(values));
+    this.#names = plan.attributes.map(({ name }) => name);
+    this.#resource = plan.resource;
+    this.#ignoresOffsets = plan.utcHours === true;
+  }
+
+  /** A log's column for one of the plan's names. Formats name the resource differently, so it is also found by its role. */
+  columnOf(log: EventLog, name = ""): Attribute | undefined {
+    return (
+      findAttribute(log, name) ??
+      (name === this.#resource ? findAttribute(log, log.layout.resourceColumn ?? "") : undefined)
+    );
+  }
+
+  /** The place of an event's field, or -1. */
+  placeOf(field: string, isResource = false): number {
+    const names = this.#names;
+    if (names.includes(field)) return names.indexOf(field);
+    // A case attribute and an event attribute may differ by the prefix alone.
+    const place = Math.max(findName(names, field), names.indexOf(bareName(field)));
+    return place < 0 && isResource ? names.indexOf(this.#resource ?? "") : place;
+  }
+
+  /** The number for each code of a column. */
+  numbersFor(place: number, column: Attribute): Float64Array {
+    if (!this.categories[place]) return numbersOf(column).map(bounded);
+    return new Float64Array(column.texts.map((text, code) => (code ? this.numberFor(place, text, ".") : Number.NaN)));
+  }
+
+  /** The number for a text: its category, or -1 for an unseen one; its value, or NaN if it has none. */
+  numberFor(place: number, text: string, mark: DecimalMark): number {
+    return this.categories[place]?.placeOf(categoryOf(text)) ?? bounded(parseNumber(text, mark));
+  }
+
+  /** The time from which an event's hour and weekday follow: by the offset that was written with it, or else by `clock`. */
+  wallTime(instant: number, clock: LocalClock, writtenOffset: number | undefined): number {
+    return instant + (writtenOffset === undefined || this.#ignoresOffsets ? clock.offsetAt(instant) : writtenOffset);
+  }
+}
