@@ -106,10 +106,10 @@ export function assessPool(
 ): Assessment {
   const encoder = encoderFor(log, model);
   const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
-  const { link, threshold, prefixes } = model;
+  const { calibration, threshold, prefixes } = model;
   // The verdict is most in doubt at the threshold, so `varied` shifts the odds until that is one half.
   const shift = strategy === "varied" ? Math.log((1 - threshold) / threshold) : 0;
-  const shifted = { slope: link.slope, intercept: link.intercept + shift };
+  const shifted = { slope: calibration.slope, intercept: calibration.intercept + shift };
   const kind = strategy === "disagreement" ? "epistemic" : "total";
   const scores = prefixes ? scoreCases(encoder, model, cases, lengths) : new Float64Array(cases.length);
   const uncertainties = new Float64Array(cases.length);
@@ -117,7 +117,7 @@ export function assessPool(
   for (const batch of predictInBatches(encoder, model, cases, trainedOn, !!prefixes)) {
     const { from, caseStart, margins } = batch;
     for (let at = 0; at + 1 < caseStart.length; at++) {
-      if (!prefixes) scores[from + at] = probability(link, margins[at]);
+      if (!prefixes) scores[from + at] = probability(calibration, margins[at]);
       for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
         uncertainties[from + at] += uncertaintyAt(batch, row, shifted)[kind] / (caseStart[at + 1] - caseStart[at]);
       }

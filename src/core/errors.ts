@@ -7,8 +7,8 @@ export class InputError extends Error implements Message {
   readonly fields: Fields;
   readonly wording: Wording;
 
-  constructor(code: string, wording?: string | Wording, fields?: Fields) {
-    const told = wording === undefined ? message("uncoded", code) : message(code, wording, fields);
+  constructor(code: string, wording: string | Wording, fields?: Fields) {
+    const told = message(code, wording, fields);
     super(worded(told));
     ({ code: this.code, fields: this.fields, wording: this.wording } = told);
   }

@@ -53,7 +53,14 @@ export function replayAlarms(log: EventLog, test: Int32Array, model: Model, repl
       const [place, watched] = [from + at, { peak: 0 }];
       const day = dayOf(log, cases[place]) || 0;
       for (let prefix = 1; prefix <= lengths[place]; prefix++)
-        if (policy.fires(watched, probability(model.link, margins[caseStart[at] + prefix - 1]), day, !firedAt[place]))
+        if (
+          policy.fires(
+            watched,
+            probability(model.calibration, margins[caseStart[at] + prefix - 1]),
+            day,
+            !firedAt[place],
+          )
+        )
           firedAt[place] = prefix;
     }
   }

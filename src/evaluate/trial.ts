@@ -152,7 +152,7 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
 
 /** Scores the test cases: whole, or at each prefix that an early model could have been trained on. */
 function testRows(log: EventLog, { labels, withPool, settled }: Ground, test: Int32Array, model: Model): TestRows {
-  const { prefixes, link, threshold } = model;
+  const { prefixes, calibration, threshold } = model;
   const seen = (caseIndex: number): number =>
     prefixes ? usableEvents(log, labels, prefixes, caseIndex) : caseLength(log, caseIndex);
   const cases = test.filter(
@@ -181,7 +181,7 @@ function testRows(log: EventLog, { labels, withPool, settled }: Ground, test: In
     for (let at = 0; at + 1 < caseStart.length; at++) {
       for (let copy = copies ? copies[from + at] : 1; copy > 0; copy--) {
         for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-          score.push(probability(link, margins[row]));
+          score.push(probability(calibration, margins[row]));
           caseOf.push(from + at);
           prefix.push(prefixes ? row - caseStart[at] + 1 : 0);
         }

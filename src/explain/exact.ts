@@ -15,13 +15,18 @@ export function isAdditive({ parts }: Model): boolean {
 }
 
 /** Prepares the contributions of an additive model, against a normal profile. They add up exactly to a row's log-odds. */
-export function exactAttribution({ parts, link }: Model): (profile: Profile) => (row: Float32Array) => Attribution {
+export function exactAttribution({
+  parts,
+  calibration,
+}: Model): (profile: Profile) => (row: Float32Array) => Attribution {
   const prepared = parts
     .toReversed()
-    .flatMap(({ weight, predictor }) => algorithmOf(predictor).attribution?.(predictor, link.slope * weight) ?? []);
+    .flatMap(
+      ({ weight, predictor }) => algorithmOf(predictor).attribution?.(predictor, calibration.slope * weight) ?? [],
+    );
   return (profile) => {
     const attributors = prepared.map((against) => against((feature, of) => normalMean(profile, feature, of)));
-    const baseline = attributors.reduce((total, part) => total + part.baseline, link.intercept);
+    const baseline = attributors.reduce((total, part) => total + part.baseline, calibration.intercept);
     return (row) => {
       const contributions = new Float64Array(profile.present.length);
       for (const attributor of attributors) attributor.addTo(contributions, row);

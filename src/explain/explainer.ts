@@ -94,7 +94,7 @@ export class Explainer {
       ...attribution,
       values,
       profile,
-      score: probability(model.link, predictRows(model, caseRows).margins.at(-1) ?? 0),
+      score: probability(model.calibration, predictRows(model, caseRows).margins.at(-1) ?? 0),
     };
   }
 

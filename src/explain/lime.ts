@@ -45,7 +45,7 @@ export function limeAttribution(
     isDrawn,
     samples,
   );
-  const { slope, intercept } = model.link;
+  const { slope, intercept } = model.calibration;
   const odds = atLastRows(predictRows(model, neighbours).margins, neighbours).map(
     (margin) => slope * margin + intercept,
   );

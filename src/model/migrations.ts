@@ -4,8 +4,13 @@ type Stored = { readonly plan?: object };
 /** Step `n - 1` turns a model of format `n` into one of the next format that gives the same scores. */
 const STEPS: readonly ((model: Stored) => Stored)[] = [
   // Format 1 took hours and weekdays from UTC, whatever offset a time was written with.
-  (model) => ({ ...model, plan: { ...model.plan, utcHours: true } }),
+  (model) => ({ ...withFieldRenamed(model, "link", "calibration"), plan: { ...model.plan, utcHours: true } }),
 ];
+
+/** The field keeps its place. */
+export function withFieldRenamed(stored: object, from: string, to: string): object {
+  return Object.fromEntries(Object.entries(stored).map(([name, value]) => [name === from ? to : name, value]));
+}
 
 export const MODEL_FORMAT: number = STEPS.length + 1;
 

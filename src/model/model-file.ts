@@ -3,7 +3,7 @@ import { open } from "node:fs/promises";
 import { fileError, InputError } from "../core/errors.ts";
 import { writeAtomically } from "../core/files/write-file.ts";
 import { option, said } from "../core/messages.ts";
-import { MODEL_FORMAT, migrated } from "./migrations.ts";
+import { MODEL_FORMAT, migrated, withFieldRenamed } from "./migrations.ts";
 import type { Model } from "./model.ts";
 
 const FORMAT = "offpath model";
@@ -28,10 +28,12 @@ export function modelText(model: Model): string {
 /** Tells models apart. Stores keep it, so a model of format 1 has the one that it had in that format. */
 export function fingerprint(model: Model): string {
   const { utcHours, ...plan } = model.plan;
-  return checksum(utcHours ? fileText({ ...model, plan }, 1) : fileText(model, 2));
+  return checksum(
+    utcHours ? fileText(withFieldRenamed({ ...model, plan }, "calibration", "link"), 1) : fileText(model, 2),
+  );
 }
 
-function fileText(model: Model, version: number): string {
+function fileText(model: object, version: number): string {
   const json = JSON.stringify(model, packArrays);
   return `${OPENING},"version":${version},"sha256":"${checksum(json)}",\n"model":${json}}\n`;
 }

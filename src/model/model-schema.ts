@@ -125,7 +125,7 @@ export const storedModel: z.ZodType<Model> = z
     layout,
     plan,
     parts: z.array(z.object({ weight: z.number(), predictor })).min(1),
-    link: z.object({ slope: z.number(), intercept: z.number() }),
+    calibration: z.object({ slope: z.number(), intercept: z.number() }),
     threshold: share,
     profile: z.object({ present: finiteFloats, quantiles: finiteFloats }),
     expected: z

@@ -57,9 +57,9 @@ export interface Model {
   /** In a model for finished cases that cannot judge partial ones. */
   readonly needs?: Needs;
   readonly plan: FeaturePlan;
-  /** The weighted margins of the parts add up, and the link turns the sum into the score. */
+  /** The weighted margins of the parts add up, and the calibration turns the sum into the score. */
   readonly parts: readonly { readonly weight: number; readonly predictor: Predictor }[];
-  readonly link: Calibration;
+  readonly calibration: Calibration;
   /** A score at or above this gets the verdict "deviant". */
   readonly threshold: number;
   readonly profile: Profile;
@@ -83,7 +83,7 @@ export function readsInOrder({ learner }: Model): boolean {
   return !!learnerNamed(learner).readsInOrder;
 }
 
-/** The margin of each row, before the link, and those of the members of an ensemble. */
+/** The margin of each row, before the calibration, and those of the members of an ensemble. */
 export function predictRows({ parts }: Model, matrix: FeatureMatrix): Prediction {
   const predictions = parts.map(({ predictor }) => algorithmOf(predictor).predict(predictor, matrix));
   const margins = blended(

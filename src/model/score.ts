@@ -80,7 +80,7 @@ export function scoreCases(encoder: LogEncoder, model: Model, cases: Int32Array,
   const scores = new Float64Array(cases.length);
   for (const { from, margins } of predictInBatches(encoder, model, cases, lengths, false)) {
     scores.set(
-      Array.from(margins, (margin) => probability(model.link, margin)),
+      Array.from(margins, (margin) => probability(model.calibration, margin)),
       from,
     );
   }
@@ -121,7 +121,7 @@ export function* scoresIn(
   const { from, caseStart, margins } = batch;
   for (let at = 0; at + 1 < caseStart.length; at++) {
     for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-      const value = probability(model.link, margins[row]);
+      const value = probability(model.calibration, margins[row]);
       const scored: CaseScore = {
         case: log.caseIds[from + at],
         prefix: everyPrefix ? row - caseStart[at] + 1 : caseLength(log, from + at),
@@ -129,7 +129,7 @@ export function* scoresIn(
         verdict: verdictOf(model, value, !!open?.[from + at]),
       };
       const marked: CaseScore = open?.[from + at] ? { ...scored, open: true } : scored;
-      yield uncertainty ? { ...marked, uncertainty: uncertaintyAt(batch, row, model.link) } : marked;
+      yield uncertainty ? { ...marked, uncertainty: uncertaintyAt(batch, row, model.calibration) } : marked;
     }
   }
 }
@@ -176,7 +176,10 @@ function flagsOf(log: EventLog, model: Model, { cases, lengths }: Sample): boole
   const flags: boolean[][] = [];
   const batches = predictInBatches(encoderFor(log, model), model, cases, lengths, !!model.prefixes);
   for (const { caseStart, margins } of batches) {
-    const isFlagged = Array.from(margins, (margin) => verdictOf(model, probability(model.link, margin)) === "deviant");
+    const isFlagged = Array.from(
+      margins,
+      (margin) => verdictOf(model, probability(model.calibration, margin)) === "deviant",
+    );
     for (let at = 0; at + 1 < caseStart.length; at++) flags.push(isFlagged.slice(caseStart[at], caseStart[at + 1]));
   }
   return flags;

@@ -22,12 +22,12 @@ export function uncertainty(score: number, memberScores: readonly number[]): Unc
 }
 
 /** An ensemble's entropies are those of its own outputs, since calibrating them would break their sum. */
-export function uncertaintyAt({ margins, members }: Prediction, row: number, link: Calibration): Uncertainty {
+export function uncertaintyAt({ margins, members }: Prediction, row: number, calibration: Calibration): Uncertainty {
   if (members)
     return uncertainty(
       sigmoid(margins[row]),
       members.map((memberMargins) => sigmoid(memberMargins[row])),
     );
-  const score = probability(link, margins[row]);
+  const score = probability(calibration, margins[row]);
   return uncertainty(score, [score]);
 }

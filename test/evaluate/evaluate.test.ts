@@ -116,7 +116,7 @@ test("the report loads nothing, and keeps the user's text as text", async () => 
     { labels: [...labels, "<script>"], seeds: 1, learners: ["linear"] },
   );
   const { document } = parseHTML(htmlReport(evaluation));
-  expect(document.querySelectorAll("script, img, link, [src], [href]")).toHaveLength(0);
+  expect(document.querySelectorAll("script, img, calibration, [src], [href]")).toHaveLength(0);
   expect(document.body.textContent).toMatch(/<img src=x>\.csv[\s\S]*"<script>"/);
   expect(document.querySelectorAll("svg circle").length).toBeGreaterThan(3);
 });

@@ -33,7 +33,7 @@ test("exact contributions are the Shapley values that trying every order gives",
   const normals = [0, 0, 1, 2].flatMap((a) => [0, 0, 1, 2].flatMap((b) => [0, 0, 1, 2].map((c) => [a, b, c])));
   const attribute = exactAttribution({
     parts: [{ weight: 1, predictor: forest }],
-    link: { slope: 1, intercept: 0 },
+    calibration: { slope: 1, intercept: 0 },
     profile,
   })(profile);
   for (const row of [

@@ -24,7 +24,7 @@ test.each([
   { deviant: 0.3, normal: 0 },
   { deviant: 0.5, normal: 0.1 },
   { deviant: 0.2, normal: 0.2 },
-])("the link is recovered under the label rates %j", (rates) => {
+])("the calibration is recovered under the label rates %j", (rates) => {
   const { bins } = simulated({ slope: 1.5, intercept: -2, rates });
   const { slope, intercept } = fitCalibration(bins, rates, { mean: 1, deviation: 1 });
   expect(Math.abs(slope - 1.5)).toBeLessThan(0.1);
@@ -64,14 +64,14 @@ test("Bayes' rule for an unlabelled case", () => {
 });
 
 test("the threshold comes within 0.005 of the best F1 that a search on the true labels finds", () => {
-  const link = { slope: 1, intercept: -3 };
-  const { margins, deviant, bins } = simulated({ ...link, rates: { deviant: 0.1, normal: 0 } });
+  const calibration = { slope: 1, intercept: -3 };
+  const { margins, deviant, bins } = simulated({ ...calibration, rates: { deviant: 0.1, normal: 0 } });
   const f1At = (threshold) => {
     const flagged = deviant.filter((_, at) => sigmoid(margins[at] - 3) >= threshold);
     return (2 * flagged.filter(Boolean).length) / (flagged.length + deviant.filter(Boolean).length);
   };
   const best = Math.max(...Array.from({ length: 19 }, (_, at) => f1At((at + 1) / 20)));
-  expect(f1At(bestThreshold(bins, link, Infinity))).toBeGreaterThan(best - 0.005);
+  expect(f1At(bestThreshold(bins, calibration, Infinity))).toBeGreaterThan(best - 0.005);
   expect(f1At(0.5)).toBeLessThan(best - 0.05);
 });
 

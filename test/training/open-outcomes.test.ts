@@ -1,6 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
-import { describeModel, evaluate, explain, label, logFromEvents, score, suggest, train } from "../../src/index.ts";
+import {
+  describeModel,
+  evaluate,
+  explain,
+  inspect,
+  label,
+  logFromEvents,
+  score,
+  suggest,
+  train,
+} from "../../src/index.ts";
 import { logOf, naiveAuc, START } from "../support/logs.ts";
 
 const DAY = 86_400_000;
@@ -71,6 +81,23 @@ describe("an export that cuts off its running cases", async () => {
   });
 });
 
+test("a channel with more deviants ranks higher, although its deviants are slower and fewer have shown", async () => {
+  const random = new Random(1);
+  const events = Array.from({ length: 4000 }, (_, at) => {
+    const channel = at % 2 ? "slow" : "quick";
+    const disputed = random.chance(channel === "slow" ? 0.5 : 0.38);
+    const wait = disputed && channel === "slow" ? 50 + 40 * random.uniform() : 2 * random.uniform();
+    const steps = [["Open", 0], ...(disputed ? [["Dispute", wait + 0.1]] : []), ["Close", wait + 0.2]];
+    const timeAt = (days) => new Date(START + (0.03 * at + days) * DAY);
+    return steps.map(([activity, days]) => ({ case: at, activity, time: timeAt(days), channel }));
+  }).flat();
+  const log = await until(events, 120);
+  const labels = label(log, { ...RULE, closedBy: ["Close"] });
+  const model = await train(log, { labels, prefixes: 1, learner: "linear", encoding: ["case"] });
+  const [quick, slow] = [...score(log, { model, everyPrefix: true })].filter(({ prefix }) => prefix === 1);
+  expect(slow.score).toBeGreaterThan(quick.score);
+});
+
 test("cases that lack the closing activities of all labelled ones are open, however long ago they stopped", async () => {
   const traces = Array.from({ length: 300 }, (_, at) => ["A B End", "A B End", "A X End", "A B"][at % 4]);
   const labels = traces.flatMap((trace, at) =>
@@ -108,6 +135,13 @@ describe("a model for finished cases", async () => {
     expect(rows.filter(({ verdict }) => verdict === "deviant").length).toBeGreaterThan(20);
     expect(explain(extract, { model, case: mistaken[0].case }).verdict).toBe("normal");
     expect((await suggest(extract, { model, goal: "find", count: 15 })).cases.filter(isHarmless)).toEqual([]);
+  });
+
+  test("learns from no case without its beginning, if a rule could label only the deviants among those", async () => {
+    const extract = await orders("Check", 200, 500);
+    const { report } = await train(extract, { labels: label(extract, { deviantIf: "Existence[Check]" }) });
+    expect(report.setAside.beganEarlier).toBeGreaterThan(30);
+    expect(report.setAside.beganEarlier).toBe(inspect(extract).completeness.beganEarlier);
   });
 
   test("flags partial cases if it learnt from labels on such cases", async () => {

@@ -1,18 +1,18 @@
-/** Up to so many deeds, a scan is quicker than an index, and allocates nothing. */
-export const FEW_DEEDS = 48;
+/** Up to so many entries, a scan is quicker than an index, and allocates nothing. */
+export const FEW_ENTRIES = 48;
 
 /** Who has done which activity in one case, each pair once. */
 export class PersonActivities {
   readonly people: number[] = [];
   readonly activities: number[] = [];
   count = 0;
-  /** For each deed, the same person's one before, or -1. */
+  /** For each entry, the same person's one before, or -1. */
   readonly before: number[] = [];
   readonly #latest = new Map<number, number>();
 
-  /** The place of a person's latest deed, or -1. `before` leads to the others. */
+  /** The place of a person's latest entry, or -1. `before` leads to the others. */
   latestOf(person: number): number {
-    if (this.count > FEW_DEEDS) return this.#latest.get(person) ?? -1;
+    if (this.count > FEW_ENTRIES) return this.#latest.get(person) ?? -1;
     let at = this.count - 1;
     while (at >= 0 && this.people[at] !== person) at--;
     return at;
@@ -22,12 +22,12 @@ export class PersonActivities {
     this.before[this.count] = this.latestOf(person);
     this.people[this.count] = person;
     this.activities[this.count++] = activity;
-    if (this.count <= FEW_DEEDS) return;
+    if (this.count <= FEW_ENTRIES) return;
     for (let at = this.#latest.size ? this.count - 1 : 0; at < this.count; at++) this.#latest.set(this.people[at], at);
   }
 
   clear(): void {
-    if (this.count > FEW_DEEDS) this.#latest.clear();
+    if (this.count > FEW_ENTRIES) this.#latest.clear();
     this.count = 0;
   }
 }

@@ -5,7 +5,7 @@ import type { FeatureMatrix } from "../../features/rows/matrix.ts";
 import { RowWriter } from "../../features/rows/row-writer.ts";
 import type { CaseState } from "../../features/state/case-state.ts";
 import { NO_BOX, PackedStates } from "../../features/state/packed-states.ts";
-import { FEW_DEEDS } from "../../features/state/person-activities.ts";
+import { FEW_ENTRIES } from "../../features/state/person-activities.ts";
 import type { EventRecord } from "../../ingest/read-log.ts";
 import { algorithmOf } from "../../learners/registry.ts";
 import { Executions } from "../../log/lifecycle.ts";
@@ -66,7 +66,7 @@ export class Scorer {
     running.executions = state.executions.isIdle ? undefined : state.executions;
     if (running.executions) state.executions = new Executions();
     // All else in a state is bounded by the model, but a case may meet ever more people.
-    const isLarge = state.done.count > FEW_DEEDS;
+    const isLarge = state.done.count > FEW_ENTRIES;
     state.reset();
     if (isLarge) this.#unpack(running);
   }
@@ -82,7 +82,7 @@ export class Scorer {
     const margins = advanced ? blended([advanced], [weight]) : predictRows(model, matrix).margins;
     this.#matrix = matrix;
     const scores = new Float64Array(margins.length);
-    for (let row = 0; row < scores.length; row++) scores[row] = probability(model.link, margins[row]);
+    for (let row = 0; row < scores.length; row++) scores[row] = probability(model.calibration, margins[row]);
     return scores;
   }
 

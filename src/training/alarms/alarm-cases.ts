@@ -17,7 +17,7 @@ export interface HeldOutCases {
   readonly deviance?: Float32Array;
 }
 
-/** A training case as a monitor would have followed it. Scores are margins, before the link. */
+/** A training case as a monitor would have followed it. Scores are margins, before the calibration. */
 export interface PlayedCase {
   /** How many deviant and how many normal cases of the log it stands for. */
   readonly deviant: number;
@@ -101,8 +101,8 @@ function asUnseen(final: Float32Array, heldOut: Float32Array): Float32Array {
 }
 
 /** The chance that a case with this margin is deviant, given that it has no label. */
-function hiddenChance({ report, link }: Model, margin: number): number {
-  const score = probability(link, margin);
+function hiddenChance({ report, calibration }: Model, margin: number): number {
+  const score = probability(calibration, margin);
   const hidden = score * (1 - (report.labelFrequency?.estimate ?? 1));
   return hidden / (hidden + 1 - score) || 0;
 }

@@ -39,13 +39,15 @@ export function alarmLevelsOf(model: Model, heldOut: HeldOutCases): AlarmLevels 
   const alarmed = sharesReaching(played.map(({ peak, deviant, normal }) => [peak, deviant + normal]));
 
   const levelAt = (step: number): number =>
-    step < GRID.count ? Math.min(1 - Number.EPSILON, probability(model.link, GRID.lowest + GRID.step * step)) : 1;
+    step < GRID.count
+      ? Math.min(1 - Number.EPSILON, probability(model.calibration, GRID.lowest + GRID.step * step))
+      : 1;
   const leadInErrors = (step: number): number => {
     const mean = (caught[step] + normalsAlarmed[step]) / 2;
     const error = Math.sqrt(mean * (1 - mean) * (1 / known.length + 1 / (played.length - known.length)));
     return (caught[step] - normalsAlarmed[step]) / error;
   };
-  // A cautious link flattens the scores, so the held-out cases themselves can also show that a level is evidence.
+  // A cautious calibration flattens the scores, so the held-out cases themselves can also show that a level is evidence.
   const isEvidence = (step: number): boolean => {
     const isShown = caught[step] >= EVIDENCE * normalsAlarmed[step] && leadInErrors(step) > CLEAR_ERRORS;
     return isShown || logOdds(levelAt(step)) >= logOdds(deviantShare) + Math.log(EVIDENCE);

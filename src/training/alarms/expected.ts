@@ -21,7 +21,7 @@ export function expectedOf(log: EventLog, model: Model, prefixes: number): Expec
     for (let at = 0; at + 1 < caseStart.length; at++) {
       for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
         byPrefix[row - caseStart[at]] ??= [];
-        byPrefix[row - caseStart[at]].push(probability(model.link, margins[row]));
+        byPrefix[row - caseStart[at]].push(probability(model.calibration, margins[row]));
       }
     }
   }

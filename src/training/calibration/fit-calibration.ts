@@ -71,7 +71,7 @@ function anchored(bins: Tally): Tally {
 }
 
 /**
- * Fits the link by maximum likelihood. A case that is deviant with probability p is labelled deviant with chance
+ * Fits the calibration by maximum likelihood. A case that is deviant with probability p is labelled deviant with chance
  * `rates.deviant * p`, labelled normal with chance `rates.normal * (1 - p)`, and otherwise unlabelled. This one
  * likelihood covers known deviants alone, full labels, and all between.
  */

@@ -5,14 +5,14 @@ import { type Calibration, logOdds, probability } from "../../model/calibration.
 import type { Model } from "../../model/model.ts";
 import type { Quality } from "../../model/report.ts";
 import type { CaseSample } from "../cases/training-set.ts";
-import { mixedLink, type Selection } from "../labelling/selection.ts";
+import { mixedCalibration, type Selection } from "../labelling/selection.ts";
 import type { Trained } from "./bagging.ts";
 import { type FittedCalibration, fitCalibration, type SlopePrior, type Tally, tally } from "./fit-calibration.ts";
 import { assess } from "./quality.ts";
 import { SIGNAL, signalOf, signalOfPeaks } from "./ranking.ts";
 import { bestThreshold } from "./threshold.ts";
 
-export interface Scoring extends Pick<Model, "parts" | "link" | "threshold"> {
+export interface Scoring extends Pick<Model, "parts" | "calibration" | "threshold"> {
   readonly quality: Quality;
   /** The blend's held-out margins. */
   readonly margins: Float32Array;
@@ -35,42 +35,48 @@ export function scoringOf(
 ): Scoring {
   const heldOut = trained.map((part) => part.heldOut);
   const weights = selection
-    ? blendWeights(heldOut, (margins) => linkFor(tally(margins, caseStart, sample), selection, SLOPE).logLikelihood)
+    ? blendWeights(
+        heldOut,
+        (margins) => calibrationFor(tally(margins, caseStart, sample), selection, SLOPE).logLikelihood,
+      )
     : [1];
   const margins = blended(heldOut, weights);
   const bins = tally(margins, caseStart, sample);
   const overChance = signalOf(margins, caseStart, sample.status);
-  const { link, threshold } = selection
+  const { calibration, threshold } = selection
     ? scaleOf(bins, selection, overChance)
-    : { link: { slope: 1, intercept: 0 }, threshold: 0.5 };
+    : { calibration: { slope: 1, intercept: 0 }, threshold: 0.5 };
   return {
     parts: trained.map(({ predictor }, part) => ({ weight: weights[part], predictor })),
     margins,
-    link,
+    calibration,
     threshold,
     quality: {
-      ...assess(margins, caseStart, sample, (margin) => probability(link, margin) >= threshold),
+      ...assess(margins, caseStart, sample, (margin) => probability(calibration, margin) >= threshold),
       betterThanChance: overChance >= SIGNAL.clear || signalOfPeaks(margins, caseStart, sample.status) >= SIGNAL.clear,
     },
   };
 }
 
-function scaleOf(bins: Tally, selection: Selection, overChance: number): Pick<Model, "link" | "threshold"> {
-  const forVerdicts = risingLink(bins, selection);
+function scaleOf(bins: Tally, selection: Selection, overChance: number): Pick<Model, "calibration" | "threshold"> {
+  const forVerdicts = risingCalibration(bins, selection);
   const threshold = bestThreshold(bins, forVerdicts, overChance);
-  if (!selection.cautiousRates) return { link: forVerdicts, threshold };
-  const link = risingLink(bins, { ...selection, rates: selection.cautiousRates });
-  return { link, threshold: probability(link, (logOdds(threshold) - forVerdicts.intercept) / forVerdicts.slope) };
+  if (!selection.cautiousRates) return { calibration: forVerdicts, threshold };
+  const calibration = risingCalibration(bins, { ...selection, rates: selection.cautiousRates });
+  return {
+    calibration,
+    threshold: probability(calibration, (logOdds(threshold) - forVerdicts.intercept) / forVerdicts.slope),
+  };
 }
 
-function linkFor(bins: Tally, { rates, picked }: Selection, prior: SlopePrior): FittedCalibration {
-  return mixedLink(fitCalibration(bins, rates, prior), bins, picked, prior);
+function calibrationFor(bins: Tally, { rates, picked }: Selection, prior: SlopePrior): FittedCalibration {
+  return mixedCalibration(fitCalibration(bins, rates, prior), bins, picked, prior);
 }
 
-function risingLink(bins: Tally, selection: Selection): Calibration {
-  const free = linkFor(bins, selection, SLOPE);
+function risingCalibration(bins: Tally, selection: Selection): Calibration {
+  const free = calibrationFor(bins, selection, SLOPE);
   const { slope, intercept } =
-    free.slope < LEAST_SLOPE ? linkFor(bins, selection, { mean: LEAST_SLOPE, deviation: 1e-4 }) : free;
+    free.slope < LEAST_SLOPE ? calibrationFor(bins, selection, { mean: LEAST_SLOPE, deviation: 1e-4 }) : free;
   if (!Number.isFinite(slope + intercept))
     throw new InputError("diverged", said`Training diverged. Try ${option("loss", "nnpu")}, or the defaults.`);
   return { slope, intercept };

@@ -7,11 +7,11 @@ import { SIGNAL } from "./ranking.ts";
  * 2014). Working from the calibrated scores needs no normal labels, and is steadier than searching the few deviants.
  * Where scores say little, F1 rewards flagging everything, so a ranking that is barely `overChance` flags less.
  */
-export function bestThreshold(bins: Tally, link: Calibration, overChance: number): number {
+export function bestThreshold(bins: Tally, calibration: Calibration, overChance: number): number {
   if (overChance < SIGNAL.faint) return 0.5;
   const groups = bins.toReversed().map(({ margin, deviant, normal, unlabelled }) => ({
     cases: deviant + normal + unlabelled,
-    score: probability(link, margin),
+    score: probability(calibration, margin),
   }));
   const deviants = groups.reduce((total, { cases, score }) => total + cases * score, 0);
   let [flagged, caught, bestF1, asManyAsDeviants] = [0, 0, 0, 1];

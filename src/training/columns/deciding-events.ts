@@ -25,7 +25,7 @@ export function withDecidingEvents<Labels extends Pick<LogLabels, "status" | "de
   return { ...labels, decidedEvent, deciders };
 }
 
-interface HeldOut extends Pick<Model, "link" | "threshold"> {
+interface HeldOut extends Pick<Model, "calibration" | "threshold"> {
   readonly quality: Quality;
   /** The margin of each prefix. Those of the case at `at` in the set start at `caseStart[at]`. */
   readonly margins: Float32Array;
@@ -39,7 +39,7 @@ interface HeldOut extends Pick<Model, "link" | "threshold"> {
 export function qualityBeforeDecision(
   set: TrainingSet,
   labels: LogLabels,
-  { quality, margins, caseStart, link, threshold }: HeldOut,
+  { quality, margins, caseStart, calibration, threshold }: HeldOut,
 ): { quality: Quality; deciders?: readonly Decider[] } {
   const { decidedEvent, deciders } = withDecidingEvents(set.log, labels);
   if (!deciders.length) return { quality };
@@ -52,6 +52,6 @@ export function qualityBeforeDecision(
     open.set(rows, openStart[at]);
     openStart[at + 1] = openStart[at] + rows.length;
   }
-  const before = assess(open, openStart, set, (margin) => probability(link, margin) >= threshold);
+  const before = assess(open, openStart, set, (margin) => probability(calibration, margin) >= threshold);
   return Number.isNaN(before.auc) ? { quality } : { quality: { ...quality, ...before }, deciders };
 }

@@ -13,11 +13,11 @@ import {
   totalOf,
 } from "../calibration/fit-calibration.ts";
 import { SIGNAL } from "../calibration/ranking.ts";
-import { deviantIfUnlabelled, mixedLink, ramp, type Selection } from "./selection.ts";
+import { deviantIfUnlabelled, mixedCalibration, ramp, type Selection } from "./selection.ts";
 
 export interface LabelModel extends Selection {
   readonly frequency: LabelFrequency;
-  readonly link: FittedCalibration;
+  readonly calibration: FittedCalibration;
 }
 
 // A teacher's margin stands for "known deviant", which levels off at c. The margin for "deviant" rises faster.
@@ -29,7 +29,7 @@ const DOUBT = 2;
 /** Of the belief in the number of hidden deviants. */
 const QUANTILE = { scores: 0.75, verdicts: 0.92 };
 const LEAST_RATE = 1e-4;
-/** How far a candidate's number of deviants may lie from the one that its link implies, as a log ratio. */
+/** How far a candidate's number of deviants may lie from the one that its calibration implies, as a log ratio. */
 const IMPLIED_ERROR = 0.25;
 /** Some unlabelled cases are taken to be normal, or there would be nothing to learn from. */
 const MOST_HIDDEN_SHARE = 0.98;
@@ -71,8 +71,8 @@ export function givenFrequency({ deviant, unlabelled }: LabelCounts, frequency: 
 /**
  * Estimates the label frequency c from a teacher's held-out margins. Among the cases that are surely deviant, the
  * share with a label is c, so the share of known deviants levels off there as the margin rises. Each candidate for
- * c is weighed by the likelihood of its best link. The less the teacher's ranking is `overChance`, the less a level can
- * be read off, and the fewer hidden deviants the estimate assumes.
+ * c is weighed by the likelihood of its best calibration. The less the teacher's ranking is `overChance`, the less
+ * a level can be read off, and the fewer hidden deviants the estimate assumes.
  */
 export function fitLabelModel(
   bins: Tally,
@@ -85,19 +85,23 @@ export function fitLabelModel(
   const frequencies = given
     ? [given.estimate]
     : Array.from({ length: CANDIDATES }, (_, at) => lowest ** (at / (CANDIDATES - 1)));
-  const links = frequencies.map((frequency) => fitCalibration(bins, ratesFor(counts, frequency, picks), TEACHER_SLOPE));
-  // Where all deviants were picked, no share levels off, and the link alone says how many are hidden.
+  const calibrations = frequencies.map((frequency) =>
+    fitCalibration(bins, ratesFor(counts, frequency, picks), TEACHER_SLOPE),
+  );
+  // Where all deviants were picked, no share levels off, and the calibration alone says how many are hidden.
   const implied = (at: number): number =>
     1 /
-    (1 + hiddenUnder(links[at], bins, { rates: ratesFor(counts, frequencies[at], picks), picked: 0 }) / counts.deviant);
+    (1 +
+      hiddenUnder(calibrations[at], bins, { rates: ratesFor(counts, frequencies[at], picks), picked: 0 }) /
+        counts.deviant);
   const mismatch = (at: number): number => (Math.log(frequencies[at] / implied(at)) / IMPLIED_ERROR) ** 2 / 2;
-  const ifSure = softmax(links.map(({ logLikelihood }, at) => logLikelihood - (picks ? mismatch(at) : 0)));
+  const ifSure = softmax(calibrations.map(({ logLikelihood }, at) => logLikelihood - (picks ? mismatch(at) : 0)));
   const belief = given
     ? ifSure
     : beliefIn(
         frequencies,
         ifSure,
-        links.map((link) => scoreSpread(link, bins)),
+        calibrations.map((calibration) => scoreSpread(calibration, bins)),
         counts,
       );
   const quantile = (share: number, weights = belief): number => {
@@ -123,15 +127,15 @@ export function fitLabelModel(
     rates: ratesFor(counts, frequencies[chosen], picks),
     cautiousRates: ratesFor(counts, frequencies[cautious], picks),
     picked: 0,
-    link: links[chosen],
+    calibration: calibrations[chosen],
   };
 }
 
-/** The share of the variance of being deviant that the scores under a link explain: 1 if each is 0 or 1. */
-function scoreSpread(link: FittedCalibration, bins: Tally): number {
+/** The share of the variance of being deviant that the scores under a calibration explain: 1 if each is 0 or 1. */
+function scoreSpread(calibration: FittedCalibration, bins: Tally): number {
   const meanOf = (of: (score: number) => number): number => {
     const cases = (bin: Tally[number]): number => bin.deviant + bin.normal + bin.unlabelled;
-    return totalOf(bins, (bin) => cases(bin) * of(probability(link, bin.margin))) / totalOf(bins, cases);
+    return totalOf(bins, (bin) => cases(bin) * of(probability(calibration, bin.margin))) / totalOf(bins, cases);
   };
   const mean = meanOf((score) => score);
   return 1 - meanOf((score) => score * (1 - score)) / (mean * (1 - mean)) || 0;
@@ -163,8 +167,8 @@ function beliefIn(
   );
 }
 
-function hiddenUnder(link: FittedCalibration, bins: Tally, selection: Selection): number {
-  return totalOf(bins, (bin) => bin.unlabelled * deviantIfUnlabelled(probability(link, bin.margin), selection));
+function hiddenUnder(calibration: FittedCalibration, bins: Tally, selection: Selection): number {
+  return totalOf(bins, (bin) => bin.unlabelled * deviantIfUnlabelled(probability(calibration, bin.margin), selection));
 }
 
 /**
@@ -173,12 +177,12 @@ function hiddenUnder(link: FittedCalibration, bins: Tally, selection: Selection)
  */
 export function withPicking(atRandom: LabelModel, bins: Tally, counts: LabelCounts, picked: number): LabelModel {
   if (!picked) return atRandom;
-  const link = mixedLink(atRandom.link, bins, picked, PICKED_SLOPE);
+  const calibration = mixedCalibration(atRandom.calibration, bins, picked, PICKED_SLOPE);
   const selection = { rates: atRandom.rates, picked };
-  const hidden = hiddenUnder(link, bins, selection);
+  const hidden = hiddenUnder(calibration, bins, selection);
   const reach = Math.exp(1.645 * Math.sqrt(2 / counts.deviant + 2 / counts.normal));
   const frequencyAt = (factor: number): number =>
     counts.deviant / (counts.deviant + Math.min(counts.unlabelled, factor * hidden));
   const frequency = { estimate: frequencyAt(1), low: frequencyAt(reach), high: frequencyAt(1 / reach), given: false };
-  return { ...selection, link, frequency };
+  return { ...selection, calibration, frequency };
 }

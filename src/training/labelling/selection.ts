@@ -48,8 +48,8 @@ export function pickedShare(bins: Tally, hiddenShare: number): number {
   return ramp(errors, 0, 2) * ramp(normals / (deviants + normals), 0.15, 0.5);
 }
 
-/** The link that the labelled cases give by themselves. */
-function labelledLink(bins: Tally, prior: SlopePrior): FittedCalibration {
+/** The calibration that the labelled cases give by themselves. */
+function labelledCalibration(bins: Tally, prior: SlopePrior): FittedCalibration {
   const anchor =
     (POOL_ANCHOR * totalOf(bins, (bin) => bin.deviant + bin.normal)) / totalOf(bins, (bin) => bin.unlabelled);
   const anchored = bins.map((bin) => ({
@@ -60,15 +60,15 @@ function labelledLink(bins: Tally, prior: SlopePrior): FittedCalibration {
   return fitCalibration(anchored, { deviant: 1, normal: 1 }, prior);
 }
 
-/** A link between `atRandom` and the one from labelled cases alone. */
-export function mixedLink(
+/** A calibration between `atRandom` and the one from labelled cases alone. */
+export function mixedCalibration(
   atRandom: FittedCalibration,
   bins: Tally,
   picked: number,
   prior: SlopePrior,
 ): FittedCalibration {
   if (!picked) return atRandom;
-  const alone = labelledLink(bins, prior);
+  const alone = labelledCalibration(bins, prior);
   const mixed = (key: keyof FittedCalibration): number => (1 - picked) * atRandom[key] + picked * alone[key];
   return { slope: mixed("slope"), intercept: mixed("intercept"), logLikelihood: mixed("logLikelihood") };
 }

@@ -102,13 +102,13 @@ async function teachOnce(
       sample.picks ? 0 : picked,
     );
   };
-  const weights = blendWeights(heldOut, (margins) => labelModelOf(margins).link.logLikelihood);
+  const weights = blendWeights(heldOut, (margins) => labelModelOf(margins).calibration.logLikelihood);
   const labelModel = labelModelOf(blended(heldOut, weights));
 
   const targets = byFold.map((parts) =>
     blended(parts, weights).map((margin, at) =>
       status[at] === Status.unlabelled
-        ? deviantIfUnlabelled(probability(labelModel.link, margin), labelModel)
+        ? deviantIfUnlabelled(probability(labelModel.calibration, margin), labelModel)
         : status[at],
     ),
   );

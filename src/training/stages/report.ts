@@ -29,7 +29,7 @@ export function report(
 ): Model {
   const { options, method, strategy, labels, set, rows } = prepared;
   const { prefixes, closedBy, seed = 1 } = options;
-  const { parts, link, threshold, margins, caseStart } = calibrated;
+  const { parts, calibration, threshold, margins, caseStart } = calibrated;
   const { log } = set;
   tellHeldOut(prepared, calibrated);
   const model: Model = {
@@ -41,7 +41,7 @@ export function report(
     closing: completenessOf(log, closedBy).closing,
     plan: rows.plan,
     parts,
-    link,
+    calibration,
     threshold,
     profile: fitted.profile,
     baseline: baselineOf(log, { plan: rows.plan, prefixes }),
@@ -92,12 +92,12 @@ function trainingReport(
 
 function tellHeldOut(
   { options: { onHeldOut }, labels, set }: Prepared,
-  { margins, caseStart, link }: Calibrated,
+  { margins, caseStart, calibration }: Calibrated,
 ): void {
   if (!onHeldOut) return;
   for (const [at, caseIndex] of set.cases.entries()) {
     const margin = margins[caseStart[at + 1] - 1];
     if (labels.status[caseIndex] !== Status.unlabelled && !Number.isNaN(margin))
-      onHeldOut(set.log.caseIds[caseIndex], probability(link, margin));
+      onHeldOut(set.log.caseIds[caseIndex], probability(calibration, margin));
   }
 }
