@@ -1,3 +1,10 @@
+/** A generator for one purpose. What other purposes draw under the same seed cannot change what it gives. */
+export function randomFor(purpose: string, seed = 1): Random {
+  let state = seed;
+  for (const letter of purpose) state = new Random(state ^ letter.charCodeAt(0)).seed();
+  return new Random(state);
+}
+
 /** A small seeded generator (SplitMix32). Every random draw in offpath comes from one of these. */
 export class Random {
   #state: number;

@@ -19,11 +19,9 @@ export function exactAttribution({
   parts,
   calibration,
 }: Model): (profile: Profile) => (row: Float32Array) => Attribution {
-  const prepared = parts
-    .toReversed()
-    .flatMap(
-      ({ weight, predictor }) => algorithmOf(predictor).attribution?.(predictor, calibration.slope * weight) ?? [],
-    );
+  const prepared = parts.flatMap(
+    ({ weight, predictor }) => algorithmOf(predictor).attribution?.(predictor, calibration.slope * weight) ?? [],
+  );
   return (profile) => {
     const attributors = prepared.map((against) => against((feature, of) => normalMean(profile, feature, of)));
     const baseline = attributors.reduce((total, part) => total + part.baseline, calibration.intercept);

@@ -1,4 +1,4 @@
-import { Random } from "../core/random.ts";
+import { type Random, randomFor } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import type { JobRunner } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
@@ -12,12 +12,13 @@ import { report } from "./stages/report.ts";
 
 /** From labels and a log to a model. The options have been checked, and `runner` does the fits. */
 export async function fitModel(log: EventLog, options: TrainOptions, runner: JobRunner): Promise<Model> {
-  const random = new Random(options.seed ?? 1);
-  const prepared = prepare(log, options, random);
+  // Each stage has a random stream of its own, so that adding or changing one leaves the draws of the others alone.
+  const random = (stage: string): Random => randomFor(stage, options.seed);
+  const prepared = prepare(log, options, random("prepare"));
   const efforts = [pseudoLabelEffort(prepared), fitEffort(prepared)];
   const [forTeacher, forParts] = withProgress(runner, efforts, options);
-  const pseudoLabels = await pseudoLabel(prepared, random, forTeacher);
-  const fitted = await fitParts(prepared, pseudoLabels, random, forParts);
+  const pseudoLabels = await pseudoLabel(prepared, random("pseudo-label"), forTeacher);
+  const fitted = await fitParts(prepared, pseudoLabels, random("fit"), forParts);
   options.onProgress?.({ task: "Training", done: 1 });
   return report(prepared, pseudoLabels, fitted, calibrate(prepared, pseudoLabels, fitted));
 }

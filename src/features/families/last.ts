@@ -10,7 +10,7 @@ export const last = family({
   setUp(builder) {
     const flags = builder.plan.activities.map((value): NewFeature => {
       const [holds, denied] = [`the latest activity is ${value}`, `the latest activity is not ${value}`];
-      const ofSomeEvent = [`${value} occurs`, `not ${value} occurs`] as const;
+      const ofSomeEvent = [`${value} occurs`, `${value} does not occur`] as const;
       return { ...flagFeature({ measure: "activity", value }, holds, denied), ofSomeEvent };
     });
     const mark = oneHot(builder, builder.features(flags, { scope: "latest" }));

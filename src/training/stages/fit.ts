@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { Random } from "../../core/random.ts";
+import { type Random, randomFor } from "../../core/random.ts";
 import { Status } from "../../labels/labels.ts";
 import type { JobRunner } from "../../learners/registry.ts";
 import type { Targets } from "../../learners/targets.ts";
@@ -48,7 +48,7 @@ export async function fitParts(
   const [parts, suspects, profile] = await Promise.all([
     Promise.all(trained),
     setImmediate().then(() => findSuspects(matrix, features, known, normality)),
-    setImmediate().then(() => profileOf(matrix, deviance, new Random(options.seed ?? 1))),
+    setImmediate().then(() => profileOf(matrix, deviance, randomFor("profile", options.seed))),
   ]);
   return { trained: parts, labelFrequency, suspects, profile };
 }
