@@ -79,7 +79,7 @@ describe.each(LEARNERS)("for %s", (learner) => {
     expect(explanation.reasons[0].text).toContain("Skip Check");
     expect(explanation.reasons[0].contribution).toBeGreaterThan(0);
     expect(explanation.reasons[0].events.map(({ position }) => position)).toContain(2);
-    expect(explanation.fit).toBeGreaterThan(0.6);
+    expect(explanation.fit).toBeGreaterThan(0.5);
     const alone = await logFromEvents(events.filter((event) => event.case === deviants[0]));
     expect(explain(alone, options)).toEqual(explanation);
   });

@@ -1,4 +1,4 @@
-import { range } from "../../core/arrays.ts";
+import { extentOf, range } from "../../core/arrays.ts";
 import { atLastRows } from "../../features/rows/matrix.ts";
 import type { Trained } from "../calibration/bagging.ts";
 import { type Scoring, scoringOf } from "../calibration/scoring.ts";
@@ -17,7 +17,9 @@ export function calibrate(prepared: Prepared, pseudoLabels: PseudoLabels | undef
   const { method, strategy, set, counts } = prepared;
   const { tested, caseStart } = testedRows(prepared, fitted.trained);
   const selection = pseudoLabels ?? { rates: ratesFor(counts, fitted.labelFrequency?.estimate ?? 1), picked: 0 };
-  const asItIs = method.uncalibratedUnder === strategy.loss;
+  // An output that is the same for all cases is a leftover of the first weights, and only the share of deviants is known.
+  const [lowest, highest] = extentOf(...tested.map(({ heldOut }) => heldOut));
+  const asItIs = method.uncalibratedUnder === strategy.loss && lowest < highest;
   return { ...scoringOf(tested, caseStart, set, asItIs ? undefined : selection), caseStart };
 }
 
