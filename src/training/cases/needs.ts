@@ -25,7 +25,12 @@ export function needsOf(
   flags: (log: EventLog) => boolean[],
 ): Needs | undefined {
   const { closing, opening, running, beganEarlier } = completenessOf(log, closedBy);
-  if (!closing.length && !opening.length) return undefined;
+  // A model that was told of enough partial cases that they are normal has learnt so.
+  const isUntaught = (isPartial: Uint8Array): boolean =>
+    cases.filter((caseIndex, at) => isPartial[caseIndex] && status[at] === Status.normal).length < ENOUGH_SEEN;
+  const mayNeedEnd = closing.length > 0 && isUntaught(running);
+  const mayNeedBeginning = opening.length > 0 && isUntaught(beganEarlier);
+  if (!mayNeedEnd && !mayNeedBeginning) return undefined;
   const others = cases.filter((caseIndex, at) => status[at] !== Status.deviant && caseLength(log, caseIndex) > 0);
   const sampleOf = (among: Int32Array): Int32Array => gathered(among, spread(among.length, MOST_CASES));
   const lengthsOf = (sample: Int32Array): Int32Array => sample.map((caseIndex) => caseLength(log, caseIndex));
@@ -42,8 +47,8 @@ export function needsOf(
     const seen = others.filter((caseIndex) => isPartial[caseIndex]);
     return (seen.length >= ENOUGH_SEEN ? flaggedShare(sampleOf(seen)) : flaggedShare(whole, kept, skipped)) > most;
   };
-  const end = closing.length > 0 && isMisled(running);
+  const end = mayNeedEnd && isMisled(running);
   const skipped = lengthsOf(whole).map((length, at) => length - kept[at]);
-  const beginning = opening.length > 0 && isMisled(beganEarlier, skipped);
+  const beginning = mayNeedBeginning && isMisled(beganEarlier, skipped);
   return end || beginning ? { end, beginning, closedBy } : undefined;
 }
