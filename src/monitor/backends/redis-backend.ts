@@ -80,7 +80,9 @@ export class RedisBackend implements MonitorBackend {
     const probe = (): Promise<void> => this.#health.probe(() => redis.set(streams.key("partitions"), partitions, "NX"));
     // Leases are renewed apart from the work, which a large takeover can hold up.
     this.#running = Promise.all([
-      this.#repeat("beat", () => probe().then(() => this.#beat()), BEAT_MS),
+      // Only the probe notices silence, so it must not wait behind a command that a freeze has caught.
+      this.#repeat("probing", probe, BEAT_MS),
+      this.#repeat("beat", () => this.#beat(), BEAT_MS),
       this.#repeat("work", () => this.#balance().then(() => this.#work(onResults))),
     ]);
   }
