@@ -1,14 +1,43 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** Started late, one of these would run on alone at the end. Those that mostly wait alternate with those that compute. */
+const LONG = [
+  "docs",
+  "monitor-redis",
+  "learner-contract",
+  "jobs",
+  "review-store",
+  "monitor-requests",
+  "damage",
+  "redis-faults",
+  "cli",
+  "review-actions",
+  "endings",
+];
+
+class LongFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const long = LONG.flatMap((name) => files.filter(({ moduleId }) => moduleId.endsWith(`/${name}.test.ts`)));
+    return [...new Set([...long, ...(await super.sort(files))])];
+  }
+}
 
 export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === "slow" ? "test/slow/*.test.ts" : "test/**/*.test.ts"],
     exclude: mode === "slow" ? [] : ["test/slow/**"],
-    // Many tests wait for servers, so two at a time pay even on two cores.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
+    // Many tests wait for servers, so three at a time pay even on two cores.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
+    // A worker loads the source, trains the shared models and starts its browser once for all its files.
+    isolate: false,
+    // With this set, each Node that a test starts would first parse every root certificate.
+    env: { NODE_EXTRA_CA_CERTS: "" },
+    sequence: { sequencer: LongFirst },
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    globalSetup: "test/support/programs.ts",
+    globalSetup: ["test/support/programs.ts", "test/support/temporary-folder.ts"],
+    setupFiles: "test/support/each-file.ts",
   },
 }));

@@ -25,7 +25,8 @@ const commandsOf = (page) =>
 
 test("the library page's examples run", () => {
   const built = JSON.stringify(new URL("dist/js/index.js", ROOT).href);
-  const script = file(blocksOf("docs/library.md", "ts").join("").replaceAll('"offpath"', built), "example.mjs");
+  const examples = blocksOf("docs/library.md", "ts").join("").replace("cases: 5000", "cases: 2500");
+  const script = file(examples.replaceAll('"offpath"', built), "example.mjs");
   const { stdout, stderr } = finished(process.execPath, [script]);
   expect(stderr).toBe("");
   expect(stripVTControlCharacters(stdout)).toMatch(/^Trained for finished cases[\s\S]*\n3 100\n\d+ alarms\n$/);
@@ -70,7 +71,7 @@ function visits() {
 const EXPERIMENTS = ["docs/researcher.md", "docs/evaluating.md", "docs/papers.md"];
 
 function writeSmallLog(folder) {
-  const { events, labels, deviants } = plantedCases({ cases: 200, share: 0.3 });
+  const { events, labels, deviants } = plantedCases({ cases: 120, share: 0.4 });
   writeFileSync(join(folder, "log.csv"), csvOf(events));
   writeFileSync(join(folder, "labels.csv"), csvOf(labels));
   writeFileSync(join(folder, "known-ids.txt"), deviants.slice(0, 30).join("\n"));
@@ -107,7 +108,9 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
     const reviews = [];
     for (const written of commandsOf(page)) {
       const isReview = /^offpath (review|demo)/.test(written);
-      const whole = isReview ? `${written} --no-open --port 4680` : written;
+      // The demo's test makes the sample at its full size.
+      const size = written.startsWith("offpath sample") ? " --cases 1000" : "";
+      const whole = written + (isReview ? " --no-open --port 4680" : size);
       for (const [port] of whole.matchAll(/468[01]\b/g)) ports[port] ??= await freePort();
       const line = whole
         .replace(/468[01]\b/g, (port) => ports[port])

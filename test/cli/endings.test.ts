@@ -12,8 +12,10 @@ const shell = (line) =>
 
 describe.skipIf(process.platform === "win32")("a command ends cleanly", () => {
   beforeAll(() => {
+    // The output for this log must overfill a pipe. The models may come from a smaller one.
     offpath("sample", "--cases", 5000, "--out", "s");
-    offpath("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--prefixes", 30, "--out", "m.json");
+    offpath("sample", "--cases", 2000, "--out", "small");
+    offpath("train", "small/log.csv", "--labels", "small/labels.csv", "--prefixes", 30, "--out", "m.json");
   });
 
   test.each([
@@ -33,7 +35,7 @@ describe.skipIf(process.platform === "win32")("a command ends cleanly", () => {
   test("when the model does not fit on the disk, and keeps the one before", () => {
     const kept = file("the model before", "kept.json");
     const { status, stderr } = shell(
-      "ulimit -f 8; offpath train s/log.csv --labels s/known-frauds.txt --out kept.json",
+      "ulimit -f 8; offpath train small/log.csv --labels small/known-frauds.txt --out kept.json",
     );
     expect([status, stderr]).toEqual([1, expect.stringMatching(/^Error: kept.json: the file would be larger/)]);
     expect(readFileSync(kept, "utf8")).toBe("the model before");

@@ -28,6 +28,14 @@ const EXECUTORS = {
   },
 };
 
+async function answersOfOneThread() {
+  const evaluation = await evaluate(log, { ...design, threads: 1 });
+  const large = (await plantedLog({ cases: 8000, seed: 4 })).log;
+  const options = { model: await train(log, { labels, learner: "avg", epochs: 5 }), uncertainty: true };
+  return { evaluation, large, options, expected: [...score(large, options)] };
+}
+let onOneThread: ReturnType<typeof answersOfOneThread>;
+
 describe.each(Object.keys(EXECUTORS).filter((name) => REDIS || name !== "BullMQ"))("jobs on %s", (name) => {
   test("give each its own result, and a failure its own error", async () => {
     const executor = await executorFor(SCORING, await EXECUTORS[name]());
@@ -45,12 +53,12 @@ describe.each(Object.keys(EXECUTORS).filter((name) => REDIS || name !== "BullMQ"
 
   test("evaluate and score as one thread does", async () => {
     const where = await EXECUTORS[name]();
-    expect(await evaluate(log, { ...design, ...where })).toEqual(await evaluate(log, { ...design, threads: 1 }));
-    const large = (await plantedLog({ cases: 8000, seed: 4 })).log;
-    const options = { model: await train(log, { labels, learner: "avg", epochs: 5 }), uncertainty: true };
+    onOneThread ??= answersOfOneThread();
+    const { evaluation, large, options, expected } = await onOneThread;
+    expect(await evaluate(log, { ...design, ...where })).toEqual(evaluation);
     const scores = [];
     for await (const run of scoreInJobs(large, { ...options, ...where })) scores.push(...run);
-    expect(scores).toEqual([...score(large, options)]);
+    expect(scores).toEqual(expected);
   });
 });
 

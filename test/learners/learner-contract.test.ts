@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { describe, expect, test } from "vitest";
 import { loadModel, logFromEvents, saveModel, score, train } from "../../src/index.ts";
 import { LOSSES } from "../../src/learners/loss.ts";
@@ -12,9 +11,6 @@ const future = await plantedLog({ cases: 150, seed: 2 });
 const scoresOf = (model, options) => [...score(future.log, { model, ...options })];
 const expectProbabilities = (rows) =>
   expect(rows.filter(({ score: value }) => value >= 0 && value <= 1)).toHaveLength(future.log.caseIds.length);
-
-// Vitest takes longer to compare a network's weights one by one than it took to train them.
-expect.addEqualityTesters([(a, b) => (a instanceof Float32Array ? isDeepStrictEqual(a, b) : undefined)]);
 
 describe.each(LEARNERS)("%s", (learner) => {
   const trained = train(past.log, { labels: past.labels, learner });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { explain, logFromEvents, Monitor, replay, score, train } from "../../src/index.ts";
-import { LEARNERS } from "../../src/learners/registry.ts";
+import { LEARNERS, learnerNamed } from "../../src/learners/registry.ts";
 import { BIN, file, finished, offpath } from "../support/files.ts";
 import { csvOf, plantedCases, plantedLog, START } from "../support/logs.ts";
 import { offpathStarted, until } from "../support/servers.ts";
@@ -28,9 +28,10 @@ describe("scores equal those of score --every-prefix, to the last bit", () => {
   });
 
   test.each(LEARNERS)("for %s, also past the trained length", async (learner) => {
-    const epochs = ["auto", "trees", "linear"].includes(learner) ? undefined : 5;
+    const { options = {} } = learnerNamed(learner);
+    const brief = { epochs: options.epochs && 3, snapshots: options.snapshots && 3 };
     const log = await logFromEvents(withPhases, { timeZone: "Europe/Berlin" });
-    const trained = await train(log, { labels: past.labels, prefixes: 5, learner, epochs });
+    const trained = await train(log, { labels: past.labels, prefixes: 5, learner, ...brief });
     const holds = async (drawn, size) => {
       let time = START;
       const events = drawn.map(({ wait, ...rest }) => {

@@ -1,14 +1,27 @@
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
+import { inject } from "vitest";
 
 export const BIN = fileURLToPath(new URL("../../dist/js/main.js", import.meta.url));
 
-export const scratch = mkdtempSync(join(tmpdir(), "offpath-test-"));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+const freshFolder = () => mkdtempSync(join(inject("temporaryFolder"), "files-"));
+
+/** The running test file's folder. */
+export let scratch = freshFolder();
+
+export function renewScratch() {
+  rmSync(scratch, { recursive: true, force: true });
+  scratch = freshFolder();
+}
+
+/** Writes a file that outlasts the test file, for the support modules, which several test files share. */
+export function lastingFile(content, name) {
+  const path = join(freshFolder(), name);
+  writeFileSync(path, content);
+  return path;
+}
 
 let written = 0;
 

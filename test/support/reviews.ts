@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { review } from "../../src/index.ts";
-import { file, scratch } from "./files.ts";
+import { lastingFile, scratch } from "./files.ts";
 import { csvOf, plantedCases } from "./logs.ts";
 import { client, until } from "./servers.ts";
 
 export const planted = plantedCases({ cases: 400, share: 0.15 });
-export const plantedFile = file(csvOf(planted.events), "planted.csv");
+export const plantedFile = lastingFile(csvOf(planted.events), "planted.csv");
 export const known = planted.deviants.slice(0, 10);
 export const truthOf = (id) => (planted.deviants.includes(id) ? "deviant" : "normal");
 

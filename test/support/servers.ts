@@ -1,12 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { afterAll } from "vitest";
 import { tokenIn } from "../../src/serve/token.ts";
 import { BIN, scratch } from "./files.ts";
 
 const children = new Set();
-afterAll(() => Promise.all([...children].map((child) => child.stop("SIGKILL"))));
+
+export async function stopChildren() {
+  await Promise.all([...children].map((child) => child.stop("SIGKILL")));
+  children.clear();
+}
 
 /** Starts a program that is ended with the test file at the latest. */
 export function started(program, args, options = {}) {

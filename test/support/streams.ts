@@ -1,11 +1,11 @@
 import { Monitor, replay, saveModel, train } from "../../src/index.ts";
-import { file } from "./files.ts";
+import { lastingFile } from "./files.ts";
 import { plantedLog } from "./logs.ts";
 
 const past = await plantedLog({ cases: 400, share: 0.2 });
 export const model = await train(past.log, { labels: past.labels, prefixes: 6 });
 export const otherModel = await train(past.log, { labels: past.labels, prefixes: 6, learner: "linear" });
-export const [modelFile, otherModelFile] = [file("", "early.model"), file("", "other.model")];
+export const [modelFile, otherModelFile] = [lastingFile("", "early.model"), lastingFile("", "other.model")];
 await Promise.all([saveModel(model, modelFile), saveModel(otherModel, otherModelFile)]);
 
 /** New cases, with their events in time order and each with an id. */
