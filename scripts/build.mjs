@@ -19,6 +19,7 @@ const program = await build({
     "fit-worker": "src/jobs/worker.ts",
     "trial-worker": "src/evaluate/worker.ts",
     "score-worker": "src/jobs/score-worker.ts",
+    "count-worker": "src/jobs/count-worker.ts",
     converter: "src/ingest/io/converter.ts",
     "training-worker": "src/review/retraining/worker.ts",
   },

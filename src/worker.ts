@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { checkWhole } from "./core/checks.ts";
 import { type NoticeListener, worded } from "./core/messages.ts";
 import { TRIALS } from "./evaluate/trial.ts";
+import { COUNTING } from "./jobs/count.ts";
 import { SCORING } from "./jobs/score.ts";
 
 export interface WorkerOptions {
@@ -12,11 +13,11 @@ export interface WorkerOptions {
   readonly onNotice?: NoticeListener;
 }
 
-/** Takes the jobs of `evaluate` and `scoreInJobs` from Redis, until it is closed. */
+/** Takes the jobs of `evaluate`, `train` and `scoreInJobs` from Redis, until it is closed. */
 export async function worker({ redis, threads, onNotice }: WorkerOptions): Promise<{ close(): Promise<void> }> {
   checkWhole("threads", threads, 1, 256);
   const { takeJobs } = await import("./jobs/remote/remote-worker.ts");
-  return takeJobs([TRIALS, SCORING], redis, threads ?? availableParallelism(), (notice) =>
+  return takeJobs([TRIALS, SCORING, COUNTING], redis, threads ?? availableParallelism(), (notice) =>
     onNotice?.(worded(notice), notice),
   );
 }

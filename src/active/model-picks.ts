@@ -2,11 +2,12 @@ import { range } from "../core/arrays.ts";
 import { thousands } from "../core/words.ts";
 import { isAdditive } from "../explain/exact.ts";
 import { Explainer } from "../explain/explainer.ts";
-import type { LogEncoder } from "../features/rows/matrix.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { probability } from "../model/calibration.ts";
 import type { Model } from "../model/model.ts";
-import { encoderFor, predictInBatches, scoreCases } from "../model/score.ts";
+import { encoderFor, type ModelEncoder } from "../model/model-encoder.ts";
+import { tooPartialFor } from "../model/partial-cases.ts";
+import { predictInBatches, scoreCases } from "../model/score.ts";
 import { uncertaintyAt } from "../model/uncertainty.ts";
 import { type Direction, direction } from "../normality/likeness.ts";
 import { Rarity } from "../normality/rarity.ts";
@@ -22,15 +23,9 @@ const DAMPING = { learn: 0.2, find: 0.12 };
 export function modelPicks(request: Request, assessment: Assessment): Pick[] {
   const { goal, amounts } = request;
   const { strategy, scores, uncertainties } = assessment;
-  const assessed = ({ at, ...rest }: Pick): Pick => ({
-    at,
-    score: scores[at],
-    uncertainty: uncertainties[at],
-    ...rest,
-  });
-  if (strategy === "random") return randomPicks(request).map(assessed);
+  if (strategy === "random") return randomPicks(request);
   const merits = goal === "find" ? scores.map((score, at) => score * (amounts?.[at] ?? 1)) : uncertainties;
-  return withTiesMarked(picksByMerit(request, assessment, merits), merits).map(assessed);
+  return withTiesMarked(picksByMerit(request, assessment, merits), merits);
 }
 
 function picksByMerit(
@@ -90,21 +85,21 @@ function picksByMerit(
 export interface Assessment {
   readonly model: Model;
   readonly strategy: Strategy;
-  readonly encoder: LogEncoder;
+  readonly encoder: ModelEncoder;
   readonly scores: Float64Array;
   /** Each case's mean entropy, of the kind that the strategy goes by. */
   readonly uncertainties: Float64Array;
 }
 
-/** A case that is `open` counts as neither suspect nor uncertain, since its score says only that steps are missing. */
+/** A case that is too partial counts as neither suspect nor uncertain, since its score says only that steps are missing. */
 export function assessPool(
   log: EventLog,
   cases: Int32Array,
   model: Model,
   strategy: Strategy,
-  open?: Uint8Array,
+  closedBy?: readonly string[],
 ): Assessment {
-  const encoder = encoderFor(log, model);
+  const [encoder, open] = [encoderFor(log, model, { closedBy }), tooPartialFor(model, log, closedBy)];
   const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
   const { calibration, threshold, prefixes } = model;
   // The verdict is most in doubt at the threshold, so `varied` shifts the odds until that is one half.

@@ -1,17 +1,20 @@
 import { gathered, range } from "../core/arrays.ts";
 import type { Message } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
+import { counterFor } from "../jobs/count.ts";
 import { train } from "../jobs/train.ts";
 import { countOf, type LogLabels, Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 import type { Model } from "../model/model.ts";
-import { tooPartialFor } from "../model/partial-cases.ts";
+import { exceptionsIn } from "../normality/exceptions/log-exceptions.ts";
 import { unlessTooFewLabels } from "../training/cases/training-set.ts";
 import { columnCaveats } from "../training/caveats.ts";
 import { columnUse } from "../training/columns/column-use.ts";
 import type { TrainOptions } from "../training/options.ts";
-import { coldPicks } from "./cold-start.ts";
-import { assessPool, modelPicks } from "./model-picks.ts";
+import { normalityOf } from "../training/unlabelled/normality-of.ts";
+import { coldPicker } from "./cold-start.ts";
+import { dividedPicks, leadsFor } from "./leads.ts";
+import { type Assessment, assessPool, modelPicks } from "./model-picks.ts";
 import { type Goal, type Pick as PoolPick, type Request, randomPicks, type Strategy } from "./picks.ts";
 
 export interface PickerSetup {
@@ -19,6 +22,8 @@ export interface PickerSetup {
   readonly labels: Pick<LogLabels, "status" | "column">;
   readonly pool: Int32Array;
   readonly strategy: Strategy;
+  /** Those that it will be asked to pick for. */
+  readonly goals: readonly Goal[];
   /** For the draws among the cases. Training has its seed in its options. */
   readonly seed: number;
   /** Picks with this model, instead of training one. */
@@ -29,11 +34,13 @@ export interface PickerSetup {
 
 export interface PickedCase extends Omit<PoolPick, "at"> {
   readonly caseIndex: number;
+  readonly score?: number;
+  readonly uncertainty?: number;
 }
 
 /** Picks cases to review, for the `suggest` verb and for the review's queue. */
 export interface Picker {
-  /** Left out while there are too few labels. The scores are those of the pool, or of every case. */
+  /** Left out if no model could be trained. The scores are those of the pool, or of every case. */
   readonly scored?: { readonly model: Model; readonly scores: Float64Array };
   /** Without a model: what was done about the columns. */
   readonly caveats: readonly Message[];
@@ -47,31 +54,67 @@ export function poolOf({ caseIds }: EventLog, status: Int8Array, skip: readonly 
   return range(status.length).filter((at) => status[at] === Status.unlabelled && !skipped.has(caseIds[at]));
 }
 
-/** Does the costly part once: it trains a model if the labels allow one, and scores the cases. */
+/** Does the costly part once: it trains a model, scores the cases and, if it is to `find`, looks for exceptions. */
 export async function preparePicker(setup: PickerSetup, options: TrainOptions): Promise<Picker> {
-  const { log, labels, pool, strategy, seed, scoresEveryCase } = setup;
+  const { log, labels, pool, strategy, seed, goals, scoresEveryCase } = setup;
   const { status } = labels;
+  const { closedBy } = options;
   // The number of labels varies the draw from round to round under one seed.
   const random = new Random(seed + countOf(status, Status.unlabelled));
-  const pickingBy =
-    (picksFor: (request: Request) => PoolPick[]): Picker["pick"] =>
-    (goal, wanted, amounts) => {
+  const model = setup.model ?? (await train(log, options).catch(unlessTooFewLabels));
+  const scoredCases = scoresEveryCase ? range(status.length) : pool;
+  const ofPool = (values: Float64Array): Float64Array => (scoresEveryCase ? gathered(values, pool) : values);
+  const assess = (by: Model): Assessment => assessPool(log, scoredCases, by, strategy, closedBy);
+  const whole = model && assess(model);
+  // Cases like the known deviants are the classifier's to pick. The unusual ones come from the exceptions.
+  const classified = model?.parts.length
+    ? model.normality
+      ? assess({ ...model, normality: undefined })
+      : whole
+    : undefined;
+  const classifier = classified && {
+    ...classified,
+    scores: ofPool(classified.scores),
+    uncertainties: ofPool(classified.uncertainties),
+  };
+
+  const needsExceptions = classifier ? strategy === "varied" && goals.includes("find") : strategy !== "random";
+  const columns = classifier ? undefined : columnUse(log, labels, options).ofWholeTraces;
+  const normality = needsExceptions
+    ? (model?.normality ?? (await normalityOf(log, labels, options, counterFor(options))).normality)
+    : undefined;
+  const exceptions = normality && exceptionsIn(log, normality, closedBy);
+
+  const picksFor = (request: Request): PoolPick[] => {
+    const { goal, count } = request;
+    if (classifier && (goal === "learn" || !exceptions)) return modelPicks(request, classifier);
+    if (!exceptions) return randomPicks(request);
+    if (classifier) {
+      const resembling = { picks: modelPicks(request, classifier), scores: classifier.scores };
+      return dividedPicks(leadsFor(request, exceptions, resembling), count);
+    }
+    const hasDeviants = status.includes(Status.deviant);
+    const cold = columns && (hasDeviants || goal === "learn") ? coldPicker(request, columns) : undefined;
+    const leads = leadsFor(request, exceptions, { picks: cold && hasDeviants ? cold.alike(count) : [] });
+    // To learn, a model also needs to see what is normal.
+    const suspect = dividedPicks(leads, goal === "find" ? count : Math.ceil(count * (hasDeviants ? 0.75 : 0.5)));
+    return [
+      ...suspect,
+      ...(cold && suspect.length < count ? cold.representative(count - suspect.length, suspect) : []),
+    ];
+  };
+  const shown = whole && { scores: ofPool(whole.scores), uncertainties: ofPool(whole.uncertainties) };
+  return {
+    scored: model && whole && { model, scores: whole.scores },
+    caveats: !model && columns && exceptions ? columnCaveats(columns) : [],
+    pick(goal, wanted, amounts) {
       const count = Math.min(wanted, pool.length);
       const picks = count ? picksFor({ log, status, pool, count, goal, amounts, random }) : [];
-      return picks.map(({ at, ...rest }) => ({ caseIndex: pool[at], ...rest }));
-    };
-
-  const model = setup.model ?? (await train(log, options).catch(unlessTooFewLabels));
-  if (!model) {
-    const columns = columnUse(log, labels, options).ofWholeTraces;
-    if (strategy === "random") return { caveats: [], pick: pickingBy(randomPicks) };
-    return { caveats: columnCaveats(columns), pick: pickingBy((request) => coldPicks(request, columns)) };
-  }
-  const open = tooPartialFor(model, log, options.closedBy);
-  const assessment = assessPool(log, scoresEveryCase ? range(status.length) : pool, model, strategy, open);
-  const { scores, uncertainties } = assessment;
-  const ofPool = scoresEveryCase
-    ? { ...assessment, scores: gathered(scores, pool), uncertainties: gathered(uncertainties, pool) }
-    : assessment;
-  return { scored: { model, scores }, caveats: [], pick: pickingBy((request) => modelPicks(request, ofPool)) };
+      return picks.map(({ at, ...rest }) => ({
+        caseIndex: pool[at],
+        ...(shown && { score: shown.scores[at], uncertainty: shown.uncertainties[at] }),
+        ...rest,
+      }));
+    },
+  };
 }

@@ -25,10 +25,9 @@ export interface Request {
 export interface Pick {
   /** The place in the pool. */
   readonly at: number;
-  readonly score?: number;
-  readonly uncertainty?: number;
   readonly why: string;
   readonly random?: "pool" | "ties";
+  readonly kind?: "known" | "new";
 }
 
 export function randomPicks({ pool, count, random }: Request): Pick[] {

@@ -18,7 +18,7 @@ import { GOALS, type Goal, type Pick, STRATEGIES, type Strategy } from "./picks.
 
 export interface SuggestOptions extends TrainOptions, ChangeOptions {
   readonly count?: number;
-  /** `learn` picks what teaches the model most, and `find` what is most likely deviant. */
+  /** `learn` picks what teaches the model most, and `find` what is likely to turn up deviants, of known kinds or new ones. */
   readonly goal?: Goal;
   /** With `find`: a column of amounts, to turn up the most money at risk. A case is worth its largest amount. */
   readonly valueColumn?: string;
@@ -32,12 +32,14 @@ export interface SuggestOptions extends TrainOptions, ChangeOptions {
 
 export interface Suggestion {
   readonly case: string;
-  /** Both are left out while there are too few labels for a model. The uncertainty is an entropy in nats. */
+  /** Both are left out if there is no model. The uncertainty is an entropy in nats. */
   readonly score?: number;
   readonly uncertainty?: number;
   readonly why: string;
   /** Present if chance chose it: from the whole pool, or from among cases that rank the same. */
   readonly random?: Pick["random"];
+  /** With the goal `find`: whether it is like the `known` deviants, or odd in a `new` way. */
+  readonly kind?: Pick["kind"];
 }
 
 export interface Suggestions extends WithNotices {
@@ -76,7 +78,10 @@ export async function suggest(givenLog: EventLog, given: SuggestOptions = {}): P
     );
 
   const amounts = valueColumn === undefined ? undefined : caseAmounts(log, valueColumn, pool, notices);
-  const picker = await preparePicker({ log, labels, pool, strategy, seed, model: options.model }, options);
+  const picker = await preparePicker(
+    { log, labels, pool, strategy, seed, goals: [goal], model: options.model },
+    options,
+  );
   const model = picker.scored?.model;
   if (!model)
     notices.push(

@@ -73,8 +73,9 @@ export function program(): Command {
 
   withLogOptions(
     withTrainingOptions(
-      logCommand("train", "train a model on a log and some labels")
+      logCommand("train", "train a model on a log, with labels or without")
         .requiredOption("--out <model>", "the model file to write")
+        .option("--redis <url>", "have the workers of this Redis count what is usual")
         .option("--json", "print the report as JSON"),
     ),
   ).action(lazily(() => import("./commands/train.ts")));
@@ -151,7 +152,7 @@ export function program(): Command {
     .option("--send", "only add the input's events to the stream");
   withLogOptions(monitor).action(lazily(() => import("./commands/monitor.ts")));
 
-  command("worker", "run the jobs of evaluate --redis and score --redis")
+  command("worker", "run the jobs that train, score and evaluate send with --redis")
     .requiredOption("--redis <url>", "a Redis or Valkey server, such as redis://localhost:6379")
     .option("--threads <n>", "jobs at once (default: one for each core)", number)
     .action(lazily(() => import("./commands/worker.ts")));

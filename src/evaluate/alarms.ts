@@ -3,7 +3,8 @@ import { caseLength, caseTimes, type EventLog, wallTimeOf } from "../log/log.ts"
 import { DAY } from "../log/time-units.ts";
 import { probability } from "../model/calibration.ts";
 import type { Model } from "../model/model.ts";
-import { encoderFor, predictInBatches } from "../model/score.ts";
+import { encoderFor } from "../model/model-encoder.ts";
+import { predictInBatches } from "../model/score.ts";
 import { AlarmPolicy, type PolicyOptions } from "../monitor/engine/policy.ts";
 
 /** What a monitor would have done with the test cases. A figure that the labels or the log cannot give is NaN. */

@@ -1,6 +1,6 @@
 import { algorithmOf } from "../learners/registry.ts";
 import type { Model } from "../model/model.ts";
-import { normalMean, type Profile } from "../normality/profile.ts";
+import { normalMean, type Profile } from "../normality/profiles/profile.ts";
 
 /** A row's log-odds, split into those of a normal case and what each feature adds. */
 export interface Attribution {

@@ -1,14 +1,14 @@
 import { InputError } from "../core/errors.ts";
 import { option, said, type WithNotices, withNotices } from "../core/messages.ts";
 import { counted, listed, nearest, quoted } from "../core/words.ts";
-import type { LogEncoder } from "../features/rows/matrix.ts";
 import { caseLength, type EventLog, offsetOf } from "../log/log.ts";
 import { isoText } from "../log/offsets.ts";
 import { logOdds, sigmoid } from "../model/calibration.ts";
 import type { ChangeOptions } from "../model/changes/corrections.ts";
 import { type Model, verdictOf } from "../model/model.ts";
+import { encoderFor, type ModelEncoder } from "../model/model-encoder.ts";
 import { partialInWords, tooPartialFor } from "../model/partial-cases.ts";
-import { cautions, checkedLog, encoderFor, lengthCautions, type ScoreOptions } from "../model/score.ts";
+import { cautions, checkedLog, lengthCautions, type ScoreOptions } from "../model/score.ts";
 import { type Trace, withEvents } from "../normality/evidence-events.ts";
 import { Explainer, type Method } from "./explainer.ts";
 import { type Reason, reasonOf } from "./reason.ts";
@@ -82,7 +82,7 @@ export function explain(
       { case: options.case, prefix, events: length },
     );
   }
-  const encoder = encoderFor(log, model);
+  const encoder = encoderFor(log, model, options);
   const explainer = new Explainer(model, encoder.encoder.features, method, samples);
   const open = tooPartialFor(model, log, options.closedBy);
   return {
@@ -100,7 +100,7 @@ export function explain(
 /** A log and a model, ready to explain many cases. */
 export interface Explaining {
   readonly log: EventLog;
-  readonly encoder: LogEncoder;
+  readonly encoder: ModelEncoder;
   readonly explainer: Explainer;
   /** 1 for each case that is too partial for a verdict. */
   readonly open?: Uint8Array;
@@ -132,7 +132,8 @@ export function explainCase(
     people: people && !people.perCase ? people.codes.subarray(first, first + prefix) : new Int32Array(prefix),
   };
   const reasons = explainer.strongest(weighed, count).map((feature) => {
-    const evidence = withEvents(explainer.evidence(weighed, feature), feature, trace);
+    const found = explainer.evidence(weighed, feature);
+    const evidence = found.breach ? found : withEvents(found, feature, trace);
     return { ...reasonOf(evidence), events: evidence.events.map((position) => events[position - 1]) };
   });
   const { score, baseline, fit } = weighed;

@@ -3,15 +3,17 @@ import { InputError } from "../core/errors.ts";
 import { option, said } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import type { Feature } from "../features/feature.ts";
-import type { FeatureMatrix, LogEncoder } from "../features/rows/matrix.ts";
+import type { FeatureMatrix } from "../features/rows/matrix.ts";
 import { RowReader } from "../features/rows/row-reader.ts";
 import { probability } from "../model/calibration.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
+import type { ModelEncoder } from "../model/model-encoder.ts";
 import { type Evidence, evidenceOf } from "../normality/evidence.ts";
-import { profileAt, profiledLength } from "../normality/prefix-profiles.ts";
-import type { Profile } from "../normality/profile.ts";
-import { usualIn } from "../normality/usual.ts";
+import { profileAt, profiledLength } from "../normality/profiles/prefix-profiles.ts";
+import type { Profile } from "../normality/profiles/profile.ts";
+import { usualIn } from "../normality/profiles/usual.ts";
 import { evidenceText } from "../normality/wording.ts";
+import { type Surprised, withBreaches } from "./breaches.ts";
 import { type Attribution, exactAttribution, isAdditive } from "./exact.ts";
 import { limeAttribution } from "./lime.ts";
 
@@ -24,6 +26,8 @@ export interface Weighed extends Attribution {
   readonly values: Float32Array;
   /** The normal cases that it was compared with. */
   readonly profile: Profile;
+  /** Its breaks of habit. Their contributions come after those of the features. */
+  readonly breaches?: readonly Evidence[];
 }
 
 /** Weighs the features of cases under one model. Making it is the costly part. */
@@ -53,7 +57,7 @@ export class Explainer {
       );
     }
     checkWhole("samples", samples, 100, 100_000);
-    this.method = method;
+    this.method = model.parts.length ? method : "exact";
     this.features = features;
     this.model = model;
     this.#samples = samples;
@@ -64,18 +68,22 @@ export class Explainer {
       const { attribute = "", form, value } = features[at];
       return form === "flag" && value !== undefined && twoValued.get(attribute) === value;
     });
-    if (method === "exact") this.#exact = exactAttribution(model);
+    if (this.method === "exact") this.#exact = exactAttribution(model);
   }
 
   /** For a case of a log after its first `prefix` events. */
-  weighCase(encoder: LogEncoder, caseIndex: number, prefix: number): Weighed {
+  weighCase(encoder: ModelEncoder, caseIndex: number, prefix: number): Weighed {
     const [cases, lengths] = [Int32Array.of(caseIndex), Int32Array.of(prefix)];
     const inOrder = readsInOrder(this.model) && prefix > 0;
-    return this.weigh(inOrder ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases, lengths), prefix);
+    const rows = inOrder ? encoder.prefixes(cases, lengths) : encoder.wholeCases(cases, lengths);
+    const { unusualness } = encoder;
+    unusualness?.walk(caseIndex, prefix);
+    const seen = unusualness?.seenCase(caseIndex, prefix);
+    return this.weigh(rows, prefix, unusualness && seen && { unusualness, surprises: unusualness.current(), seen });
   }
 
   /** For a matrix of one case after `prefix` events: one row or, if the model reads in order, a row for each event. */
-  weigh(caseRows: FeatureMatrix, prefix: number): Weighed {
+  weigh(caseRows: FeatureMatrix, prefix: number, surprised?: Surprised): Weighed {
     const { model } = this;
     const values = readsInOrder(model) ? latestNonZero(caseRows) : new RowReader(caseRows).dense(0);
     const { profile, exact } = once(this.#normals, profiledLength(model, prefix), () => {
@@ -90,12 +98,9 @@ export class Explainer {
       contributions[holds] += contributions[other];
       contributions[other] = 0;
     }
-    return {
-      ...attribution,
-      values,
-      profile,
-      score: probability(model.calibration, predictRows(model, caseRows).margins.at(-1) ?? 0),
-    };
+    const margin = predictRows(model, caseRows).margins.at(-1) ?? 0;
+    const whole = surprised ? withBreaches(model, attribution, margin, surprised) : { ...attribution, margin };
+    return { ...whole, values, profile, score: probability(model.calibration, whole.margin) };
   }
 
   /** The features that contribute most, in either direction. */
@@ -118,6 +123,7 @@ export class Explainer {
     const { contributions, values } = weighed;
     const rising = this.strongest(weighed, 20).filter((feature) => contributions[feature] > 0);
     const isSameFact = (a: number, b: number): boolean => {
+      if (Math.max(a, b) >= values.length) return false;
       const [{ attribute, form }, other] = [this.features[a], this.features[b]];
       // Small whole numbers are counts, which are equal by chance.
       const isMeasure = form === "amount" && values[a] !== (values[a] & 15);
@@ -133,7 +139,8 @@ export class Explainer {
       .map((feature) => evidenceText(this.evidence(weighed, feature)));
   }
 
-  evidence({ values, contributions, profile }: Weighed, feature: number): Evidence {
+  evidence({ values, contributions, profile, breaches = [] }: Weighed, feature: number): Evidence {
+    if (feature >= values.length) return { ...breaches[feature - values.length], weight: contributions[feature] };
     const [key, value] = [this.features[feature], values[feature]];
     const evidence = evidenceOf(key, value, contributions[feature]);
     // To a model that reads in order, every event is the latest one once.

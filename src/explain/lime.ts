@@ -3,7 +3,7 @@ import { Random } from "../core/random.ts";
 import type { Feature } from "../features/feature.ts";
 import { atLastRows, type FeatureMatrix, rowCount } from "../features/rows/matrix.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
-import { normalValue, type Profile } from "../normality/profile.ts";
+import { normalValue, type Profile } from "../normality/profiles/profile.ts";
 import type { Attribution } from "./exact.ts";
 import { weightedRidge } from "./ridge.ts";
 

@@ -1,9 +1,12 @@
 import { range, ranked } from "../core/arrays.ts";
 import { type WithNotices, withNotices } from "../core/messages.ts";
+import { once } from "../core/once.ts";
 import { Random } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
-import { cautions, checkedLog, encoderFor, scoreCases } from "../model/score.ts";
+import { encoderFor } from "../model/model-encoder.ts";
+import { cautions, checkedLog, scoreCases } from "../model/score.ts";
+import type { Evidence } from "../normality/evidence.ts";
 import { checkedCount, type Explaining, type ExplainOptions } from "./explain.ts";
 import { Explainer, type Method, type Weighed } from "./explainer.ts";
 import { type Reason, reasonOf } from "./reason.ts";
@@ -80,18 +83,20 @@ export function stageOf(
 
 /** The features that push most in one direction, each worded by the middle one of the cases in which it is strong. */
 function summarise(explainer: Explainer, cases: readonly Weighed[], direction: 1 | -1, count: number): GlobalReason[] {
-  const strongIn = new Map<number, Weighed[]>();
+  const strongIn = new Map<number | string, Evidence[]>();
   for (const weighed of cases) {
     const pushing = explainer
       .strongest(weighed, 4 * STRONG)
       .filter((feature) => direction * weighed.contributions[feature] > 0);
-    for (const feature of pushing.slice(0, STRONG)) strongIn.set(feature, [...(strongIn.get(feature) ?? []), weighed]);
+    for (const feature of pushing.slice(0, STRONG)) {
+      const evidence = explainer.evidence(weighed, feature);
+      once(strongIn, evidence.breach ? evidence.key.name : feature, (): Evidence[] => []).push(evidence);
+    }
   }
-  return Array.from(strongIn, ([feature, strongCases]): GlobalReason => {
-    const middle = strongCases.sort((a, b) => a.values[feature] - b.values[feature])[strongCases.length >> 1];
-    const contribution =
-      strongCases.reduce((total, { contributions }) => total + contributions[feature], 0) / cases.length;
-    return { ...reasonOf(explainer.evidence(middle, feature)), contribution, share: strongCases.length / cases.length };
+  return Array.from(strongIn.values(), (found): GlobalReason => {
+    const { gap: _, ...middle } = found.sort((a, b) => a.value - b.value)[found.length >> 1];
+    const contribution = found.reduce((total, { weight }) => total + weight, 0) / cases.length;
+    return { ...reasonOf(middle), contribution, share: found.length / cases.length };
   })
     .sort((a, b) => direction * (b.contribution - a.contribution))
     .slice(0, count);

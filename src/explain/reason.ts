@@ -1,4 +1,4 @@
-import type { Evidence } from "../normality/evidence.ts";
+import type { Evidence, Gap } from "../normality/evidence.ts";
 import { evidenceText } from "../normality/wording.ts";
 
 /** Evidence as the library and the commands give it out. */
@@ -9,9 +9,11 @@ export interface Reason {
   readonly value: number;
   /** In log-odds: above 0 towards deviant, and below 0 away from it. */
   readonly contribution: number;
+  /** Present if it is about a missing step. */
+  readonly gap?: Gap;
 }
 
 export function reasonOf(evidence: Evidence): Reason {
-  const { key, value, weight } = evidence;
-  return { text: evidenceText(evidence), feature: key.name, value, contribution: weight };
+  const { key, value, weight, gap } = evidence;
+  return { text: evidenceText(evidence), feature: key.name, value, contribution: weight, ...(gap && { gap }) };
 }

@@ -1,4 +1,5 @@
-import { type Attribute, findAttribute } from "../log/log.ts";
+import { range } from "../core/arrays.ts";
+import { type Attribute, caseLength, type EventLog, findAttribute, givenCount } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
 import type { FeaturePlan, LateColumn, PlannedAttribute } from "./plan.ts";
 import type { Family } from "./registry.ts";
@@ -22,9 +23,7 @@ const MOST_VALUES_IN_ALL = 10_000;
 /** Chooses features from the events in `span` alone: whatever enough of its cases share. */
 export function fitPlan(span: TrainingSpan, { families, leaveOut = [], late = [], mining }: PlanOptions): FeaturePlan {
   const { log } = span;
-  const support = new Support();
-  eachExecution(span, (caseIndex, event) => support.count(log.activity.codes[event], caseIndex));
-  const activityCodes = support.commonest(MOST_ACTIVITIES, span);
+  const activityCodes = commonActivities(span, MOST_ACTIVITIES);
   const placeOf = new Int32Array(log.activity.texts.length).fill(-1);
   for (const [place, code] of activityCodes.entries()) placeOf[code] = place;
 
@@ -52,6 +51,37 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [], late = []
       .flatMap((attribute) => planned(span, attribute, mostValues) ?? [])
       .flatMap((attribute) => withKnownFrom(attribute, late, activities) ?? []),
   };
+}
+
+/** Counts take little room beside features, so a plan for them has far more names, from fewer columns. */
+const PLAIN = { activities: 20_000, values: 20_000, columns: 48 };
+
+/** A plan without features: the activities and columns that enough cases of a log share, the fullest columns first. */
+export function fitPlainPlan(log: EventLog, leaveOut: readonly string[]): FeaturePlan {
+  const cases = range(log.caseIds.length);
+  const span = { log, cases, lengths: cases.map((caseIndex) => caseLength(log, caseIndex)) };
+  const { resourceColumn, timeColumn } = log.layout;
+  const usable = log.attributes
+    .filter(({ name, type }) => (type === "category" || type === "number") && !leaveOut.includes(name))
+    .map((attribute) => ({
+      attribute,
+      fullness: attribute.name === resourceColumn ? Infinity : Math.min(1, givenCount(attribute) / cases.length),
+    }))
+    .sort((a, b) => b.fullness - a.fullness)
+    .slice(0, PLAIN.columns);
+  return {
+    families: [],
+    activities: commonActivities(span, PLAIN.activities).map((code) => log.activity.texts[code]),
+    resource: leaveOut.includes(resourceColumn ?? "") ? undefined : resourceColumn,
+    time: timeColumn,
+    attributes: usable.flatMap(({ attribute }) => planned(span, attribute, PLAIN.values) ?? []),
+  };
+}
+
+function commonActivities(span: TrainingSpan, most: number): number[] {
+  const support = new Support();
+  eachExecution(span, (caseIndex, event) => support.count(span.log.activity.codes[event], caseIndex));
+  return support.commonest(most, span);
 }
 
 /** Nothing for a late column whose activities training never gets to see. */

@@ -6,9 +6,10 @@ import { FAMILIES, FEATURE_FAMILIES } from "../features/registry.ts";
 import { LOSSES } from "../learners/loss.ts";
 import { ALGORITHMS, algorithmOf, LEARNERS } from "../learners/registry.ts";
 import { FORMATS } from "../log/log.ts";
-import { profilesFit, QUANTILES } from "../normality/profile.ts";
+import { profilesFit, QUANTILES } from "../normality/profiles/profile.ts";
 import { storedBaseline } from "./changes/baseline-schema.ts";
 import type { Model } from "./model.ts";
+import { storedNormality } from "./normality-schema.ts";
 import { LEAK_REASONS } from "./report.ts";
 
 const { ints, finiteFloats, texts, count } = STORED_FORMS;
@@ -74,12 +75,13 @@ const report = z.object({
   labels: z.object({ deviant: count, normal: count, unlabelled: count }),
   setAside: z.object({ running: count, beganEarlier: count, otherPeriods: count }).optional(),
   features: count,
+  habits: count.optional(),
   quality: z.object({
     auc: share,
     low: share,
     high: share,
     deviants: count,
-    against: z.enum(["normal", "unlabelled"]),
+    against: z.enum(["normal", "unlabelled", "damaged"]),
     betterThanChance: z.boolean(),
     recall: share,
     othersFlagged: share,
@@ -124,7 +126,7 @@ export const storedModel: z.ZodType<Model> = z
     seed: count,
     layout,
     plan,
-    parts: z.array(z.object({ weight: z.number(), predictor })).min(1),
+    parts: z.array(z.object({ weight: z.number(), predictor })),
     calibration: z.object({ slope: z.number(), intercept: z.number() }),
     threshold: share,
     profile: z.object({ present: finiteFloats, quantiles: finiteFloats }),
@@ -136,8 +138,10 @@ export const storedModel: z.ZodType<Model> = z
     alarms: alarms.optional(),
     prefixProfiles: z.object({ changes: ints, present: finiteFloats, quantiles: finiteFloats }).optional(),
     baseline: storedBaseline.optional(),
+    normality: storedNormality(plan).optional(),
     report,
   })
+  .refine(({ parts, normality, calibration }) => (normality ? calibration.slope > 0 : parts.length > 0))
   .refine(({ baseline, plan }) => !baseline || baseline.columns.length === plan.attributes.length)
   .refine((model) => {
     const { length } = new Encoder(model.plan).features;

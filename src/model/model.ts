@@ -1,14 +1,15 @@
 import type { FeaturePlan } from "../features/plan.ts";
-import type { FeatureMatrix } from "../features/rows/matrix.ts";
+import { type FeatureMatrix, rowCount } from "../features/rows/matrix.ts";
 import type { Prediction, Predictor } from "../learners/algorithm.ts";
 import type { LossName } from "../learners/loss.ts";
 import type { LearnerName } from "../learners/registry.ts";
 import { algorithmOf, learnerNamed } from "../learners/registry.ts";
 import type { Layout } from "../log/log.ts";
-import type { PrefixProfiles, Profile } from "../normality/profile.ts";
+import type { PrefixProfiles, Profile } from "../normality/profiles/profile.ts";
 import { blended } from "./blend.ts";
 import type { Calibration } from "./calibration.ts";
 import type { Baseline } from "./changes/baseline.ts";
+import type { ModelNormality } from "./mix.ts";
 import type { TrainingReport } from "./report.ts";
 
 /** What the training log looked like to the model, so that a monitor can tell when a stream differs. */
@@ -57,7 +58,7 @@ export interface Model {
   /** In a model for finished cases that cannot judge partial ones. */
   readonly needs?: Needs;
   readonly plan: FeaturePlan;
-  /** The weighted margins of the parts add up, and the calibration turns the sum into the score. */
+  /** The weighted margins of the parts add up, and the calibration turns the sum into the score. Without labels there are none. */
   readonly parts: readonly { readonly weight: number; readonly predictor: Predictor }[];
   readonly calibration: Calibration;
   /** A score at or above this gets the verdict "deviant". */
@@ -70,6 +71,8 @@ export interface Model {
   readonly prefixProfiles?: PrefixProfiles;
   /** Absent in a model of format 1. */
   readonly baseline?: Baseline;
+  /** In a model from few labels, or from none. */
+  readonly normality?: ModelNormality;
   readonly report: TrainingReport;
 }
 
@@ -83,8 +86,9 @@ export function readsInOrder({ learner }: Model): boolean {
   return !!learnerNamed(learner).readsInOrder;
 }
 
-/** The margin of each row, before the calibration, and those of the members of an ensemble. */
+/** The classifier's margin of each row, before the calibration, and those of the members of an ensemble. */
 export function predictRows({ parts }: Model, matrix: FeatureMatrix): Prediction {
+  if (!parts.length) return { margins: new Float32Array(rowCount(matrix)) };
   const predictions = parts.map(({ predictor }) => algorithmOf(predictor).predict(predictor, matrix));
   const margins = blended(
     predictions.map((prediction) => prediction.margins),

@@ -8,6 +8,8 @@ export interface TrainingReport {
   /** Present when some cases could not be compared with the known deviants. They are not among `labels`. */
   readonly setAside?: SetAside;
   readonly features: number;
+  /** Present in a model that knows what is usual. */
+  readonly habits?: number;
   readonly quality: Quality;
   /** Present when unlabelled cases took part. */
   readonly labelFrequency?: LabelFrequency;
@@ -45,8 +47,11 @@ export interface Quality {
   readonly high: number;
   /** How many known deviants it rests on. */
   readonly deviants: number;
-  /** What the known deviants are compared with. Unlabelled cases hide deviants, so they understate the quality. */
-  readonly against: "normal" | "unlabelled";
+  /**
+   * What the known deviants are compared with. Unlabelled cases hide deviants, so they understate the quality.
+   * Without labels, `damaged` copies of real cases stand in for the deviants, and are compared with the real ones.
+   */
+  readonly against: "normal" | "unlabelled" | "damaged";
   readonly betterThanChance: boolean;
   /** The share of the known deviants that is flagged, and of the cases that they are compared with. */
   readonly recall: number;

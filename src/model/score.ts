@@ -1,16 +1,17 @@
-import { range, sum } from "../core/arrays.ts";
-import { InputError } from "../core/errors.ts";
+import { accumulate, range, sum } from "../core/arrays.ts";
 import { type Message, message, option, said, type WithNotices, withNotices } from "../core/messages.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { counted } from "../core/words.ts";
-import { atLastRows, LogEncoder } from "../features/rows/matrix.ts";
+import { atLastRows } from "../features/rows/matrix.ts";
 import type { Prediction } from "../learners/algorithm.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
 import { probability } from "./calibration.ts";
 import type { Sample } from "./changes/census.ts";
 import { type CheckedLog, checkChanges } from "./changes/check.ts";
 import type { ChangeOptions } from "./changes/corrections.ts";
+import { withUnusual } from "./mix.ts";
 import { type Model, predictRows, readsInOrder, verdictOf } from "./model.ts";
+import { encoderFor, type ModelEncoder } from "./model-encoder.ts";
 import { partialInWords, tooPartialFor } from "./partial-cases.ts";
 import { type Uncertainty, uncertaintyAt } from "./uncertainty.ts";
 
@@ -28,7 +29,7 @@ export interface CaseScore {
   readonly case: string;
   /** The number of events seen. */
   readonly prefix: number;
-  /** The probability that the case is, or will turn out, deviant. */
+  /** The probability that the case is, or will turn out, deviant. Without labels, how unusual it is, from 0 to 1. */
   readonly score: number;
   readonly verdict: "deviant" | "normal";
   /** The case is incomplete, and a model for finished cases would take that for deviance. So it is not flagged. */
@@ -52,7 +53,7 @@ export interface Batch extends Prediction {
 
 /** Predicts each case after its first `lengths[i]` events: in one row, or in one for each of them. */
 export function* predictInBatches(
-  encoder: LogEncoder,
+  encoder: ModelEncoder,
   model: Model,
   cases: Int32Array,
   lengths: Int32Array,
@@ -61,6 +62,15 @@ export function* predictInBatches(
   for (let from = 0, to = 0; from < cases.length; from = to) {
     for (let events = 0; to < cases.length && events < BATCH_EVENTS; to++) events += lengths[to] + 1;
     const [batchCases, seen] = [cases.subarray(from, to), lengths.subarray(from, to)];
+    if (model.normality && encoder.unusualness) {
+      const unusual = encoder.unusualness.margins(batchCases, seen, everyPrefix);
+      const { margins } = model.parts.length
+        ? predictRows(model, everyPrefix ? encoder.prefixes(batchCases, seen) : encoder.wholeCases(batchCases, seen))
+        : { margins: new Float32Array(unusual.length) };
+      const caseStart = everyPrefix ? accumulate(Int32Array.from([0, ...seen])) : range(seen.length + 1);
+      yield { from, caseStart, margins: withUnusual(margins, unusual, model.normality.mix, model.calibration) };
+      continue;
+    }
     if (everyPrefix || !readsInOrder(model)) {
       const matrix = everyPrefix ? encoder.prefixes(batchCases, seen) : encoder.wholeCases(batchCases, seen);
       yield { from, caseStart: matrix.caseStart, ...predictRows(model, matrix) };
@@ -76,7 +86,7 @@ export function* predictInBatches(
 }
 
 /** The score of each case after its first `lengths[i]` events. */
-export function scoreCases(encoder: LogEncoder, model: Model, cases: Int32Array, lengths: Int32Array): Float64Array {
+export function scoreCases(encoder: ModelEncoder, model: Model, cases: Int32Array, lengths: Int32Array): Float64Array {
   const scores = new Float64Array(cases.length);
   for (const { from, margins } of predictInBatches(encoder, model, cases, lengths, false)) {
     scores.set(
@@ -87,17 +97,6 @@ export function scoreCases(encoder: LogEncoder, model: Model, cases: Int32Array,
   return scores;
 }
 
-export function encoderFor(log: EventLog, { plan, layout }: Model): LogEncoder {
-  if (layout.timeZone !== undefined && log.layout.timeZone === undefined) {
-    throw new InputError(
-      "log-lacks-zone",
-      `The model reads times in ${layout.timeZone}. Read the log with { like: model.layout }.`,
-      { timeZone: layout.timeZone },
-    );
-  }
-  return new LogEncoder(log, plan);
-}
-
 function lengthsOf({ caseStart }: EventLog): Int32Array {
   return caseStart.subarray(1).map((end, caseIndex) => end - caseStart[caseIndex]);
 }
@@ -106,7 +105,7 @@ export function predictLog(
   log: EventLog,
   model: Model,
   everyPrefix: boolean,
-  encoder: LogEncoder = encoderFor(log, model),
+  encoder: ModelEncoder = encoderFor(log, model),
 ): Iterable<Batch> {
   return predictInBatches(encoder, model, range(log.caseIds.length), lengthsOf(log), everyPrefix);
 }
@@ -142,7 +141,7 @@ export function scoreChecked({ log, notices }: CheckedLog, options: ScoreOptions
   const { model, everyPrefix = false, onProgress } = options;
   const open = tooPartialFor(model, log, options.closedBy);
   const openCases = sum(open ?? []);
-  const encoder = encoderFor(log, model);
+  const encoder = encoderFor(log, model, options);
   function* rows(): Generator<CaseScore> {
     for (const batch of predictLog(log, model, everyPrefix, encoder)) {
       onProgress?.({ task: "Scoring", done: batch.from / log.caseIds.length });

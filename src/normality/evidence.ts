@@ -1,5 +1,11 @@
 import type { FeatureKey, FeatureWords } from "../features/feature.ts";
-import type { Usual } from "./usual.ts";
+import type { Usual } from "./profiles/usual.ts";
+
+/** A step that is missing before the event at a position, or before one past the last. */
+export interface Gap {
+  readonly activity: string;
+  readonly before: number;
+}
 
 /** One fact that speaks for or against a case. Reasons, suggestions and alarms are made of it; `evidenceText` words it. */
 export interface Evidence {
@@ -16,6 +22,9 @@ export interface Evidence {
   readonly usual?: Usual;
   /** The value is one that the case had at some event, and may not be its latest. */
   readonly atSomePoint?: boolean;
+  /** For a break of habit: what happened, and what was expected and how often. */
+  readonly breach?: { readonly what: string; readonly expected: string };
+  readonly gap?: Gap;
 }
 
 /** Evidence within one case, whose events have not been looked for. */

@@ -2,7 +2,6 @@ import type { Feature } from "../features/feature.ts";
 import { fitPlan } from "../features/fit-plan.ts";
 import { caseCount, type FeatureMatrix, LogEncoder } from "../features/rows/matrix.ts";
 import { caseLength, type EventLog } from "../log/log.ts";
-import { type Evidence, evidenceOf } from "./evidence.ts";
 import { type Direction, direction } from "./likeness.ts";
 
 /** An encoder whose features are chosen from whole `cases`, with no label. */
@@ -44,20 +43,6 @@ export class Rarity {
       held,
       held.map((feature) => this.#surprises[feature]),
     );
-  }
-
-  /** 0 for a case that has only what all cases have. Being long adds little. */
-  unusualness(wholeCases: FeatureMatrix, row: number): number {
-    const [held, surprises] = [heldBy(wholeCases, row), this.#surprises];
-    return held.reduce((total, feature) => total + surprises[feature] ** 2, 0) / Math.sqrt(held.length || 1);
-  }
-
-  /** The most surprising thing about a case, if anything is. */
-  rarest(wholeCases: FeatureMatrix, row: number): Evidence | undefined {
-    const [held, surprises] = [heldBy(wholeCases, row), this.#surprises];
-    const top = held.reduce((best, feature, at) => (surprises[feature] > surprises[held[best]] ? at : best), 0);
-    const [value, surprise] = [wholeCases.value[wholeCases.rowStart[row] + top], surprises[held[top]]];
-    return surprise ? evidenceOf(this.#features[held[top]], value, surprise) : undefined;
   }
 }
 

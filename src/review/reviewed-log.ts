@@ -1,7 +1,7 @@
 import { casePlaces, type EventLog } from "../log/log.ts";
-import { logNorms } from "../normality/log-norms.ts";
+import { logNorms } from "../normality/profiles/log-norms.ts";
+import type { Norms } from "../normality/profiles/usual.ts";
 import { resemblanceIn } from "../normality/resemblance.ts";
-import type { Norms } from "../normality/usual.ts";
 import { viewOf } from "../view/case-view.ts";
 import type { CaseView } from "../view/schema.ts";
 import type { Retrainer } from "./retraining/retrainer.ts";

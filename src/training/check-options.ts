@@ -12,10 +12,11 @@ export const THREAD_LIMIT = 64;
 /** Refuses values that make no sense, in the words of the command line. */
 export function checkOptions(options: TrainOptions): void {
   const { labels, labelColumn, learner, loss, labelFrequency, encoding } = options;
-  if ((labels === undefined) === (labelColumn === undefined)) {
+  if (labels !== undefined && labelColumn !== undefined) {
     throw new InputError(
-      "labels-needed",
-      said`Give the labels with either ${option("labels")} or ${option("labelColumn")}.`,
+      "conflicting-options",
+      said`Give the labels with either ${option("labels")} or ${option("labelColumn")}, not both.`,
+      { options: ["labels", "labelColumn"] },
     );
   }
   checkWhole("prefixes", options.prefixes, 1, 1_000_000);

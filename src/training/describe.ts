@@ -9,14 +9,39 @@ import { hiddenDeviants } from "./labelling/label-frequency.ts";
 export function describeModel(model: Model, terms?: Terms): string[] {
   const { labels, features } = model.report;
   const counts = Object.entries(labels).flatMap(([label, count]) => (count ? `${thousands(count)} ${label}` : []));
+  const caveats = trainingCaveats(model).map((caveat) => worded(caveat, terms));
   const purpose = model.prefixes ? `running cases of up to ${counted(model.prefixes, "event")}` : "finished cases";
+  if (!model.parts.length) return [...unlabelledInWords(model, purpose), ...caveats];
   return [
     `Trained for ${purpose}, on ${counts.join(", ").replace(/, (?=[^ ]+ \w+$)/, " and ")} cases and ${counted(features, "feature")}.`,
+    ...mixInWords(model),
     ...setAsideInWords(model),
     ...qualityInWords(model, terms),
     ...alarmsInWords(model),
     ...frequencyInWords(model),
-    ...trainingCaveats(model).map((caveat) => worded(caveat, terms)),
+    ...caveats,
+  ];
+}
+
+function unlabelledInWords({ report: { labels, habits = 0, quality }, threshold }: Model, purpose: string): string[] {
+  const cases = counted(labels.deviant + labels.normal + labels.unlabelled, "case");
+  const loose =
+    quality.recall < 0.5 ? " The cases of this log differ a lot, so much that goes wrong will not stand out." : "";
+  return [
+    `Learnt what is usual in ${cases}, for ${purpose}: ${counted(habits, "habit")}, and how often each step and person follows another.`,
+    "The score says how unusual a case is, from 0 to 1. Unusual is not yet wrong: only a review can tell.",
+    `From a score of ${threshold.toFixed(2)} the verdict is deviant. That flags about ${percent(quality.othersFlagged)} of this log, ` +
+      `and ${percent(quality.recall)} of the copies of its cases that were damaged on purpose.${loose}`,
+  ];
+}
+
+function mixInWords({ normality, report: { habits = 0 } }: Model): string[] {
+  if (!normality) return [];
+  const usual = `what is usual in the log (${counted(habits, "habit")})`;
+  return [
+    normality.mix.unusual
+      ? `The known deviants are unusual cases, so the score rests on ${usual}, and the labels refine it.`
+      : `The score rests on the labels. The model also knows ${usual}, so unusual cases of other kinds score high too.`,
   ];
 }
 

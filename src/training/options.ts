@@ -6,7 +6,7 @@ import type { LearnerName, LearnerOption } from "../learners/registry.ts";
 
 /** Each learner adds its numbers, such as `epochs` for the networks. */
 export interface TrainOptions extends Reporter, Readonly<Partial<Record<LearnerOption, number>>> {
-  /** Labels, or the ids of known deviants. Give these or `labelColumn`. */
+  /** Labels, or the ids of known deviants. Without these or `labelColumn`, the model finds what is unusual. */
   readonly labels?: LabelList;
   readonly labelColumn?: string;
   /** Trains for running cases, on each case's first 1 to this many events. */
@@ -28,6 +28,8 @@ export interface TrainOptions extends Reporter, Readonly<Partial<Record<LearnerO
   readonly seed?: number;
   /** The model is the same for any number. */
   readonly threads?: number;
+  /** Has the workers of this Redis or Valkey count what is usual. */
+  readonly redis?: string;
   /** Hears the score that each labelled case got from a fit that never saw it. A label far from it may be wrong. */
   readonly onHeldOut?: (id: string, score: number) => void;
 }

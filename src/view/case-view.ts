@@ -2,7 +2,7 @@ import { lasting, thousands } from "../core/words.ts";
 import { type Explaining, explainCase } from "../explain/explain.ts";
 import { type Attribute, caseLength, caseTimes, codesInCase, type EventLog, lastCode } from "../log/log.ts";
 import { shownName } from "../log/shown-name.ts";
-import type { Norms, Usual } from "../normality/usual.ts";
+import type { Norms, Usual } from "../normality/profiles/usual.ts";
 import { usualText } from "../normality/wording.ts";
 import type { Assessment, CaseView, Fact, ViewedEvent } from "./schema.ts";
 
@@ -90,9 +90,10 @@ function assessmentOf(explaining: Explaining, caseIndex: number, length: number)
     verdict,
     incomplete: !!explaining.open?.[caseIndex] || undefined,
     baselineScore,
-    reasons: reasons.map(({ text, contribution, events }) => ({
+    reasons: reasons.map(({ text, contribution, events, gap }) => ({
       text,
       contribution,
+      gap,
       events: events.map(({ position }) => position),
     })),
   };

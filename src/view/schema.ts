@@ -39,6 +39,10 @@ const assessment = z.object({
       text: z.string(),
       contribution: z.number().describe("In log-odds; above 0 is towards deviant"),
       events: z.array(z.int()).describe("Positions, from 1"),
+      gap: z
+        .object({ activity: z.string(), before: z.int() })
+        .optional()
+        .describe("A step that is missing before the event at that position, or before one past the last"),
     }),
   ),
 });

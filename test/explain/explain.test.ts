@@ -8,7 +8,7 @@ import { Encoder } from "../../src/features/encoder.ts";
 import { explain, logFromEvents, overview, readLog, sample, score, train } from "../../src/index.ts";
 import { LEARNERS } from "../../src/learners/registry.ts";
 import { forestMargins } from "../../src/learners/trees/forest.ts";
-import { encoderFor } from "../../src/model/score.ts";
+import { encoderFor } from "../../src/model/model-encoder.ts";
 import { scratch } from "../support/files.ts";
 import { plantedLog } from "../support/logs.ts";
 import { matrixOf } from "../support/matrices.ts";

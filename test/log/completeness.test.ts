@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { inspect, label, logFromEvents, Monitor, readLabels } from "../../src/index.ts";
 import { completenessOf } from "../../src/log/completeness/completeness.ts";
-import { logNorms } from "../../src/normality/log-norms.ts";
+import { logNorms } from "../../src/normality/profiles/log-norms.ts";
 import { viewOf } from "../../src/view/case-view.ts";
 import { file, offpath } from "../support/files.ts";
 import { csvOf, START } from "../support/logs.ts";

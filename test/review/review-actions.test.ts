@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { explain, readLog, train } from "../../src/index.ts";
-import { logNorms } from "../../src/normality/log-norms.ts";
+import { logNorms } from "../../src/normality/profiles/log-norms.ts";
 import { viewOf } from "../../src/view/case-view.ts";
 import { opened } from "../support/browser.ts";
 import { file } from "../support/files.ts";

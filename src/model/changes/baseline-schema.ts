@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { QUANTILES } from "../../normality/profile.ts";
+import { QUANTILES } from "../../normality/profiles/profile.ts";
 import type { Baseline } from "./baseline.ts";
 
 const count = z.int().min(0);

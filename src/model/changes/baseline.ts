@@ -3,7 +3,7 @@ import type { FeaturePlan } from "../../features/plan.ts";
 import { LogEvents } from "../../features/rows/log-events.ts";
 import { Vocabulary } from "../../features/vocabulary.ts";
 import type { EventLog } from "../../log/log.ts";
-import { QUANTILES } from "../../normality/profile.ts";
+import { QUANTILES } from "../../normality/profiles/profile.ts";
 import { Census, type Sample, START, sampleOf } from "./census.ts";
 
 export interface ColumnBaseline {

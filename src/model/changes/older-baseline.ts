@@ -2,7 +2,7 @@ import { sum } from "../../core/arrays.ts";
 import { once } from "../../core/once.ts";
 import { Encoder } from "../../features/encoder.ts";
 import type { Family } from "../../features/registry.ts";
-import { normalMean, QUANTILES } from "../../normality/profile.ts";
+import { normalMean, QUANTILES } from "../../normality/profiles/profile.ts";
 import type { Model } from "../model.ts";
 import type { Baseline, ColumnBaseline } from "./baseline.ts";
 

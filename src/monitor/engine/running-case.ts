@@ -61,6 +61,7 @@ export class RunningCase implements CaseRecord {
   /** Its features under the model of `generation`: packed or, once that would take long, in a state of its own. */
   generation = -1;
   box = NO_BOX;
+  historyBox = NO_BOX;
   state?: CaseState = undefined;
   executions?: Executions = undefined;
   memory?: Float32Array = undefined;

@@ -3,7 +3,7 @@ import { Explainer } from "../../explain/explainer.ts";
 import { Encoder } from "../../features/encoder.ts";
 import type { FeatureMatrix } from "../../features/rows/matrix.ts";
 import { RowWriter } from "../../features/rows/row-writer.ts";
-import type { CaseState } from "../../features/state/case-state.ts";
+import type { CaseState, EncodedEvent } from "../../features/state/case-state.ts";
 import { NO_BOX, PackedStates } from "../../features/state/packed-states.ts";
 import { FEW_ENTRIES } from "../../features/state/person-activities.ts";
 import type { EventRecord } from "../../ingest/read-log.ts";
@@ -11,9 +11,11 @@ import { algorithmOf } from "../../learners/registry.ts";
 import { Executions } from "../../log/lifecycle.ts";
 import { blended } from "../../model/blend.ts";
 import { probability } from "../../model/calibration.ts";
+import { withUnusual } from "../../model/mix.ts";
 import { type Model, predictRows, readsInOrder } from "../../model/model.ts";
 import { EventReader } from "../input/event-reader.ts";
 import type { RunningCase } from "./running-case.ts";
+import { UnusualRows } from "./unusual-rows.ts";
 
 const REASONS = 3;
 const LIME_SAMPLES = 1000;
@@ -32,6 +34,9 @@ export class Scorer {
   readonly #packed = new PackedStates();
   readonly #rows = new RowWriter(1024);
   readonly #memories: Float32Array[] = [];
+  readonly #unusual?: UnusualRows;
+  /** Beside a classifier, the normality has names of its own for activities and values. */
+  readonly #unusualReader?: EventReader;
   #matrix?: FeatureMatrix;
   #explainer?: Explainer;
 
@@ -41,6 +46,9 @@ export class Scorer {
     this.#rereader = new EventReader(model, true);
     this.#encoder = new Encoder(model.plan);
     this.#scratch = this.#encoder.newState();
+    if (!model.normality) return;
+    this.#unusual = new UnusualRows(model.normality);
+    if (model.parts.length) this.#unusualReader = new EventReader({ ...model, plan: model.normality.plan }, true);
   }
 
   get explainer(): Explainer {
@@ -48,8 +56,8 @@ export class Scorer {
     return this.#explainer;
   }
 
-  /** Moves a case on by the event that the reader holds. Under an LSTM, a case may have one row in each batch. */
-  push(running: RunningCase, reader: EventReader = this.reader): void {
+  /** Moves a case on by a record that the reader has just read. Under an LSTM, a case may have one row in each batch. */
+  push(running: RunningCase, record: unknown, reader: EventReader = this.reader): void {
     const state = running.state ?? this.#scratch;
     if (running.box !== NO_BOX) {
       this.#packed.take(running.box, state);
@@ -57,6 +65,7 @@ export class Scorer {
     }
     running.time = this.#advance(state, reader, running.time);
     this.#rows.writeWhole(state);
+    this.#unusual?.push(running, this.#forNormality(record, reader.event));
     if (readsInOrder(this.model)) {
       running.memory ??= algorithmOf(this.model.parts[0].predictor).newMemory?.() ?? new Float32Array(0);
       this.#memories.push(running.memory);
@@ -76,10 +85,12 @@ export class Scorer {
     const { model } = this;
     const caseStart = range(this.#rows.rows + 1);
     const matrix = { features: this.#encoder.features.length, caseStart, ...this.#rows.finish() };
-    const [{ predictor, weight }] = model.parts;
+    const [part] = model.parts;
     const advanced =
-      readsInOrder(model) && algorithmOf(predictor).advance?.(predictor, this.#memories.splice(0), matrix);
-    const margins = advanced ? blended([advanced], [weight]) : predictRows(model, matrix).margins;
+      readsInOrder(model) && algorithmOf(part.predictor).advance?.(part.predictor, this.#memories.splice(0), matrix);
+    const margins = advanced ? blended([advanced], [part.weight]) : predictRows(model, matrix).margins;
+    if (this.#unusual && model.normality)
+      withUnusual(margins, this.#unusual.finish(), model.normality.mix, model.calibration);
     this.#matrix = matrix;
     const scores = new Float64Array(margins.length);
     for (let row = 0; row < scores.length; row++) scores[row] = probability(model.calibration, margins[row]);
@@ -87,11 +98,13 @@ export class Scorer {
   }
 
   /** What raises the score of a row of the last `finish`. An LSTM needs all of the case's events for that. */
-  reasonsFor(row: number, prefix: number, events: () => readonly string[]): string[] {
+  reasonsFor(row: number, prefix: number, activity: string, events: () => readonly string[]): string[] {
     const { explainer } = this;
+    const seen = { length: prefix, activityAt: (position: number) => (position === prefix ? activity : undefined) };
     const weighed = explainer.weigh(
       readsInOrder(this.model) ? this.#prefixesOf(events()) : rowOf(this.#matrix as FeatureMatrix, row),
       prefix,
+      this.#unusual && { unusualness: this.#unusual.unusualness, surprises: this.#unusual.surprisesAt(row), seen },
     );
     return explainer.raisingTexts(weighed, REASONS);
   }
@@ -101,11 +114,12 @@ export class Scorer {
     this.adopt(running);
     running.time = null;
     for (const [at, line] of lines.entries()) {
-      this.#rereader.read(JSON.parse(line));
+      const record = JSON.parse(line);
+      this.#rereader.read(record);
       if (this.#rereader.id !== undefined && !running.ended) running.admits(this.#rereader.id);
-      this.push(running, this.#rereader);
+      this.push(running, record, this.#rereader);
       if (readsInOrder(this.model) || at === lines.length - 1) [running.score] = this.finish();
-      else this.#rows.finish();
+      else for (const rows of [this.#rows, this.#unusual]) rows?.finish();
     }
     if (running.ended) this.adopt(running);
   }
@@ -122,9 +136,12 @@ export class Scorer {
 
   /** Takes a case on with no events yet. Whatever another model made of it is dropped. */
   adopt(running: RunningCase): void {
-    if (running.generation === this.generation) this.#packed.release(running.box);
+    if (running.generation === this.generation) {
+      this.#packed.release(running.box);
+      this.#unusual?.release(running);
+    }
     running.generation = this.generation;
-    running.box = NO_BOX;
+    running.box = running.historyBox = NO_BOX;
     running.state = running.executions = running.memory = undefined;
   }
 
@@ -136,6 +153,12 @@ export class Scorer {
     this.#encoder.describe(state, event);
     this.#encoder.push(state, event);
     return Number.isNaN(event.time) ? latest : event.time;
+  }
+
+  #forNormality(record: unknown, event: EncodedEvent): EncodedEvent {
+    if (!this.#unusualReader) return event;
+    this.#unusualReader.read(record);
+    return Object.assign(this.#unusualReader.event, { time: event.time, wallTime: event.wallTime });
   }
 
   #unpack(running: RunningCase): void {

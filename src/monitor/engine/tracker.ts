@@ -18,6 +18,7 @@ import { type CaseRecord, RunningCase } from "./running-case.ts";
 interface Waiting {
   readonly running: RunningCase;
   readonly result: Scored;
+  readonly activity: string;
   readonly time: number | null;
   readonly offset?: number;
   readonly streamTime: number;
@@ -148,7 +149,7 @@ export class Tracker {
     counts.scored++;
     drift.noteEvent(reader, running);
     this.journal?.addEvent(running.id, typeof given === "string" ? given : JSON.stringify(given));
-    scorer.push(running);
+    scorer.push(running, record);
     running.began ??= running.time;
     if (!Number.isNaN(reader.event.time)) running.offset = reader.offset || undefined;
     running.activity = reader.activity;
@@ -162,7 +163,15 @@ export class Tracker {
     );
     const streamTime = this.#retention.clock.time;
     const day = Math.floor(reader.wallTime(Math.max(0, streamTime)) / DAY);
-    this.#waiting.push({ running, result, time: running.time, offset: running.offset, streamTime, day });
+    this.#waiting.push({
+      running,
+      result,
+      activity: reader.activity,
+      time: running.time,
+      offset: running.offset,
+      streamTime,
+      day,
+    });
     if (this.#waiting.length >= MOST_WAITING) this.#settle();
     return result;
   }
@@ -186,13 +195,13 @@ export class Tracker {
     const { scorer, drift, counts } = this.#context;
     const scores = scorer.finish();
     for (let row = 0; row < scores.length; row++) {
-      const { running, result, time, offset = 0, day } = this.#waiting[row];
+      const { running, result, activity, time, offset = 0, day } = this.#waiting[row];
       running.pending = false;
       running.score = result.score = scores[row];
       drift.noteScore(result.prefix, result.score);
       if (this.policy.fires(running, result.score, day, !running.alarm)) {
         const { prefix, score } = result;
-        const reasons = scorer.reasonsFor(row, prefix, () => this.journal?.eventsOf(running.id) ?? []);
+        const reasons = scorer.reasonsFor(row, prefix, activity, () => this.journal?.eventsOf(running.id) ?? []);
         const id = checksum(JSON.stringify([running.id, running.began])).slice(0, 20);
         running.alarm = {
           id,

@@ -3,8 +3,8 @@ import { type Message, message, said, worded } from "../../core/messages.ts";
 import type { Explaining } from "../../explain/explain.ts";
 import { Explainer } from "../../explain/explainer.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
+import { encoderFor } from "../../model/model-encoder.ts";
 import { tooPartialFor } from "../../model/partial-cases.ts";
-import { encoderFor } from "../../model/score.ts";
 import { statementsFor } from "../../training/columns/column-use.ts";
 import type { Round } from "../schemas.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
@@ -106,7 +106,7 @@ export class Retrainer {
 
   #adopted(trained: NonNullable<TrainingResult["trained"]>, reviews: number): Current {
     const { model, sha256, file } = trained;
-    const encoder = encoderFor(this.#log, model);
+    const encoder = encoderFor(this.#log, model, this.#store.choices);
     const open = tooPartialFor(model, this.#log, this.#store.choices.closedBy);
     const explaining = { log: this.#log, open, encoder, explainer: new Explainer(model, encoder.encoder.features) };
     const { deviant, normal } = model.report.labels;
@@ -115,7 +115,19 @@ export class Retrainer {
     const round =
       latest?.sha256 === sha256
         ? latest
-        : this.#store.addRound({ sha256, reviews, deviant, normal, auc, low, high, against }, file);
+        : this.#store.addRound(
+            {
+              sha256,
+              reviews,
+              deviant,
+              normal,
+              auc,
+              low,
+              high,
+              against: against === "normal" ? against : "unlabelled",
+            },
+            file,
+          );
     return { ...trained, round, explaining };
   }
 }

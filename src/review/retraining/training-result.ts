@@ -1,5 +1,5 @@
 import { poolOf, preparePicker } from "../../active/picker.ts";
-import type { Goal } from "../../active/picks.ts";
+import { GOALS, type Goal } from "../../active/picks.ts";
 import { ranked } from "../../core/arrays.ts";
 import { type Message, withNotices } from "../../core/messages.ts";
 import { type CaseLabel, matchLabels } from "../../labels/labels.ts";
@@ -46,7 +46,7 @@ export async function retrain(log: EventLog, input: RetrainingInput): Promise<Tr
   const stored = file ? await parseModel(file, "the stored model") : undefined;
   const heldOut = new Map<string, number>();
   const { scored, caveats, pick } = await preparePicker(
-    { log, labels: { status }, pool, strategy: "varied", seed: 0, model: stored, scoresEveryCase: true },
+    { log, labels: { status }, pool, strategy: "varied", seed: 0, goals: GOALS, model: stored, scoresEveryCase: true },
     { ...options, labels, onHeldOut: (id, score) => heldOut.set(id, score) },
   );
   const picksTo = (goal: Goal): TrainingResult["picks"][Goal] =>

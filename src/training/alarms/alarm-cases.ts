@@ -3,7 +3,8 @@ import { type LogLabels, Status } from "../../labels/labels.ts";
 import { caseLength, caseTimes } from "../../log/log.ts";
 import { probability } from "../../model/calibration.ts";
 import type { Model } from "../../model/model.ts";
-import { encoderFor, predictInBatches } from "../../model/score.ts";
+import { encoderFor } from "../../model/model-encoder.ts";
+import { predictInBatches } from "../../model/score.ts";
 import { type TrainingSet, usableEvents } from "../cases/training-set.ts";
 
 /** What training knows of its cases once the model stands. */

@@ -2,7 +2,8 @@ import { spread } from "../../core/arrays.ts";
 import { caseLength, type EventLog } from "../../log/log.ts";
 import { probability } from "../../model/calibration.ts";
 import type { Expected, Model } from "../../model/model.ts";
-import { encoderFor, predictInBatches } from "../../model/score.ts";
+import { encoderFor } from "../../model/model-encoder.ts";
+import { predictInBatches } from "../../model/score.ts";
 
 const MOST_CASES = 2000;
 const MOST_ROWS = 10_000;

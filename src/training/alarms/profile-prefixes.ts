@@ -1,9 +1,15 @@
 import { gathered, spread } from "../../core/arrays.ts";
 import { caseLength } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
-import { encoderFor } from "../../model/score.ts";
-import { emptyProfile } from "../../normality/prefix-profiles.ts";
-import { normalValue, type PrefixProfiles, type Profile, profileOfRows, QUANTILES } from "../../normality/profile.ts";
+import { encoderFor } from "../../model/model-encoder.ts";
+import { emptyProfile } from "../../normality/profiles/prefix-profiles.ts";
+import {
+  normalValue,
+  type PrefixProfiles,
+  type Profile,
+  profileOfRows,
+  QUANTILES,
+} from "../../normality/profiles/profile.ts";
 import type { TrainingSet } from "../../training/cases/training-set.ts";
 
 const SAMPLE = { most: 2000, least: 200, rows: 12_000 };

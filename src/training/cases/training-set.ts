@@ -7,7 +7,7 @@ import { countOf, type LogLabels, Status } from "../../labels/labels.ts";
 import { caseLength, type EventLog } from "../../log/log.ts";
 import type { LabelCounts } from "../../model/report.ts";
 
-class TooFewLabels extends InputError {}
+export class TooFewLabels extends InputError {}
 
 /** For callers that can go on without a model. */
 export function unlessTooFewLabels(error: unknown): undefined {

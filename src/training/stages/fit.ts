@@ -4,7 +4,7 @@ import { Status } from "../../labels/labels.ts";
 import type { JobRunner } from "../../learners/registry.ts";
 import type { Targets } from "../../learners/targets.ts";
 import type { LabelFrequency, Suspect } from "../../model/report.ts";
-import { type Profile, profileOf } from "../../normality/profile.ts";
+import { type Profile, profileOf } from "../../normality/profiles/profile.ts";
 import { bagged, type Trained } from "../calibration/bagging.ts";
 import { knownDeviants } from "../cases/training-set.ts";
 import { findSuspects } from "../columns/suspects.ts";

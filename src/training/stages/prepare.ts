@@ -1,6 +1,6 @@
 import { gathered } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
-import { type LogLabels, labelsOf } from "../../labels/labels.ts";
+import type { LogLabels } from "../../labels/labels.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { LabelCounts, LabelFrequency, SetAside } from "../../model/report.ts";
 import { fairCases } from "../cases/fair-cases.ts";
@@ -31,10 +31,9 @@ export interface Prepared {
   readonly rows: TrainingRows;
 }
 
-export function prepare(log: EventLog, options: TrainOptions, random: Random): Prepared {
+export function prepare(log: EventLog, labels: LogLabels, options: TrainOptions, random: Random): Prepared {
   const { prefixes, labelFrequency, validationCases } = options;
   const method = methodFor(options);
-  const labels = labelsOf(log, options);
   const { setAside, ...fair } = fairCases(log, labels, options);
   const fairCounts = labelCounts({ status: gathered(labels.status, fair.cases), poolWeight: 1 });
   const strategy = chooseStrategy(options, method, fairCounts);

@@ -1,5 +1,5 @@
-import type { FeatureWords } from "../features/feature.ts";
-import type { Attribute } from "../log/log.ts";
+import type { FeatureWords } from "../../features/feature.ts";
+import type { Attribute } from "../../log/log.ts";
 import { normalMean, normalValue, type Profile } from "./profile.ts";
 
 /** How one value stands among those of other cases. */

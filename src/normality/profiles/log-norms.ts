@@ -1,8 +1,8 @@
-import { spread } from "../core/arrays.ts";
-import { once } from "../core/once.ts";
-import { completenessOf } from "../log/completeness/completeness.ts";
-import { type Attribute, caseLength, caseTimes, type EventLog, lastCode } from "../log/log.ts";
-import { numbersOf } from "../log/values.ts";
+import { spread } from "../../core/arrays.ts";
+import { once } from "../../core/once.ts";
+import { completenessOf } from "../../log/completeness/completeness.ts";
+import { type Attribute, caseLength, caseTimes, type EventLog, lastCode } from "../../log/log.ts";
+import { numbersOf } from "../../log/values.ts";
 import type { Norms, Usual } from "./usual.ts";
 
 const MOST_CASES = 10_000;

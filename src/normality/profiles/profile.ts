@@ -1,7 +1,7 @@
-import { accumulate, range } from "../core/arrays.ts";
-import type { Random } from "../core/random.ts";
-import type { FeatureMatrix } from "../features/rows/matrix.ts";
-import { RowReader } from "../features/rows/row-reader.ts";
+import { accumulate, range } from "../../core/arrays.ts";
+import type { Random } from "../../core/random.ts";
+import type { FeatureMatrix } from "../../features/rows/matrix.ts";
+import { RowReader } from "../../features/rows/row-reader.ts";
 
 /** How each feature is spread over normal training cases. Explanations measure a case against it. It holds no case. */
 export interface Profile {

@@ -1,5 +1,5 @@
-import type { Feature } from "../features/feature.ts";
-import { categoryOf, numbersOf } from "../log/values.ts";
+import type { Feature } from "../../features/feature.ts";
+import { categoryOf, numbersOf } from "../../log/values.ts";
 import { type Profiles, profileAt } from "./prefix-profiles.ts";
 import { type Norms, usualIn } from "./usual.ts";
 

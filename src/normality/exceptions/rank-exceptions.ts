@@ -1,0 +1,78 @@
+import { once } from "../../core/once.ts";
+import { GRAVITY, HABIT_CLASSES } from "../habits/habit.ts";
+import { FLOW_VIEWS } from "../sequences/views.ts";
+import type { Exception, RankedException } from "./exception.ts";
+
+/** As `GRAVITY` has it for habits. */
+const SIGHTING_GRAVITY = { "rare step": 0.1, succession: 0.1, "person or value": 0.7 };
+/** More cases than this, or a rarer breach than one in this many, add little more. One in `habitFrom` is no habit yet. */
+const ENOUGH = { cases: 10, oneIn: 500, habitFrom: 30 };
+/** What an exception loses if all its cases are odd in other ways too, as cases that are merely messy are. */
+const MESSY = 2;
+const MOST_RANKED = 3000;
+
+export function classOf({ habit, sighting }: Exception): [name: string, gravity: number] {
+  if (habit) return [HABIT_CLASSES[habit.kind], GRAVITY[HABIT_CLASSES[habit.kind]]];
+  const name = !sighting?.near ? "rare step" : sighting.view < FLOW_VIEWS ? "succession" : "person or value";
+  return [name, SIGHTING_GRAVITY[name]];
+}
+
+const shareOf = ({ cases, population }: Exception): number => cases.length / population;
+
+/** Many cases and a firm habit. A value that only trails off from the others counts for less than one that stands apart. */
+function meritAlone(exception: Exception): number {
+  const { cases, habit } = exception;
+  const size = 2 * Math.log(cases.length / (1 + cases.length / ENOUGH.cases));
+  const firmness = -Math.log(ENOUGH.habitFrom * (shareOf(exception) + 1 / ENOUGH.oneIn));
+  return size + firmness + Math.log(classOf(exception)[1]) - (habit?.tail && !habit.apart ? 1 : 0);
+}
+
+/** The exceptions by their merit, with one for each cause. */
+export function rankExceptions(all: readonly Exception[]): RankedException[] {
+  const byMerit = (a: { merit: number }, b: { merit: number }): number => b.merit - a.merit;
+  const alone = all.map((exception) => ({ exception, merit: meritAlone(exception) })).sort(byMerit);
+  const classes = new Map<string, Exception[]>();
+  const candidates = alone.slice(0, MOST_RANKED);
+  for (const { exception } of candidates) once(classes, classOf(exception)[0], (): Exception[] => []).push(exception);
+  // Among many habits tested, some are broken by chance. The others of its class and size show how much of that there is.
+  const discounted = candidates.map(({ exception, merit }) => {
+    const [least, most] = [exception.cases.length / 2, 4 * shareOf(exception)];
+    const rivals = classes
+      .get(classOf(exception)[0])
+      ?.filter((other) => other.cases.length >= least && shareOf(other) <= most);
+    return { exception, merit: merit - Math.log(rivals?.length ?? 1) };
+  });
+  const causes = oneForEachCause(discounted.sort(byMerit));
+  const oddIn = new Map<number, number>();
+  for (const { cases, merit } of causes)
+    for (const one of merit > 0 ? cases : []) oddIn.set(one, (oddIn.get(one) ?? 0) + 1);
+  return causes
+    .map((cause) => {
+      const messy = cause.cases.filter((one) => (oddIn.get(one) ?? 0) > Number(cause.merit > 0));
+      return { ...cause, merit: cause.merit - (MESSY * messy.length) / cause.cases.length };
+    })
+    .sort(byMerit);
+}
+
+/** An exception joins a better one that has much the same cases, or that has nearly all of its cases and is not far larger. */
+function oneForEachCause(ranked: readonly { exception: Exception; merit: number }[]): RankedException[] {
+  const causes: (RankedException & { readonly alike: Exception[] })[] = [];
+  const causesOf = new Map<number, number[]>();
+  for (const { exception, merit } of ranked) {
+    const shared = new Map<number, number>();
+    for (const one of exception.cases)
+      for (const at of causesOf.get(one) ?? []) shared.set(at, (shared.get(at) ?? 0) + 1);
+    const size = exception.cases.length;
+    const isSame = ([at, both]: [number, number]): boolean => {
+      const otherSize = causes[at].cases.length;
+      return 3 * both >= size + otherSize || (both >= 0.8 * size && 10 * size >= otherSize);
+    };
+    const [same] = [...shared].find(isSame) ?? [];
+    if (same !== undefined) causes[same].alike.push(exception);
+    else {
+      for (const one of exception.cases) once(causesOf, one, (): number[] => []).push(causes.length);
+      causes.push({ ...exception, merit, alike: [] });
+    }
+  }
+  return causes;
+}

@@ -1,0 +1,54 @@
+import type { FeaturePlan } from "../../features/plan.ts";
+import { LogEvents } from "../../features/rows/log-events.ts";
+import type { EventLog } from "../../log/log.ts";
+import type { History, Step } from "./history.ts";
+
+/** Which ends of a case the log lacks, as bits. */
+export const Lacks = { end: 1, beginning: 2 } as const;
+
+/** The steps of a case as objects, which can be gone through many times, and damaged. */
+export interface SampledCase {
+  readonly steps: readonly Step[];
+  readonly lacks: number;
+}
+
+/** Only the events in `phase` are steps. */
+export function sampledCases(
+  log: EventLog,
+  { plan, phase }: { readonly plan: FeaturePlan; readonly phase: number },
+  cases: Int32Array,
+  lacks: Uint8Array,
+): SampledCase[] {
+  const events = new LogEvents(log, plan);
+  return Array.from(cases, (caseIndex) => {
+    const steps: Step[] = [];
+    events.openCase(caseIndex);
+    for (let index = log.caseStart[caseIndex]; index < log.caseStart[caseIndex + 1]; index++) {
+      events.read(index);
+      if (events.event.phase !== phase) continue;
+      const { activity, time, wallTime, person, values: given } = events.event;
+      const values: number[] = [];
+      for (let column = 0; column < given.length; column++) values.push(given[column]);
+      steps.push({ activity, phase, time, wallTime, person, values });
+    }
+    return { steps, lacks: lacks[caseIndex] };
+  });
+}
+
+/** Goes through the cases. `atStep` sees the history before the step, and `atEnd` that of a case that has ended. */
+export function walk(
+  cases: readonly SampledCase[],
+  history: History,
+  atStep: (step: Step) => void,
+  atEnd?: () => void,
+): void {
+  for (const { steps, lacks } of cases) {
+    history.restart(!!(lacks & Lacks.beginning));
+    for (const step of steps) {
+      history.read(step);
+      atStep(step);
+      history.add(step);
+    }
+    if (!(lacks & Lacks.end)) atEnd?.();
+  }
+}

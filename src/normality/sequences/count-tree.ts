@@ -1,0 +1,79 @@
+import { withRoom } from "../../core/arrays.ts";
+
+/** A tree as plain data. A parent comes before its children. */
+export interface StoredTree {
+  readonly parent: Int32Array;
+  readonly symbol: Int32Array;
+  readonly count: Int32Array;
+}
+
+/** Node 0 stands for any node that is not there. Its count is 0, and it has no children. */
+export const ROOT = 1;
+
+/** Counts by paths of whole numbers. Trees of parts of a log add up to that of the whole. */
+export class CountTree {
+  parent: Int32Array = new Int32Array(1024);
+  symbol: Int32Array = new Int32Array(1024);
+  count: Int32Array = new Int32Array(1024);
+  size = ROOT + 1;
+  /** Open addressing, at most half full. */
+  #table = new Int32Array(2048);
+
+  /** The child of a node, or 0. */
+  find(parent: number, symbol: number): number {
+    return this.#table[this.#slotOf(parent, symbol)];
+  }
+
+  /** The child of a node, which is added if it is not there. */
+  reach(parent: number, symbol: number): number {
+    const slot = this.#slotOf(parent, symbol);
+    if (this.#table[slot]) return this.#table[slot];
+    const node = this.size++;
+    if (node === this.parent.length) {
+      this.parent = withRoom(this.parent, this.size);
+      this.symbol = withRoom(this.symbol, this.size);
+      this.count = withRoom(this.count, this.size);
+    }
+    this.parent[node] = parent;
+    this.symbol[node] = symbol;
+    this.#table[slot] = node;
+    if (2 * this.size > this.#table.length) {
+      this.#table = new Int32Array(4 * this.#table.length);
+      for (let at = ROOT + 1; at < this.size; at++) this.#table[this.#slotOf(this.parent[at], this.symbol[at])] = at;
+    }
+    return node;
+  }
+
+  add({ parent, symbol, count }: StoredTree): this {
+    const nodeOf = new Int32Array(parent.length).fill(ROOT);
+    for (let at = ROOT + 1; at < parent.length; at++) {
+      nodeOf[at] = this.reach(nodeOf[parent[at]], symbol[at]);
+      this.count[nodeOf[at]] += count[at];
+    }
+    return this;
+  }
+
+  /** Without the nodes whose count is below `least`. No node may count more than its parent. */
+  stored(least = 0): StoredTree {
+    const [parent, symbol, count, placeOf] = Array.from({ length: 4 }, () => new Int32Array(this.size));
+    placeOf[ROOT] = ROOT;
+    let size = ROOT + 1;
+    for (let node = ROOT + 1; node < this.size; node++) {
+      if (this.count[node] < least) continue;
+      parent[size] = placeOf[this.parent[node]];
+      symbol[size] = this.symbol[node];
+      count[size] = this.count[node];
+      placeOf[node] = size++;
+    }
+    return { parent: parent.slice(0, size), symbol: symbol.slice(0, size), count: count.slice(0, size) };
+  }
+
+  #slotOf(parent: number, symbol: number): number {
+    const table = this.#table;
+    const mixed = Math.imul(Math.imul(parent, 0x9e3779b1) + symbol, 0x85ebca6b);
+    for (let slot = (mixed ^ (mixed >>> 15)) & (table.length - 1); ; slot = (slot + 1) & (table.length - 1)) {
+      const node = table[slot];
+      if (!node || (this.parent[node] === parent && this.symbol[node] === symbol)) return slot;
+    }
+  }
+}

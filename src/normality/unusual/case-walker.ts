@@ -1,0 +1,83 @@
+import type { FeaturePlan } from "../../features/plan.ts";
+import type { LogEvents } from "../../features/rows/log-events.ts";
+import type { EventLog } from "../../log/log.ts";
+import type { Habit } from "../habits/habit.ts";
+import { History, type Step } from "../habits/history.ts";
+import { HabitTests, type TestListener } from "../habits/measures.ts";
+import { Lacks, type SampledCase } from "../habits/sampled-cases.ts";
+import { type ViewListener, Views } from "../sequences/views.ts";
+
+/** What is looked at in each case. */
+export interface Scope {
+  /** The activities and columns. It has no families. */
+  readonly plan: FeaturePlan;
+  /** Only the events in this phase of their lifecycle are steps. */
+  readonly phase: number;
+  readonly habits: readonly Habit[];
+}
+
+/** Takes a case through all views and habits, one event at a time. Counting and scoring both go through it. */
+export class CaseWalker {
+  readonly history: History;
+  readonly views: Views;
+  /** The first of the slots that were asked for. */
+  readonly firstSlot: number;
+  onView: ViewListener = () => {};
+  onTest: TestListener = () => {};
+  readonly #phase: number;
+  readonly #tests: HabitTests;
+
+  /** `slotsFor` says how many numbers the listeners keep in a case's state, given the number of views. */
+  constructor({ plan, phase, habits }: Scope, slotsFor: (views: number) => number = () => 0) {
+    this.views = new Views(plan, History.FIRST_FREE_SLOT);
+    this.firstSlot = History.FIRST_FREE_SLOT + this.views.slots;
+    this.history = new History(plan, this.views.slots + slotsFor(this.views.count));
+    this.#phase = phase;
+    this.#tests = new HabitTests(habits);
+  }
+
+  push(step: Step): void {
+    const { history } = this;
+    history.state.events++;
+    history.read(step);
+    if (step.phase !== this.#phase) return;
+    this.#tests.atStep(history, step, this.onTest);
+    this.views.atStep(history, step, this.onView);
+    history.add(step);
+  }
+
+  /** The end counts as one more event. */
+  end(): void {
+    const { history } = this;
+    if (!history.steps) return;
+    history.state.events++;
+    this.#tests.atEnd(history, this.onTest);
+    this.views.atEnd(history, this.onView);
+  }
+
+  walkSampled({ steps, lacks }: SampledCase): void {
+    this.history.restart(!!(lacks & Lacks.beginning));
+    for (const step of steps) this.push(step);
+    if (!(lacks & Lacks.end)) this.end();
+  }
+
+  /** Walks the first `length` events of a case, and its end if it is reached. `after` hears of each event, its end included. */
+  walkCase(
+    log: EventLog,
+    events: LogEvents,
+    caseIndex: number,
+    length: number,
+    lacks: number,
+    after?: () => void,
+  ): void {
+    const [first, end] = [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
+    this.history.restart(!!(lacks & Lacks.beginning));
+    events.openCase(caseIndex);
+    for (let index = first; index < first + length; index++) {
+      events.read(index);
+      this.push(events.event);
+      if (index === end - 1 && !(lacks & Lacks.end)) this.end();
+      after?.();
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import { LogEvents } from "../../features/rows/log-events.ts";
+import { caseLength } from "../../log/log.ts";
+import { type PlainLog, revived } from "../../log/plain-log.ts";
+import type { CountedHabit } from "../habits/habit.ts";
+import { CountTree, type StoredTree } from "../sequences/count-tree.ts";
+import { ViewCounter } from "../sequences/view-counts.ts";
+import { CaseWalker, type Scope } from "./case-walker.ts";
+
+/** Some cases to count, as plain data. */
+export interface CountJob {
+  readonly scope: Scope;
+  readonly log: PlainLog;
+  /** The ends that each case lacks. */
+  readonly lacks: Uint8Array;
+}
+
+export interface Counts {
+  readonly tree: StoredTree;
+  /** For each habit: the cases that it applies to, and those that break it. */
+  readonly tested: Int32Array;
+  readonly broken: Int32Array;
+}
+
+export function countCases({ scope, log: plain, lacks }: CountJob): Counts {
+  const log = revived(plain);
+  const { habits } = scope;
+  const [tested, broken, testedIn, brokenIn] = Array.from({ length: 4 }, () => new Int32Array(habits.length));
+  const limits = Float64Array.from(habits, ({ limit }) => limit);
+  const [walker, counter, events] = [new CaseWalker(scope), new ViewCounter(), new LogEvents(log, scope.plan)];
+  let cases = 0;
+  walker.onView = counter.hear;
+  walker.onTest = (habit, measure) => {
+    if (testedIn[habit] !== cases) tested[habit]++;
+    testedIn[habit] = cases;
+    if (measure <= limits[habit] || brokenIn[habit] === cases) return;
+    broken[habit]++;
+    brokenIn[habit] = cases;
+  };
+  for (let caseIndex = 0; caseIndex < lacks.length; caseIndex++) {
+    cases++;
+    counter.openCase();
+    walker.walkCase(log, events, caseIndex, caseLength(log, caseIndex), lacks[caseIndex]);
+  }
+  return { tree: counter.tree.stored(), tested, broken };
+}
+
+/** Adds up the counts of the parts of a log. In the order of the cases, any division gives the same result. */
+export class CountTotals {
+  readonly #tree = new CountTree();
+  #habits: CountedHabit[];
+
+  constructor({ habits }: Scope) {
+    this.#habits = habits.map((habit) => ({ ...habit, cases: 0, broken: 0 }));
+  }
+
+  add({ tree, tested, broken }: Counts): void {
+    this.#tree.add(tree);
+    this.#habits = this.#habits.map((habit, at) => ({
+      ...habit,
+      cases: habit.cases + tested[at],
+      broken: habit.broken + broken[at],
+    }));
+  }
+
+  finish(): { habits: CountedHabit[]; counts: StoredTree } {
+    return { habits: this.#habits, counts: this.#tree.stored() };
+  }
+}

@@ -1,0 +1,65 @@
+import { ranked } from "../../core/arrays.ts";
+import { GRAVITY } from "../habits/habit.ts";
+import { marginsOf, Origin, type SurpriseRows } from "./surprise-rows.ts";
+import { CLASSES } from "./surprises.ts";
+import { T } from "./tune.ts";
+import { BENDS, SEGMENTS, type Weights } from "./weights.ts";
+
+/**
+ * Even a log that shows no damage may hold the least share. A share above the most says that the log has few firm habits,
+ * and then fewer cases are flagged instead of more.
+ */
+const SHARE = { least: 0.002, most: 0.18 };
+/** Real damage never looks quite like the copies, so the fit finds too little of it. */
+const UNSEEN = T.k ?? 1.3;
+/** A breach of full gravity is flagged by itself if no more than this share of the cases has one nearly as surprising. */
+const RARE_BREACH = T.eps ?? 0.012;
+/** A habit that is kept by 98% of the cases or more. */
+const STRONG_FROM = 4;
+const MOST_ODDS = 9;
+
+/** Sets the bias so that the threshold lies at even odds, and makes sure that one breach of a strong habit counts. */
+export function settledWeights(
+  rows: SurpriseRows,
+  fitted: { readonly slopes: Float32Array; readonly share: number },
+): Weights {
+  const { slopes, share } = fitted;
+  return { slopes, bias: -thresholdOf(marginsOf(rows, slopes), rows.origins, share), breachOdds: breachOdds(rows) };
+}
+
+/** The threshold with the best expected F1, if that `share` of the real cases is damaged as the copies are. */
+function thresholdOf(margins: Float64Array, origins: readonly number[], share: number): number {
+  const expected = UNSEEN * Math.max(SHARE.least, Math.min(share, SHARE.most ** 3 / share ** 2));
+  const copies = origins.filter((origin) => origin === Origin.damaged).length;
+  const order = ranked(margins);
+  const candidates: { threshold: number; merit: number }[] = [];
+  for (let [at, caught, flagged] = [0, 0, 0]; at + 1 < order.length && flagged <= (T.cap ?? 1) * expected; at++) {
+    if (origins[order[at]] === Origin.damaged) caught += 1 / copies;
+    else flagged += 1 / (order.length - copies);
+    const [margin, next] = [margins[order[at]], margins[order[at + 1]]];
+    if (margin > next) candidates.push({ threshold: (margin + next) / 2, merit: caught / (expected + flagged) });
+  }
+  const best = candidates.reduce((most, { merit }) => Math.max(most, merit), 0);
+  const good = candidates.filter(({ merit }) => merit >= 0.99 * best);
+  return good[good.length >> 1]?.threshold ?? (margins[order[0]] ?? 0) + 1;
+}
+
+/**
+ * A scheme that has a harmless look-alike breaks one habit and shows nowhere else, which random damage seldom does.
+ * So a breach also has odds of its own, by how few real cases have one of its class that is nearly as surprising.
+ */
+function breachOdds(rows: SurpriseRows): Float32Array {
+  const reaching = new Float32Array(CLASSES.length * SEGMENTS);
+  let cases = 0;
+  for (const [row, origin] of rows.origins.entries()) {
+    if (origin === Origin.damaged) continue;
+    cases++;
+    for (let at = rows.starts[row]; at < rows.starts[row + 1] && rows.segments[at] < reaching.length; at++)
+      for (let reached = rows.segments[at], left = reached % SEGMENTS; left >= 0; left--) reaching[reached--]++;
+  }
+  return reaching.map((_, at) => {
+    if (BENDS[at % SEGMENTS] < STRONG_FROM) return 0;
+    const rare = RARE_BREACH * GRAVITY[CLASSES[Math.floor(at / SEGMENTS)]];
+    return Math.min(MOST_ODDS, ((rare * cases) / (reaching[at - 1] + 1)) ** 2);
+  });
+}

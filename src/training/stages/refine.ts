@@ -1,0 +1,63 @@
+import { gathered, range } from "../../core/arrays.ts";
+import { caseLength } from "../../log/log.ts";
+import { probability } from "../../model/calibration.ts";
+import { withUnusual } from "../../model/mix.ts";
+import type { Model } from "../../model/model.ts";
+import { LEAST_CASES } from "../../normality/habits/candidates.ts";
+import type { LogCounter } from "../../normality/unusual/fit-normality.ts";
+import { LogUnusualness, lacksOf } from "../../normality/unusual/unusualness.ts";
+import { expectedOf } from "../alarms/expected.ts";
+import { assess } from "../calibration/quality.ts";
+import { fitMix } from "../unlabelled/fit-mix.ts";
+import { normalityOf } from "../unlabelled/normality-of.ts";
+import { usesNormality } from "../unlabelled/unlabelled-model.ts";
+import type { Calibrated } from "./calibrate.ts";
+import type { Prepared } from "./prepare.ts";
+
+/** From so many labels on, the classifier stands alone. A running case shows less of its oddity, so it does so sooner. */
+const MANY_LABELS = { finished: 300, running: 30 };
+
+/** While labels are few, joins the classifier with what is usual in the log, as far as the labels bear that out. */
+export async function refine(
+  model: Model,
+  prepared: Prepared,
+  calibrated: Calibrated,
+  count: LogCounter,
+): Promise<Model> {
+  const { options, labels, set, counts, columns } = prepared;
+  const { prefixes, closedBy } = options;
+  const { log, cases, status } = set;
+  const hasMany = counts.deviant + counts.normal >= MANY_LABELS[prefixes ? "running" : "finished"];
+  if (!usesNormality(options) || hasMany || counts.unlabelled < LEAST_CASES) return model;
+
+  const { normality } = await normalityOf(log, labels, options, count, columns);
+  const lengths = prefixes ? set.lengths : cases.map((caseIndex) => caseLength(log, caseIndex));
+  const lacks = prefixes ? undefined : lacksOf(log, closedBy);
+  const unusual = new LogUnusualness(normality, log, lacks).margins(cases, lengths, false);
+  const { calibration } = model;
+  const heldOut = gathered(
+    calibrated.margins,
+    calibrated.caseStart.subarray(1).map((end) => end - 1),
+  );
+  const classifier = heldOut.map((margin) => calibration.slope * margin + calibration.intercept);
+  const mix = fitMix({ status, unusual, classifier, poolWeight: set.poolWeight });
+  if (!mix) return model;
+
+  const report = { ...model.report, habits: normality.habits.length };
+  let joined: Model = { ...model, normality: { ...normality, mix, closedBy }, report };
+  if (mix.unusual) {
+    // What was settled on the classifier's own scores no longer holds.
+    const margins = withUnusual(heldOut, unusual, mix, calibration);
+    const isFlagged = (margin: number): boolean => probability(calibration, margin) >= 0.5;
+    const quality = assess(margins, range(cases.length + 1), set, isFlagged);
+    const betterThanChance = report.quality.betterThanChance || quality.auc > 0.75;
+    joined = {
+      ...joined,
+      threshold: 0.5,
+      needs: undefined,
+      alarms: undefined,
+      report: { ...report, quality: { ...quality, betterThanChance }, labelFrequency: undefined },
+    };
+  }
+  return prefixes ? { ...joined, expected: expectedOf(log, joined, prefixes) } : joined;
+}
