@@ -1,3 +1,4 @@
+import { COUNTING } from "../jobs/count.ts";
 import { InputError } from "../core/errors.ts";
 import { STANDARD_INPUT } from "../ingest/io/byte-source.ts";
 import type { ReadLogOptions } from "../ingest/read-log.ts";
@@ -12,7 +13,7 @@ import { warmUpBeyond } from "./warm-up.ts";
 export type TrainingFlags<Options = TrainOptions> = ReadLogOptions &
   Omit<Options, "labels" | "model"> & { labels?: string; labelsSheet?: string; labelsCharset?: string; json?: boolean };
 
-const BYTES_WORTH_THREADS = { running: 200_000, finished: 3_000_000 };
+const BYTES_WORTH_THREADS = { running: 200_000, finished: 3_000_000, counting: 30_000_000 };
 
 export async function labelsIn(
   { labels, labelsSheet, charset, labelsCharset = charset }: TrainingFlags,
@@ -35,7 +36,9 @@ function withFlagsOfLabels(error: unknown): never {
   throw new InputError(error.code, wording, error.fields);
 }
 
-export async function warmUpFor(path: string, { threads, learner, prefixes }: TrainingFlags): Promise<void> {
-  if (!learnerNamed(learner).isSlow)
+export async function warmUpFor(path: string, flags: TrainingFlags): Promise<void> {
+  const { threads, learner, prefixes, labels, labelColumn } = flags;
+  if (labels === undefined && labelColumn === undefined) await warmUpBeyond(BYTES_WORTH_THREADS.counting, path, COUNTING, threads);
+  else if (!learnerNamed(learner).isSlow)
     await warmUpBeyond(BYTES_WORTH_THREADS[prefixes ? "running" : "finished"], path, FITS, threads);
 }

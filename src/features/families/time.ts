@@ -1,4 +1,4 @@
-import { DAY, HOUR } from "../../log/time-units.ts";
+import { DAY, HOUR, weekdayOf } from "../../log/time-units.ts";
 import { family } from "../family.ts";
 import { amountFeature } from "../feature.ts";
 
@@ -36,8 +36,7 @@ export const time = family({
 
         const day = Math.floor(wallTime / DAY);
         const hourOfDay = Math.floor((wallTime - day * DAY) / HOUR);
-        // 1 January 1970 was a Thursday.
-        const dayOfWeek = (((day + 3) % 7) + 7) % 7;
+        const dayOfWeek = weekdayOf(day);
         state.set(hour, hourOfDay);
         state.set(weekday, dayOfWeek);
         if (dayOfWeek >= 5 || hourOfDay < 6 || hourOfDay >= 22) state.add(offHours, 1);

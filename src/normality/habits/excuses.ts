@@ -12,6 +12,7 @@ interface Circumstance extends Pick<Condition, "about" | "place"> {
 }
 
 const MOST = { activities: 40, columns: 16, categoryValues: 30 };
+const THINNING = { from: 1000, every: 7 };
 /** The limits in a company's rules are round numbers. */
 const ROUND_LIMITS = Array.from({ length: 9 }, (_, power) =>
   [1, 1.5, 2, 2.5, 3, 5, 7.5].map((lead) => lead * 10 ** power),
@@ -50,9 +51,9 @@ function circumstancesOf({ plan: { activities, attributes, resource } }: History
       : [{ about: "category", place, levels: values.length + 1 }];
   });
   let first = 1;
-  return [...ofColumns.slice(0, MOST.columns), ...ofActivities].map((circumstance) => {
-    first += circumstance.levels;
-    return { ...circumstance, first: first - circumstance.levels };
+  return [...ofColumns.slice(0, MOST.columns), ...ofActivities].map(({ about, place, levels }) => {
+    first += levels;
+    return { about, place, levels, first: first - levels };
   });
 }
 
@@ -75,14 +76,18 @@ function countTests(
 ): Int32Array[] {
   const size = circumstances.reduce((total, { levels }) => total + levels, 1);
   const tallies = habits.map(() => new Int32Array(2 * size));
+  const [limits, passed] = [Float64Array.from(habits, ({ limit }) => limit), new Int32Array(habits.length)];
   const tests = new HabitTests(habits);
   const hear = (at: number, measure: number): void => {
-    const [tally, isBroken] = [tallies[at], Number(measure > habits[at].limit)];
-    tally[0]++;
+    const tally = tallies[at];
+    const isBroken = measure > limits[at] ? 1 : 0;
+    // Tests that pass are many, so past the first ones a few stand for the rest.
+    const weight = isBroken || tally[0] < THINNING.from ? 1 : ++passed[at] % THINNING.every ? 0 : THINNING.every;
+    tally[0] += weight;
     tally[1] += isBroken;
-    for (const circumstance of circumstances) {
-      const place = 2 * (circumstance.first + levelOf(circumstance, history));
-      tally[place]++;
+    for (let which = 0; weight && which < circumstances.length; which++) {
+      const place = 2 * (circumstances[which].first + levelOf(circumstances[which], history));
+      tally[place] += weight;
       tally[place + 1] += isBroken;
     }
   };

@@ -1,3 +1,4 @@
+import { DAY, HOUR, weekdayOf } from "../../log/time-units.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import { CaseState, type EncodedEvent } from "../../features/state/case-state.ts";
 import { ANY_STEP, type Condition } from "./habit.ts";
@@ -18,7 +19,11 @@ const [STEPS, PREVIOUS, LAST_TIME, MIDWAY, SLOTS] = [0, 1, 2, 3, 4];
 
 /** What has happened in a case so far. It lies in a `CaseState`, so that a monitor can pack it between events. */
 export class History {
-  state: CaseState;
+  static readonly FIRST_FREE_SLOT = SLOTS;
+  readonly state: CaseState;
+  /** Of the current event, with Monday as 0; -1 if unknown. Midnight sharp is how a date without a time reads. */
+  hour = -1;
+  weekday = -1;
   readonly plan: FeaturePlan;
   /** The places of the columns that are compared. */
   readonly compared: readonly number[];
@@ -27,7 +32,9 @@ export class History {
   readonly #latest: number;
   readonly #judged: number;
   readonly #atActivity: number;
-  readonly #slots: number;
+  readonly #caseNumbers: readonly number[];
+  readonly #isOfCase: readonly boolean[];
+  readonly #comparedAt: readonly number[];
 
   /** A user of the history may keep `slots` numbers of its own in the state, from `History.FIRST_FREE_SLOT` on. */
   constructor(plan: FeaturePlan, slots = 0) {
@@ -39,14 +46,10 @@ export class History {
     this.#latest = this.#people + this.paired;
     this.#judged = this.#latest + attributes.length;
     this.#atActivity = this.#judged + attributes.length;
-    this.#slots = SLOTS + slots;
-    this.state = this.newState();
-  }
-
-  static readonly FIRST_FREE_SLOT = SLOTS;
-
-  newState(): CaseState {
-    return new CaseState(this.#atActivity + this.paired * this.compared.length, this.#slots);
+    this.state = new CaseState(this.#atActivity + this.paired * this.compared.length, SLOTS + slots);
+    this.#caseNumbers = [...attributes.keys()].filter((place) => attributes[place].level === "case" && !attributes[place].values);
+    this.#isOfCase = attributes.map(({ level }) => level === "case");
+    this.#comparedAt = attributes.map((_, place) => this.compared.indexOf(place));
   }
 
   /** Starts on another case. One that is joined `midway` may have done anything before. */
@@ -88,14 +91,14 @@ export class History {
 
   /** The value that the current step brings. A case attribute comes once, with the first step at which it is known. */
   brought(step: Step, column: number): number {
-    if (this.plan.attributes[column].level === "event") return step.values[column];
+    if (!this.#isOfCase[column]) return step.values[column];
     return this.state.values[this.#judged + column] ? Number.NaN : this.latest(column);
   }
 
   /** A compared column's value at the latest step of an activity, or its latest of all for `ANY_STEP`. */
   valueAt(activity: number, column: number): number {
     if (activity === ANY_STEP) return this.latest(column);
-    return given(this.state.values[this.#atActivity + activity * this.compared.length + this.compared.indexOf(column)]);
+    return given(this.state.values[this.#atActivity + activity * this.compared.length + this.#comparedAt[column]]);
   }
 
   meets({ about, place, is, value }: Condition): boolean {
@@ -104,7 +107,11 @@ export class History {
   }
 
   /** Takes in the values of an event, before anything is tested at it. */
-  read({ values }: Step): void {
+  read({ values, wallTime }: Step): void {
+    const day = Math.floor(wallTime / DAY);
+    const sinceMidnight = wallTime - day * DAY;
+    this.hour = sinceMidnight ? (sinceMidnight / HOUR) | 0 : -1;
+    this.weekday = Number.isNaN(day) ? -1 : weekdayOf(day);
     for (let column = 0; column < values.length; column++)
       if (!Number.isNaN(values[column])) this.state.set(this.#latest + column, values[column] || ZERO);
   }
@@ -112,20 +119,16 @@ export class History {
   /** Takes in the rest of a step, after the tests. */
   add({ activity, person, time, values }: Step): void {
     const { state, compared } = this;
-    const { attributes } = this.plan;
     state.keep(STEPS, this.steps + 1);
     state.keep(PREVIOUS, activity + 1);
     state.keep(LAST_TIME, Number.isNaN(time) ? 0 : time || ZERO);
-    for (let column = 0; column < attributes.length; column++) {
-      const isCaseNumber = attributes[column].level === "case" && !attributes[column].values;
-      if (isCaseNumber && state.values[this.#latest + column]) state.set(this.#judged + column, 1);
-    }
+    for (const column of this.#caseNumbers) if (state.values[this.#latest + column]) state.set(this.#judged + column, 1);
     if (activity < 0) return;
     state.add(activity, 1);
     if (activity >= this.paired) return;
     state.set(this.#people + activity, person);
     for (let at = 0; at < compared.length; at++) {
-      const value = attributes[compared[at]].level === "event" ? values[compared[at]] : Number.NaN;
+      const value = this.#isOfCase[compared[at]] ? Number.NaN : values[compared[at]];
       if (!Number.isNaN(value)) state.set(this.#atActivity + activity * compared.length + at, value || ZERO);
     }
   }

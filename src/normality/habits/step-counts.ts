@@ -1,5 +1,4 @@
 import type { History, Step } from "./history.ts";
-import { hourOf, isWeekend } from "./measures.ts";
 import { type SampledCase, walk } from "./sampled-cases.ts";
 
 /** Repetitions are counted up to this. */
@@ -54,15 +53,15 @@ export class StepCounts {
     );
   }
 
-  #countAlone(history: History, { activity, wallTime, values }: Step): void {
+  #countAlone(history: History, { activity, values }: Step): void {
     const times = history.times(activity);
     if (times < MOST_REPEATS) this.repeats[activity * MOST_REPEATS + times]++;
     for (let column = 0; column < values.length; column++)
       if (!Number.isNaN(values[column])) this.values[activity * values.length + column]++;
-    if (Number.isNaN(wallTime)) return;
+    const { hour, weekday } = history;
+    if (weekday < 0) return;
     this.dated[activity]++;
-    if (isWeekend(wallTime)) this.weekends[activity]++;
-    const hour = hourOf(wallTime);
+    if (weekday >= 5) this.weekends[activity]++;
     if (hour >= 0) this.hours[activity * 24 + hour]++;
   }
 

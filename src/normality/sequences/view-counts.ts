@@ -1,12 +1,19 @@
+import type { CaseShare } from "./case-share.ts";
+import { RecentQuestions } from "./recent-questions.ts";
 import { withRoom } from "../../core/arrays.ts";
 import { CountTree, ROOT, type StoredTree } from "./count-tree.ts";
 import { Symbols, type ViewListener } from "./views.ts";
+
+const DEPTHS = 4;
 
 // Under a view's node lie its contexts, nested, and under each context its outcomes, whose symbols are negated.
 
 /** Counts in how many cases each context has each outcome. A context counts the sum of its outcomes. */
 export class ViewCounter {
-  readonly tree = new CountTree();
+  readonly #tree = new CountTree();
+  readonly #recent = new RecentQuestions();
+  /** For each recent question, its outcome's node under each context, and then 0. */
+  readonly #nodes = new Int32Array(DEPTHS * RecentQuestions.SIZE);
   #latestCase: Int32Array = new Int32Array(1024);
   #cases = 0;
 
@@ -16,49 +23,35 @@ export class ViewCounter {
 
   readonly hear: ViewListener = (view, outcome, first, second, third) => {
     if (outcome === Symbols.unknown) return;
-    let context = this.#count(ROOT, view, outcome);
-    if (!first) return;
-    context = this.#count(context, first, outcome);
-    if (!second) return;
-    context = this.#count(context, second, outcome);
-    if (third) this.#count(context, third, outcome);
+    const from = DEPTHS * this.#recent.placeOf(view, outcome, first, second, third);
+    if (this.#recent.isNew) this.#reach(from, outcome, [view, first, second, third]);
+    const nodes = this.#nodes;
+    const latestCase = this.#latestCase;
+    const { count } = this.#tree;
+    for (let at = from; at < from + DEPTHS && nodes[at]; at++) {
+      if (latestCase[nodes[at]] !== this.#cases) count[nodes[at]]++;
+      latestCase[nodes[at]] = this.#cases;
+    }
   };
 
-  #count(parent: number, symbol: number, outcome: number): number {
-    const { tree } = this;
-    const context = tree.reach(parent, symbol);
-    const node = tree.reach(context, -outcome);
-    if (node >= this.#latestCase.length) this.#latestCase = withRoom(this.#latestCase, node + 1);
-    if (this.#latestCase[node] === this.#cases) return context;
-    this.#latestCase[node] = this.#cases;
-    tree.count[node]++;
-    tree.count[context]++;
-    return context;
+  finish(): StoredTree {
+    const { parent, symbol, count, size } = this.#tree;
+    for (let node = ROOT + 1; node < size; node++) if (symbol[node] < 0) count[parent[node]] += count[node];
+    return this.#tree.stored();
+  }
+
+  #reach(from: number, outcome: number, path: readonly number[]): void {
+    for (let depth = 0, context = ROOT; depth < DEPTHS; depth++) {
+      context = context && (depth === 0 || path[depth]) ? this.#tree.reach(context, path[depth]) : 0;
+      this.#nodes[from + depth] = context && this.#tree.reach(context, -outcome);
+    }
+    this.#latestCase = withRoom(this.#latestCase, this.#tree.size);
   }
 }
 
 /** A model keeps only what this many cases share. What one case did alone would be taken off again anyway. */
 export const LEAST_SHARED = 2;
 const UNSEEN_CHANCE = 1e-3;
-
-/** What one case has added to some counts, so that exactly that can be taken off for a damaged copy of it. */
-export class CaseShare {
-  /** While this holds, each count that is asked about is noted as one of the case's. */
-  isNoting = false;
-  /** So many other cases are taken to have the same damage, as those of one scheme do. */
-  company = 0;
-  readonly #noted = new Set<number>();
-
-  openCase(): void {
-    this.#noted.clear();
-    this.isNoting = true;
-  }
-
-  of(count: number): number {
-    if (this.isNoting) this.#noted.add(count);
-    return this.isNoting || this.#noted.has(count) ? 1 : -this.company;
-  }
-}
 
 /** How often an outcome followed one context, and what did so most often. */
 export interface Tally {
@@ -81,6 +74,8 @@ export class ViewChances {
   /** For each context: what the shorter one counts for, in cases, and its commonest outcome. */
   readonly #backOff: Float32Array;
   readonly #commonest: Int32Array;
+  readonly #recent = new RecentQuestions();
+  readonly #answers = new Float64Array(2 * RecentQuestions.SIZE);
 
   constructor(stored: StoredTree, share?: CaseShare) {
     this.share = share;
@@ -99,6 +94,17 @@ export class ViewChances {
   }
 
   chanceOf(view: number, outcome: number, first: number, second: number, third: number): number {
+    if (this.share) return this.#workOut(view, outcome, first, second, third);
+    const at = 2 * this.#recent.placeOf(view, outcome, first, second, third);
+    if (this.#recent.isNew) {
+      this.#answers[at] = this.#workOut(view, outcome, first, second, third);
+      this.#answers[at + 1] = this.likeliest;
+    }
+    this.likeliest = this.#answers[at + 1];
+    return this.#answers[at];
+  }
+
+  #workOut(view: number, outcome: number, first: number, second: number, third: number): number {
     const tree = this.#tree;
     let [chance, likeliest] = [UNSEEN_CHANCE, UNSEEN_CHANCE];
     for (let depth = 0, context = tree.find(ROOT, view); context; depth++) {

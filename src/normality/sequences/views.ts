@@ -18,7 +18,13 @@ export const FLOW_VIEWS = Object.keys(FlowView).length;
 const MOST_COLUMNS = 8;
 const { unknown, start, end } = Symbols;
 
-export const symbolOf = (place: number): number => (place >= 0 ? place + FIRST_PLACE : unknown);
+export const symbolOf = (place: number): number => (place >= 0 ? (place | 0) + FIRST_PLACE : unknown);
+
+/** Sums of these tell sets of symbols apart. */
+function scrambled(symbol: number): number {
+  const mixed = Math.imul(symbol, 0x9e3779b1);
+  return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 3;
+}
 
 /** The categories that change from event to event, with the resource first. */
 export function viewedColumns({ attributes, resource }: FeaturePlan): number[] {
@@ -50,11 +56,12 @@ export class Views {
     if (activity >= 0 && !history.times(activity))
       state.keep(
         this.#first + 3,
-        (state.slot(this.#first + 3) + (Math.imul(symbol ** 3, 0x9e3779b1) >>> 2)) & 0x3fffffff,
+        (state.slot(this.#first + 3) + (scrambled(symbol))) & 0x1fffffff,
       );
     let neighbour = unknown as number;
     for (let at = 0; at < this.columns.length; at++) {
-      const [given, slot] = [values[this.columns[at]], this.#first + 4 + at];
+      const given = values[this.columns[at]];
+      const slot = this.#first + 4 + at;
       if (Number.isNaN(given)) continue;
       const value = symbolOf(given);
       hear(FLOW_VIEWS + 2 * at, value, symbol, neighbour, unknown);
@@ -62,8 +69,8 @@ export class Views {
         FLOW_VIEWS + 2 * at + 1,
         value,
         symbol,
-        history.steps > 0 ? state.slot(slot) : start,
-        state.slot(this.#first + 1),
+        history.steps > 0 ? state.slot(slot) | 0 : start,
+        state.slot(this.#first + 1) | 0,
       );
       state.keep(slot, value);
       neighbour = value;
@@ -83,9 +90,11 @@ export class Views {
     const { state, steps, isMidway } = history;
     const first = this.#first;
     if (!steps && !isMidway) state.keep(first, start);
-    const [last, second, third] = [state.slot(first), state.slot(first + 1), state.slot(first + 2)];
+    const last = state.slot(first) | 0;
+    const second = state.slot(first + 1) | 0;
+    const third = state.slot(first + 2) | 0;
     hear(FlowView.next, symbol, last, second, third);
-    if (!isMidway) hear(FlowView.done, symbol, last, state.slot(first + 3) + FIRST_PLACE, unknown);
+    if (!isMidway) hear(FlowView.done, symbol, last, (state.slot(first + 3) | 0) + FIRST_PLACE, unknown);
     if (second) hear(FlowView.afterNext, symbol, second, third, unknown);
     if (third) hear(FlowView.previous, third, second, last, symbol);
     if (second && last) hear(FlowView.between, last, second, symbol, third);

@@ -41,7 +41,7 @@ export function countCases({ scope, log: plain, lacks }: CountJob): Counts {
     counter.openCase();
     walker.walkCase(log, events, caseIndex, caseLength(log, caseIndex), lacks[caseIndex]);
   }
-  return { tree: counter.tree.stored(), tested, broken };
+  return { tree: counter.finish(), tested, broken };
 }
 
 /** Adds up the counts of the parts of a log. In the order of the cases, any division gives the same result. */

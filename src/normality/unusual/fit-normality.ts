@@ -1,3 +1,4 @@
+import { CaseShare } from "../sequences/case-share.ts";
 import { spread } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { fitPlainPlan } from "../../features/fit-plan.ts";
@@ -6,7 +7,7 @@ import type { EventLog } from "../../log/log.ts";
 import { findHabits } from "../habits/find-habits.ts";
 import { Lacks, type SampledCase, sampledCases } from "../habits/sampled-cases.ts";
 import { CountTree } from "../sequences/count-tree.ts";
-import { CaseShare, LEAST_SHARED } from "../sequences/view-counts.ts";
+import { LEAST_SHARED } from "../sequences/view-counts.ts";
 import type { Scope } from "./case-walker.ts";
 import { type Counts, CountTotals } from "./counting.ts";
 import { damager } from "./damage.ts";
@@ -14,7 +15,6 @@ import { fitWeights } from "./fit-weights.ts";
 import { Origin, SurpriseRows } from "./surprise-rows.ts";
 import { Surprises, type Usage } from "./surprises.ts";
 import { settledWeights } from "./threshold.ts";
-import { T } from "./tune.ts";
 import { type Normality, Unusualness } from "./unusualness.ts";
 
 export interface FittedNormality {
@@ -39,9 +39,9 @@ export interface NormalityChoices {
 
 /** Habits are found in a sample of at most this size, and weights learnt from fewer. */
 const SAMPLE = { cases: 10_000, events: 120_000 };
-const WEIGHED = { cases: T.copies, events: 15 * T.copies };
-/** A scheme repeats itself. So some damaged copies are judged as if up to this share of the cases had the same damage. */
-const COMPANY = { none: T.alone ?? 0.35, most: T.most ?? 0.003 };
+const WEIGHED = { cases: 3500, events: 35_000 };
+/** A scheme repeats itself, in up to this share of the cases. */
+const MOST_COMPANY = 0.003;
 
 const fitting = (log: EventLog, { cases, events }: typeof SAMPLE): number =>
   Math.max(1, Math.min(cases, Math.floor((events * log.caseIds.length) / Math.max(1, log.time.length))));
@@ -61,36 +61,51 @@ async function fitUsage(
 }
 
 export async function fitNormality(log: EventLog, choices: NormalityChoices): Promise<FittedNormality> {
-  const { isEarly, random } = choices;
   const { usage, sample } = await fitUsage(log, choices);
+  const { alone, inCompany } = realAndDamaged(log, usage, sample, choices);
+  // Weights for one-off damage rank best, and those for damage that repeats itself tell how much of it there is.
+  const [forAlone, forCompany] = [alone, inCompany].map(fitWeights);
+  const slopes = forAlone.slopes.map((slope, at) => (slope + forCompany.slopes[at]) / 2);
+  const counts = new CountTree().add(usage.counts).stored(LEAST_SHARED);
+  const normality = { ...usage, counts, ...settledWeights(inCompany, { slopes, share: forCompany.share }) };
+  const unusualness = new Unusualness(normality);
+  const marginsFrom = (origin: number): Float32Array =>
+    Float32Array.from(
+      alone.values.filter((_, row) => alone.origins[row] === origin),
+      (values) => unusualness.marginOf(values),
+    );
+  return { normality, real: marginsFrom(Origin.real), damaged: marginsFrom(Origin.damaged) };
+}
+
+/** The surprises of real cases and of damaged copies: as the only ones of their kind, and as if others shared the damage. */
+function realAndDamaged(
+  log: EventLog,
+  usage: Usage,
+  sample: readonly SampledCase[],
+  { isEarly, random }: NormalityChoices,
+): Record<"alone" | "inCompany", SurpriseRows> {
   const share = new CaseShare();
   const surprises = new Surprises(usage, share);
-  const rows = new SurpriseRows(surprises.count);
-  const addRow = ({ steps, lacks }: SampledCase, origin: number): void => {
+  const [alone, inCompany] = [new SurpriseRows(surprises.count), new SurpriseRows(surprises.count)];
+  const addRow = ({ steps, lacks }: SampledCase, origin: number, ...to: SurpriseRows[]): void => {
     surprises.walker.walkSampled({ steps, lacks: isEarly ? lacks | Lacks.end : lacks });
-    rows.add(surprises.current(), origin);
+    for (const rows of to) rows.add(surprises.current(), origin);
   };
   const wanted = fitting(log, WEIGHED);
   const real = spread(sample.length, wanted);
   const damage = damager(sample, usage.plan, random);
   for (const at of real) {
     share.openCase();
-    addRow(sample[at], Origin.real);
-    share.isNoting = false;
+    addRow(sample[at], Origin.real, alone, inCompany);
     // A small log is damaged several times over.
     for (let copy = 0; copy < Math.min(10, Math.floor(wanted / real.length)); copy++) {
       const damaged = damage(sample[at]);
-      share.company = random.chance(COMPANY.none) ? 0 : (1 + COMPANY.most * log.caseIds.length) ** random.uniform();
-      if (damaged) addRow(damaged, Origin.damaged);
+      if (!damaged) continue;
+      share.openCopy(0);
+      addRow(damaged, Origin.damaged, alone);
+      share.openCopy((1 + MOST_COMPANY * log.caseIds.length) ** random.uniform());
+      addRow(damaged, Origin.damaged, inCompany);
     }
   }
-  const counts = new CountTree().add(usage.counts).stored(LEAST_SHARED);
-  const normality = { ...usage, counts, ...settledWeights(rows, fitWeights(rows)) };
-  const unusualness = new Unusualness(normality);
-  const marginsWhere = (isDamaged: boolean): Float32Array =>
-    Float32Array.from(
-      rows.values.filter((_, row) => (rows.origins[row] === Origin.damaged) === isDamaged),
-      (values) => unusualness.marginOf(values),
-    );
-  return { normality, real: marginsWhere(false), damaged: marginsWhere(true) };
+  return { alone, inCompany };
 }

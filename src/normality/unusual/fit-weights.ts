@@ -3,7 +3,7 @@ import { Origin, type SurpriseRows } from "./surprise-rows.ts";
 import { BENDS, heightsOf, SEGMENTS } from "./weights.ts";
 
 /** Before the cases speak, the logarithm of each slope is about this, and differs little from its neighbour's. */
-const SLOPE = { log: Math.log(0.1), pull: 0.02, smoothing: 1 };
+const SLOPE = { log: Math.log(0.1), pull: 0.02, smoothing: 2 };
 const SHARE_PULL = 2;
 
 /**
@@ -66,7 +66,7 @@ export function fitWeights(rows: SurpriseRows): { slopes: Float32Array; share: n
   };
   const start = new Float64Array(size + 2).fill(SLOPE.log);
   start.set([-2 / STEP, -3 / STEP], size);
-  const fitted = minimise(loss, start, 60, 1e-4);
+  const fitted = minimise(loss, start, 50, 2e-4);
   return {
     slopes: Float32Array.from(fitted.subarray(0, size), Math.exp),
     share: 1 / (1 + Math.exp(-STEP * fitted[size + 1])),

@@ -1,8 +1,9 @@
+import type { CaseShare } from "../sequences/case-share.ts";
 import { once } from "../../core/once.ts";
 import { type CountedHabit, HABIT_CLASSES, surpriseOf } from "../habits/habit.ts";
 import type { TestListener } from "../habits/measures.ts";
 import type { StoredTree } from "../sequences/count-tree.ts";
-import { type CaseShare, ViewChances } from "../sequences/view-counts.ts";
+import { ViewChances } from "../sequences/view-counts.ts";
 import type { ViewListener } from "../sequences/views.ts";
 import { CaseWalker, type Scope } from "./case-walker.ts";
 
@@ -22,6 +23,9 @@ export const WITNESS = 4;
 
 export const surpriseCount = (views: number): number => CLASSES.length + PER_VIEW * views;
 const slotCount = (views: number): number => surpriseCount(views) + WITNESS * (CLASSES.length + views);
+
+/** Nothing so likely is a surprise. */
+const LIKELY = 0.35;
 
 const chancesOfTree = new WeakMap<StoredTree, ViewChances>();
 
@@ -62,19 +66,20 @@ export class Surprises {
     walker.onTest = (at, measure) => {
       if (measure <= limits[at]) return;
       this.onBreach?.(at, measure);
-      const [{ values }, { peers }] = [history.state, habits[at]];
-      const surprise = surpriseOf(habits[at], measure, chances.share?.of(-1 - at));
+      const { values } = history.state;
+      const { peers } = habits[at];
+      const surprise = surpriseOf(habits[at], measure, share?.of(counts.count.length + at));
       if (surprise <= values[first + classOf[at]]) return;
       values[first + classOf[at]] = surprise;
       witness(classOf[at], at, measure, peers ? history.latest(peers.column) + 1 || 0 : 0);
     };
     walker.onView = (view, outcome, near, far, farthest) => {
       const chance = chances.chanceOf(view, outcome, near, far, farthest);
-      // Nothing so likely is a surprise, and most steps end here.
-      if (chance > 0.35) return;
+      if (chance > LIKELY) return;
       this.onSurprise?.(view, outcome, near, far, farthest);
       const { values } = history.state;
-      const [at, surprise] = [first + CLASSES.length + PER_VIEW * view, -Math.log(chance)];
+      const at = first + CLASSES.length + PER_VIEW * view;
+      const surprise = -Math.log(chance);
       if (surprise > values[at + 2]) {
         values[at + 2] = Math.min(surprise, values[at + 1]);
         values[at + 1] = Math.max(values[at + 1], Math.min(surprise, values[at]));

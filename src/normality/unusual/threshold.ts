@@ -2,7 +2,6 @@ import { ranked } from "../../core/arrays.ts";
 import { GRAVITY } from "../habits/habit.ts";
 import { marginsOf, Origin, type SurpriseRows } from "./surprise-rows.ts";
 import { CLASSES } from "./surprises.ts";
-import { T } from "./tune.ts";
 import { BENDS, SEGMENTS, type Weights } from "./weights.ts";
 
 /**
@@ -11,9 +10,9 @@ import { BENDS, SEGMENTS, type Weights } from "./weights.ts";
  */
 const SHARE = { least: 0.002, most: 0.18 };
 /** Real damage never looks quite like the copies, so the fit finds too little of it. */
-const UNSEEN = T.k ?? 1.3;
+const UNSEEN = 1.15;
 /** A breach of full gravity is flagged by itself if no more than this share of the cases has one nearly as surprising. */
-const RARE_BREACH = T.eps ?? 0.012;
+const RARE_BREACH = 0.012;
 /** A habit that is kept by 98% of the cases or more. */
 const STRONG_FROM = 4;
 const MOST_ODDS = 9;
@@ -33,7 +32,7 @@ function thresholdOf(margins: Float64Array, origins: readonly number[], share: n
   const copies = origins.filter((origin) => origin === Origin.damaged).length;
   const order = ranked(margins);
   const candidates: { threshold: number; merit: number }[] = [];
-  for (let [at, caught, flagged] = [0, 0, 0]; at + 1 < order.length && flagged <= (T.cap ?? 1) * expected; at++) {
+  for (let [at, caught, flagged] = [0, 0, 0]; at + 1 < order.length && flagged <= expected; at++) {
     if (origins[order[at]] === Origin.damaged) caught += 1 / copies;
     else flagged += 1 / (order.length - copies);
     const [margin, next] = [margins[order[at]], margins[order[at + 1]]];
