@@ -66,8 +66,9 @@ export interface Tally {
  * taken off each count, so that a case that was counted cannot vouch for itself.
  */
 export class ViewChances {
-  /** The chance of the likeliest outcome at the last call of `chanceOf`. */
+  /** At the last call of `chanceOf`: the chance of the likeliest outcome, and that of its outcome without any context. */
   likeliest = 0;
+  anywhere = 0;
   /** If set, it says what to take off instead. */
   readonly share?: CaseShare;
   readonly #tree: CountTree;
@@ -75,7 +76,7 @@ export class ViewChances {
   readonly #backOff: Float32Array;
   readonly #commonest: Int32Array;
   readonly #recent = new RecentQuestions();
-  readonly #answers = new Float64Array(2 * RecentQuestions.SIZE);
+  readonly #answers = new Float64Array(3 * RecentQuestions.SIZE);
 
   constructor(stored: StoredTree, share?: CaseShare) {
     this.share = share;
@@ -95,18 +96,22 @@ export class ViewChances {
 
   chanceOf(view: number, outcome: number, first: number, second: number, third: number): number {
     if (this.share) return this.#workOut(view, outcome, first, second, third);
-    const at = 2 * this.#recent.placeOf(view, outcome, first, second, third);
+    const at = 3 * this.#recent.placeOf(view, outcome, first, second, third);
     if (this.#recent.isNew) {
       this.#answers[at] = this.#workOut(view, outcome, first, second, third);
       this.#answers[at + 1] = this.likeliest;
+      this.#answers[at + 2] = this.anywhere;
     }
     this.likeliest = this.#answers[at + 1];
+    this.anywhere = this.#answers[at + 2];
     return this.#answers[at];
   }
 
   #workOut(view: number, outcome: number, first: number, second: number, third: number): number {
     const tree = this.#tree;
-    let [chance, likeliest] = [UNSEEN_CHANCE, UNSEEN_CHANCE];
+    let chance = UNSEEN_CHANCE;
+    let likeliest = UNSEEN_CHANCE;
+    this.anywhere = UNSEEN_CHANCE;
     for (let depth = 0, context = tree.find(ROOT, view); context; depth++) {
       const backOff = this.#backOff[context];
       const scale = 1 / (tree.count[context] - 1 + backOff);
@@ -115,6 +120,7 @@ export class ViewChances {
       const others = Math.max(0, tree.count[node] - takenOff) + backOff * chance;
       chance = takenOff < 0 ? others / (1 / scale - takenOff) : others * scale;
       likeliest = (Math.max(0, tree.count[this.#commonest[context]] - 1) + backOff * likeliest) * scale;
+      if (depth === 0) this.anywhere = chance;
       const symbol = depth === 0 ? first : depth === 1 ? second : depth === 2 ? third : Symbols.unknown;
       context = symbol && tree.find(context, symbol);
     }

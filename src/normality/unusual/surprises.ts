@@ -16,8 +16,11 @@ export interface Usage extends Scope {
 /** Stored weights follow this order, and then that of the views. */
 export const CLASSES = [...new Set(Object.values(HABIT_CLASSES))];
 
-/** For each view: its greatest surprise, the next two, and the most that an outcome fell short of the likeliest. */
-export const PER_VIEW = 4;
+/**
+ * For each view: its greatest surprise and the next two, and the most that an outcome fell short of the likeliest one,
+ * and of its own chance elsewhere. The last tells what is out of place from what is rare everywhere.
+ */
+export const PER_VIEW = 5;
 /** A witness is a position, and three numbers: a habit, its measure and its peer group, or an outcome and two contexts. */
 export const WITNESS = 4;
 
@@ -87,6 +90,7 @@ export class Surprises {
         values[at] = Math.max(values[at], surprise);
       }
       values[at + 3] = Math.max(values[at + 3], surprise + Math.log(chances.likeliest));
+      values[at + 4] = Math.max(values[at + 4], surprise + Math.log(chances.anywhere));
     };
   }
 

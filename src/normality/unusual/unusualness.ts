@@ -16,6 +16,9 @@ export function lacksOf(log: EventLog, closedBy?: readonly string[]): Uint8Array
   return running.map((isRunning, at) => (isRunning ? Lacks.end : 0) | (beganEarlier[at] ? Lacks.beginning : 0));
 }
 
+/** Beyond these log-odds more surprises add ever less, so that the scores of very odd cases still differ. */
+const SURE = 5;
+
 /** Weighs the surprises of a case into the log-odds that it is unusual. */
 export class Unusualness extends Surprises {
   readonly normality: Normality;
@@ -43,7 +46,8 @@ export class Unusualness extends Surprises {
       weighed += contributionOf(slopes, this.#heights, place, surprise);
       if (place < CLASSES.length) odds = Math.max(odds, this.#breachOdds(place, surprise));
     }
-    return odds && weighed < 30 ? Math.log(odds + Math.exp(weighed)) : weighed;
+    if (weighed > SURE) weighed = SURE + 2 * Math.log1p((weighed - SURE) / 2);
+    return odds ? Math.log(odds + Math.exp(weighed)) : weighed;
   }
 
   /** What each of the surprises adds to the bias. */
@@ -53,8 +57,10 @@ export class Unusualness extends Surprises {
       .slice(0, this.count)
       .map((surprise, at) => contributionOf(slopes, this.#heights, at, surprise));
     const odds = CLASSES.map((_, place) => this.#breachOdds(place, surprises[place]));
-    parts[odds.indexOf(Math.max(...odds))] += Math.max(0, this.marginOf(surprises) - bias - sum(parts));
-    return parts;
+    const whole = this.marginOf(surprises) - bias;
+    parts[odds.indexOf(Math.max(...odds))] += Math.max(0, whole - sum(parts));
+    const scale = whole / sum(parts) || 0;
+    return parts.map((part) => scale * part);
   }
 
   #breachOdds(place: number, surprise: number): number {
