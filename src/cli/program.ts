@@ -116,12 +116,12 @@ export function program(): Command {
   withLogOptions(
     withTrainingOptions(
       withPolicyOptions(
-        logCommand("evaluate", "measure learners on your own labels")
+        logCommand("evaluate", "measure learners, or the model without labels, on your own labels")
           .option("--out <report>", "also write an HTML report with charts")
-          .option("--experiment <name>", "compare (default), expert, hidden or frequency")
+          .option("--experiment <name>", "compare (default), unlabelled, expert, hidden or frequency")
           .option("--learners <names>", "separated by commas (default: by the experiment)", list)
           .option("--losses <names>", "for hidden and frequency", list)
-          .option("--split <kind>", "random, or time (default with --prefixes)")
+          .option("--split <kind>", "random, time (default with --prefixes), or none (default for unlabelled)")
           .option("--seeds <n>", "runs for each result (default: 5)", number)
           .option("--top <k>", "the k of the top-k figures", number)
           .option("--rounds <n>", "for expert (default: 8)", number)

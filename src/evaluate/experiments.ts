@@ -4,7 +4,7 @@ import type { LearnerName } from "../learners/registry.ts";
 import { learnerNamed } from "../learners/registry.ts";
 import type { Setup } from "./trial.ts";
 
-export const EXPERIMENTS = ["compare", "expert", "hidden", "frequency"] as const;
+export const EXPERIMENTS = ["compare", "unlabelled", "expert", "hidden", "frequency"] as const;
 export type Experiment = (typeof EXPERIMENTS)[number];
 
 export interface Design {
@@ -36,6 +36,11 @@ export const PLANS: Record<Experiment, { question: string; axis?: string; arms: 
     question: "How good is each learner on this log?",
     arms: ({ learners = ["auto", "trees", "linear"] }) =>
       learners.map((learner) => ({ series: learner, x: 0, options: { learner } })),
+  },
+
+  unlabelled: {
+    question: "What does a model find in this log without any label?",
+    arms: () => [{ series: "no labels", x: 0, options: {}, withoutLabels: true }],
   },
 
   expert: {
@@ -87,7 +92,8 @@ export const PLANS: Record<Experiment, { question: string; axis?: string; arms: 
               hidden,
               options: { learner, loss, labelFrequency },
             })),
-            { series: `${series}, estimated`, x: TRUE_FREQUENCY, hidden, options: { learner, loss } },
+            // A learner that is told the frequency stands alone, so this one must too.
+            { series: `${series}, estimated`, x: TRUE_FREQUENCY, hidden, options: { learner, loss }, alone: true },
           ];
         }),
       ),

@@ -18,6 +18,8 @@ export const METRIC_NAMES = {
   f1: "F1",
   gMean: "G-mean",
   topPrecision: "top-k precision",
+  precisionAt20: "top-20 precision",
+  precisionAt100: "top-100 precision",
   brier: "Brier",
   topRecall: "top-k recall",
   recall: "recall",
@@ -38,7 +40,9 @@ function byFallingScore({ score }: TestRows, rows: Int32Array = range(score.leng
 export function metricsOf(rows: TestRows, top: number, order = byFallingScore(rows), weights?: Int32Array): Metrics {
   const { score, deviant, caseOf, threshold } = rows;
   const curve = new RocArea();
-  let [precisionSum, squaredError, topDeviants, hits, alarms] = [0, 0, 0, 0, 0];
+  const tops = [top, 20, 100];
+  const topDeviants = tops.map(() => 0);
+  let [precisionSum, squaredError, hits, alarms] = [0, 0, 0, 0];
   for (let at = 0; at < order.length; ) {
     const value = score[order[at]];
     let [tiedDeviants, tiedOthers] = [0, 0];
@@ -49,7 +53,9 @@ export function metricsOf(rows: TestRows, top: number, order = byFallingScore(ro
     }
     const tied = tiedDeviants + tiedOthers;
     if (!tied) continue;
-    topDeviants += (Math.max(0, Math.min(tied, top - curve.deviants - curve.others)) * tiedDeviants) / tied;
+    for (let which = 0; tiedDeviants && which < tops.length; which++)
+      topDeviants[which] +=
+        (Math.max(0, Math.min(tied, tops[which] - curve.deviants - curve.others)) * tiedDeviants) / tied;
     curve.add(tiedDeviants, tiedOthers);
     const { deviants, others } = curve;
     precisionSum += (tiedDeviants * deviants) / (deviants + others);
@@ -58,14 +64,17 @@ export function metricsOf(rows: TestRows, top: number, order = byFallingScore(ro
   }
   const { deviants, others, area } = curve;
   const all = deviants + others;
+  const [topPrecision, precisionAt20, precisionAt100] = tops.map((k, which) => topDeviants[which] / Math.min(k, all));
   return {
     auc: area,
     averagePrecision: precisionSum / deviants,
     f1: (2 * hits) / (deviants + hits + alarms),
     gMean: Math.sqrt((hits / deviants) * (1 - alarms / others)),
-    topPrecision: topDeviants / Math.min(top, all),
+    topPrecision,
+    precisionAt20,
+    precisionAt100,
     brier: squaredError / all,
-    topRecall: topDeviants / deviants,
+    topRecall: topDeviants[0] / deviants,
     recall: hits / deviants,
     flagged: (hits + alarms) / all,
   };

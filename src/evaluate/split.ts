@@ -6,7 +6,7 @@ import { caseLength, caseTimes, type EventLog } from "../log/log.ts";
 import { dealFolds } from "../training/cases/folds.ts";
 import { type SettledCases, slownessWeights } from "../training/cases/open-outcomes.ts";
 
-export const SPLITS = ["random", "time"] as const;
+export const SPLITS = ["random", "time", "none"] as const;
 export type SplitKind = (typeof SPLITS)[number];
 
 export const TEST_SHARE = 0.2;
@@ -43,7 +43,7 @@ export function tooRecent({ censoring, unsettled }: SettledCases): Uint8Array | 
 
 /**
  * A fifth of the cases of each status, or the fifth that began last of those that are not too `recent`. Training then
- * ends where the test begins.
+ * ends where the test begins. Without a split, both sides have every case.
  */
 export function splitCases(
   log: EventLog,
@@ -53,6 +53,8 @@ export function splitCases(
   recent?: Uint8Array,
 ): Split {
   const everyCase = range(status.length);
+  if (kind === "none")
+    return { training: everyCase, lengths: everyCase.map((caseIndex) => caseLength(log, caseIndex)), test: everyCase };
   if (kind === "random") {
     const { of } = dealFolds(status, new Random(seed), 1 / TEST_SHARE);
     const training = everyCase.filter((caseIndex) => of[caseIndex] > 0);

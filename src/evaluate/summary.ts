@@ -1,5 +1,6 @@
 import type { AlarmFigures } from "./alarms.ts";
 import type { Arm } from "./experiments.ts";
+import { type KindFigures, meanKinds } from "./kinds.ts";
 import { type Measurement, type Metric, mean, variance } from "./metrics.ts";
 import { type SplitKind, TEST_SHARE } from "./split.ts";
 import type { Outcome } from "./trial.ts";
@@ -25,11 +26,13 @@ export interface Result {
   readonly aucByPrefix: readonly { readonly prefix: number; readonly auc: number }[];
   /** Means over the seeds, when early models are compared. */
   readonly alarms?: AlarmFigures;
+  /** For `unlabelled`: each kind of deviant that the labels name, the commonest first. */
+  readonly kinds?: readonly KindFigures[];
 }
 
 /**
  * Seeds alone would understate the doubt, since they share their cases. So the interval rests on drawing the test
- * cases again. Random splits between them test up to all cases; a split by time always tests the same fifth.
+ * cases again. Random splits between them test up to all cases; the others always test the same ones.
  */
 export function estimates(runs: readonly Measurement[], shown: readonly Metric[], split: SplitKind): Estimates {
   const entries = shown.map((metric) => {
@@ -37,7 +40,7 @@ export function estimates(runs: readonly Measurement[], shown: readonly Metric[]
     const ofCases = mean(runs.map(({ variances }) => variances[metric]));
     const ofSeeds = variance(values) / runs.length;
     const total =
-      split === "time"
+      split !== "random"
         ? ofCases + ofSeeds
         : TEST_SHARE * ofCases + Math.max(ofSeeds, ((1 - TEST_SHARE) * ofCases) / runs.length);
     const [centre, reach] = [mean(values), 1.96 * Math.sqrt(total)];
@@ -61,7 +64,7 @@ export function resultsOf(
       const [rows, scores, deviants] = (["rows", "scores", "deviants"] as const).map((field) =>
         mean(runs.map((run) => run.calibration[bin][field])),
       );
-      return rows && isKnown ? [{ score: scores / rows, deviant: deviants / rows, rows }] : [];
+      return rows && shown.includes("brier") ? [{ score: scores / rows, deviant: deviants / rows, rows }] : [];
     });
     const aucByPrefix = (isKnown ? runs[0].aucByPrefix : []).map(({ prefix }) => ({
       prefix,
@@ -79,6 +82,7 @@ export function resultsOf(
         calibration,
         aucByPrefix,
         alarms: meanAlarms(runs.flatMap(({ alarms }) => alarms ?? [])),
+        kinds: meanKinds(runs.map(({ kinds = [] }) => kinds)),
       },
     ];
   });

@@ -1,43 +1,38 @@
 import { activeLearning } from "../active/learning-loop.ts";
 import type { Strategy } from "../active/picks.ts";
-import { gathered, wholeCopies } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { type Message, option, said } from "../core/messages.ts";
 import { Random } from "../core/random.ts";
 import { counted, percent } from "../core/words.ts";
 import type { JobKind } from "../jobs/job-kind.ts";
 import { train } from "../jobs/train.ts";
-import { type CaseLabel, type LogLabels, Status } from "../labels/labels.ts";
-import { caseLength, type EventLog } from "../log/log.ts";
+import { type CaseLabel, Status } from "../labels/labels.ts";
+import { caseLength } from "../log/log.ts";
 import { type PlainLog, revived } from "../log/plain-log.ts";
 import { subsetOf } from "../log/subset.ts";
-import { probability } from "../model/calibration.ts";
 import type { Model } from "../model/model.ts";
-import { encoderFor } from "../model/model-encoder.ts";
-import { predictInBatches } from "../model/score.ts";
 import type { PolicyOptions } from "../monitor/engine/policy.ts";
-import { type SettledCases, slownessWeights } from "../training/cases/open-outcomes.ts";
-import { unlessTooFewLabels, usableEvents } from "../training/cases/training-set.ts";
+import { unlessTooFewLabels } from "../training/cases/training-set.ts";
 import { columnCaveats } from "../training/caveats.ts";
+import { methodFor } from "../training/method.ts";
 import type { TrainOptions } from "../training/options.ts";
 import { type AlarmFigures, replayAlarms } from "./alarms.ts";
+import { type CaseKinds, type KindFigures, kindFigures } from "./kinds.ts";
 import { type Measurement, measure, type TestRows } from "./metrics.ts";
 import { type SplitKind, splitCases, TEST_SHARE } from "./split.ts";
+import { caseRows, type Truth, testedCases, testRows } from "./test-rows.ts";
 
 /** What all the trials of an evaluation share. It is plain data, so that it can go to other threads. */
-export interface Ground {
+export interface Ground extends Truth {
   readonly log: PlainLog;
-  readonly labels: Pick<LogLabels, "status" | "decidedEvent">;
   /** The deciding events that came with the labels. Training is told only those, as it is outside an evaluation. */
   readonly givenEvent: Int32Array;
   /** The late columns of the whole log, as `COLUMN=ACTIVITY`. */
   readonly knownFrom: readonly string[];
-  readonly settled: SettledCases;
+  readonly kinds?: CaseKinds;
   /** The cases that a split by time leaves out. */
   readonly recent?: Uint8Array;
   readonly split: SplitKind;
-  /** Whether unlabelled test cases are ranked too, for lack of normal ones. */
-  readonly withPool: boolean;
   readonly top: number;
   /** Given when alarms are to be replayed. */
   readonly policy?: PolicyOptions;
@@ -48,6 +43,10 @@ export interface Setup {
   readonly options: Omit<TrainOptions, "labels" | "labelColumn" | "onProgress">;
   /** Keeps the labels of the deviants alone, and hides this share of those. */
   readonly hidden?: number;
+  /** Trains on no label at all. */
+  readonly withoutLabels?: boolean;
+  /** Keeps the learner from being joined with what is usual in the log. */
+  readonly alone?: boolean;
   /** Starts from `start` labels, by default half of them, and asks a simulated expert for more. */
   readonly expert?: {
     readonly start?: number;
@@ -67,6 +66,9 @@ export interface Outcome {
   readonly steps: readonly (Measurement & {
     readonly round: number;
     readonly labels: number;
+    /** Whether the model's scores rest on what is usual in the log, in whole or in part. */
+    readonly usesNormality: boolean;
+    readonly kinds?: readonly KindFigures[];
     readonly alarms?: AlarmFigures;
     readonly trivialAlarms?: AlarmFigures;
   })[];
@@ -78,11 +80,12 @@ export interface Outcome {
 export const TRIALS: JobKind<Trial, Outcome> = { name: "trial", runHere: runTrial, shared: "ground", jobsInHand: 1 };
 
 /** Splits the log, trains on one side, and measures on the other. The result follows from the trial alone. */
-export async function runTrial({ ground, seed, options: given, hidden, expert }: Trial): Promise<Outcome> {
+export async function runTrial(trial: Trial): Promise<Outcome> {
+  const { ground, seed, options: given, hidden, expert, withoutLabels, alone } = trial;
   const log = revived(ground.log);
   const { status, decidedEvent } = ground.labels;
   const { training, lengths, test } = splitCases(log, status, ground.split, seed, ground.recent);
-  const past = subsetOf(log, training, lengths);
+  const past = ground.split === "none" ? log : subsetOf(log, training, lengths);
   // An outcome that was decided after the cut was not known at the time.
   const isCutOff = (caseIndex: number, at: number): boolean =>
     status[caseIndex] !== Status.unlabelled &&
@@ -101,21 +104,25 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
     training.filter((caseIndex, at) => ground.settled.unsettled[caseIndex] || isCutOff(caseIndex, at)),
     (caseIndex): CaseLabel => ({ case: log.caseIds[caseIndex], label: "unlabelled", open: true }),
   );
-  const options = { ...given, knownFrom: ground.knownFrom, seed, threads: 1 };
+  // A named encoding is used as it is, so naming the learner's usual one leaves the learner alone.
+  const encoding = alone ? (given.encoding ?? methodFor(given).families) : given.encoding;
+  const options = { ...given, encoding, knownFrom: ground.knownFrom, seed, threads: 1 };
   const notices: Message[] = [];
-  const rowsOf = (model: Model): TestRows => testRows(log, ground, test, model);
   const steps: Outcome["steps"][number][] = [];
   let rows: TestRows | undefined;
   const record = (model: Model, round: number, labels: number): void => {
-    rows = rowsOf(model);
+    const cases = testedCases(log, ground, test, model);
+    rows = withoutLabels ? caseRows(log, ground, cases, model) : testRows(log, ground, test, cases, model);
+    const kinds = ground.kinds && kindFigures(ground.kinds, cases, rows, ground.top);
     notices.push(...columnCaveats(model.report));
     const { policy, split } = ground;
     const alarms =
-      policy && replayAlarms(log, test, model, { ...ground, policy, share: split === "time" ? 1 : TEST_SHARE });
-    steps.push({ ...measure(rows, ground.top), round, labels, ...alarms });
+      policy && replayAlarms(log, test, model, { ...ground, policy, share: split === "random" ? TEST_SHARE : 1 });
+    steps.push({ ...measure(rows, ground.top), round, labels, usesNormality: !!model.normality, kinds, ...alarms });
   };
 
-  if (expert) {
+  if (withoutLabels) record(await train(past, options), 0, 0);
+  else if (expert) {
     const answers = new Map(truth.map((entry) => [entry.case, entry]));
     const oracle = async (asked: readonly { case: string }[]) =>
       asked.map((question) => answers.get(question.case) ?? ("unlabelled" as const));
@@ -127,7 +134,8 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
     const deviants = truth.filter(({ label }) => label === "deviant");
     const labels = hidden ? deviants.slice(Math.floor(hidden * deviants.length)) : truth;
     const model = await train(past, { ...options, labels: [...labels, ...open] }).catch(unlessTooFewLabels);
-    if (!model) {
+    // Without a classifier, the figures would be those of the experiment `unlabelled` under a learner's name.
+    if (!model?.parts.length) {
       const left = `${counted(deviants.length, "known deviant")}${hidden ? `, with ${percent(hidden)} to hide` : ""}`;
       const remedy = ground.split === "time" ? said`Try ${option("split", "random")}` : "Label more cases";
       throw new InputError(
@@ -148,53 +156,5 @@ export async function runTrial({ ground, seed, options: given, hidden, expert }:
     steps,
     notices,
     trivial: measure({ ...rows, score: rows.score.map(() => share), threshold: 0 }, ground.top),
-  };
-}
-
-/** Scores the test cases: whole, or at each prefix that an early model could have been trained on. */
-function testRows(log: EventLog, { labels, withPool, settled }: Ground, test: Int32Array, model: Model): TestRows {
-  const { prefixes, calibration, threshold } = model;
-  const seen = (caseIndex: number): number =>
-    prefixes ? usableEvents(log, labels, prefixes, caseIndex) : caseLength(log, caseIndex);
-  const cases = test.filter(
-    (caseIndex) =>
-      (withPool ? !settled.unsettled[caseIndex] : labels.status[caseIndex] !== Status.unlabelled) &&
-      (!prefixes || seen(caseIndex)),
-  );
-  const copies =
-    prefixes && settled.censoring && wholeCopies(gathered(slownessWeights(settled.censoring, test), cases));
-  const deviants = cases.filter((caseIndex) => labels.status[caseIndex] === Status.deviant).length;
-  if (!deviants || deviants === cases.length) {
-    throw new InputError(
-      "one-sided-test",
-      said`The test cases hold ${deviants ? "only" : "no"} known deviants. Label more cases, or try the other ${option("split")}.`,
-      { deviants },
-    );
-  }
-  const [score, caseOf, prefix]: number[][] = [[], [], []];
-  for (const { from, caseStart, margins } of predictInBatches(
-    encoderFor(log, model),
-    model,
-    cases,
-    cases.map(seen),
-    !!prefixes,
-  )) {
-    for (let at = 0; at + 1 < caseStart.length; at++) {
-      for (let copy = copies ? copies[from + at] : 1; copy > 0; copy--) {
-        for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-          score.push(probability(calibration, margins[row]));
-          caseOf.push(from + at);
-          prefix.push(prefixes ? row - caseStart[at] + 1 : 0);
-        }
-      }
-    }
-  }
-  const deviant = Uint8Array.from(caseOf, (at) => Number(labels.status[cases[at]] === Status.deviant));
-  return {
-    score: Float64Array.from(score),
-    deviant,
-    caseOf: Int32Array.from(caseOf),
-    prefix: Int32Array.from(prefix),
-    threshold,
   };
 }

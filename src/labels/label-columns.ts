@@ -16,6 +16,7 @@ export interface LabelColumns {
   readonly decided?: number;
   readonly picked?: number;
   readonly open?: number;
+  readonly kind?: number;
 }
 
 const OF_NORMALS = /\b(not?|non|normal|ok|fine)\b/i;
@@ -49,8 +50,9 @@ export function findColumns({ name: path, columns, sample: body }: TableSource):
     others.find((column) => /^labels?$/i.test(header[column])) ??
     others.find((column) => isLabelName(header[column])) ??
     others.find((column) => body.some((row) => /^(deviant|normal)$/i.test(row[column] ?? "")));
+  const kind = others.find((column) => column !== label && /^(kind|scheme)$/.test(folded(header[column])));
   const id = [idColumn(header), ...others, header.findIndex(isRowCounter)].find(
-    (column) => column >= 0 && column !== label,
+    (column) => column >= 0 && column !== label && column !== kind,
   );
   if (id === undefined)
     throw new InputError("column-not-found", `${path}: found no case column among ${listed(header, 20)}. Add one.`, {
@@ -66,7 +68,7 @@ export function findColumns({ name: path, columns, sample: body }: TableSource):
       columns: header,
     });
   }
-  const rival = others.find((column) => column !== id && column !== label && couldBeIds(body, column));
+  const rival = others.find((column) => ![id, label, kind].includes(column) && couldBeIds(body, column));
   const isRowNumber = body.length > 2 && body.every((row, at) => Number(row[id]) === at + 1);
   if (isRowNumber && rival !== undefined && !columnsNamedFor("case", header).length) {
     const problem = `${quoted(header[id])} only counts the rows, so ${quoted(header[rival])} may hold the case ids`;
@@ -75,7 +77,7 @@ export function findColumns({ name: path, columns, sample: body }: TableSource):
       columns: [header[id], header[rival]],
     });
   }
-  return { skip: 0, id, label, labelName: header[label ?? -1], decided, picked, open };
+  return { skip: 0, id, label, labelName: header[label ?? -1], decided, picked, open, kind };
 }
 
 function couldBeIds(rows: TextRows, column: number): boolean {

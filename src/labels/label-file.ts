@@ -9,7 +9,7 @@ import { parseNumber, standsForNoNumber } from "../log/values.ts";
 import { findColumns, headerRow, isHeader, isHeading, type LabelColumns } from "./label-columns.ts";
 import { type CaseLabel, LABEL_REMEDY, namesNormals, parseLabel } from "./labels.ts";
 
-/** Reads a table of `case,label[,decided_event]`, or a bare list of the ids of known deviants. */
+/** Reads a table of `case,label[,decided_event][,kind]`, or a bare list of the ids of known deviants. */
 export async function readLabels(path: string, options: FileOptions = {}): Promise<CaseLabel[]> {
   let sheetNames: readonly string[] = [];
   const onSheets = (sheets: readonly string[], taken?: string): void => {
@@ -84,6 +84,7 @@ function entriesOf(
     label,
     ...(MARKED.test(cell(columns.picked)) && { picked: true }),
     ...(label === "unlabelled" && MARKED.test(cell(columns.open)) && { open: true }),
+    ...(label === "deviant" && cell(columns.kind) && { kind: cell(columns.kind) }),
   };
   if (standsForNoNumber(decided)) return [entry];
   const decidedEvent = parseNumber(decided.replace(/,0$/, ""), ".");

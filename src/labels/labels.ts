@@ -17,6 +17,8 @@ export interface CaseLabel {
   readonly picked?: boolean;
   /** Marks a case that is unlabelled because it still runs: its outcome is not hidden, but yet to come. */
   readonly open?: boolean;
+  /** For a deviant: what went wrong, such as "duplicate payment". No model reads it; `evaluate` counts by it. */
+  readonly kind?: string;
 }
 
 /** As a program may give it: with 1 or true for deviant, 0 or false for normal, or any spelling of a labels file. */

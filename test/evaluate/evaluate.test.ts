@@ -25,6 +25,8 @@ test("hand-worked metrics, with a tie across the top k", () => {
     f1: near(4 / 6),
     gMean: near(Math.sqrt(1 / 3)),
     topPrecision: near(0.75),
+    precisionAt20: near(0.6),
+    precisionAt100: near(0.6),
     topRecall: near(0.5),
     brier: near((0.64 + 0.01 + 0.16 + 0.36 + 0.01) / 5),
     recall: near(2 / 3),

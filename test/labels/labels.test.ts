@@ -120,3 +120,14 @@ test("labels keep their marks and deciding events when they are laid out by case
   const { picked, open, decidedEvent } = matchLabels(await logOf("A B", "A"), labels);
   expect([picked, open, decidedEvent].map((values) => values.join())).toEqual(["1,0", "0,1", "2,0"]);
 });
+
+test.each(["kind", "Scheme"])(
+  "a column %s names the kind of each deviant, and is not taken for the ids",
+  async (name) => {
+    expect(await readLabels(file(`${name},po,label\ntheft,a,deviant\nnone,b,normal\n,c,deviant\n`))).toEqual([
+      { case: "a", label: "deviant", kind: "theft" },
+      { case: "b", label: "normal" },
+      { case: "c", label: "deviant" },
+    ]);
+  },
+);

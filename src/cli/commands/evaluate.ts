@@ -1,6 +1,6 @@
 import { writeAtomically } from "../../core/files/write-file.ts";
 import { type EvaluateOptions, evaluate } from "../../evaluate/evaluate.ts";
-import { alarmTable, resultTable } from "../../evaluate/report/tables.ts";
+import { alarmTable, kindTable, resultTable } from "../../evaluate/report/tables.ts";
 import { openLog } from "../open-log.ts";
 import { checkDestination, whileWriting } from "../outputs.ts";
 import { onProgress, printJson, printLines, say, sayNotices, table, wrapped } from "../terminal.ts";
@@ -21,7 +21,9 @@ export async function run(path: string, flags: TrainingFlags<EvaluateOptions> & 
   const { question, method, advice } = evaluation;
   const paragraphs = [
     wrapped(question),
-    ...[resultTable(evaluation), alarmTable(evaluation)].map((rows) => rows.length > 0 && table(rows).join("\n")),
+    ...[resultTable(evaluation), kindTable(evaluation), alarmTable(evaluation)].map(
+      (rows) => rows.length > 0 && table(rows).join("\n"),
+    ),
     wrapped(method.join(" ")),
     advice && wrapped(advice),
   ];

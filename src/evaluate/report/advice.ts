@@ -1,3 +1,4 @@
+import { percent } from "../../core/words.ts";
 import { DEFAULT_LEARNER } from "../../learners/registry.ts";
 import type { Metric } from "../metrics.ts";
 import type { Estimate, Estimates, Result } from "../summary.ts";
@@ -23,4 +24,19 @@ export function adviceFor(
   return usual === best
     ? "Use auto, the default: no other learner ranks the cases better."
     : `Use auto, the default: the lead of ${best.series} is within the margin of error.`;
+}
+
+/** Whether being unusual says anything about the deviants that the labels mean. */
+export function adviceWithoutLabels(found: Estimates, trivial: Estimates, top: number): string {
+  const metrics: Metric[] = found.auc ? ["auc", "averagePrecision"] : ["topRecall", "recall"];
+  // By chance, as many of the deviants would be flagged as of all cases.
+  const chance = { ...trivial, recall: found.flagged };
+  if (!metrics.some((metric) => (found[metric]?.low ?? 0) > (chance[metric]?.high ?? 1)))
+    return "These deviants are not clearly more unusual than other cases. It may take labels to find them.";
+  const [share, byChance] = [found, trivial].map(({ precisionAt20, topRecall }) =>
+    percent((precisionAt20 ?? topRecall)?.mean ?? 0),
+  );
+  return found.auc
+    ? `Without any label, ${share} of the 20 most unusual cases are deviant. Cases drawn at random would give ${byChance}.`
+    : `Without any label, the ${top} most unusual cases hold ${share} of the known deviants. Cases drawn at random would hold ${byChance}.`;
 }

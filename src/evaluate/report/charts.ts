@@ -24,6 +24,8 @@ const REFERENCE = { stroke: "currentColor", strokeOpacity: 0.5, strokeDasharray:
 const MOST_BANDS = 3;
 /** A tenth of the scores with fewer rows than this says nothing about calibration. */
 const LEAST_ROWS = 5;
+/** The table has the other kinds. */
+const MOST_KINDS = 15;
 
 export function chartsFor(evaluation: Evaluation): Chart[] {
   const { experiment, metrics, results, axis = "" } = evaluation;
@@ -34,6 +36,7 @@ export function chartsFor(evaluation: Evaluation): Chart[] {
       .map((metric) => intervals(evaluation, metric));
     return [...bars, ...calibration(results), ...byPrefix(results)];
   }
+  if (experiment === "unlabelled") return [againstTrivial(evaluation), ...byKind(results[0])];
   const curves = (["auc", "f1"] as const).map((metric) => ({
     title: `${METRIC_NAMES[metric]} by ${axis}`,
     caption: metric === "f1" ? "The dashed line is the F1 of flagging everything." : "Higher is better; 0.5 is chance.",
@@ -111,6 +114,52 @@ function intervals({ results, trivial, top }: Evaluation, metric: Metric): Chart
     options,
     hasLegend: false,
   };
+}
+
+/** One bar for each named share. */
+function shares(
+  bars: readonly { name: string; mean?: number }[],
+  more: Plot.Markish[] = [],
+): Pick<Chart, "options" | "hasLegend"> {
+  const options = {
+    x: { label: null, grid: true, domain: [0, 1] },
+    y: { axis: null, domain: bars.map(({ name }) => name), padding: 0.3 },
+    marginLeft: 190,
+    height: 40 + 30 * bars.length,
+    marks: [
+      Plot.axisY({ label: null, tickSize: 0, lineWidth: 14, textOverflow: "ellipsis" }),
+      Plot.barX(bars, { y: "name", x: "mean", fill: "#4269d0", fillOpacity: 0.6 }),
+      ...more,
+    ],
+  };
+  return { options, hasLegend: false };
+}
+
+function againstTrivial({ results: [result], metrics, trivial, top }: Evaluation): Chart {
+  const bars = metrics
+    .filter((metric) => metric !== "flagged" && (metric !== "recall" || !trivial.f1))
+    .map((metric) => ({
+      name: METRIC_NAMES[metric].replace("-k", `-${top}`),
+      ...result.metrics[metric],
+      trivial: trivial[metric]?.mean,
+    }));
+  return {
+    title: "Without labels",
+    caption: "Mean and 95% interval. The dashed marks are what flagging everything gives.",
+    ...shares(bars, [
+      Plot.ruleY(bars, { y: "name", x1: "low", x2: "high" }),
+      Plot.tickX(bars, { y: "name", x: "trivial", stroke: "currentColor", strokeWidth: 2, strokeDasharray: "3 2" }),
+    ]),
+  };
+}
+
+function byKind({ kinds }: Result): Chart[] {
+  if (!kinds) return [];
+  const which = kinds.length > MOST_KINDS ? `of the ${MOST_KINDS} commonest kinds` : "kind";
+  const bars = kinds.slice(0, MOST_KINDS).map(({ kind, recall }) => ({ name: kind, mean: recall }));
+  return [
+    { title: "Recall by kind", caption: `The share of each ${which} whose verdict is deviant.`, ...shares(bars) },
+  ];
 }
 
 function calibration(results: readonly Result[]): Chart[] {

@@ -2,7 +2,7 @@ import { plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import type { Evaluation } from "../evaluate.ts";
 import { chartsFor } from "./charts.ts";
-import { alarmTable, resultTable } from "./tables.ts";
+import { alarmTable, kindTable, resultTable } from "./tables.ts";
 
 const STYLE = `
 :root { color-scheme: light dark; --rule: #8884; --faint: #777; }
@@ -23,6 +23,8 @@ th, td { padding: 0.3rem 0.6rem; text-align: right; border-bottom: 1px solid var
 td { white-space: nowrap; }
 th { vertical-align: bottom; }
 tr > :first-child { text-align: left; }
+.kinds { width: auto; min-width: min(32rem, 100%); }
+.kinds td:first-child { white-space: normal; overflow-wrap: anywhere; }
 .metrics tr:last-child { color: var(--faint); }`;
 
 const SHELL = `<!doctype html><html lang="en"><head><meta charset="utf-8">
@@ -55,6 +57,7 @@ export function htmlReport(evaluation: Evaluation): string {
     ...(advice ? [element("p.advice", advice)] : []),
     element("div.charts", ...figures),
     ...tableOf("table.metrics", resultTable(evaluation)),
+    ...tableOf("table.kinds", kindTable(evaluation)),
     ...tableOf("table.metrics", alarmTable(evaluation)),
     element("footer", ...[method.join(" "), ...notices].map((text) => element("p", text))),
   );

@@ -25,6 +25,20 @@ export function resultTable({ axis, metrics, results, trivial, top }: Evaluation
   ];
 }
 
+/** What was found of each kind of deviant; no rows if the labels name none. */
+export function kindTable({ results: [result], top }: Evaluation): string[][] {
+  if (!result?.kinds) return [];
+  return [
+    ["kind", "deviants", "recall", `top-${top} recall`],
+    ...result.kinds.map(({ kind, cases, recall, topRecall }) => [
+      kind,
+      amount(cases),
+      recall.toFixed(3),
+      topRecall.toFixed(3),
+    ]),
+  ];
+}
+
 /** The replayed alarms in the same form; no rows if there was no replay. */
 export function alarmTable({ results, trivialAlarms }: Evaluation): string[][] {
   if (!trivialAlarms) return [];
