@@ -81,7 +81,7 @@ export async function preparePicker(setup: PickerSetup, options: TrainOptions): 
   const needsExceptions = classifier ? strategy === "varied" && goals.includes("find") : strategy !== "random";
   const columns = classifier ? undefined : columnUse(log, labels, options).ofWholeTraces;
   const normality = needsExceptions
-    ? (model?.normality ?? (await normalityOf(log, labels, options, counterFor(options))).normality)
+    ? (setup.model?.normality ?? (await normalityOf(log, labels, options, counterFor(options))).normality)
     : undefined;
   const exceptions = normality && exceptionsIn(log, normality, closedBy);
 

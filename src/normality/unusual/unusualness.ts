@@ -37,25 +37,29 @@ export class Unusualness extends Surprises {
 
   /** For the surprises that start at `first`. The odds of their weighed sum and those of the gravest breach add up. */
   marginOf(values: Float64Array, first = 0): number {
-    const { bias, slopes } = this.normality;
+    const { bias } = this.normality;
     let weighed = bias;
     let odds = 0;
     for (let place = 0; place < this.count; place++) {
       const surprise = values[first + place];
       if (!surprise) continue;
-      weighed += contributionOf(slopes, this.#heights, place, surprise);
+      weighed += this.weighed(place, surprise);
       if (place < CLASSES.length) odds = Math.max(odds, this.#breachOdds(place, surprise));
     }
     if (weighed > SURE) weighed = SURE + 2 * Math.log1p((weighed - SURE) / 2);
     return odds ? Math.log(odds + Math.exp(weighed)) : weighed;
   }
 
+  weighed(place: number, surprise: number): number {
+    return contributionOf(this.normality.slopes, this.#heights, place, surprise);
+  }
+
   /** What each of the surprises adds to the bias. */
   contributions(surprises: Float64Array): Float64Array {
-    const { bias, slopes } = this.normality;
+    const { bias } = this.normality;
     const parts = surprises
       .slice(0, this.count)
-      .map((surprise, at) => contributionOf(slopes, this.#heights, at, surprise));
+      .map((surprise, at) => this.weighed(at, surprise));
     const odds = CLASSES.map((_, place) => this.#breachOdds(place, surprises[place]));
     const whole = this.marginOf(surprises) - bias;
     parts[odds.indexOf(Math.max(...odds))] += Math.max(0, whole - sum(parts));

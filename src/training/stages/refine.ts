@@ -5,10 +5,10 @@ import { withUnusual } from "../../model/mix.ts";
 import type { Model } from "../../model/model.ts";
 import { LEAST_CASES } from "../../normality/habits/candidates.ts";
 import type { LogCounter } from "../../normality/unusual/fit-normality.ts";
-import { LogUnusualness, lacksOf } from "../../normality/unusual/unusualness.ts";
+import { LogUnusualness, lacksOf, Unusualness } from "../../normality/unusual/unusualness.ts";
 import { expectedOf } from "../alarms/expected.ts";
 import { assess } from "../calibration/quality.ts";
-import { fitMix } from "../unlabelled/fit-mix.ts";
+import { fitMix, reweighed, trustIn } from "../unlabelled/fit-mix.ts";
 import { normalityOf } from "../unlabelled/normality-of.ts";
 import { usesNormality } from "../unlabelled/unlabelled-model.ts";
 import type { Calibrated } from "./calibrate.ts";
@@ -26,22 +26,28 @@ export async function refine(
 ): Promise<Model> {
   const { options, labels, set, counts, columns } = prepared;
   const { prefixes, closedBy } = options;
-  const { log, cases, status } = set;
+  const { log, cases } = set;
   const hasMany = counts.deviant + counts.normal >= MANY_LABELS[prefixes ? "running" : "finished"];
   if (!usesNormality(options) || hasMany || counts.unlabelled < LEAST_CASES) return model;
 
-  const { normality } = await normalityOf(log, labels, options, count, columns);
-  const lengths = prefixes ? set.lengths : cases.map((caseIndex) => caseLength(log, caseIndex));
-  const lacks = prefixes ? undefined : lacksOf(log, closedBy);
-  const unusual = new LogUnusualness(normality, log, lacks).margins(cases, lengths, false);
+  const { normality: unlabelled } = await normalityOf(log, labels, options, count, columns);
+  const unusualness = new LogUnusualness(unlabelled, log, prefixes ? undefined : lacksOf(log, closedBy));
+  const surprises = Array.from(cases, (caseIndex, at) => {
+    unusualness.walk(caseIndex, prefixes ? set.lengths[at] : caseLength(log, caseIndex));
+    return unusualness.current().slice(0, unusualness.count);
+  });
+  const marginsBy = (by: Unusualness): Float32Array => Float32Array.from(surprises, (ofCase) => by.marginOf(ofCase));
+  const floor = trustIn(marginsBy(unusualness), set);
+  if (!floor) return model;
+
   const { calibration } = model;
-  const heldOut = gathered(
-    calibrated.margins,
-    calibrated.caseStart.subarray(1).map((end) => end - 1),
-  );
+  const heldOut = gathered(calibrated.margins, calibrated.caseStart.subarray(1).map((end) => end - 1));
   const classifier = heldOut.map((margin) => calibration.slope * margin + calibration.intercept);
-  const mix = fitMix({ status, unusual, classifier, poolWeight: set.poolWeight });
-  if (!mix) return model;
+  // Where the classifier leads, the known deviants are of one kind, and must not turn the weights away from others.
+  const isLed = !fitMix(marginsBy(unusualness), classifier, set).unusual;
+  const normality = isLed ? unlabelled : reweighed(unlabelled, surprises, set);
+  const unusual = marginsBy(new Unusualness(normality));
+  const mix = { ...fitMix(unusual, classifier, set), floor };
 
   const report = { ...model.report, habits: normality.habits.length };
   let joined: Model = { ...model, normality: { ...normality, mix, closedBy }, report };

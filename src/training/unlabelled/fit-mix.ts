@@ -1,97 +1,58 @@
+import { sum } from "../../core/arrays.ts";
 import { Status } from "../../labels/labels.ts";
-import { minimise } from "../../learners/linear/lbfgs.ts";
 import { sigmoid } from "../../model/calibration.ts";
 import type { Mix } from "../../model/mix.ts";
-
-/** Cases with their log-odds of being unusual, and those from a classifier that never saw them. */
-export interface Opinions {
-  readonly status: Int8Array;
-  readonly unusual: Float32Array;
-  readonly classifier: Float32Array;
-  /** How many cases of the log each unlabelled one stands for. */
-  readonly poolWeight: number;
-}
+import { type Normality, Unusualness } from "../../normality/unusual/unusualness.ts";
+import { SEGMENTS } from "../../normality/unusual/weights.ts";
+import type { CaseSample } from "../cases/training-set.ts";
+import { fitTerms, misfit, type Term } from "./label-fit.ts";
 
 /** Before any label, unusual cases are taken to be deviant, with the force of so many labels. */
 const TRUST = { labels: 2, share: 0.8, least: 0.3, full: 0.6 };
-/** What is believed of the weights of the two opinions, and of the shift, before the labels speak. */
-const PRIOR = [
-  { mean: 1, deviation: 0.3 },
-  { mean: 0, deviation: 0.5 },
-  { mean: 0, deviation: 1 },
-];
+/** How far the labels may move the weight of one surprise, of each of the two opinions, and the bias. */
+const DEVIATION = { surprise: +(process.env.A ?? 0.4), unusual: 0.3, classifier: +(process.env.B ?? 0.5), bias: +(process.env.C ?? 1) };
 /** So many nats the classifier must do better by, to take the lead. */
 const LEAD = 3;
-/** This share of the known deviants may show nothing in the log. */
-const UNSEEN = 0.1;
 
-/** How to mix the two opinions, or nothing if the known deviants are no unusual cases. */
-export function fitMix(opinions: Opinions): Mix | undefined {
-  const { status, unusual, classifier } = opinions;
-  const casesOf = (wanted: number): number[] => [...status.keys()].filter((at) => status[at] === wanted);
-  const [deviants, normals] = [casesOf(Status.deviant), casesOf(Status.normal)];
-  const unusualAmong = (cases: number[]): number => cases.reduce((total, at) => total + sigmoid(unusual[at]), 0);
-  const believed = TRUST.labels * TRUST.share + unusualAmong(deviants);
-  const [found, confirmed] = [
-    believed / (TRUST.labels + deviants.length),
-    believed / (believed + unusualAmong(normals)),
-  ];
-  if (found < TRUST.least) return undefined;
-  const floor = Math.min(1, found / TRUST.full) * confirmed;
+const biasTerm = ({ status }: CaseSample): Term => ({
+  values: new Float32Array(status.length).fill(1),
+  mean: 0,
+  deviation: DEVIATION.bias,
+});
 
-  const centre = classifier.reduce((total, odds) => total + odds, 0) / classifier.length;
-  const loss = (point: Float64Array, gradient: Float64Array): number =>
-    PRIOR.reduce(
-      (total, { mean, deviation }, at) => {
-        gradient[at] += (point[at] - mean) / deviation ** 2;
-        return total + ((point[at] - mean) / deviation) ** 2 / 2;
-      },
-      misfit(opinions, centre, point, gradient),
-    );
-  const start = Float64Array.from(PRIOR, ({ mean }) => mean);
-  const best = minimise(loss, start, 30, 1e-4);
-  const scratch = new Float64Array(3);
-  if (misfit(opinions, centre, Float64Array.of(0, 1, centre), scratch) + LEAD < loss(best, scratch))
-    return { unusual: 0, classifier: 1, shift: 0, floor };
-  const [ofUnusual, ofClassifier] = [Math.max(0, best[0]), Math.max(0, best[1])];
-  return { unusual: ofUnusual, classifier: ofClassifier, shift: best[2] - ofClassifier * centre, floor };
+/** How far an unusual case is to be taken for deviant, from 0 to 1. It is 0 if the known deviants are no unusual cases. */
+export function trustIn(unusual: Float32Array, { status }: CaseSample): number {
+  const [deviants, normals] = [Status.deviant, Status.normal].map((wanted) =>
+    unusual.filter((_, at) => status[at] === wanted).map(sigmoid),
+  );
+  const believed = TRUST.labels * TRUST.share + sum(deviants);
+  const found = believed / (TRUST.labels + deviants.length);
+  return found < TRUST.least ? 0 : (Math.min(1, found / TRUST.full) * believed) / (believed + sum(normals));
 }
 
-/**
- * Minus the log-likelihood of the labels. Known deviants are taken to be drawn from the log in proportion to their
- * scores, which holds whatever share of all deviants is known. Normal labels add that their cases are not deviant.
- */
-function misfit(opinions: Opinions, centre: number, point: Float64Array, gradient: Float64Array): number {
-  const { status, unusual, classifier, poolWeight } = opinions;
-  const [a, b, c] = point;
-  const scores = new Float64Array(status.length);
-  const byMean = [0, 0, 0];
-  let [cases, mean] = [0, 0];
-  const add = (totals: number[] | Float64Array, at: number, pull: number): void => {
-    const step = pull * scores[at] * (1 - scores[at]);
-    totals[0] += step * unusual[at];
-    totals[1] += step * (classifier[at] - centre);
-    totals[2] += step;
-  };
-  for (let at = 0; at < status.length; at++) {
-    const weight = status[at] === Status.unlabelled ? poolWeight : 1;
-    scores[at] = sigmoid(a * unusual[at] + b * (classifier[at] - centre) + c);
-    cases += weight;
-    mean += weight * scores[at];
-    add(byMean, at, weight);
-  }
-  mean = mean / cases + 1e-12;
-  gradient.fill(0);
-  let loss = 0;
-  for (let at = 0; at < status.length; at++) {
-    if (status[at] === Status.unlabelled) continue;
-    const isDeviant = status[at] === Status.deviant;
-    const likelihood = UNSEEN + (1 - UNSEEN) * (isDeviant ? scores[at] / mean : 1 - scores[at]);
-    const pull = (1 - UNSEEN) / likelihood;
-    loss -= Math.log(likelihood);
-    add(gradient, at, isDeviant ? -pull / mean : pull);
-    if (isDeviant)
-      for (let part = 0; part < 3; part++) gradient[part] += (pull * scores[at] * byMean[part]) / cases / mean ** 2;
-  }
-  return loss;
+/** Gives more weight to the surprises that the known deviants have, and less to those that they lack. */
+export function reweighed(normality: Normality, surprises: readonly Float64Array[], sample: CaseSample): Normality {
+  const unusualness = new Unusualness(normality);
+  const terms = Array.from({ length: unusualness.count }, (_, place) => ({
+    values: Float32Array.from(surprises, (ofCase) => unusualness.weighed(place, ofCase[place])),
+    mean: 1,
+    deviation: DEVIATION.surprise,
+  }));
+  const { weights } = fitTerms([...terms, { ...biasTerm(sample), mean: normality.bias }], sample);
+  const slopes = normality.slopes.map((slope, at) => slope * Math.max(0, weights[Math.floor(at / SEGMENTS)]));
+  return { ...normality, slopes, bias: weights[terms.length] };
+}
+
+/** How to mix the log-odds of being unusual with those from a classifier that never saw the case. */
+export function fitMix(unusual: Float32Array, classifier: Float32Array, sample: CaseSample): Omit<Mix, "floor"> {
+  const centre = sum(classifier) / classifier.length;
+  const terms = [
+    { values: unusual, mean: 1, deviation: DEVIATION.unusual },
+    { values: classifier.map((odds) => odds - centre), mean: +(process.env.D ?? 0), deviation: DEVIATION.classifier },
+    biasTerm(sample),
+  ];
+  const { weights, loss } = fitTerms(terms, sample);
+  if (misfit(terms, sample, Float64Array.of(0, 1, centre)) + LEAD < loss) return { unusual: 0, classifier: 1, shift: 0 };
+  const [ofUnusual, ofClassifier] = weights.map((weight) => Math.max(0, weight));
+  return { unusual: ofUnusual, classifier: ofClassifier, shift: weights[2] - ofClassifier * centre };
 }
