@@ -31,9 +31,11 @@ export function withBreaches(
     ? [0, (floor - baseline) / (unusual - bias) || 0]
     : [mix.classifier, mix.unusual];
   const breaches = breachEvidence(unusualness, surprises, seen);
+  const untold = breaches.reduce((left, { weight }) => left - weight, unusual - bias);
   const contributions = Float64Array.from([
     ...attribution.contributions.map((contribution) => ofClassifier * contribution),
     ...breaches.map(({ weight }) => ofUnusual * weight),
+    ofUnusual * untold,
   ]);
   return { ...attribution, baseline, contributions, margin, breaches };
 }

@@ -26,7 +26,7 @@ export interface Weighed extends Attribution {
   readonly values: Float32Array;
   /** The normal cases that it was compared with. */
   readonly profile: Profile;
-  /** Its breaks of habit. Their contributions come after those of the features. */
+  /** Its breaks of habit. Their contributions come after those of the features, and then that of all slighter surprises. */
   readonly breaches?: readonly Evidence[];
 }
 
@@ -104,10 +104,10 @@ export class Explainer {
   }
 
   /** The features that contribute most, in either direction. */
-  strongest({ contributions }: Weighed, most: number): number[] {
+  strongest({ contributions, breaches }: Weighed, most: number): number[] {
     const kept: number[] = [];
     let least = 1e-6;
-    for (let feature = 0; feature < contributions.length; feature++) {
+    for (let feature = 0; feature < contributions.length - (breaches ? 1 : 0); feature++) {
       const size = Math.abs(contributions[feature]);
       if (size <= least) continue;
       let at = Math.min(kept.length, most - 1);

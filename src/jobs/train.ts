@@ -20,7 +20,7 @@ export const FITS: JobKind<FitJob, Fit> = {
 const WORTH_THREADS = { prefixes: 20_000, cases: 3000 };
 
 /** Trains a model on a log, with labels or without. The same seed gives the same model on any number of threads. */
-export async function train(log: EventLog, options: TrainOptions): Promise<Model> {
+export async function train(log: EventLog, options: TrainOptions = {}): Promise<Model> {
   checkOptions(options);
   const isSmall = options.prefixes
     ? log.time.length < WORTH_THREADS.prefixes

@@ -60,9 +60,10 @@ export function storedNormality(plan: z.ZodType<FeaturePlan>): z.ZodType<ModelNo
 
 function fitsItsPlan({ plan, habits, counts: { parent, symbol, count }, slopes, breachOdds }: ModelNormality): boolean {
   const within = (size: number, ...places: (number | undefined)[]): boolean => places.every((at = -1) => at < size);
-  const habitsFit = habits.every(({ activity, other, given, column, otherColumn, peers, unless }) => {
+  const habitsFit = habits.every(({ activity, other, given, column, otherColumn, peers, unless, cases, broken }) => {
     const [ofActivity, ofColumn] = unless?.about === "activity" ? [unless.place] : [undefined, unless?.place];
     return (
+      broken <= cases &&
       within(plan.activities.length, activity, other, given, ofActivity) &&
       within(plan.attributes.length, column, otherColumn, peers?.column, ofColumn)
     );

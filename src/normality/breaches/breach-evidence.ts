@@ -2,16 +2,18 @@ import { sum } from "../../core/arrays.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import type { Evidence } from "../evidence.ts";
 import { type CountedHabit, HABIT_CLASSES, type HabitClass } from "../habits/habit.ts";
-import { FLOW_VIEWS, FlowView } from "../sequences/views.ts";
+import { FLOW_VIEWS, FlowView, Symbols } from "../sequences/views.ts";
 import { CLASSES, PER_VIEW, WITNESS } from "../unusual/surprises.ts";
 import type { Unusualness } from "../unusual/unusualness.ts";
-import { habitWords, type Measured } from "./habit-words.ts";
+import { habitWords, type Measured, tooEarlyWords } from "./habit-words.ts";
 import type { SeenCase } from "./seen-case.ts";
-import { type Sighting, ViewWords } from "./view-words.ts";
+import { type Sighting, stepsOf, ViewWords } from "./view-words.ts";
 
 const FLOW_CLASSES: readonly HabitClass[] = ["missing step", "missing end", "order", "repetition"];
 /** One wrong step surprises the views for this many events around it. */
 const REACH = 3;
+/** A view is told from this weight on, in log-odds. Without a count to show, it also takes this surprise, in nats. */
+const [LEAST_WEIGHT, RARE_FROM] = [0.5, 3];
 
 /** The greatest surprise of a class of habits or of a view. */
 interface Source {
@@ -35,56 +37,60 @@ export function habitEvidence(
   { position, ...measured }: Measured & { readonly position: number },
   seen: SeenCase,
 ): Evidence {
-  const { what, expected } = habitWords(plan, habit, measured);
   const involves = [habit.other, habit.activity].flatMap((place) => plan.activities[place ?? -1] ?? []);
   const attribute = plan.attributes[habit.column ?? -1]?.name;
-  const isGap = habit.kind === "missing" || habit.kind === "lacks";
+  // A step that comes later in the case is out of its place, and leaves no gap.
+  let later = habit.kind === "missing" ? position + 1 : Infinity;
+  while (later <= seen.length && seen.activityAt(later) !== involves[0]) later++;
+  const comesLater = later <= seen.length;
+  const isGap = !comesLater && (habit.kind === "missing" || habit.kind === "lacks");
   return {
     key: {
       family: "habit",
       measure: habit.kind,
       involves,
       attribute,
-      name: habitWords(plan, habit).what,
+      name: (comesLater ? tooEarlyWords : habitWords)(plan, habit).what,
       form: "flag",
     },
     value: 1,
     weight: 0,
-    events: eventsOfBreach(plan, habit, position, seen),
+    events: comesLater ? [position, later] : eventsOfBreach(plan, habit, position, seen),
     relatedCases: [],
-    breach: { what, expected },
+    breach: comesLater ? tooEarlyWords(plan, habit) : habitWords(plan, habit, measured),
     gap: isGap ? { activity: involves[0], before: position } : undefined,
   };
 }
 
 export function sightingEvidence(words: ViewWords, sighting: Sighting, position: number, seen: SeenCase): Evidence {
-  const { view } = sighting;
-  // These two views judge a step by those that follow it.
-  const back =
-    view === FlowView.between ? 1 : view === FlowView.previous ? stepsBack(words, sighting, position, seen) : 0;
-  const at = position - back;
-  const breach = words.wordsFor(sighting, seen.activityAt(at));
-  const around =
-    view >= FLOW_VIEWS || !sighting.outcome ? [at] : view === FlowView.previous ? [at, at + 1] : [at - 1, at];
+  const { what, expected, places } = words.wordsFor(sighting, seen.activityAt(position));
+  const positions = positionsOf(words, stepsOf(sighting), position, seen);
   return {
-    key: { family: "sequence", measure: "rare", attribute: words.columnOf(view), name: breach.what, form: "flag" },
+    key: { family: "sequence", measure: "rare", attribute: words.columnOf(sighting.view), name: what, form: "flag" },
     value: 1,
     weight: 0,
-    events: around.filter((event) => event >= 1 && event <= seen.length),
+    events: places.map((place) => positions[place]).filter((event) => event >= 1 && event <= seen.length),
     relatedCases: [],
-    breach,
+    breach: { what, expected },
   };
 }
 
-/** At the end of a case, the last steps are judged without waiting for three more. */
-function stepsBack(words: ViewWords, { outcome }: Sighting, position: number, seen: SeenCase): number {
-  if (position <= seen.length) return REACH;
-  return [1, 2].find((back) => seen.activityAt(position - back) === words.activityOf(outcome)) ?? REACH;
+/** Of a run of steps that ends at `last`. They are found by name, since events that are no steps may lie between them. */
+function positionsOf(words: ViewWords, steps: readonly number[], last: number, seen: SeenCase): number[] {
+  const positions = [last];
+  for (const step of steps.slice(0, -1).reverse()) {
+    const name = words.activityOf(step);
+    let at = step === Symbols.start ? 0 : positions[0] - 1;
+    while (name !== undefined && at > 0 && seen.activityAt(at) !== name) at--;
+    positions.unshift(at);
+  }
+  return positions;
 }
 
 /**
- * Turns the surprises of a case into evidence, the weightiest first. The weights add up to what the surprises add to
- * the log-odds. What one wrong step causes in several views is told once, by the habit that it breaks if there is one.
+ * Turns the surprises of a case into evidence, the weightiest first. Each weight is what it adds to the log-odds, and the
+ * slight surprises that every case has are left out. What one wrong step causes in several views is told once, by the
+ * habit that it breaks if there is one.
  */
 export function breachEvidence(unusualness: Unusualness, surprises: Float64Array, seen: SeenCase): Evidence[] {
   const { plan, habits } = unusualness.normality;
@@ -100,25 +106,41 @@ export function breachEvidence(unusualness: Unusualness, surprises: Float64Array
     if (view < FLOW_VIEWS) return isFlow(cause) && Math.abs(distance) <= REACH;
     const isHandOver = (view - FLOW_VIEWS) % 2 === 1;
     if (CLASSES[cause.place] === HABIT_CLASSES.samePerson) return distance === 0;
-    return isHandOver && (isFlow(cause) || viewOf(cause) === view - 1) && Math.abs(distance) <= 1;
+    const isEnough = 2 * greatestOf(surprises, cause) >= greatestOf(surprises, effect);
+    return isHandOver && ((isFlow(cause) && isEnough) || viewOf(cause) === view - 1) && Math.abs(distance) <= 1;
   };
-  for (const source of sourcesOf(unusualness, surprises)) {
+  const sightingOf = (source: Source): Sighting => {
+    const [outcome, near, far] = source.details;
+    return { view: viewOf(source), outcome, near, far };
+  };
+  const sources = sourcesOf(unusualness, surprises);
+  const vague = sources.filter((source) => viewOf(source) >= 0 && words.wordsFor(sightingOf(source)).isVague);
+  for (const source of [...sources.filter((source) => !vague.includes(source)), ...vague]) {
     const cause = told.find((earlier) => explains(earlier, source));
     if (cause) cause.weight += source.weight;
     else told.push(source);
   }
+  const isWorthTelling = (source: Source, rank: number): boolean => {
+    if (viewOf(source) < 0 || (!rank && unusualness.marginOf(surprises) >= 0)) return true;
+    const isWeighty = source.weight >= LEAST_WEIGHT;
+    return vague.includes(source) ? isWeighty && greatestOf(surprises, source) >= RARE_FROM : isWeighty || !rank;
+  };
   return told
     .sort((a, b) => b.weight - a.weight)
+    .filter(isWorthTelling)
     .map((source) => {
       const { position, weight, details } = source;
-      const [a, b, c] = details;
+      const [habit, measure, peerGroup] = details;
       const evidence =
         viewOf(source) < 0
-          ? habitEvidence(plan, habits[a], { position, measure: b, peerGroup: c - 1 }, seen)
-          : sightingEvidence(words, { view: viewOf(source), outcome: a, near: b, far: c }, position, seen);
+          ? habitEvidence(plan, habits[habit], { position, measure, peerGroup: peerGroup - 1 }, seen)
+          : sightingEvidence(words, sightingOf(source), position, seen);
       return { ...evidence, weight };
     });
 }
+
+const greatestOf = (surprises: Float64Array, { place }: Source): number =>
+  surprises[place < CLASSES.length ? place : CLASSES.length + PER_VIEW * (place - CLASSES.length)];
 
 /** A step that is skipped or done late breaks several habits about it. */
 function areOneFault(first: CountedHabit, second: CountedHabit): boolean {
@@ -137,8 +159,7 @@ function sourcesOf(unusualness: Unusualness, surprises: Float64Array): Source[] 
   }).filter(({ position, weight }) => position > 0 && weight > 0);
   const flow = (source: Source): number =>
     Number(source.place >= CLASSES.length && source.place < CLASSES.length + FLOW_VIEWS);
-  const greatest = ({ place }: Source): number =>
-    surprises[CLASSES.length + PER_VIEW * (place - CLASSES.length)] +
-    (place - CLASSES.length === FlowView.next ? 2 : 0);
+  const greatest = (source: Source): number =>
+    greatestOf(surprises, source) + (source.place - CLASSES.length === FlowView.next ? 2 : 0);
   return sources.sort((a, b) => (flow(a) && flow(b) ? greatest(b) - greatest(a) : a.place - b.place));
 }

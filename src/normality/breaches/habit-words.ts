@@ -29,32 +29,43 @@ const columnName = (plan: FeaturePlan, place = 0): string => shownName(plan, pla
 /** The cases that a condition leaves. */
 function withoutCondition(plan: FeaturePlan, { about, place, is, value }: Condition): string {
   if (about === "activity") return `${value > 1 ? "no second" : "no earlier"} ${plan.activities[place]}`;
-  const name = columnName(plan, place);
+  const name = `${plan.attributes[place].level === "event" ? "a latest " : ""}${columnName(plan, place)}`;
   if (about === "category") return `${name} other than ${plan.attributes[place].values?.[value]}`;
   return `${name} ${is === "below" ? `of ${thousands(value)} or more` : `below ${thousands(value)}`}`;
 }
 
+/** What a case must have for a habit to apply to it. */
+function requirementOf(plan: FeaturePlan, habit: Habit): string | undefined {
+  const { kind, activity, other = 0, given = ANY_STEP, column } = habit;
+  if (kind === "lacks") return plan.activities[given];
+  if (kind === "samePerson" || kind === "otherPerson") return "both steps";
+  if (kind === "rush" || kind === "delay")
+    return `${plan.activities[activity]} directly after ${plan.activities[other]}`;
+  if (kind === "above" || kind === "below") return "both values";
+  return column === undefined ? plan.activities[activity] : `a value for ${subjectOf(plan, activity, column)}`;
+}
+
 /** The cases that a habit applies to, such as "18,400 cases with Pay Invoice". */
 export function populationText(plan: FeaturePlan, habit: CountedHabit): string {
-  const { kind, activity, other = 0, given = ANY_STEP, unless } = habit;
-  const [name, otherName] = [plan.activities[activity], plan.activities[other]];
-  const having =
-    kind === "lacks"
-      ? plan.activities[given]
-      : kind === "samePerson" || kind === "otherPerson"
-        ? "both steps"
-        : kind === "rush" || kind === "delay"
-          ? `${otherName} and then ${name}`
-          : name;
-  const traits = [having, unless && withoutCondition(plan, unless)].filter(Boolean).join(" and ");
+  const { kind, unless } = habit;
+  const traits = [requirementOf(plan, habit), unless && withoutCondition(plan, unless)].filter(Boolean).join(" and ");
   return `${counted(habit.cases, kind === "lacks" ? "finished case" : "case")}${traits && ` with ${traits}`}`;
+}
+
+/** For a step that is missing before another, in a case that has it later. */
+export function tooEarlyWords(plan: FeaturePlan, habit: CountedHabit): BreachWords {
+  const [name, other] = [plan.activities[habit.activity], plan.activities[habit.other ?? 0]];
+  return { what: `${name} comes before ${other}`, expected: expectation(plan, habit, `have ${other} first`) };
+}
+
+function expectation(plan: FeaturePlan, habit: CountedHabit, kept: string): string {
+  return `${shareText(habit.cases - habit.broken, habit.cases)} of ${populationText(plan, habit)} ${kept}`;
 }
 
 /** Words a breach in one case or, without a measure, in all the cases that have it. */
 export function habitWords(plan: FeaturePlan, habit: CountedHabit, measured?: Measured): BreachWords {
   const [what, kept] = breachAndHabit(plan, habit, measured);
-  const share = shareText(habit.cases - habit.broken, habit.cases);
-  return { what, expected: `${share} of ${populationText(plan, habit)} ${kept}` };
+  return { what, expected: expectation(plan, habit, kept) };
 }
 
 function breachAndHabit(plan: FeaturePlan, habit: Habit, measured?: Measured): [what: string, kept: string] {
@@ -69,7 +80,7 @@ function breachAndHabit(plan: FeaturePlan, habit: Habit, measured?: Measured): [
     case "after":
       return [`${name} comes after ${other}`, `have no ${other} before it`];
     case "repeat": {
-      const times = limit === 1 ? "once" : `${limit} times`;
+      const times = ["once", "twice"][limit - 1] ?? `${limit} times`;
       return [`${name} occurs more than ${times}`, `have it ${limit === 1 ? "only" : "at most"} ${times}`];
     }
     case "samePerson":
@@ -77,16 +88,17 @@ function breachAndHabit(plan: FeaturePlan, habit: Habit, measured?: Measured): [
     case "otherPerson":
       return [`${name} is not done by the person who did ${other}`, "have one person for them"];
     case "hours":
-      return [`${name} is done between ${habit.hours?.map(clock).join(" and ")}`, "have it at other hours"];
+      return [`${name} is done between ${habit.hours?.map(clock).join(" and ")}`, "have it only at other hours"];
     case "weekend":
-      return [`${name} is done in a weekend`, "have it on a weekday"];
+      return [`${name} is done at the weekend`, "have it only on weekdays"];
     case "rush":
     case "delay": {
       const [edge, usual, wait] = [limit, median, measured?.measure ?? 0].map((log) => lasting(waitOf(sign * log)));
       const when = measured ? `${sign < 0 ? "only " : ""}${wait}` : `${sign < 0 ? "less" : "more"} than ${edge}`;
+      const isAtOnce = measured && waitOf(sign * measured.measure) < 1;
       return [
-        `${name} comes ${when} after ${other}`,
-        `take ${sign < 0 ? "over" : "under"} ${edge}, typically ${usual}`,
+        isAtOnce ? `${name} comes at the same time as ${other}` : `${name} comes ${when} after ${other}`,
+        `wait ${sign < 0 ? "more" : "less"} than ${edge}, typically ${usual}`,
       ];
     }
     case "high":
@@ -100,7 +112,8 @@ function breachAndHabit(plan: FeaturePlan, habit: Habit, measured?: Measured): [
 
 function subjectOf(plan: FeaturePlan, activity: number | undefined, column: number | undefined): string {
   const name = plan.activities[activity ?? ANY_STEP];
-  return name === undefined ? columnName(plan, column) : `${columnName(plan, column)} at ${name}`;
+  const shown = columnName(plan, column);
+  return name === undefined || name === shown ? shown : `${shown} at ${name}`;
 }
 
 function valueWords(plan: FeaturePlan, habit: Habit, measured?: Measured): [string, string] {
@@ -108,8 +121,11 @@ function valueWords(plan: FeaturePlan, habit: Habit, measured?: Measured): [stri
   const sign = signOf(habit);
   const subject = subjectOf(plan, habit.activity, habit.column);
   const peerGroup = measured?.peerGroup ?? -1;
-  const valueText = (measure: number): string =>
-    amount(unit * Math.sinh(sign * measure + (peers?.levels[peerGroup] ?? 0)));
+  const valueText = (measure: number): string => {
+    const value = unit * Math.sinh(sign * measure + (peers?.levels[peerGroup] ?? 0));
+    // The way back from the measure leaves rounding errors, which would show at 0 and in the last digits of a huge value.
+    return amount(Math.abs(value) < 1e-9 * unit ? 0 : Number(value.toPrecision(12)));
+  };
   const [beyond, within] = sign > 0 ? ["above", "below"] : ["below", "above"];
   const peerColumn = peers && columnName(plan, peers.column);
   if (!measured && peers) return [`${subject} is far ${beyond} what is usual for its ${peerColumn}`, "stay near that"];
@@ -118,8 +134,10 @@ function valueWords(plan: FeaturePlan, habit: Habit, measured?: Measured): [stri
   return [
     `${subject} is ${measured ? valueText(measured.measure) : `${beyond} ${valueText(limit)}`}`,
     group
-      ? `stay within the range of their ${peerColumn}, which for ${group} is ${within} ${valueText(limit)}, ${usual}`
-      : `stay ${within} ${valueText(limit)}, ${usual}`,
+      ? `stay ${within} the limit for their ${peerColumn}, which for ${group} is ${valueText(limit)} (${usual})`
+      : peers
+        ? `stay ${within} the limit for their ${peerColumn}, which here is ${valueText(limit)} (${usual})`
+        : `stay ${within} ${valueText(limit)}, ${usual}`,
   ];
 }
 
@@ -133,6 +151,6 @@ function ratioWords(plan: FeaturePlan, habit: Habit, measured?: Measured): [stri
   const [beyond, within] = sign > 0 ? ["over", "under"] : ["under", "over"];
   return [
     `${subject} is ${measured ? factor(measured.measure) : `${beyond} ${factor(habit.limit)}`} the ${base}`,
-    `stay ${within} ${factor(habit.limit)}`,
+    `stay ${within} ${factor(habit.limit)} that`,
   ];
 }

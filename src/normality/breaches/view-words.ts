@@ -1,9 +1,9 @@
 import { counted, thousands } from "../../core/words.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import { shownName } from "../../log/shown-name.ts";
-import type { ViewChances } from "../sequences/view-counts.ts";
+import type { Tally, ViewChances } from "../sequences/view-counts.ts";
 import { FIRST_PLACE, FLOW_VIEWS, FlowView, Symbols, viewedColumns } from "../sequences/views.ts";
-import { type BreachWords, shareText } from "./habit-words.ts";
+import type { BreachWords } from "./habit-words.ts";
 
 /** A surprising outcome in a view, with its two nearest contexts. */
 export interface Sighting {
@@ -11,6 +11,31 @@ export interface Sighting {
   readonly outcome: number;
   readonly near: number;
   readonly far: number;
+}
+
+export interface SightingWords extends BreachWords {
+  /** The places, among the sighting's steps, of those that the words are about. */
+  readonly places: readonly number[];
+  /** What makes it rare lies beyond the two contexts that a sighting keeps, so the words have no count. */
+  readonly isVague?: boolean;
+}
+
+/** Words with a count, which is this share of the cases that it is compared with. */
+type Counted = SightingWords & { readonly share: number };
+
+/** A count explains a surprise if it is no more than this share. */
+const RARE = 0.1;
+const HARDLY_ANY = "hardly any case that the model learnt from has";
+const { unknown, start, end } = Symbols;
+
+/** The steps that a sighting spans, in their order. The last is the one at which it was made. */
+export function stepsOf({ view, outcome, near, far }: Sighting): number[] {
+  if (view >= FLOW_VIEWS) return [near];
+  if (view === FlowView.next) return [far, near, outcome];
+  if (view === FlowView.between) return [near, outcome, far];
+  if (view === FlowView.afterNext) return [near, unknown, outcome];
+  if (view === FlowView.done) return [near, outcome];
+  return near === end ? [outcome, end] : far === end ? [outcome, near, end] : [outcome, near, far, unknown];
 }
 
 /** Words what the views find. A step that the model has no name for is called `rareName`. */
@@ -37,56 +62,74 @@ export class ViewWords {
   /** The number of cases that have an activity, or an end or a start. */
   casesWith(symbol: number): number {
     const chances = this.#chances;
-    return symbol === Symbols.start
-      ? chances.tally(FlowView.next, 0, symbol).of
-      : chances.tally(FlowView.next, symbol).cases;
+    return symbol === start ? chances.tally(FlowView.next, 0, symbol).of : chances.tally(FlowView.next, symbol).cases;
   }
 
-  wordsFor(sighting: Sighting, rareName = "A rare step"): BreachWords {
-    const { view, outcome, near, far } = sighting;
-    if (view >= FLOW_VIEWS) return this.#columnWords(sighting, rareName);
-    const name = (symbol: number): string => this.activityOf(symbol) ?? rareName;
-    if (outcome === Symbols.unknown) return { what: `${rareName} occurs`, expected: "hardly any other case has it" };
-    if (near === Symbols.unknown)
-      return { what: `${name(outcome)} occurs`, expected: this.#asIn(this.casesWith(outcome), Symbols.start) };
-    if (view === FlowView.between) return this.#stepWords(Symbols.unknown, near, outcome, far);
-    if (view === FlowView.previous) return this.#stepWords(Symbols.unknown, outcome, near, far);
-    if (view === FlowView.afterNext) {
-      const what = outcome === Symbols.end ? "The case ends one step" : `${name(outcome)} comes two steps`;
-      const cases = this.#chances.tally(view, outcome, near).cases;
-      return { what: `${what} after ${this.activityOf(near) ?? "its start"}`, expected: this.#asIn(cases, near) };
+  wordsFor(sighting: Sighting, rareName = "A rare step"): SightingWords {
+    if (sighting.view >= FLOW_VIEWS) return this.#columnWords(sighting, rareName);
+    const steps = stepsOf(sighting);
+    if (sighting.outcome === unknown)
+      return { what: `${rareName} occurs`, expected: `${HARDLY_ANY} it`, places: [steps.length - 1] };
+    const [rarestPair] = steps.flatMap((_, to) => this.#pair(steps, to, to - 1)).sort((a, b) => a.share - b.share);
+    // The simplest statement that is rare is the one to make.
+    const telling = [
+      ...(rarestPair ? [rarestPair] : []),
+      ...this.#longerWords(sighting, steps),
+      ...steps.flatMap((_, to) => this.#pair(steps, to, to)),
+    ].find(({ share }) => share <= RARE);
+    if (telling) return telling;
+    const name = this.activityOf(sighting.outcome);
+    const where = name ? `around ${name}` : `at the ${sighting.outcome === start ? "start" : "end"} of the case`;
+    const what = `The steps ${where} come in a rare order`;
+    return { what, expected: "few similar cases have it", places: [...steps.keys()], isVague: true };
+  }
+
+  /** The move to the step at `to`, among the cases that have the step at `among`. */
+  #pair(steps: readonly number[], to: number, among: number): Counted[] {
+    if (!steps[to] || !steps[to - 1] || steps[among] === end) return [];
+    const tally = this.#chances.tally(FlowView.next, steps[to], steps[to - 1]);
+    const expected = this.#asIn(tally.cases, steps[among]) + (among < to ? this.#instead(tally, steps[to]) : "");
+    const share = shareOf(tally.cases, this.casesWith(steps[among]));
+    return [{ what: this.#move(steps[to - 1], steps[to]), expected, share, places: [to - 1, to] }];
+  }
+
+  #longerWords({ view, outcome, near, far }: Sighting, steps: readonly number[]): Counted[] {
+    const chances = this.#chances;
+    if (!near) return [];
+    if (view === FlowView.done) {
+      const tally = chances.tally(view, outcome, near, far);
+      const expected = `that is so in ${few(tally.cases)} of the cases with the same steps so far`;
+      const [what, share] = [this.#move(near, outcome), shareOf(tally.cases, tally.of)];
+      return [{ what, expected: expected + this.#instead(tally, outcome), share, places: [0, 1] }];
     }
-    if (view === FlowView.next) return this.#stepWords(far, near, outcome, Symbols.unknown);
-    const [plain, here] = [
-      this.#chances.tally(FlowView.next, outcome, near),
-      this.#chances.tally(view, outcome, near, far),
+    if (view === FlowView.afterNext) {
+      const { cases } = chances.tally(view, outcome, near);
+      const subject = outcome === end ? "The case ends one step" : `${this.activityOf(outcome)} comes two steps`;
+      const second = outcome === end ? "The case has only one step" : `${this.activityOf(outcome)} is the second step`;
+      const what = near === start ? second : `${subject} after ${this.activityOf(near)}`;
+      return [{ what, expected: this.#asIn(cases, near), share: shareOf(cases, this.casesWith(near)), places: [0, 2] }];
+    }
+    const [before, from, to] = steps;
+    if (!before || !from || !to) return [];
+    const [tally, of] = [
+      chances.tally(FlowView.next, to, from, before),
+      chances.tally(FlowView.next, from, before).cases,
     ];
-    if (10 * plain.cases < plain.of) return this.#stepWords(Symbols.unknown, near, outcome, Symbols.unknown);
-    const expected = `${few(here.cases)} of the ${counted(Math.max(1, here.of), "case")} that got there by the same steps did so`;
-    return { what: `${this.#transition(near, outcome)}, given the steps so far`, expected };
+    const lead = before === start ? "was the first step" : `came after ${this.activityOf(before)}`;
+    const what = `${this.#move(from, to)}, which ${lead}`;
+    const expected = `that is so in ${few(tally.cases)} of ${counted(of, "such case")}${this.#instead(tally, to)}`;
+    return [{ what, expected, share: shareOf(tally.cases, of), places: [0, 1, 2] }];
   }
 
-  /** The step from `from` to `to`, with the step before or after it where only that makes it rare. */
-  #stepWords(before: number, from: number, to: number, after: number): BreachWords {
-    const next = (outcome: number, ...contexts: number[]) => this.#chances.tally(FlowView.next, outcome, ...contexts);
-    const isCommon = 20 * next(to, from).cases >= next(to, from).of;
-    if (isCommon && after) return this.#stepWords(from, to, after, Symbols.unknown);
-    const isLonger = isCommon && before !== Symbols.unknown;
-    const { cases, of, usual, usualCases } = isLonger ? next(to, from, before) : next(to, from);
-    const instead = usual === Symbols.end ? "the case ends" : `${this.activityOf(usual)} follows`;
-    const mostly = usualCases && usual !== to ? `, while ${instead} ${shareText(usualCases, of)} of the time` : "";
-    if (!isLonger) return { what: this.#transition(from, to), expected: this.#asIn(cases, from) + mostly };
-    const lead = before === Symbols.start ? "as the first step" : `after ${this.activityOf(before)}`;
-    return {
-      what: `${this.#transition(from, to)}, which came ${lead}`,
-      expected: `${few(cases)} of ${counted(Math.max(1, next(from, before).cases), "such case")} did so${mostly}`,
-    };
-  }
-
-  #transition(from: number, to: number): string {
-    if (from === Symbols.start) return `The case starts with ${this.activityOf(to)}`;
-    if (to === Symbols.end) return `The case ends after ${this.activityOf(from)}`;
+  #move(from: number, to: number): string {
+    if (from === start) return `The case starts with ${this.activityOf(to)}`;
+    if (to === end) return `The case ends after ${this.activityOf(from)}`;
     return `${this.activityOf(to)} comes directly after ${this.activityOf(from)}`;
+  }
+
+  #instead({ usual, usualCases }: Tally, outcome: number): string {
+    if (!usualCases || usual === outcome) return "";
+    return `, while ${thousands(usualCases)} ${usual === end ? "end" : `have ${this.activityOf(usual)}`} there`;
   }
 
   #asIn(cases: number, symbol: number): string {
@@ -94,26 +137,39 @@ export class ViewWords {
     return `that is so in ${few(cases)} of ${counted(this.casesWith(symbol), "case")}${name ? ` with ${name}` : ""}`;
   }
 
-  #columnWords({ view, outcome, near, far }: Sighting, rareName: string): BreachWords {
+  #columnWords({ view, outcome, near, far }: Sighting, rareName: string): SightingWords {
     const plan = this.#plan;
     const valueView = view - ((view - FLOW_VIEWS) & 1);
     const { name, values = [] } = plan.attributes[this.#columns[(view - FLOW_VIEWS) >> 1]];
     const [activity, isPerson] = [this.activityOf(near) ?? rareName, name === plan.resource];
-    const valueOf = (symbol: number): string =>
+    const nameOf = (symbol: number): string =>
       values[symbol - FIRST_PLACE] ?? `a rare or new ${isPerson ? "person" : "value"}`;
-    const what = `${activity} ${isPerson ? "is done by" : `has the ${shownName(plan, name)}`} ${valueOf(outcome)}`;
+    const what = isPerson
+      ? `${activity} is done by ${nameOf(outcome)}`
+      : `${activity} has ${nameOf(outcome)} as its ${shownName(plan, name)}`;
+    const places = [0];
+    if (!near || !outcome) return { what, expected: `${HARDLY_ANY} that`, places };
     const plain = this.#chances.tally(valueView, outcome, near);
+    if (shareOf(plain.cases, this.casesWith(near)) <= RARE / 5 || (view === valueView && !far))
+      return this.#plainly(what, plain, near, nameOf);
     const here = this.#chances.tally(view, outcome, near, far);
-    if (view !== valueView && far >= FIRST_PLACE && 50 * plain.cases >= plain.of && here.of)
-      return {
-        what: `${what} after ${valueOf(far)} at the step before`,
-        expected: `${few(here.cases)} of ${counted(here.of, "such hand-over")} went that way`,
-      };
-    const mostly =
-      2 * plain.usualCases > plain.of && plain.usual !== outcome ? `, and most have ${valueOf(plain.usual)}` : "";
-    return { what, expected: near ? this.#asIn(plain.cases, near) + mostly : "hardly any other case has that" };
+    if (far >= FIRST_PLACE && shareOf(here.cases, here.of) <= RARE) {
+      const context = view === valueView ? "along with its other values" : `after ${nameOf(far)} at an earlier step`;
+      const instead = here.usualCases ? `, while ${thousands(here.usualCases)} have ${nameOf(here.usual)} there` : "";
+      return { what: `${what}, ${context}`, expected: this.#asIn(here.cases, near) + instead, places };
+    }
+    const words = this.#plainly(what, plain, near, nameOf);
+    return words.isVague ? { ...words, expected: "few cases have that at such a point" } : words;
+  }
+
+  #plainly(what: string, tally: Tally, activity: number, nameOf: (symbol: number) => string): SightingWords {
+    const { cases, usual, usualCases } = tally;
+    const of = this.casesWith(activity);
+    const mostly = 2 * usualCases > of && usualCases > cases ? `, and most have ${nameOf(usual)}` : "";
+    return { what, expected: this.#asIn(cases, activity) + mostly, places: [0], isVague: shareOf(cases, of) > RARE };
   }
 }
 
 /** A model does not keep what only one case did. */
 const few = (cases: number): string => (cases ? thousands(cases) : "at most 1");
+const shareOf = (cases: number, of: number): number => Math.max(1, cases) / of;
