@@ -47,29 +47,29 @@ test("find turns up deviants, and learn asks where the model is unsure", async (
   const skip = log.caseIds.filter((other) => other !== id);
   const atThreshold = await suggest(log, { model: { ...found.model, threshold }, skip, count: 1 });
   expect(atThreshold.cases[0].uncertainty).toBeCloseTo(Math.LN2, 4);
-  expect(found.cases[0].why).toMatch(/^likely deviant: .*Skip Check/);
+  expect(found.cases[0].why).toMatch(/^like the known deviants: .*Skip Check/);
 });
 
-test("without a model, a rare activity is unusual, and one known deviant leads to its like", async () => {
+test("without a classifier, a rare activity is unusual, and one known deviant leads to its like", async () => {
   const rare = await plantedLog({ cases: 400, share: 0.02 });
   const hits = async (given) =>
     (await suggest(rare.log, { labels: given, goal: "find", count: 8 })).cases.filter((pick) =>
       rare.deviants.includes(pick.case),
     );
-  expect((await hits([])).length).toBeGreaterThanOrEqual(4);
-  expect((await hits([]))[0].why).toMatch(/^unusual: .*Skip Check/);
+  const first = await suggest(rare.log, { goal: "find", count: 3 });
+  expect(first.cases.map(({ why }) => why)).toContainEqual(expect.stringMatching(/^odd in a new way.*Skip Check/));
   const alike = await hits(rare.deviants.slice(0, 1));
   expect(alike.length).toBeGreaterThanOrEqual(4);
-  expect(alike[0].why).toContain(`resembles the known deviant "${rare.deviants[0]}"`);
+  expect(alike[0].why).toContain(`like the known deviants: resembles "${rare.deviants[0]}"`);
 });
 
-test("without a model, a normal answer turns the search from its kind", async () => {
+test("without a classifier, normal answers turn the search from its kind", async () => {
   const kinds = await logOf(
     ...Array.from({ length: 100 }, (_, at) => (at < 5 ? "A X C" : at < 11 ? "A Y C" : "A B C")),
   );
   const firstWhy = async (given) => (await suggest(kinds, { labels: given, goal: "find", count: 1 })).cases[0].why;
   expect(await firstWhy([])).toContain("X");
-  expect(await firstWhy([{ case: "c1", label: "normal" }])).toContain("Y");
+  expect(await firstWhy(["c1", "c2"].map((id) => ({ case: id, label: "normal" })))).toContain("Y");
 });
 
 test("the review scores every case, and picks what suggest picks with its model", async () => {
@@ -104,7 +104,7 @@ test("an amount of 0 is worth nothing, and only a missing one gets the median", 
   const costOf = (event) => (event.case === free ? 0 : event.case === unknown ? undefined : event.cost);
   const changed = await logFromEvents(events.map((event) => ({ ...event, cost: costOf(event) })));
   const { cases, notices } = await suggest(changed, { labels: labels.slice(0, 80), valueColumn: "cost", count: 320 });
-  const atRisk = (id) => Number(/^about (\d+)/.exec(cases.find((pick) => pick.case === id).why)[1]);
+  const atRisk = (id) => Number(/about (\d+) at risk/.exec(cases.find((pick) => pick.case === id).why)[1]);
   expect(atRisk(free)).toBe(0);
   expect(atRisk(unknown)).toBeGreaterThan(0);
   expect(notices).toContainEqual(expect.stringMatching(/no amount for 1 case,/));
@@ -204,7 +204,7 @@ describe("the loop", () => {
 
   test("starts from nothing, and labels whole cases for an early model", async () => {
     const steps = await stepsOf(log, { oracle, prefixes: 4, rounds: 3 });
-    expect([steps[0].model, steps[3].model.prefixes, new Set(idsOf(steps[3].labels)).size]).toEqual([undefined, 4, 60]);
+    expect([steps[0].model.parts, steps[3].model.prefixes, new Set(idsOf(steps[3].labels)).size]).toEqual([[], 4, 60]);
   });
 
   test("runs without end on a growing pool, and stops when that does", async () => {

@@ -135,7 +135,7 @@ test("a model remembers how its log was read", () => {
 
 test.each([
   [["inspect", "nowhere.csv"], /nowhere.csv: no such file/],
-  [["train", "s/log.csv", "--out", "x"], /either --labels or --label-column/],
+  [["train", "s/log.csv", "--learner", "trees", "--out", "x"], /at least 3 cases labelled deviant/],
   [["train", "s/log.csv", "--labels", "s/labels.csv", "--out", "s/log.csv"], /is an input of this command/],
   [["train", "s/log.csv", "--labels", "s/labels.csv", "--out", "no/m.json"], /no: no such file or folder/],
   [["train", "s/log.csv", "--prefixes", "many", "--out", "x"], /must be a number/],

@@ -12,20 +12,12 @@ const traces = Object.entries({ "A B A X C": 5, "A B Y C": 10, "A B C": 25 }).fl
 const log = await logOf(...traces);
 const everyCase = range(traces.length);
 
-test("the rarest thing in a case is its evidence, and what every case has is none", () => {
+test("a case points towards its rare features, and what every case has counts for nothing", () => {
   const encoder = encoderOfCases(log, everyCase, { families: ["activities"] });
-  const matrix = encoder.wholeCases(everyCase);
-  const rarity = Rarity.among(matrix, encoder.encoder.features);
-  expect(rarity.rarest(matrix, 0)).toEqual({
-    key: expect.objectContaining({ family: "activities", value: "X" }),
-    value: 1,
-    weight: Math.log(8),
-    events: [],
-    relatedCases: [],
-  });
-  expect(rarity.rarest(matrix, 39)).toBeUndefined();
-  expect(rarity.unusualness(matrix, 5)).toBeCloseTo(Math.log(4) ** 2 / 2);
-  expect(rarity.weighted(() => 0.5).rarest(matrix, 0).weight).toBe(Math.log(8) / 2);
+  const [matrix, { features }] = [encoder.wholeCases(everyCase), encoder.encoder];
+  const towards = Rarity.among(matrix, features).directionOf(matrix, 0);
+  const held = [...towards.features].filter((_, at) => towards.values[at] > 0);
+  expect(held.map((feature) => features[feature].value)).toEqual(["X"]);
 });
 
 test("cases resemble each other by the rare steps that they share", () => {

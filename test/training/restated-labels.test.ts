@@ -45,7 +45,7 @@ describe("a column that nearly restates the labels", () => {
     expect(leftOut(await marking([...known, ...cleared], () => "shell", vendor), known)).toEqual([]);
   });
 
-  test("is named by train, suggest, evaluate and review, with or without a model", async () => {
+  test("is named by train, suggest, evaluate and review, also with two labels", async () => {
     const log = await marking([...known, ...cleared]);
     const model = await train(log, { labels: known });
     expect(describeModel(model).join(" ")).toMatch(NOTE);
@@ -59,9 +59,8 @@ describe("a column that nearly restates the labels", () => {
     const young = await marking([...two, cleared[0]]);
     expect((await suggest(young, { labels: two })).notices.join(" ")).toMatch(NOTE);
     const given = two.map((id) => ({ case: id, label: "deviant" }));
-    expect(
-      (await retrain(young, { labels: given, postponed: [] })).caveats.flatMap(({ wording }) => wording).join(""),
-    ).toMatch(NOTE);
+    const { trained } = await retrain(young, { labels: given, postponed: [] });
+    expect(describeModel(trained.model).join(" ")).toMatch(NOTE);
   });
 });
 

@@ -144,9 +144,12 @@ test("a very large pool is sampled, and weighed up again", async () => {
 });
 
 test.each([
-  [{ labels: past.deviants.slice(0, 1) }, /at least 3 cases labelled deviant, and has 1. Label 2 more/],
+  [
+    { labels: past.deviants.slice(0, 1), learner: "trees" },
+    /at least 3 cases labelled deviant, and has 1. Label 2 more/,
+  ],
   [{ labels: past.log.caseIds }, /at least 3 normal or unlabelled cases, and has 0/],
-  [{}, /either `labels` or `labelColumn`/],
+  [{ labels: [], labelColumn: "region" }, /either `labels` or `labelColumn`/],
   [{ labels: [], prefixes: 0 }, /`prefixes` must be a whole number from 1/],
   [{ labels: [], labelFrequency: 25 }, /a share above 0 and up to 1/],
   [{ labels: [], learner: "magic" }, /`learner` "magic" is not known. Choose from auto/],

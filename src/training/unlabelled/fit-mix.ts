@@ -40,18 +40,18 @@ export function fitMix(opinions: Opinions): Mix | undefined {
   const floor = Math.min(1, found / TRUST.full) * confirmed;
 
   const centre = classifier.reduce((total, odds) => total + odds, 0) / classifier.length;
-  const fit = (point: Float64Array, gradient: Float64Array): number =>
+  const loss = (point: Float64Array, gradient: Float64Array): number =>
     PRIOR.reduce(
-      (loss, { mean, deviation }, at) => {
+      (total, { mean, deviation }, at) => {
         gradient[at] += (point[at] - mean) / deviation ** 2;
-        return loss + ((point[at] - mean) / deviation) ** 2 / 2;
+        return total + ((point[at] - mean) / deviation) ** 2 / 2;
       },
       misfit(opinions, centre, point, gradient),
     );
   const start = Float64Array.from(PRIOR, ({ mean }) => mean);
-  const best = minimise(fit, start, 30, 1e-4);
+  const best = minimise(loss, start, 30, 1e-4);
   const scratch = new Float64Array(3);
-  if (misfit(opinions, centre, Float64Array.of(0, 1, centre), scratch) + LEAD < fit(best, scratch))
+  if (misfit(opinions, centre, Float64Array.of(0, 1, centre), scratch) + LEAD < loss(best, scratch))
     return { unusual: 0, classifier: 1, shift: 0, floor };
   const [ofUnusual, ofClassifier] = [Math.max(0, best[0]), Math.max(0, best[1])];
   return { unusual: ofUnusual, classifier: ofClassifier, shift: best[2] - ofClassifier * centre, floor };
@@ -61,7 +61,7 @@ export function fitMix(opinions: Opinions): Mix | undefined {
  * Minus the log-likelihood of the labels. Known deviants are taken to be drawn from the log in proportion to their
  * scores, which holds whatever share of all deviants is known. Normal labels add that their cases are not deviant.
  */
-function misfit(opinions: Opinions, centre: number, point: Float64Array, gradient: Float64Array): number {
+export function misfit(opinions: Opinions, centre: number, point: Float64Array, gradient: Float64Array): number {
   const { status, unusual, classifier, poolWeight } = opinions;
   const [a, b, c] = point;
   const scores = new Float64Array(status.length);
