@@ -1,23 +1,12 @@
 import { counted } from "../core/words.ts";
 import { Status } from "../labels/labels.ts";
 import { caseLength } from "../log/log.ts";
-import { sigmoid } from "../model/calibration.ts";
-import { breachEvidence } from "../normality/breaches/breach-evidence.ts";
 import { beliefFrom, beliefsIn } from "../normality/exceptions/belief.ts";
 import { exceptionEvidence } from "../normality/exceptions/exception-words.ts";
 import type { LogExceptions } from "../normality/exceptions/log-exceptions.ts";
 import { evidenceText } from "../normality/wording.ts";
-import { type Pick, type Request, shortlist } from "./picks.ts";
-
-/** A case that may be worth a review. */
-export interface Lead {
-  /** The place in the pool. */
-  readonly at: number;
-  /** About how many deviants a review of it will bring to light, its own included. */
-  readonly worth: number;
-  readonly kind: NonNullable<Pick["kind"]>;
-  pick(): Pick;
-}
+import { lonerLeads } from "./loners.ts";
+import { LEAD_WORDS, type Lead, type Pick, payOf, type Request, shortlist, withTiesMarked } from "./picks.ts";
 
 /** What a classifier, or likeness alone, makes of the known deviants. */
 export interface Resembling {
@@ -27,12 +16,12 @@ export interface Resembling {
 }
 
 const MOST_EXCEPTIONS = 150;
+/** So many normal answers, and no deviant one, retire an exception. */
+const RETIRED_AFTER = 3;
 /** A first deviant in a group leads to the others, of which this many are counted, at half their worth. */
 const MOST_FOLLOWING = 6;
 /** Each further case of one untried group, in one batch, is worth this much of the one before. */
 const REPEATED = 0.12;
-/** What is believed of a source of picks before any of them was reviewed: so many deviants in so many reviews. */
-const UNTRIED = { deviants: 0.3, reviews: 1.5 };
 
 /**
  * The cases worth a review, from three sources: exceptions, cases that are unusual each in a way of its own, and cases
@@ -51,9 +40,6 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
   for (const [at, one] of pool.entries()) placeInPool[one] = at;
 
   const labelled = [...status.keys()].filter((one) => status[one] !== Status.unlabelled);
-  const payOf = (cases: readonly number[]): number =>
-    (UNTRIED.deviants + cases.filter((one) => status[one] === Status.deviant).length) /
-    (UNTRIED.reviews + cases.length);
   const unexplained = labelled.filter((one) => status[one] === Status.deviant && !explained.has(one));
   // Where the known deviants break no habit, those who break one are less likely to be what the user is after.
   const schemes = beliefs.filter(({ scheme, deviants }) => deviants && scheme > 0.5).length;
@@ -61,6 +47,7 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
 
   const ofGroups = groups.flatMap((group, place): Lead[] => {
     const { deviants, normals, prior, scheme } = beliefs[place];
+    if (!deviants && normals >= RETIRED_AFTER) return [];
     const isKnown = deviants > 0 && scheme > 0.5;
     const { next } = isKnown ? beliefs[place] : beliefFrom(deviants, normals, relevance * prior, 0.01);
     // Of an untried group, a case that is odd in this one way tells most about it.
@@ -78,8 +65,8 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
       const pick = (): Pick => {
         const text = evidenceText(exceptionEvidence(unusualness, group, member, caseLength(log, one)));
         const why = isKnown
-          ? `${KNOWN}, as in ${counted(deviants, "confirmed case")}: ${text}`
-          : `${NEW}, in ${counted(group.cases.length, "case")}: ${text}`;
+          ? `${LEAD_WORDS.known}, as in ${counted(deviants, "confirmed case")}: ${text}`
+          : `${LEAD_WORDS.new}, in ${counted(group.cases.length, "case")}: ${text}`;
         return { at: placeInPool[one], why };
       };
       const worth = isKnown
@@ -91,31 +78,20 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
     });
   });
 
-  const isLoner = (one: number): boolean => !groupsWith[one] && unusual[one] >= 0;
-  const lonersPay = relevance * payOf(labelled.filter(isLoner));
-  const oddness = Float64Array.from(pool, (one) => (groupsWith[one] ? Math.min(unusual[one], 0) - 1 : unusual[one]));
-  const loners = shortlist(oddness, 2 * count, random).map((at, rank): Lead => {
-    const pick = (): Pick => {
-      const length = caseLength(log, pool[at]);
-      unusualness.walk(pool[at], length);
-      const [evidence] = breachEvidence(unusualness, unusualness.current(), unusualness.seenCase(pool[at], length));
-      return { at, why: evidence ? `${NEW}: ${evidenceText(evidence)}` : "like every other case" };
-    };
-    return { at, worth: lonersPay * sigmoid(oddness[at]) * (1 - rank / (4 * count)), kind: "new", pick };
-  });
-
+  const loners = lonerLeads(request, exceptions, (one) => groupsWith[one] > 0).map((lead) => ({
+    ...lead,
+    worth: relevance * lead.worth,
+  }));
   const likePay = payOf(
+    status,
     labelled.filter((one) => !explained.has(one) && (!groupsWith[one] || status[one] === Status.deviant)),
   );
   const alike = resembling.picks.map((pick, rank): Lead => {
-    const said = (): Pick => ({ ...pick, why: `${KNOWN}: ${pick.why}` });
+    const said = (): Pick => ({ ...pick, why: `${LEAD_WORDS.known}: ${pick.why}` });
     return { at: pick.at, worth: likePay * (1 - rank / (20 * count)), kind: "known", pick: said };
   });
   return [...alike, ...ofGroups, ...loners].map((lead) => ({ ...lead, worth: lead.worth * (amounts?.[lead.at] ?? 1) }));
 }
-
-const KNOWN = "like the known deviants";
-const NEW = "odd in a new way";
 
 /** By the end of a batch that went all to one kind, that kind's leads count for this much less. */
 const CROWDING = 0.75;
@@ -126,7 +102,7 @@ export function dividedPicks(leads: readonly Lead[], count: number): Pick[] {
     waiting: leads.filter((lead) => lead.kind === kind).sort((a, b) => a.worth - b.worth),
     taken: 0,
   }));
-  const picks = new Map<number, Pick>();
+  const picks = new Map<number, Lead>();
   while (picks.size < count) {
     const [known, fresh] = sides.map(({ waiting, taken }) => {
       while (picks.has(waiting.at(-1)?.at ?? -1)) waiting.pop();
@@ -136,7 +112,10 @@ export function dividedPicks(leads: readonly Lead[], count: number): Pick[] {
     const lead = side.waiting.pop();
     if (!lead) break;
     side.taken++;
-    picks.set(lead.at, { ...lead.pick(), kind: lead.kind });
+    picks.set(lead.at, lead);
   }
-  return [...picks.values()];
+  const leadsTaken = [...picks.values()];
+  const worded = leadsTaken.map((lead): Pick => ({ ...lead.pick(), kind: lead.kind }));
+  const marked = withTiesMarked(worded, leadsTaken.find(({ tiesBy }) => tiesBy)?.tiesBy ?? []);
+  return worded.map((pick, at) => (leadsTaken[at].tiesBy ? marked[at] : pick));
 }

@@ -1,6 +1,7 @@
 import { range } from "../core/arrays.ts";
 import type { Random } from "../core/random.ts";
 import { thousands } from "../core/words.ts";
+import { Status } from "../labels/labels.ts";
 import type { EventLog } from "../log/log.ts";
 
 export const GOALS = ["learn", "find"] as const;
@@ -28,6 +29,29 @@ export interface Pick {
   readonly why: string;
   readonly random?: "pool" | "ties";
   readonly kind?: "known" | "new";
+}
+
+/** A case that may be worth a review. */
+export interface Lead {
+  /** The place in the pool. */
+  readonly at: number;
+  /** About how many deviants a review of it will bring to light, its own included. */
+  readonly worth: number;
+  readonly kind: NonNullable<Pick["kind"]>;
+  pick(): Pick;
+  /** What it was ranked by among the pool, if others may rank the same. */
+  readonly tiesBy?: Float64Array;
+}
+
+export const LEAD_WORDS = { known: "like the known deviants", new: "odd in a new way" } as const;
+
+/** What is believed of a source of leads before any of them was reviewed: so many deviants in so many reviews. */
+const UNTRIED = { deviants: 0.3, reviews: 1.5 };
+
+/** The share of deviants to expect from a source that gave these labelled cases. */
+export function payOf(status: Int8Array, cases: readonly number[]): number {
+  const deviants = cases.filter((caseIndex) => status[caseIndex] === Status.deviant).length;
+  return (UNTRIED.deviants + deviants) / (UNTRIED.reviews + cases.length);
 }
 
 export function randomPicks({ pool, count, random }: Request): Pick[] {

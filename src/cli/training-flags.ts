@@ -1,7 +1,7 @@
-import { COUNTING } from "../jobs/count.ts";
 import { InputError } from "../core/errors.ts";
 import { STANDARD_INPUT } from "../ingest/io/byte-source.ts";
 import type { ReadLogOptions } from "../ingest/read-log.ts";
+import { COUNTING } from "../jobs/count.ts";
 import { FITS } from "../jobs/train.ts";
 import { readLabels } from "../labels/label-file.ts";
 import type { CaseLabel } from "../labels/labels.ts";
@@ -38,7 +38,8 @@ function withFlagsOfLabels(error: unknown): never {
 
 export async function warmUpFor(path: string, flags: TrainingFlags): Promise<void> {
   const { threads, learner, prefixes, labels, labelColumn } = flags;
-  if (labels === undefined && labelColumn === undefined) await warmUpBeyond(BYTES_WORTH_THREADS.counting, path, COUNTING, threads);
+  if (labels === undefined && labelColumn === undefined)
+    await warmUpBeyond(BYTES_WORTH_THREADS.counting, path, COUNTING, threads);
   else if (!learnerNamed(learner).isSlow)
     await warmUpBeyond(BYTES_WORTH_THREADS[prefixes ? "running" : "finished"], path, FITS, threads);
 }

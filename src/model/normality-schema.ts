@@ -4,7 +4,7 @@ import type { FeaturePlan } from "../features/plan.ts";
 import { END, HABIT_KINDS } from "../normality/habits/habit.ts";
 import { ROOT } from "../normality/sequences/count-tree.ts";
 import { Views } from "../normality/sequences/views.ts";
-import { CLASSES, surpriseCount } from "../normality/unusual/surprises.ts";
+import { surpriseCount } from "../normality/unusual/surprises.ts";
 import { SEGMENTS } from "../normality/unusual/weights.ts";
 import type { ModelNormality } from "./mix.ts";
 
@@ -42,6 +42,7 @@ export function storedNormality(plan: z.ZodType<FeaturePlan>): z.ZodType<ModelNo
     .object({
       plan,
       phase: count,
+      turnover: z.array(count),
       habits: z.array(habit),
       counts: z.object({ parent: ints, symbol: ints, count: ints }),
       slopes: finiteFloats,
@@ -74,6 +75,6 @@ function fitsItsPlan({ plan, habits, counts: { parent, symbol, count }, slopes, 
     isTree &&
     symbol.length === parent.length &&
     slopes.length === SEGMENTS * surpriseCount(new Views(plan, 0).count) &&
-    breachOdds.length === SEGMENTS * CLASSES.length
+    breachOdds.length === slopes.length
   );
 }

@@ -28,10 +28,10 @@ function unlabelledInWords({ report: { labels, habits = 0, quality }, threshold 
   const loose =
     quality.recall < 0.5 ? " The cases of this log differ a lot, so much that goes wrong will not stand out." : "";
   return [
-    `Learnt what is usual in ${cases}, for ${purpose}: ${counted(habits, "habit")}, and how often each step and person follows another.`,
+    `Learnt what is usual in ${cases}, for ${purpose}: ${counted(habits, "habit")}, and how often each step follows another.`,
     "The score says how unusual a case is, from 0 to 1. Unusual is not yet wrong: only a review can tell.",
     `From a score of ${threshold.toFixed(2)} the verdict is deviant. That flags about ${percent(quality.othersFlagged)} of this log, ` +
-      `and ${percent(quality.recall)} of the copies of its cases that were damaged on purpose.${loose}`,
+      `and ${percent(quality.recall || 0)} of the copies of its cases that were damaged on purpose.${loose}`,
   ];
 }
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { Status } from "../../src/labels/labels.ts";
-import { fitMix, misfit } from "../../src/training/unlabelled/fit-mix.ts";
+import { fitMix, trustIn } from "../../src/training/unlabelled/fit-mix.ts";
+import { misfit } from "../../src/training/unlabelled/label-fit.ts";
 
 /** 200 cases, of which the first six are deviant and the next four normal. Each opinion adds its lift to the deviants. */
 function opinionsWith(unusualLift, classifierLift) {
@@ -12,14 +13,18 @@ function opinionsWith(unusualLift, classifierLift) {
 }
 
 test("the gradient of the misfit is that of finite differences", () => {
-  const opinions = opinionsWith(5, 2);
-  const [point, gradient] = [Float64Array.of(0.7, 0.4, -0.3), new Float64Array(3)];
-  const lossAt = (at, by) => misfit(opinions, -4, point.with(at, point[at] + by), new Float64Array(3));
-  misfit(opinions, -4, point, gradient);
+  const { unusual, classifier, ...sample } = opinionsWith(5, 2);
+  const terms = [{ values: unusual }, { values: classifier }];
+  const [point, gradient] = [Float64Array.of(0.7, 0.4), new Float64Array(2)];
+  const lossAt = (at, by) => misfit(terms, sample, point.with(at, point[at] + by));
+  misfit(terms, sample, point, gradient);
   for (const at of point.keys()) expect(gradient[at]).toBeCloseTo((lossAt(at, 1e-5) - lossAt(at, -1e-5)) / 2e-5, 5);
 });
 
 test("unusualness counts only if the known deviants are unusual", () => {
-  expect(fitMix(opinionsWith(8, 0)).unusual).toBeGreaterThan(0.5);
-  expect(fitMix(opinionsWith(0, 8))).toBeUndefined();
+  const [odd, plain] = [opinionsWith(8, 0), opinionsWith(-2, 8)];
+  expect(fitMix(odd.unusual, odd.classifier, odd).unusual).toBeGreaterThan(0.5);
+  expect(trustIn(odd.unusual, odd)).toBeGreaterThan(0.5);
+  expect(fitMix(plain.unusual, plain.classifier, plain)).toEqual({ unusual: 0, classifier: 1, shift: 0 });
+  expect(trustIn(plain.unusual, plain)).toBe(0);
 });

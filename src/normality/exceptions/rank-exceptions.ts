@@ -4,7 +4,7 @@ import { FLOW_VIEWS } from "../sequences/views.ts";
 import type { Exception, RankedException } from "./exception.ts";
 
 /** As `GRAVITY` has it for habits. */
-const SIGHTING_GRAVITY = { "rare step": 0.1, succession: 0.1, "person or value": 0.7 };
+const SIGHTING_GRAVITY = { "rare step": 0.3, succession: 0.1, "person or value": 0.7 };
 /** More cases than this, or a rarer breach than one in this many, add little more. One in `habitFrom` is no habit yet. */
 const ENOUGH = { cases: 10, oneIn: 500, habitFrom: 30 };
 /** What an exception loses if all its cases are odd in other ways too, as cases that are merely messy are. */
@@ -24,7 +24,7 @@ function meritAlone(exception: Exception): number {
   const { cases, habit } = exception;
   const size = 2 * Math.log(cases.length / (1 + cases.length / ENOUGH.cases));
   const firmness = -Math.log(ENOUGH.habitFrom * (shareOf(exception) + 1 / ENOUGH.oneIn));
-  return size + firmness + Math.log(classOf(exception)[1]) - (habit?.tail && !habit.apart ? 1 : 0);
+  return size + firmness + Math.log(classOf(exception)[1]) - (habit?.tail && !habit.apart ? 2 : 0);
 }
 
 /** The exceptions by their merit, with one for each cause. */

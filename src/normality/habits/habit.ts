@@ -72,7 +72,7 @@ export const GRAVITY: Readonly<Record<HabitClass, number>> = {
   repetition: 1,
   duties: 1,
   ratio: 1,
-  value: 0.5,
+  value: 0.8,
   "missing end": 0.5,
   rush: 0.5,
   hours: 0.5,

@@ -1,6 +1,6 @@
-import { DAY, HOUR, weekdayOf } from "../../log/time-units.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import { CaseState, type EncodedEvent } from "../../features/state/case-state.ts";
+import { DAY, HOUR, weekdayOf } from "../../log/time-units.ts";
 import { ANY_STEP, type Condition } from "./habit.ts";
 
 /** What a history reads of an event. */
@@ -47,7 +47,9 @@ export class History {
     this.#judged = this.#latest + attributes.length;
     this.#atActivity = this.#judged + attributes.length;
     this.state = new CaseState(this.#atActivity + this.paired * this.compared.length, SLOTS + slots);
-    this.#caseNumbers = [...attributes.keys()].filter((place) => attributes[place].level === "case" && !attributes[place].values);
+    this.#caseNumbers = [...attributes.keys()].filter(
+      (place) => attributes[place].level === "case" && !attributes[place].values,
+    );
     this.#isOfCase = attributes.map(({ level }) => level === "case");
     this.#comparedAt = attributes.map((_, place) => this.compared.indexOf(place));
   }
@@ -122,7 +124,8 @@ export class History {
     state.keep(STEPS, this.steps + 1);
     state.keep(PREVIOUS, activity + 1);
     state.keep(LAST_TIME, Number.isNaN(time) ? 0 : time || ZERO);
-    for (const column of this.#caseNumbers) if (state.values[this.#latest + column]) state.set(this.#judged + column, 1);
+    for (const column of this.#caseNumbers)
+      if (state.values[this.#latest + column]) state.set(this.#judged + column, 1);
     if (activity < 0) return;
     state.add(activity, 1);
     if (activity >= this.paired) return;

@@ -16,7 +16,8 @@ export type TestListener = (habit: number, measure: number) => void;
 const NO_STEP: Step = { activity: END, phase: 0, time: NONE, wallTime: NONE, person: 0, values: [] };
 
 /** A habit with every field set, so that all have one shape. */
-interface Test extends Required<Pick<Habit, "kind" | "activity" | "other" | "given" | "column" | "otherColumn" | "unit">> {
+interface Test
+  extends Required<Pick<Habit, "kind" | "activity" | "other" | "given" | "column" | "otherColumn" | "unit">> {
   readonly place: number;
   readonly sign: number;
   readonly hours: readonly [number, number];
@@ -43,8 +44,25 @@ export class HabitTests {
       while (this.#tests.length <= activity - END) this.#tests.push({ always: [], first: [], after: new Map() });
       const { always, first, after } = this.#tests[activity - END];
       const isWait = kind === "rush" || kind === "delay";
-      const list = isWait ? once(after, other, (): Test[] => []) : kind === "missing" || kind === "after" ? first : always;
-      list.push({ kind, activity, other, given, column, otherColumn, unit, place, sign: signOf(habit), hours, peers, unless });
+      const list = isWait
+        ? once(after, other, (): Test[] => [])
+        : kind === "missing" || kind === "after"
+          ? first
+          : always;
+      list.push({
+        kind,
+        activity,
+        other,
+        given,
+        column,
+        otherColumn,
+        unit,
+        place,
+        sign: signOf(habit),
+        hours,
+        peers,
+        unless,
+      });
     }
   }
 

@@ -14,7 +14,11 @@ export class RecentQuestions {
     const asked = this.#asked;
     const at = NUMBERS * place;
     this.isNew =
-      asked[at] !== view || asked[at + 1] !== outcome || asked[at + 2] !== first || asked[at + 3] !== second || asked[at + 4] !== third;
+      asked[at] !== view ||
+      asked[at + 1] !== outcome ||
+      asked[at + 2] !== first ||
+      asked[at + 3] !== second ||
+      asked[at + 4] !== third;
     if (this.isNew) {
       asked[at] = view;
       asked[at + 1] = outcome;

@@ -1,7 +1,7 @@
-import type { CaseShare } from "./case-share.ts";
-import { RecentQuestions } from "./recent-questions.ts";
 import { withRoom } from "../../core/arrays.ts";
+import type { CaseShare } from "./case-share.ts";
 import { CountTree, ROOT, type StoredTree } from "./count-tree.ts";
+import { RecentQuestions } from "./recent-questions.ts";
 import { Symbols, type ViewListener } from "./views.ts";
 
 const DEPTHS = 4;

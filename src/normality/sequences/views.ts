@@ -40,10 +40,12 @@ export class Views {
   readonly count: number;
   readonly slots: number;
   readonly #first: number;
+  readonly #hasTurnover: readonly boolean[];
 
   /** It keeps the last three activities, the set of all so far, and each column's last value in slots from `firstSlot`. */
-  constructor(plan: FeaturePlan, firstSlot: number) {
+  constructor(plan: FeaturePlan, firstSlot: number, turnover: readonly number[] = []) {
     this.columns = viewedColumns(plan);
+    this.#hasTurnover = this.columns.map((column) => turnover.includes(column));
     this.count = FLOW_VIEWS + 2 * this.columns.length;
     this.slots = 4 + this.columns.length;
     this.#first = firstSlot;
@@ -54,24 +56,18 @@ export class Views {
     const symbol = symbolOf(activity);
     this.#flow(history, symbol, hear);
     if (activity >= 0 && !history.times(activity))
-      state.keep(
-        this.#first + 3,
-        (state.slot(this.#first + 3) + (scrambled(symbol))) & 0x1fffffff,
-      );
+      state.keep(this.#first + 3, (state.slot(this.#first + 3) + scrambled(symbol)) & 0x1fffffff);
     let neighbour = unknown as number;
     for (let at = 0; at < this.columns.length; at++) {
       const given = values[this.columns[at]];
       const slot = this.#first + 4 + at;
       if (Number.isNaN(given)) continue;
       const value = symbolOf(given);
-      hear(FLOW_VIEWS + 2 * at, value, symbol, neighbour, unknown);
-      hear(
-        FLOW_VIEWS + 2 * at + 1,
-        value,
-        symbol,
-        history.steps > 0 ? state.slot(slot) | 0 : start,
-        state.slot(this.#first + 1) | 0,
-      );
+      if (value !== unknown || !this.#hasTurnover[at]) {
+        const before = history.steps > 0 ? state.slot(slot) | 0 : start;
+        hear(FLOW_VIEWS + 2 * at, value, symbol, neighbour, unknown);
+        hear(FLOW_VIEWS + 2 * at + 1, value, symbol, before, state.slot(this.#first + 1) | 0);
+      }
       state.keep(slot, value);
       neighbour = value;
     }

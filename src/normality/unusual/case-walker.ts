@@ -14,6 +14,8 @@ export interface Scope {
   /** Only the events in this phase of their lifecycle are steps. */
   readonly phase: number;
   readonly habits: readonly Habit[];
+  /** The columns in which a new value is no surprise. */
+  readonly turnover: readonly number[];
 }
 
 /** Takes a case through all views and habits, one event at a time. Counting and scoring both go through it. */
@@ -28,8 +30,8 @@ export class CaseWalker {
   readonly #tests: HabitTests;
 
   /** `slotsFor` says how many numbers the listeners keep in a case's state, given the number of views. */
-  constructor({ plan, phase, habits }: Scope, slotsFor: (views: number) => number = () => 0) {
-    this.views = new Views(plan, History.FIRST_FREE_SLOT);
+  constructor({ plan, phase, habits, turnover }: Scope, slotsFor: (views: number) => number = () => 0) {
+    this.views = new Views(plan, History.FIRST_FREE_SLOT, turnover);
     this.firstSlot = History.FIRST_FREE_SLOT + this.views.slots;
     this.history = new History(plan, this.views.slots + slotsFor(this.views.count));
     this.#phase = phase;

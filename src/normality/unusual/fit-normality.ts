@@ -1,4 +1,3 @@
-import { CaseShare } from "../sequences/case-share.ts";
 import { spread } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { fitPlainPlan } from "../../features/fit-plan.ts";
@@ -6,7 +5,9 @@ import { Phase } from "../../log/lifecycle.ts";
 import type { EventLog } from "../../log/log.ts";
 import { findHabits } from "../habits/find-habits.ts";
 import { Lacks, type SampledCase, sampledCases } from "../habits/sampled-cases.ts";
+import { CaseShare } from "../sequences/case-share.ts";
 import { CountTree } from "../sequences/count-tree.ts";
+import { columnsWithTurnover } from "../sequences/turnover.ts";
 import { LEAST_SHARED } from "../sequences/view-counts.ts";
 import type { Scope } from "./case-walker.ts";
 import { type Counts, CountTotals } from "./counting.ts";
@@ -54,10 +55,10 @@ async function fitUsage(
   const phase = !log.phase || log.phase.includes(Phase.complete) ? Phase.complete : (log.phase[0] ?? Phase.complete);
   const cases = spread(log.caseIds.length, fitting(log, SAMPLE));
   const sample = sampledCases(log, { plan, phase }, cases, lacks);
-  const scope = { plan, phase, habits: findHabits(sample, plan) };
+  const scope = { plan, phase, turnover: columnsWithTurnover(sample, plan), habits: findHabits(sample, plan) };
   const totals = new CountTotals(scope);
   for await (const counts of count(log, scope, lacks)) totals.add(counts);
-  return { usage: { plan, phase, ...totals.finish() }, sample };
+  return { usage: { ...scope, ...totals.finish() }, sample };
 }
 
 export async function fitNormality(log: EventLog, choices: NormalityChoices): Promise<FittedNormality> {

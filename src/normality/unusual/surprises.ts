@@ -1,7 +1,7 @@
-import type { CaseShare } from "../sequences/case-share.ts";
 import { once } from "../../core/once.ts";
 import { type CountedHabit, HABIT_CLASSES, surpriseOf } from "../habits/habit.ts";
 import type { TestListener } from "../habits/measures.ts";
+import type { CaseShare } from "../sequences/case-share.ts";
 import type { StoredTree } from "../sequences/count-tree.ts";
 import { ViewChances } from "../sequences/view-counts.ts";
 import type { ViewListener } from "../sequences/views.ts";

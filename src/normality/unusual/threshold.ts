@@ -1,7 +1,8 @@
 import { ranked } from "../../core/arrays.ts";
 import { GRAVITY } from "../habits/habit.ts";
+import { FLOW_VIEWS, FlowView } from "../sequences/views.ts";
 import { marginsOf, Origin, type SurpriseRows } from "./surprise-rows.ts";
-import { CLASSES } from "./surprises.ts";
+import { CLASSES, PER_VIEW } from "./surprises.ts";
 import { BENDS, SEGMENTS, type Weights } from "./weights.ts";
 
 /**
@@ -11,10 +12,15 @@ import { BENDS, SEGMENTS, type Weights } from "./weights.ts";
 const SHARE = { least: 0.002, most: 0.18 };
 /** Real damage never looks quite like the copies, so the fit finds too little of it. */
 const UNSEEN = 1.15;
-/** A breach of full gravity is flagged by itself if no more than this share of the cases has one nearly as surprising. */
-const RARE_BREACH = 0.012;
-/** A habit that is kept by 98% of the cases or more. */
-const STRONG_FROM = 4;
+/**
+ * A breach of full gravity is flagged by itself if no more than this share of the cases, and so many more, has one that
+ * is nearly as surprising. In a small log, one scheme is a larger share.
+ */
+const RARE_BREACH = { share: 0.009, cases: 16, most: 0.04 };
+/** A habit that is kept by 95% of the cases or more. */
+const STRONG_FROM = 3;
+/** Of a step, a person or a value that is out of place. */
+const VIEW_GRAVITY = 0.75;
 const MOST_ODDS = 9;
 
 /** Sets the bias so that the threshold lies at even odds, and makes sure that one breach of a strong habit counts. */
@@ -48,17 +54,24 @@ function thresholdOf(margins: Float64Array, origins: readonly number[], share: n
  * So a breach also has odds of its own, by how few real cases have one of its class that is nearly as surprising.
  */
 function breachOdds(rows: SurpriseRows): Float32Array {
-  const reaching = new Float32Array(CLASSES.length * SEGMENTS);
+  const reaching = new Float32Array(rows.surprises * SEGMENTS);
   let cases = 0;
   for (const [row, origin] of rows.origins.entries()) {
     if (origin === Origin.damaged) continue;
     cases++;
-    for (let at = rows.starts[row]; at < rows.starts[row + 1] && rows.segments[at] < reaching.length; at++)
+    for (let at = rows.starts[row]; at < rows.starts[row + 1]; at++)
       for (let reached = rows.segments[at], left = reached % SEGMENTS; left >= 0; left--) reaching[reached--]++;
   }
+  const rareShare = Math.min(RARE_BREACH.most, RARE_BREACH.share + RARE_BREACH.cases / cases);
   return reaching.map((_, at) => {
     if (BENDS[at % SEGMENTS] < STRONG_FROM) return 0;
-    const rare = RARE_BREACH * GRAVITY[CLASSES[Math.floor(at / SEGMENTS)]];
+    const rare = rareShare * gravityOf(Math.floor(at / SEGMENTS));
     return Math.min(MOST_ODDS, ((rare * cases) / (reaching[at - 1] + 1)) ** 2);
   });
+}
+
+function gravityOf(surprise: number): number {
+  if (surprise < CLASSES.length) return GRAVITY[CLASSES[surprise]];
+  const view = (surprise - CLASSES.length) / PER_VIEW;
+  return view === FlowView.next || (view >= FLOW_VIEWS && (view - FLOW_VIEWS) % 2 === 0) ? VIEW_GRAVITY : 0;
 }

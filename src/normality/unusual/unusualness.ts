@@ -4,7 +4,7 @@ import { completenessOf } from "../../log/completeness/completeness.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { SeenCase } from "../breaches/seen-case.ts";
 import { Lacks } from "../habits/sampled-cases.ts";
-import { CLASSES, Surprises, type Usage } from "./surprises.ts";
+import { Surprises, type Usage } from "./surprises.ts";
 import { contributionOf, heightsOf, SEGMENTS, segmentOf, type Weights } from "./weights.ts";
 
 /** What is usual in a log, and how much each kind of surprise says that something went wrong. */
@@ -44,7 +44,7 @@ export class Unusualness extends Surprises {
       const surprise = values[first + place];
       if (!surprise) continue;
       weighed += this.weighed(place, surprise);
-      if (place < CLASSES.length) odds = Math.max(odds, this.#breachOdds(place, surprise));
+      odds = Math.max(odds, this.#breachOdds(place, surprise));
     }
     if (weighed > SURE) weighed = SURE + 2 * Math.log1p((weighed - SURE) / 2);
     return odds ? Math.log(odds + Math.exp(weighed)) : weighed;
@@ -57,10 +57,8 @@ export class Unusualness extends Surprises {
   /** What each of the surprises adds to the bias. */
   contributions(surprises: Float64Array): Float64Array {
     const { bias } = this.normality;
-    const parts = surprises
-      .slice(0, this.count)
-      .map((surprise, at) => this.weighed(at, surprise));
-    const odds = CLASSES.map((_, place) => this.#breachOdds(place, surprises[place]));
+    const parts = surprises.slice(0, this.count).map((surprise, at) => this.weighed(at, surprise));
+    const odds = parts.map((_, place) => this.#breachOdds(place, surprises[place]));
     const whole = this.marginOf(surprises) - bias;
     parts[odds.indexOf(Math.max(...odds))] += Math.max(0, whole - sum(parts));
     const scale = whole / sum(parts) || 0;
@@ -91,9 +89,11 @@ export class LogUnusualness extends Unusualness {
   }
 
   seenCase(caseIndex: number, length: number): SeenCase {
-    const { activity, caseStart } = this.#log;
+    const { activity, caseStart, phase } = this.#log;
     const activityAt = (position: number): string | undefined =>
-      position >= 1 && position <= length
+      position >= 1 &&
+      position <= length &&
+      (!phase || phase[caseStart[caseIndex] + position - 1] === this.normality.phase)
         ? activity.texts[activity.codes[caseStart[caseIndex] + position - 1]]
         : undefined;
     return { length, activityAt };

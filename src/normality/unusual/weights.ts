@@ -7,7 +7,7 @@ export interface Weights {
   readonly slopes: Float32Array;
   /** The log-odds of a case without any surprise. */
   readonly bias: number;
-  /** For each class of habit and each bend: the odds that one such breach gives a case by itself. */
+  /** For each surprise and each bend: the odds that it gives a case by itself. */
   readonly breachOdds: Float32Array;
 }
 

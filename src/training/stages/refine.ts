@@ -41,7 +41,10 @@ export async function refine(
   if (!floor) return model;
 
   const { calibration } = model;
-  const heldOut = gathered(calibrated.margins, calibrated.caseStart.subarray(1).map((end) => end - 1));
+  const heldOut = gathered(
+    calibrated.margins,
+    calibrated.caseStart.subarray(1).map((end) => end - 1),
+  );
   const classifier = heldOut.map((margin) => calibration.slope * margin + calibration.intercept);
   // Where the classifier leads, the known deviants are of one kind, and must not turn the weights away from others.
   const isLed = !fitMix(marginsBy(unusualness), classifier, set).unusual;

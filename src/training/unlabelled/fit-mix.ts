@@ -8,9 +8,9 @@ import type { CaseSample } from "../cases/training-set.ts";
 import { fitTerms, misfit, type Term } from "./label-fit.ts";
 
 /** Before any label, unusual cases are taken to be deviant, with the force of so many labels. */
-const TRUST = { labels: 2, share: 0.8, least: 0.3, full: 0.6 };
+const TRUST = { labels: 2, share: 0.8, least: 0.3, full: 0.6, topFrom: 0.9 };
 /** How far the labels may move the weight of one surprise, of each of the two opinions, and the bias. */
-const DEVIATION = { surprise: +(process.env.A ?? 0.4), unusual: 0.3, classifier: +(process.env.B ?? 0.5), bias: +(process.env.C ?? 1) };
+const DEVIATION = { surprise: 0.7, unusual: 0.3, classifier: 0.5, bias: 1 };
 /** So many nats the classifier must do better by, to take the lead. */
 const LEAD = 3;
 
@@ -22,8 +22,10 @@ const biasTerm = ({ status }: CaseSample): Term => ({
 
 /** How far an unusual case is to be taken for deviant, from 0 to 1. It is 0 if the known deviants are no unusual cases. */
 export function trustIn(unusual: Float32Array, { status }: CaseSample): number {
+  // In a log with few firm habits little is flagged, and it says enough to be among the most unusual.
+  const top = unusual.toSorted()[Math.floor(TRUST.topFrom * unusual.length)];
   const [deviants, normals] = [Status.deviant, Status.normal].map((wanted) =>
-    unusual.filter((_, at) => status[at] === wanted).map(sigmoid),
+    unusual.filter((_, at) => status[at] === wanted).map((odds) => Math.max(sigmoid(odds), odds > top ? 0.5 : 0)),
   );
   const believed = TRUST.labels * TRUST.share + sum(deviants);
   const found = believed / (TRUST.labels + deviants.length);
@@ -48,11 +50,12 @@ export function fitMix(unusual: Float32Array, classifier: Float32Array, sample: 
   const centre = sum(classifier) / classifier.length;
   const terms = [
     { values: unusual, mean: 1, deviation: DEVIATION.unusual },
-    { values: classifier.map((odds) => odds - centre), mean: +(process.env.D ?? 0), deviation: DEVIATION.classifier },
+    { values: classifier.map((odds) => odds - centre), mean: 0, deviation: DEVIATION.classifier },
     biasTerm(sample),
   ];
   const { weights, loss } = fitTerms(terms, sample);
-  if (misfit(terms, sample, Float64Array.of(0, 1, centre)) + LEAD < loss) return { unusual: 0, classifier: 1, shift: 0 };
+  if (misfit(terms, sample, Float64Array.of(0, 1, centre)) + LEAD < loss)
+    return { unusual: 0, classifier: 1, shift: 0 };
   const [ofUnusual, ofClassifier] = weights.map((weight) => Math.max(0, weight));
   return { unusual: ofUnusual, classifier: ofClassifier, shift: weights[2] - ofClassifier * centre };
 }

@@ -23,7 +23,12 @@ export function fitTerms(terms: readonly Term[], sample: CaseSample): { weights:
       },
       misfit(terms, sample, point, gradient),
     );
-  const weights = minimise(lossAt, Float64Array.from(terms, ({ mean }) => mean), 25, 1e-4);
+  const weights = minimise(
+    lossAt,
+    Float64Array.from(terms, ({ mean }) => mean),
+    25,
+    1e-4,
+  );
   return { weights, loss: lossAt(weights, new Float64Array(terms.length)) };
 }
 
@@ -58,7 +63,8 @@ export function misfit(
     pulls[at] = ((1 - UNSEEN) / likelihood) * (isDeviant ? -cases / total : 1);
     if (isDeviant) byTotal -= (pulls[at] * scores[at]) / total;
   }
-  for (let at = 0; at < scores.length; at++) pulls[at] = (pulls[at] + standsFor(at) * byTotal) * scores[at] * (1 - scores[at]);
+  for (let at = 0; at < scores.length; at++)
+    pulls[at] = (pulls[at] + standsFor(at) * byTotal) * scores[at] * (1 - scores[at]);
   for (const [term, { values }] of terms.entries()) {
     gradient[term] = 0;
     for (let at = 0; at < pulls.length; at++) gradient[term] += pulls[at] * values[at];
