@@ -34,11 +34,11 @@ export const EVALUATE = {
   ...names("learners", "losses", "counts", "rounds", "start", "baseline"),
 };
 export const SAMPLE = names("out", "cases", "seed");
-export const DEMO = { ...SERVING, ...names("store", "reviewer") };
+export const DEMO = { ...SERVING, ...names("store", "reviewer", "labels") };
 export const REVIEW = {
   ...DEMO,
   ...CHOICES,
-  ...names("charset", "sheet", "labels", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
+  ...names("charset", "sheet", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
 };
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {

@@ -37,9 +37,9 @@ export function program(): Command {
       "an XES, CSV, Excel or Parquet file, gzipped or not, or - for standard input",
     );
 
-  withReviewOptions(command("demo", "open the review app on a synthetic purchase log with 40 known frauds")).action(
-    lazily(() => import("./commands/demo.ts")),
-  );
+  withReviewOptions(command("demo", "open the review app on a synthetic purchase log with 40 known frauds"))
+    .option("--no-labels", "start without the known frauds")
+    .action(lazily(() => import("./commands/demo.ts")));
 
   withLogOptions(
     withReviewOptions(

@@ -1,14 +1,17 @@
 import type { Goal } from "../active/picks.ts";
 import { Random } from "../core/random.ts";
 import { WINDOW } from "./insights/advice.ts";
+import { nextPick } from "./pick-order.ts";
+import type { QueuedPick } from "./retraining/training-result.ts";
 import type { ReviewedLog } from "./reviewed-log.ts";
-import type { Entry, Source } from "./schemas.ts";
+import type { Entry, PickKind, Source } from "./schemas.ts";
 import type { DecisionLog } from "./store/decision-log.ts";
 import type { ReviewStore } from "./store/store.ts";
 
 export interface Turn {
   readonly case: string;
   readonly source: Exclude<Source, "import">;
+  readonly kind?: PickKind;
   readonly why: string;
   /** It came back through an undo, whatever the goal is now. */
   readonly isUndone?: boolean;
@@ -77,7 +80,8 @@ export class Queue {
     if (!reviewed) return undefined;
     const { caseIds } = reviewed.log;
     const reviews = this.#decisionLog.reviews();
-    const sources = [...reviews.map(({ entry }) => entry), ...held].map(({ source }) => source);
+    const turns = [...reviews.map(({ entry }) => entry), ...held];
+    const sources = turns.map(({ source }) => source);
     const offered = sources.filter((source) => source === "find" || source === "learn" || source === "random");
     const finds = reviews.filter(({ entry }) => entry.source === "find").slice(-WINDOW);
     // Once the model's picks find nothing, only random ones can tell whether to stop, so they take every second turn.
@@ -85,8 +89,11 @@ export class Queue {
     const randomIsDue =
       (findsNothing && offered.at(-1) !== "random") ||
       offered.filter((source) => source === "random").length < Math.floor((offered.length + 1) / RANDOM_EVERY);
-    const pick = randomIsDue ? undefined : modelsChoice(reviewed, goal, (caseIndex) => isFree(caseIds[caseIndex]));
-    if (pick) return { case: caseIds[pick.caseIndex], source: goal, why: pick.why };
+    const served = turns.flatMap(({ kind }) => kind ?? []);
+    const pick = randomIsDue
+      ? undefined
+      : modelsChoice(reviewed, goal, served, (caseIndex) => isFree(caseIds[caseIndex]));
+    if (pick) return { case: caseIds[pick.caseIndex], source: goal, kind: pick.kind, why: pick.why };
     const drawn = drawnFrom(caseIds, isFree, new Random(reviews.length));
     return drawn === undefined
       ? undefined
@@ -104,9 +111,10 @@ function whySent({ reviewer, source }: Entry): Pick<Turn, "source" | "why"> {
 function modelsChoice(
   { retrainer: { picks, current } }: ReviewedLog,
   goal: Goal,
+  served: readonly PickKind[],
   isFree: (caseIndex: number) => boolean,
-): { caseIndex: number; why: string } | undefined {
-  const pick = picks[goal].find(({ caseIndex }) => isFree(caseIndex));
+): QueuedPick | undefined {
+  const pick = nextPick(picks[goal], ({ caseIndex }) => isFree(caseIndex), served);
   if (pick || !current) return pick;
   const { ranking, scores, model } = current;
   const belowThreshold = ranking.findIndex((caseIndex) => scores[caseIndex] < model.threshold);

@@ -57,7 +57,8 @@ export class ReviewService {
       reviewed = this.reviewed;
     const turn = this.#queue.next(holder || reviewer, goal, this.reviewed);
     const edition = this.store.editions.length;
-    return turn ? { dossier: this.caseDetailOf(turn.case), source: turn.source, why: turn.why, edition } : { edition };
+    if (!turn) return { edition };
+    return { dossier: this.caseDetailOf(turn.case), source: turn.source, kind: turn.kind, why: turn.why, edition };
   }
 
   caseDetailOf(id: string): CaseDetail {
@@ -98,6 +99,7 @@ export class ReviewService {
       case: id,
       action,
       source,
+      kind: turn?.case === id ? turn.kind : undefined,
       note: note?.trim() || undefined,
       ...opinion,
       events,
@@ -134,11 +136,11 @@ export class ReviewService {
           : `Entry ${undoes} has been undone already, or is not ${reviewer}'s.`,
         { reviewer, undoes },
       );
-    const { case: id, source } = latest;
+    const { case: id, source, kind } = latest;
     const opinion = this.#opinionOn(this.#placeOf(id));
     const entry = this.#record({ reviewer, case: id, action: "undo", source, undoes: latest.id, ...opinion, key });
     if (source !== "table" && source !== "import")
-      this.#queue.hold(holder || reviewer, { case: id, source, why: "back after an undo", isUndone: true });
+      this.#queue.hold(holder || reviewer, { case: id, source, kind, why: "back after an undo", isUndone: true });
     return entry;
   }
 

@@ -7,6 +7,9 @@ import { map } from "./insights/map-schema.ts";
 
 const ACTIONS = ["deviant", "normal", "postpone", "note", "clear"] as const;
 const source = z.enum([...GOALS, "random", "alarm", "referral", "table", "import"]);
+const kind = z
+  .enum(["known", "new"])
+  .describe("Whether the case was picked for being like the known deviants, or for being odd in a new way");
 
 /** One line of the history. */
 export const entry = z.object({
@@ -16,6 +19,7 @@ export const entry = z.object({
   case: z.string(),
   action: z.enum([...ACTIONS, "undo", "refer"]),
   source: source.describe("How the case came up"),
+  kind: kind.optional(),
   note: z.string().optional(),
   undoes: z.int().optional(),
   model: z.int().optional().describe("The version of the model, and its score and verdict at the time"),
@@ -29,7 +33,7 @@ export const entry = z.object({
   key: z.string().optional(),
 });
 
-export const round = z.object({
+const measuredRound = z.object({
   version: z.int(),
   at: z.string(),
   sha256,
@@ -41,6 +45,8 @@ export const round = z.object({
   high: z.number(),
   against: z.enum(["normal", "unlabelled"]),
 });
+/** A model that no label has shaped has no measured quality. */
+export const round = measuredRound.partial({ auc: true, low: true, high: true, against: true });
 
 export const state = z.object({
   store: z.string(),
@@ -85,6 +91,7 @@ export const nextRequest = z.object({ goal: z.enum(GOALS).default("find"), revie
 export const next = z.object({
   dossier: caseDetail.optional().describe("Left out when no case is left"),
   source: source.exclude(["import"]).optional(),
+  kind: kind.optional(),
   why: z.string().optional(),
   edition: z.int().describe("The number of the log"),
 });
@@ -184,7 +191,8 @@ export const insights = z.object({
   slice: z.object({ cases: z.int(), deviant: z.int(), caught: z.int() }),
   left: z.object({ estimate: z.number(), low: z.number(), high: z.number() }).optional(),
   advice: z.object({ headline: z.string(), text: z.string() }),
-  rounds: z.array(round),
+  rounds: z.array(measuredRound).describe("The models whose quality was measured on labels"),
+  unusualOnly: z.boolean().optional().describe("No label has shaped the current model"),
   report: texts,
   codedReport: codedMessages,
   towards: globalReasons,
@@ -195,6 +203,8 @@ export const insights = z.object({
 
 export type Entry = z.infer<typeof entry>;
 export type Source = Entry["source"];
+export type PickKind = z.infer<typeof kind>;
+export type MeasuredRound = z.infer<typeof measuredRound>;
 export type Round = z.infer<typeof round>;
 export type State = z.infer<typeof state>;
 export type CaseDetail = z.infer<typeof caseDetail>;

@@ -84,11 +84,13 @@ export function hasEventsOf(whole: CaseView, part: CaseView): boolean {
 
 function assessmentOf(explaining: Explaining, caseIndex: number, length: number): Assessment {
   const { score, verdict, baselineScore, reasons } = explainCase(explaining, caseIndex, length, REASONS);
+  const { threshold, parts } = explaining.explainer.model;
   return {
     score,
-    threshold: explaining.explainer.model.threshold,
+    threshold,
     verdict,
     incomplete: !!explaining.open?.[caseIndex] || undefined,
+    unusualOnly: !parts.length || undefined,
     baselineScore,
     reasons: reasons.map(({ text, contribution, events, gap }) => ({
       text,

@@ -39,6 +39,11 @@ export function clockFor(zone: string, times: readonly ShownTime[], spelled = SP
 export const INCOMPLETE =
   "This case still runs or began before the log. The model would take the missing steps for deviance, so it does not flag the case, and lists put it last.";
 
+export const UNUSUAL_ONLY =
+  "The score says how unusual the case is for its log. Unusual is not yet wrong: only a review can tell.";
+
+export const NO_MODEL = "There is no model yet. It takes a log of 30 cases, or three cases labelled deviant.";
+
 /** Never 0 or 1, since no score is certain. */
 export function scoreText(score: number): string {
   return Math.min(0.999, Math.max(0.001, score)).toFixed(3);

@@ -33,6 +33,7 @@ const assessment = z.object({
   threshold: z.number(),
   verdict,
   incomplete: z.boolean().optional().describe("The case is not flagged at any score, since the log lacks a part of it"),
+  unusualOnly: z.boolean().optional().describe("No label shaped the score, so it says only how unusual the case is"),
   baselineScore: z.number().describe("The score of a normal case"),
   reasons: z.array(
     z.object({

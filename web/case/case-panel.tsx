@@ -23,7 +23,8 @@ export function CasePanel({ view, heading, tools, children }: CasePanelProps): R
     Math.max(
       0,
       reasons.findIndex(
-        ({ events, contribution }) => events.length && Math.abs(contribution / reasons[0].contribution) > 0.25,
+        ({ events, gap, contribution }) =>
+          (events.length || gap) && Math.abs(contribution / reasons[0].contribution) > 0.25,
       ),
     ),
   );

@@ -1,6 +1,7 @@
-import { type ReactElement, type ReactNode, useState } from "react";
+import { Fragment, type ReactElement, type ReactNode, useState } from "react";
 import { counted, lasting } from "../../src/core/words.ts";
 import type { Clock } from "../../src/view/formats.ts";
+import type { MissingStep } from "../../src/view/gaps.ts";
 import type { CaseView } from "../../src/view/schema.ts";
 import { keepInView } from "../common/parts.tsx";
 import { type Fold, foldsOf } from "./folding.ts";
@@ -12,6 +13,7 @@ export interface Sheet {
   readonly clock: Clock;
   /** For each event, the places of the reasons that rest on it. */
   readonly marks: readonly (readonly number[])[];
+  readonly gaps: ReadonlyMap<number, readonly MissingStep[]>;
   readonly chosen: number;
   /** The event that the reader has stepped to. */
   readonly current?: number;
@@ -32,10 +34,44 @@ export function waitBefore({ events }: CaseView, at: number): number | undefined
 export function FoldRows({ sheet, folds, depth }: { sheet: Sheet; folds: readonly Fold[]; depth: number }): ReactNode {
   return folds.map((fold) =>
     fold.kind === "event" ? (
-      <EventRow key={fold.from} sheet={sheet} at={fold.from} depth={depth} />
+      <Fragment key={fold.from}>
+        <GapRows sheet={sheet} at={fold.from} depth={depth} />
+        <EventRow sheet={sheet} at={fold.from} depth={depth} />
+      </Fragment>
     ) : (
       <FoldedRows key={`${fold.from} ${sheet.allOpen}`} sheet={sheet} fold={fold} depth={depth} />
     ),
+  );
+}
+
+/** The steps that are missing before the event at a place. */
+export function GapRows({ sheet, at, depth }: { sheet: Sheet; at: number; depth: number }): ReactNode {
+  return sheet.gaps.get(at)?.map(({ activity, reasons }) => (
+    <tr key={activity} className={reasons.includes(sheet.chosen) ? "gap chosen" : "gap"}>
+      <Marks view={sheet.view} reasons={reasons} />
+      <td />
+      <td />
+      <td />
+      <th
+        scope="row"
+        className="step"
+        title={activity}
+        colSpan={1 + sheet.view.columns.length}
+        style={{ paddingLeft: `${1.3 + depth}rem` }}
+      >
+        <span>Missing: {activity}</span>
+      </th>
+    </tr>
+  ));
+}
+
+function Marks({ view, reasons }: { view: CaseView; reasons: readonly number[] }): ReactElement {
+  return (
+    <td className="marks">
+      {reasons.map((at) => (
+        <Mark key={at} at={at} contribution={view.assessment?.reasons[at].contribution ?? 0} />
+      ))}
+    </td>
   );
 }
 
@@ -47,11 +83,7 @@ function Lead({ sheet, from, to }: { sheet: Sheet; from: number; to: number }): 
   const isLong = wait !== undefined && usualWait > 0 && wait > Math.max(LONG.least, LONG.factor * usualWait);
   return (
     <>
-      <td className="marks">
-        {reasons.map((at) => (
-          <Mark key={at} at={at} contribution={view.assessment?.reasons[at].contribution ?? 0} />
-        ))}
-      </td>
+      <Marks view={view} reasons={reasons} />
       <td className="number faint">{from + 1}</td>
       <td className="tight faint">{clock.text(view.events[from])}</td>
       <td
@@ -103,8 +135,10 @@ function FoldedRows({ sheet, fold, depth }: { sheet: Sheet; fold: Fold; depth: n
   const peeks = (sheet.view.assessment?.reasons[sheet.chosen]?.events.length ?? 0) <= MOST_PEEKED;
   const hidden = open || peeks ? 0 : chosen.length;
   const { current = -1 } = sheet;
-  const shown = new Set([...(peeks ? chosen : []), ...(current >= from && current < to ? [current] : [])]);
-  const peeked = [...shown].map((at): Fold => ({ kind: "event", from: at, to: at + 1 }));
+  // A closed fold never hides a gap.
+  const always = [current, ...sheet.gaps.keys()].filter((at) => at >= from && at < to);
+  const shown = new Set([...(peeks ? chosen : []), ...always]);
+  const peeked = [...shown].sort((a, b) => a - b).map((at): Fold => ({ kind: "event", from: at, to: at + 1 }));
   return (
     <>
       <tr className={hidden ? "folded chosen" : "folded"}>

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { scoreText, signed } from "../../src/view/formats.ts";
+import { NO_MODEL, scoreText, signed, UNUSUAL_ONLY } from "../../src/view/formats.ts";
 import type { Assessment } from "../../src/view/schema.ts";
 import { Bar, Card } from "../common/parts.tsx";
 
@@ -19,7 +19,7 @@ export function ReasonText({ text }: { text: string }): ReactElement {
 }
 
 export function Score({
-  assessment: { score, threshold, verdict, incomplete },
+  assessment: { score, threshold, verdict, incomplete, unusualOnly },
 }: {
   assessment: Assessment;
 }): ReactElement {
@@ -31,7 +31,8 @@ export function Score({
         <i style={{ left: `${100 * threshold}%` }} />
       </span>
       <span className="faint">
-        {verdict === "deviant" ? "flagged" : "not flagged"} {incomplete ? "while incomplete" : "by the model"}
+        {verdict === "deviant" ? "flagged" : "not flagged"}{" "}
+        {incomplete ? "while incomplete" : unusualOnly ? "as unusual" : "by the model"}
       </span>
     </div>
   );
@@ -45,23 +46,22 @@ interface ReasonsProps {
 
 export function Reasons({ assessment, chosen, onChoose }: ReasonsProps): ReactElement {
   if (!assessment?.reasons.length) {
-    const why = assessment
-      ? "Nothing in this case stands out."
-      : "Scores and reasons come once three cases are labelled deviant.";
+    const why = assessment ? "Nothing in this case stands out." : NO_MODEL;
     return (
       <Card title="Reasons">
         <p className="faint">{why}</p>
       </Card>
     );
   }
-  const { reasons, baselineScore } = assessment;
+  const { reasons, baselineScore, unusualOnly } = assessment;
   const largest = Math.abs(reasons[0].contribution);
   return (
     <Card
       title="Reasons"
       aside={
         <>
-          + raises the odds; a normal case scores {scoreText(baselineScore)} <kbd>J</kbd> <kbd>K</kbd>
+          {unusualOnly ? "+ is more unusual; a usual" : "+ raises the odds; a normal"} case scores{" "}
+          {scoreText(baselineScore)} <kbd>J</kbd> <kbd>K</kbd>
         </>
       }
     >
@@ -77,6 +77,7 @@ export function Reasons({ assessment, chosen, onChoose }: ReasonsProps): ReactEl
           </li>
         ))}
       </ol>
+      {unusualOnly && <p className="faint meaning">{UNUSUAL_ONLY}</p>}
     </Card>
   );
 }

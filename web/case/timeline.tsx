@@ -1,10 +1,11 @@
 import { type ReactElement, useMemo, useState } from "react";
 import { counted, thousands } from "../../src/core/words.ts";
 import { clockFor } from "../../src/view/formats.ts";
+import { gapsOf } from "../../src/view/gaps.ts";
 import type { CaseView } from "../../src/view/schema.ts";
 import { Card } from "../common/parts.tsx";
 import { useKeys } from "../common/use-keys.ts";
-import { FoldRows, type Sheet, waitBefore } from "./fold-rows.tsx";
+import { FoldRows, GapRows, type Sheet, waitBefore } from "./fold-rows.tsx";
 import { foldsOf } from "./folding.ts";
 
 const SLOTS = 240;
@@ -19,7 +20,8 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
     for (const [at, reason] of assessment?.reasons.entries() ?? [])
       for (const position of reason.events) marks[position - 1]?.push(at);
     const longestWait = events.reduce((longest, _, at) => Math.max(longest, waitBefore(view, at) ?? 0), 1);
-    return { marks, longestWait, clock: clockFor(view.zone, events), folds: foldsOf(events, 0, events.length) };
+    const clock = clockFor(view.zone, events);
+    return { marks, gaps: gapsOf(view), longestWait, clock, folds: foldsOf(events, 0, events.length) };
   }, [view, events, assessment]);
   // The keys step through the events of the chosen reason or, if it has none, through all that are marked.
   const [cursor, setCursor] = useState<{ chosen: number; at: number }>();
@@ -76,6 +78,7 @@ export function Timeline({ view, chosen }: { view: CaseView; chosen: number }): 
           </thead>
           <tbody>
             <FoldRows sheet={sheet} folds={folds} depth={0} />
+            <GapRows sheet={sheet} at={events.length} depth={0} />
           </tbody>
         </table>
       </div>

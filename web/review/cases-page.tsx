@@ -12,7 +12,7 @@ import { useSession } from "./session.ts";
 const ROWS = 50;
 const FILTERS: Record<TableRequest["filter"], readonly [name: string, meaning: string]> = {
   all: ["All", "Every case in the log."],
-  flagged: ["Flagged", "Cases without a label that the model takes for deviant."],
+  flagged: ["Flagged", "Cases without a label that the model flags as unusual or as likely deviant."],
   unlabelled: ["Unlabelled", "Cases without a label."],
   deviant: ["Deviant", "Cases labelled deviant."],
   normal: ["Normal", "Cases labelled normal."],

@@ -8,6 +8,8 @@ import { useSession } from "./session.ts";
 export function ExportPage(): ReactElement {
   const { counts, model, store } = useSession().state;
   const [excel, setExcel] = useStored<string>(localStorage, "excel", "");
+  const meaning =
+    model && !model.against ? " No label has shaped the scores yet, so the verdict “deviant” means only unusual." : "";
   const files = [
     [
       "labels.csv",
@@ -18,7 +20,7 @@ export function ExportPage(): ReactElement {
     [
       "scores.csv",
       "Scores with reasons",
-      "Every case, the highest score first. Flagged cases and the top 5,000 have their three main reasons.",
+      `Every case, the highest score first. Flagged cases and the top 5,000 have their three main reasons.${meaning}`,
       model,
     ],
     [

@@ -1,7 +1,8 @@
 import { html, raw } from "hono/html";
 import { packageFacts } from "../../core/built-file.ts";
 import { counted, lasting, thousands } from "../../core/words.ts";
-import { clockFor, INCOMPLETE, SPELLINGS, scoreText, signed } from "../../view/formats.ts";
+import { clockFor, INCOMPLETE, SPELLINGS, scoreText, signed, UNUSUAL_ONLY } from "../../view/formats.ts";
+import { gapsOf } from "../../view/gaps.ts";
 import type { ReviewService } from "../review-service.ts";
 
 type Html = ReturnType<typeof html>;
@@ -16,6 +17,7 @@ p { margin: 0.3em 0; }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: 0.15em 0.8em 0.15em 0; border-bottom: 1px solid #ccc; white-space: pre-wrap; overflow-wrap: break-word; }
 .long { overflow-wrap: anywhere; max-width: 16em; }
+.gap { display: inline-block; border: 1px dashed #111; padding: 0 0.4em; }
 tr { break-inside: avoid; }
 code { font-size: 8pt; word-break: break-all; }
 .decision { border: 2px solid #111; padding: 0.5em 0.8em; margin-top: 1em; }
@@ -58,6 +60,19 @@ export function caseReport(service: ReviewService, id: string): Html {
     columns === view.columns
       ? values
       : [values.flatMap((value, at) => (value ? `${view.columns[at]}: ${value}` : [])).join("; ")];
+  const eventRow = (at: number): unknown[] => {
+    const [{ time, activity, values }, before] = [events[at], events[at - 1]?.time ?? null];
+    const wait = time === null || before === null ? "" : lasting(time - before);
+    return [at + 1, clock.text(events[at]), wait, activity, ...cellsOf(values), marks[at].join(", ")];
+  };
+  const gaps = gapsOf(view);
+  const gapRows = (at: number): unknown[][] =>
+    (gaps.get(at) ?? []).map((step) => [
+      ...["", "", ""],
+      html`<em class="gap">Missing: ${step.activity}</em>`,
+      ...columns.map(() => ""),
+      step.reasons.map((reason) => reason + 1).join(", "),
+    ]);
   const versions = new Set(
     [decision?.model, model].flatMap((version) => service.store.rounds[(version ?? 0) - 1] ?? []),
   );
@@ -69,7 +84,7 @@ export function caseReport(service: ReviewService, id: string): Html {
   const scored =
     assessment &&
     html`<p>${model ? `Model ${model}` : "The monitor"} scores this case ${scoreText(assessment.score)}, and flags cases from
-      ${scoreText(assessment.threshold)}. A score is a reason to look, not proof. The history has the score at the time of each decision.
+      ${scoreText(assessment.threshold)}. ${assessment.unusualOnly ? UNUSUAL_ONLY : "A score is a reason to look, not proof."} The history has the score at the time of each decision.
       ${assessment.incomplete ? INCOMPLETE : ""}</p>`;
   return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Case ${id}</title><style>${raw(STYLE)}</style></head><body>
 <h1>Case ${id}</h1>
@@ -89,17 +104,7 @@ ${section(
 ${section(
   events.length < view.length ? `The first ${thousands(events.length)} of ${thousands(view.length)} events` : "Events",
   ["No.", `Time (${clock.name})`, "Wait", "Activity", ...columns, "Reasons"],
-  events.map(({ time, activity, values }, at) => {
-    const before = events[at - 1]?.time ?? null;
-    return [
-      at + 1,
-      clock.text(events[at]),
-      time === null || before === null ? "" : lasting(time - before),
-      activity,
-      ...cellsOf(values),
-      marks[at].join(", "),
-    ];
-  }),
+  [...events.flatMap((_, at) => [...gapRows(at), eventRow(at)]), ...gapRows(events.length)],
 )}
 ${section(
   "History",

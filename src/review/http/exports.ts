@@ -2,6 +2,7 @@ import { NotFound } from "../../core/errors.ts";
 import { csvCell, scoreCell } from "../../core/files/csv-cell.ts";
 import { caseLength } from "../../log/log.ts";
 import { verdictOf } from "../../model/model.ts";
+import { NO_MODEL } from "../../view/formats.ts";
 import type { Current } from "../retraining/retrainer.ts";
 import type { ReviewService } from "../review-service.ts";
 
@@ -12,10 +13,7 @@ const REASONS = 3;
 export function neededModel(service: ReviewService): Current {
   const { current } = service.neededLog().retrainer;
   if (current) return current;
-  throw new NotFound(
-    "no-model",
-    "There is no model yet. It takes three cases labelled deviant, and a moment to train.",
-  );
+  throw new NotFound("no-model", `${NO_MODEL} Training also takes a moment.`);
 }
 
 /** Every case, the highest score first, by the model of the moment when the export began. */

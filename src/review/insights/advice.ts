@@ -12,14 +12,17 @@ export interface Outlook {
   readonly recent: readonly boolean[];
   /** The deviants that the model expects among the next `WINDOW` picks; left out without a model to rely on. */
   readonly expected?: number;
+  /** No label has shaped the model. */
+  readonly unusualOnly?: boolean;
   readonly left?: Range;
 }
 
 /** Stopping takes a dry run of picks, and random checks that agree. The model's word alone is never enough. */
-export function adviceFor({ pool, recent, expected, left }: Outlook): Insights["advice"] {
+export function adviceFor({ pool, recent, expected, unusualOnly, left }: Outlook): Insights["advice"] {
   if (!pool) return { headline: "Done", text: "Every case in the log has a label." };
   if (expected === undefined) {
-    const text = "No model is clearly better than chance yet, so nothing says when to stop. Label more cases.";
+    const cause = unusualOnly ? "The scores say only what is unusual" : "No model is clearly better than chance yet";
+    const text = `${cause}, so nothing says when to stop. Label more cases.`;
     return { headline: "Too early to say", text };
   }
   const hits = recent.filter(Boolean).length;

@@ -1,14 +1,16 @@
 import { gathered, range, sum } from "../../core/arrays.ts";
-import { message, withNotices } from "../../core/messages.ts";
+import { type Message, message, withNotices } from "../../core/messages.ts";
 import { once } from "../../core/once.ts";
+import { counted } from "../../core/words.ts";
 import { stageOf } from "../../explain/overview.ts";
 import { matchLabels, Status } from "../../labels/labels.ts";
 import { caseLength } from "../../log/log.ts";
+import type { Model } from "../../model/model.ts";
 import { trainingCaveats } from "../../training/caveats.ts";
 import { qualityInWords } from "../../training/describe.ts";
 import type { Current } from "../retraining/retrainer.ts";
 import type { ReviewService } from "../review-service.ts";
-import type { Insights } from "../schemas.ts";
+import type { Insights, MeasuredRound } from "../schemas.ts";
 import { adviceFor, WINDOW } from "./advice.ts";
 import { type Draw, deviantsLeft } from "./deviants-left.ts";
 import { processMap } from "./process-map.ts";
@@ -41,7 +43,9 @@ export async function insightsOf(service: ReviewService): Promise<Insights> {
     foundSince += Number(review.deviant);
     if (isDraw(review)) draws.push({ deviant: review.deviant, pool: pool.length + since + 1, foundSince });
   }
-  const trusted = current?.model.report.quality.betterThanChance ? current : undefined;
+  // A score that says only how unusual a case is gives no chance that it is deviant.
+  const unusualOnly = (current && !current.model.parts.length) || undefined;
+  const trusted = !unusualOnly && current?.model.report.quality.betterThanChance ? current : undefined;
   const left = draws.length >= LEAST_DRAWS || !pool.length ? deviantsLeft(pool.length, draws) : undefined;
   const best = trusted?.ranking.filter((at) => status[at] === Status.unlabelled).subarray(0, WINDOW);
   const recent = ofThisLog
@@ -67,14 +71,7 @@ export async function insightsOf(service: ReviewService): Promise<Insights> {
       const seen = everyCase.map((at) => caseLength(log, at));
       return stageOf(current.explaining, { cases: everyCase, seen, scores: current.scores }, REASONS);
     });
-  const report = withNotices(
-    current
-      ? [
-          ...qualityInWords(current.model).map((text) => message("model-quality", text)),
-          ...trainingCaveats(current.model),
-        ]
-      : retrainer.caveats,
-  );
+  const report = withNotices(current ? reportOn(current.model) : retrainer.caveats);
   return {
     progress: thinned(progress),
     randomRate: left && (foundSince + left.estimate) / (pool.length + ofThisLog.length || 1),
@@ -88,9 +85,11 @@ export async function insightsOf(service: ReviewService): Promise<Insights> {
       pool: pool.length,
       recent: recent.map(({ deviant }) => deviant),
       expected: trusted && best && sum(gathered(trusted.scores, best)),
+      unusualOnly,
       left,
     }),
-    rounds: thinned(service.store.rounds),
+    rounds: thinned(service.store.rounds.filter((round): round is MeasuredRound => round.auc !== undefined)),
+    unusualOnly,
     report: [...report.notices],
     codedReport: report.codedNotices,
     towards: [...(stage?.towards ?? [])],
@@ -98,6 +97,12 @@ export async function insightsOf(service: ReviewService): Promise<Insights> {
     explained: stage?.explained ?? { towards: 0, away: 0 },
     map: await processMap(log, { deviant: group(true), normal: group(false) }),
   };
+}
+
+function reportOn(model: Model): Message[] {
+  const learnt = `The model has learnt what is usual in this log (${counted(model.report.habits ?? 0, "habit")}), and scores how unusual a case is.`;
+  const quality = model.parts.length ? qualityInWords(model) : [learnt];
+  return [...quality.map((text) => message("model-quality", text)), ...trainingCaveats(model)];
 }
 
 /** Evenly spread items, with the first and the last. */

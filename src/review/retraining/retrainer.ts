@@ -112,22 +112,10 @@ export class Retrainer {
     const { deviant, normal } = model.report.labels;
     const { auc, low, high, against } = model.report.quality;
     const latest = this.#store.rounds.at(-1);
+    // How well damaged copies stand out says nothing about the deviants.
+    const quality = against === "damaged" ? {} : { auc, low, high, against };
     const round =
-      latest?.sha256 === sha256
-        ? latest
-        : this.#store.addRound(
-            {
-              sha256,
-              reviews,
-              deviant,
-              normal,
-              auc,
-              low,
-              high,
-              against: against === "normal" ? against : "unlabelled",
-            },
-            file,
-          );
+      latest?.sha256 === sha256 ? latest : this.#store.addRound({ sha256, reviews, deviant, normal, ...quality }, file);
     return { ...trained, round, explaining };
   }
 }

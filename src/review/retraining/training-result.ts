@@ -1,4 +1,4 @@
-import { poolOf, preparePicker } from "../../active/picker.ts";
+import { type PickedCase, poolOf, preparePicker } from "../../active/picker.ts";
 import { GOALS, type Goal } from "../../active/picks.ts";
 import { ranked } from "../../core/arrays.ts";
 import { type Message, withNotices } from "../../core/messages.ts";
@@ -19,9 +19,11 @@ export interface RetrainingInput {
   readonly file?: string;
 }
 
+export type QueuedPick = Pick<PickedCase, "caseIndex" | "why" | "kind">;
+
 /** What a model, or the lack of one, makes of the log. */
 export interface TrainingResult {
-  readonly picks: Record<Goal, readonly { readonly caseIndex: number; readonly why: string }[]>;
+  readonly picks: Record<Goal, readonly QueuedPick[]>;
   /** Without a model: what was done about the columns. */
   readonly caveats?: readonly Message[];
   readonly trained?: {
@@ -50,7 +52,7 @@ export async function retrain(log: EventLog, input: RetrainingInput): Promise<Tr
     { ...options, labels, onHeldOut: (id, score) => heldOut.set(id, score) },
   );
   const picksTo = (goal: Goal): TrainingResult["picks"][Goal] =>
-    pick(goal, PICKS).map(({ caseIndex, why }) => ({ caseIndex, why }));
+    pick(goal, PICKS).map(({ caseIndex, why, kind }) => ({ caseIndex, why, kind }));
   const picks = { learn: picksTo("learn"), find: picksTo("find") };
   if (!scored) return { picks, caveats };
   const { model, scores } = scored;
@@ -64,7 +66,13 @@ export async function retrain(log: EventLog, input: RetrainingInput): Promise<Tr
       scores,
       ranking: ranked(scores),
       heldOut,
-      cautions: withNotices(cautions(model)).notices,
+      cautions: cautionsOn(model),
     },
   };
+}
+
+function cautionsOn(model: Model): readonly string[] {
+  const { against, betterThanChance } = model.report.quality;
+  if (against !== "damaged") return withNotices(cautions(model)).notices;
+  return betterThanChance ? [] : ["This log shows too little of what is usual. Do not rely on the scores yet."];
 }

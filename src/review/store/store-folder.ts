@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { nameOf } from "../../ingest/io/byte-source.ts";
 import { STORE_FILE } from "./store.ts";
 
-export const DEMO_STORE = "offpath-demo.review";
+export const DEMO_STORES = { labelled: "offpath-demo.review", unlabelled: "offpath-demo-no-labels.review" };
 
 /** In the working folder: the store named after the log or, without a log, the one that was used last. */
 export function usualStore(log: string | undefined): string {
@@ -20,7 +20,10 @@ export function usualStore(log: string | undefined): string {
   const stores = readdirSync(".", { withFileTypes: true })
     .filter(
       (entry) =>
-        entry.isDirectory() && entry.name.endsWith(".review") && entry.name !== DEMO_STORE && usedAt(entry.name),
+        entry.isDirectory() &&
+        entry.name.endsWith(".review") &&
+        !Object.values(DEMO_STORES).includes(entry.name) &&
+        usedAt(entry.name),
     )
     .map(({ name }) => name);
   return stores.sort((a, b) => usedAt(b) - usedAt(a))[0] ?? "offpath.review";

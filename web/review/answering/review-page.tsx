@@ -10,6 +10,7 @@ import { useStored } from "../../common/use-stored.ts";
 import { useSession } from "../session.ts";
 import { AnswerBar } from "./answer-bar.tsx";
 import { CaseDetailPanel } from "./case-detail.tsx";
+import { WhyPicked } from "./why-picked.tsx";
 
 const GOALS = [
   ["find", "Find deviants"],
@@ -21,7 +22,7 @@ export function ReviewPage(): ReactElement {
   const [goal, setGoal] = useStored<Goal>(localStorage, "goal", "find");
   // The case on screen never changes by itself, or a key could answer one that the reviewer has not seen.
   const answer = useAnswer<Next>("/api/next", { body: { goal, holder: who.holder } });
-  const { why, source, edition = Infinity, dossier: detail } = answer.data ?? {};
+  const { source, edition = Infinity, dossier: detail } = answer.data ?? {};
   useKeys({ g: () => setGoal(goal === "find" ? "learn" : "find") });
   const tools = (
     <>
@@ -29,9 +30,6 @@ export function ReviewPage(): ReactElement {
       <kbd>G</kbd>
     </>
   );
-  // With a model, the score and the reasons already say why an ordinary pick is here.
-  const isSpecial = source === "random" || source === "alarm" || source === "referral";
-  const picked = (isSpecial || !detail?.model) && <span className={isSpecial ? "badge" : "faint"}>{why}</span>;
   return (
     <>
       {state.log?.parts.some(({ id }) => id > edition) && (
@@ -46,7 +44,7 @@ export function ReviewPage(): ReactElement {
         {!answer.data || answer.error ? (
           <Waiting answer={answer}>Picking the first case</Waiting>
         ) : detail ? (
-          <CaseDetailPanel detail={detail} why={picked} tools={tools} />
+          <CaseDetailPanel detail={detail} why={<WhyPicked {...answer.data} />} tools={tools} />
         ) : (
           <Empty title="No case is left to review">
             <p>Every case has a label, is postponed, or is with another reviewer.</p>

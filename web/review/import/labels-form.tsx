@@ -20,7 +20,7 @@ export function LabelsForm(): ReactElement {
   return (
     <Card title="Known deviants" aside={`${thousands(deviant)} deviant and ${thousands(normal)} normal so far`}>
       <p className="faint">
-        Three are enough for a first model. Without any, offpath starts with unusual cases. An import never overrules a
+        None are needed: offpath starts with unusual cases. From three on, they shape the scores. An import never overrules a
         reviewer.
       </p>
       <div className="pair">

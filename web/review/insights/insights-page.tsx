@@ -21,7 +21,8 @@ export function InsightsPage(): ReactElement {
 
 function Findings({ insights }: { insights: Insights }): ReactElement {
   const { counts, cautions } = useSession().state;
-  const { left, slice, advice, rounds, codedReport, explained, map } = insights;
+  const { left, slice, advice, rounds, codedReport, explained, map, unusualOnly } = insights;
+  const isMeasured = rounds.length > 0 && !unusualOnly;
   return (
     <div className="stack">
       <h1 className="unseen">Insights</h1>
@@ -50,30 +51,32 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
         <Card title="Deviants found" aside="against reviews spent">
           {counts.reviews ? <FindsChart {...insights} /> : <p className="empty">This fills in as you review.</p>}
           <p className="faint">
-            One review in ten is of a random case. The range of what is left rests on those alone, since the model only
-            sees deviants like the known ones. It narrows as they add up.
+            One review in ten is of a random case. The range of what is left rests on those alone, since no model sees
+            every kind of deviant. It narrows as they add up.
           </p>
         </Card>
-        <Card title="Model quality" aside="by round, with its 95% interval; 0.5 is chance">
-          {rounds.length ? (
+        <Card title="Model quality" aside={isMeasured && "by round, with its 95% interval; 0.5 is chance"}>
+          {isMeasured ? (
             <QualityChart rounds={rounds} />
           ) : (
-            <p className="empty">A model takes three cases labelled deviant.</p>
+            <p className="empty">Quality is measured once three cases are labelled deviant.</p>
           )}
           <p className="faint">{codedReport.map((sentence) => inPageTerms(sentence, ON_THE_DATA_PAGE)).join(" ")}</p>
         </Card>
         <GlobalReasons
-          title="What raises scores"
-          among={`${thousands(explained.towards)} cases drawn from the suspect ones`}
+          title={unusualOnly ? "What makes cases unusual" : "What raises scores"}
+          among={`${thousands(explained.towards)} cases drawn from the ${unusualOnly ? "most unusual" : "suspect ones"}`}
           kind="deviant"
           reasons={insights.towards}
         />
-        <GlobalReasons
-          title="What lowers scores"
-          among={`${thousands(explained.away)} cases drawn from all`}
-          kind="normal"
-          reasons={insights.away}
-        />
+        {!unusualOnly && (
+          <GlobalReasons
+            title="What lowers scores"
+            among={`${thousands(explained.away)} cases drawn from all`}
+            kind="normal"
+            reasons={insights.away}
+          />
+        )}
       </div>
       <Card
         title="Where deviant and normal cases part ways"
