@@ -45,7 +45,7 @@ export class Queue {
     this.#held.delete(holder);
     // A switch of goals gives another case, but must not be a way around a random one.
     const keeps = current && (current.isUndone || current.source !== (goal === "find" ? "learn" : "find"));
-    const turn = keeps ? current : this.#choose(goal, reviewed);
+    const turn = keeps ? current : this.#choose(holder, goal, reviewed);
     if (turn) this.hold(holder, turn);
     return turn;
   }
@@ -72,7 +72,7 @@ export class Queue {
     return !label && !postponed;
   }
 
-  #choose(goal: Goal, reviewed: ReviewedLog | undefined): Turn | undefined {
+  #choose(holder: string, goal: Goal, reviewed: ReviewedLog | undefined): Turn | undefined {
     const held = [...this.#held.values()];
     const isFree = (id: string): boolean => this.#isOpen(id) && !held.some((turn) => turn.case === id);
     for (const [id, { referral }] of this.#decisionLog.standings)
@@ -80,8 +80,7 @@ export class Queue {
     if (!reviewed) return undefined;
     const { caseIds } = reviewed.log;
     const reviews = this.#decisionLog.reviews();
-    const turns = [...reviews.map(({ entry }) => entry), ...held];
-    const sources = turns.map(({ source }) => source);
+    const sources = [...reviews.map(({ entry }) => entry), ...held].map(({ source }) => source);
     const offered = sources.filter((source) => source === "find" || source === "learn" || source === "random");
     const finds = reviews.filter(({ entry }) => entry.source === "find").slice(-WINDOW);
     // Once the model's picks find nothing, only random ones can tell whether to stop, so they take every second turn.
@@ -89,7 +88,8 @@ export class Queue {
     const randomIsDue =
       (findsNothing && offered.at(-1) !== "random") ||
       offered.filter((source) => source === "random").length < Math.floor((offered.length + 1) / RANDOM_EVERY);
-    const served = turns.flatMap(({ kind }) => kind ?? []);
+    // Each holder gets both kinds in turn, whatever the others do.
+    const served = reviews.flatMap(({ entry }) => ((entry.holder ?? entry.reviewer) === holder && entry.kind) || []);
     const pick = randomIsDue
       ? undefined
       : modelsChoice(reviewed, goal, served, (caseIndex) => isFree(caseIds[caseIndex]));

@@ -10,6 +10,8 @@ const MOST_EVENTS = 20_000;
 const MOST_CELLS = 400_000;
 const ROOMY_COLUMNS = 4;
 const REASONS = 6;
+/** Nearly every step surprises a little. A reason is shown from these log-odds, and this share of the strongest. */
+const SLIGHT = { logOdds: 0.1, share: 0.05 };
 
 export function viewOf(log: EventLog, caseIndex: number, norms: Norms, explaining?: Explaining): CaseView {
   const length = caseLength(log, caseIndex);
@@ -84,7 +86,9 @@ export function hasEventsOf(whole: CaseView, part: CaseView): boolean {
 
 function assessmentOf(explaining: Explaining, caseIndex: number, length: number): Assessment {
   const { score, verdict, baselineScore, reasons } = explainCase(explaining, caseIndex, length, REASONS);
-  const { threshold, parts } = explaining.explainer.model;
+  const { threshold, parts, normality } = explaining.explainer.model;
+  const least = normality ? Math.max(SLIGHT.logOdds, SLIGHT.share * Math.abs(reasons[0]?.contribution ?? 0)) : 0;
+  const telling = reasons.filter(({ contribution }) => Math.abs(contribution) >= least);
   return {
     score,
     threshold,
@@ -92,7 +96,7 @@ function assessmentOf(explaining: Explaining, caseIndex: number, length: number)
     incomplete: !!explaining.open?.[caseIndex] || undefined,
     unusualOnly: !parts.length || undefined,
     baselineScore,
-    reasons: reasons.map(({ text, contribution, events, gap }) => ({
+    reasons: telling.map(({ text, contribution, events, gap }) => ({
       text,
       contribution,
       gap,

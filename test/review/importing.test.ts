@@ -75,7 +75,7 @@ test("the first case after pasting ids is picked with them", async () => {
   await next();
   await api("/api/labels/pasted", { text: known.join("\n") });
   expect((await api("/api/next", {})).dossier).toMatchObject({
-    model: 1,
+    model: 2,
     view: { assessment: { verdict: "deviant" } },
   });
 });

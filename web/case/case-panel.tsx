@@ -73,7 +73,7 @@ function Facts({ facts, assessment }: CaseView): ReactElement {
     4 * Number(isReason(name)) + 2 * Number(unusual) + Number(!!typical);
   const first = new Set(facts.toSorted((a, b) => interest(b) - interest(a)).slice(0, MOST_FACTS));
   return (
-    <Card title="Attributes" aside="beside what is typical">
+    <Card title="Attributes" aside={facts.some(({ typical }) => typical) && "beside what is typical"}>
       <ul className="facts">
         {facts.map(
           (fact) =>

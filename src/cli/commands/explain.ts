@@ -6,7 +6,7 @@ import type { Reason } from "../../explain/reason.ts";
 import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import type { EventLog } from "../../log/log.ts";
 import { loadModel } from "../../model/model-file.ts";
-import { signed, UNUSUAL_ONLY } from "../../view/formats.ts";
+import { scoreText, signed, UNUSUAL_ONLY } from "../../view/formats.ts";
 import { openLog } from "../open-log.ts";
 import { inert, onProgress, printJson, printLines, sayNotices } from "../terminal.ts";
 
@@ -73,7 +73,7 @@ function caseLines(log: EventLog, explanation: Explanation, unusualOnly: boolean
   const restLine = (text: string): string => `  ${signed(rest).padStart(6)} ${" ".repeat(BAR_WIDTH)} ${text}`;
   if (unusualOnly) {
     return [
-      `${scored}: ${verdict === "deviant" ? "unusual" : "not flagged"}. A case in which nothing stands out scores about ${baselineScore.toFixed(3)}.`,
+      `${scored}: ${verdict === "deviant" ? "unusual" : "not flagged"}. A case in which nothing stands out scores about ${scoreText(baselineScore)}.`,
       "",
       ...lines,
       ...(Math.abs(rest) < LEAST_SHOWN ? [] : [restLine("all else")]),

@@ -20,8 +20,8 @@ export function LabelsForm(): ReactElement {
   return (
     <Card title="Known deviants" aside={`${thousands(deviant)} deviant and ${thousands(normal)} normal so far`}>
       <p className="faint">
-        None are needed: offpath starts with unusual cases. From three on, they shape the scores. An import never overrules a
-        reviewer.
+        None are needed: offpath starts with unusual cases. From three on, they shape the scores. An import never
+        overrules a reviewer.
       </p>
       <div className="pair">
         <textarea

@@ -63,6 +63,8 @@ function Findings({ insights }: { insights: Insights }): ReactElement {
           )}
           <p className="faint">{codedReport.map((sentence) => inPageTerms(sentence, ON_THE_DATA_PAGE)).join(" ")}</p>
         </Card>
+      </div>
+      <div className={unusualOnly ? undefined : "pair"}>
         <GlobalReasons
           title={unusualOnly ? "What makes cases unusual" : "What raises scores"}
           among={`${thousands(explained.towards)} cases drawn from the ${unusualOnly ? "most unusual" : "suspect ones"}`}
