@@ -1,12 +1,15 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { readLog } from "../../src/index.ts";
 import { LEAST_CASES } from "../../src/normality/habits/candidates.ts";
 import { nextPick } from "../../src/review/pick-order.ts";
+import { ReviewService } from "../../src/review/review-service.ts";
+import { ReviewStore } from "../../src/review/store/store.ts";
 import { NO_MODEL } from "../../src/view/formats.ts";
 import { opened } from "../support/browser.ts";
 import { file, lastingFile } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";
 import { CHROMIUM } from "../support/programs.ts";
-import { reviewing } from "../support/reviews.ts";
+import { freshStore, reviewing } from "../support/reviews.ts";
 import { offpathStarted } from "../support/servers.ts";
 
 /** Of 400 orders, c0 to c6 skip the approval and c7 to c12 are paid twice. */
@@ -65,6 +68,29 @@ test("no quality is given until three deviants are known, nor after an undo and 
   const insights = await again.api("/api/insights");
   expect(insights).toMatchObject({ ...unmeasured, map: { deviant: 2 } });
   expect(insights.report.join()).not.toMatch(/AUC|held out/);
+});
+
+test("a reviewer gets both kinds while another window holds a case and never answers", async () => {
+  // Each training puts 9 picks of one kind before 3 of the other.
+  const train = async ({ labels }) => {
+    const find = Array.from({ length: 12 }, (_, at) => ({
+      caseIndex: 12 * labels.length + at,
+      kind: at < 9 ? "known" : "new",
+      why: "picked",
+    }));
+    return { picks: { find, learn: [] } };
+  };
+  const service = new ReviewService(new ReviewStore(freshStore()), "ann", () => ({ train, close: async () => {} }));
+  onTestFinished(() => service.close());
+  service.open(await readLog(orders));
+  await service.next({ goal: "find", holder: "idle" });
+  let kinds = "";
+  for (let turn = 0; turn < 8; turn++) {
+    const { kind, dossier } = await service.next({ goal: "find" });
+    kinds += kind[0];
+    service.decide({ case: dossier.view.case, action: "deviant" });
+  }
+  expect(kinds).toBe("kkknkkkn");
 });
 
 test("a log that is too small to show what is usual has cases, and says why it has no scores", async () => {

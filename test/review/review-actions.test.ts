@@ -177,7 +177,8 @@ describe.runIf(CHROMIUM)("in a browser", () => {
   });
 
   test("a list is asked for once and keeps its cursor in view, and a key steps to marked events", async () => {
-    const { url, api } = await reviewing({ labels: [] });
+    const { url, api, settled } = await reviewing({ labels: [] });
+    await settled();
     const view = sentView(
       "long",
       Array.from({ length: 300 }, (_, at) => [`Step ${at % 2}`, 1e12 + at]),

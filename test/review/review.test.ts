@@ -47,7 +47,7 @@ test("a case shows what explain says, beside what is typical and its labelled li
   const model = await loadModel(file(await api.text("/api/export/model.json")));
   const expected = explain(await readLog(plantedFile), { model, case: id, count: 6 });
   expect(view.assessment.score).toBe(expected.score);
-  const least = Math.max(0.1, Math.abs(expected.reasons[0].contribution) / 20);
+  const least = model.normality ? Math.max(0.1, Math.abs(expected.reasons[0].contribution) / 20) : 0;
   const telling = expected.reasons.filter(({ contribution }) => Math.abs(contribution) >= least);
   expect(view.assessment.reasons.map(({ text }) => text)).toEqual(telling.map(({ text }) => text));
   expect(view.assessment.reasons[0].events).toContain(2);
