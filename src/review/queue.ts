@@ -1,14 +1,17 @@
 import type { Goal } from "../active/picks.ts";
 import { Random } from "../core/random.ts";
 import { WINDOW } from "./insights/advice.ts";
+import { nextPick } from "./pick-order.ts";
+import type { QueuedPick } from "./retraining/training-result.ts";
 import type { ReviewedLog } from "./reviewed-log.ts";
-import type { Entry, Source } from "./schemas.ts";
+import type { Entry, PickKind, Source } from "./schemas.ts";
 import type { DecisionLog } from "./store/decision-log.ts";
 import type { ReviewStore } from "./store/store.ts";
 
 export interface Turn {
   readonly case: string;
   readonly source: Exclude<Source, "import">;
+  readonly kind?: PickKind;
   readonly why: string;
   /** It came back through an undo, whatever the goal is now. */
   readonly isUndone?: boolean;
@@ -42,7 +45,7 @@ export class Queue {
     this.#held.delete(holder);
     // A switch of goals gives another case, but must not be a way around a random one.
     const keeps = current && (current.isUndone || current.source !== (goal === "find" ? "learn" : "find"));
-    const turn = keeps ? current : this.#choose(goal, reviewed);
+    const turn = keeps ? current : this.#choose(holder, goal, reviewed);
     if (turn) this.hold(holder, turn);
     return turn;
   }
@@ -69,7 +72,7 @@ export class Queue {
     return !label && !postponed;
   }
 
-  #choose(goal: Goal, reviewed: ReviewedLog | undefined): Turn | undefined {
+  #choose(holder: string, goal: Goal, reviewed: ReviewedLog | undefined): Turn | undefined {
     const held = [...this.#held.values()];
     const isFree = (id: string): boolean => this.#isOpen(id) && !held.some((turn) => turn.case === id);
     for (const [id, { referral }] of this.#decisionLog.standings)
@@ -85,8 +88,12 @@ export class Queue {
     const randomIsDue =
       (findsNothing && offered.at(-1) !== "random") ||
       offered.filter((source) => source === "random").length < Math.floor((offered.length + 1) / RANDOM_EVERY);
-    const pick = randomIsDue ? undefined : modelsChoice(reviewed, goal, (caseIndex) => isFree(caseIds[caseIndex]));
-    if (pick) return { case: caseIds[pick.caseIndex], source: goal, why: pick.why };
+    // Each holder gets both kinds in turn, whatever the others do.
+    const served = reviews.flatMap(({ entry }) => ((entry.holder ?? entry.reviewer) === holder && entry.kind) || []);
+    const pick = randomIsDue
+      ? undefined
+      : modelsChoice(reviewed, goal, served, (caseIndex) => isFree(caseIds[caseIndex]));
+    if (pick) return { case: caseIds[pick.caseIndex], source: goal, kind: pick.kind, why: pick.why };
     const drawn = drawnFrom(caseIds, isFree, new Random(reviews.length));
     return drawn === undefined
       ? undefined
@@ -104,9 +111,10 @@ function whySent({ reviewer, source }: Entry): Pick<Turn, "source" | "why"> {
 function modelsChoice(
   { retrainer: { picks, current } }: ReviewedLog,
   goal: Goal,
+  served: readonly PickKind[],
   isFree: (caseIndex: number) => boolean,
-): { caseIndex: number; why: string } | undefined {
-  const pick = picks[goal].find(({ caseIndex }) => isFree(caseIndex));
+): QueuedPick | undefined {
+  const pick = nextPick(picks[goal], ({ caseIndex }) => isFree(caseIndex), served);
   if (pick || !current) return pick;
   const { ranking, scores, model } = current;
   const belowThreshold = ranking.findIndex((caseIndex) => scores[caseIndex] < model.threshold);

@@ -23,7 +23,8 @@ export function CasePanel({ view, heading, tools, children }: CasePanelProps): R
     Math.max(
       0,
       reasons.findIndex(
-        ({ events, contribution }) => events.length && Math.abs(contribution / reasons[0].contribution) > 0.25,
+        ({ events, gap, contribution }) =>
+          (events.length || gap) && Math.abs(contribution / reasons[0].contribution) > 0.25,
       ),
     ),
   );
@@ -72,7 +73,7 @@ function Facts({ facts, assessment }: CaseView): ReactElement {
     4 * Number(isReason(name)) + 2 * Number(unusual) + Number(!!typical);
   const first = new Set(facts.toSorted((a, b) => interest(b) - interest(a)).slice(0, MOST_FACTS));
   return (
-    <Card title="Attributes" aside="beside what is typical">
+    <Card title="Attributes" aside={facts.some(({ typical }) => typical) && "beside what is typical"}>
       <ul className="facts">
         {facts.map(
           (fact) =>
