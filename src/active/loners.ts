@@ -9,6 +9,8 @@ import { LEAD_WORDS, type Lead, payOf, type Request, shortlist } from "./picks.t
 
 /** A case counts for this much for each one with the same main reason that was normal, or that comes before it. */
 const SAME_REASON = 0.25;
+/** The log-odds are sure of damage like that of the copies, and a case that falls short may be of another kind. */
+const SOFTER = 2;
 const MOST_EXPLAINED = 300;
 
 /** Leads to the cases that are unusual, but in none of the exceptions. */
@@ -37,10 +39,11 @@ export function lonerLeads(
     labelled.filter((one) => !isGrouped(one) && unusual[one] >= 0),
   );
   const oddness = Float64Array.from(pool, (one) => (isGrouped(one) ? Math.min(unusual[one], 0) - 1 : unusual[one]));
-  const places = shortlist(oddness, 3 * count, random);
+  const places = shortlist(oddness, 3 * count + 50, random);
   return places.map((at, rank): Lead => {
     const evidence = mainReason(pool[at]);
-    const worth = pay * sigmoid(oddness[at]) * (1 - rank / (6 * count)) * SAME_REASON ** timesUsed(evidence);
+    const worth =
+      pay * sigmoid(oddness[at] / SOFTER) * (1 - rank / (2 * places.length)) * SAME_REASON ** timesUsed(evidence);
     const why = evidence ? `${LEAD_WORDS.new}: ${evidenceText(evidence)}` : "nothing in it stands out";
     return { at, worth, kind: "new", pick: () => ({ at, why }), tiesBy: oddness };
   });

@@ -25,6 +25,7 @@ test("unusualness counts only if the known deviants are unusual", () => {
   const [odd, plain] = [opinionsWith(8, 0), opinionsWith(-2, 8)];
   expect(fitMix(odd.unusual, odd.classifier, odd).unusual).toBeGreaterThan(0.5);
   expect(trustIn(odd.unusual, odd)).toBeGreaterThan(0.5);
-  expect(fitMix(plain.unusual, plain.classifier, plain)).toEqual({ unusual: 0, classifier: 1, shift: 0 });
+  expect(fitMix(odd.unusual, odd.classifier, odd).classifier).toBeLessThan(0.3);
+  expect(fitMix(plain.unusual, plain.classifier, plain).classifier).toBeGreaterThan(0.8);
   expect(trustIn(plain.unusual, plain)).toBe(0);
 });

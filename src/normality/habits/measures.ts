@@ -1,5 +1,5 @@
 import { once } from "../../core/once.ts";
-import { ANY_STEP, END, type Habit, signOf } from "./habit.ts";
+import { ANY_STEP, END, HABIT_KINDS, type Habit, signOf } from "./habit.ts";
 import type { History, Step } from "./history.ts";
 
 /** Waits are measured in factors, and this keeps a wait of 0 from being infinitely short. */
@@ -50,7 +50,8 @@ export class HabitTests {
           ? first
           : always;
       list.push({
-        kind,
+        // A name that came from another thread or from a file is a string of its own, and far slower to compare.
+        kind: HABIT_KINDS[HABIT_KINDS.indexOf(kind)],
         activity,
         other,
         given,

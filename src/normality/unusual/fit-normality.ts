@@ -39,7 +39,7 @@ export interface NormalityChoices {
 }
 
 /** Habits are found in a sample of at most this size, and weights learnt from fewer. */
-const SAMPLE = { cases: 10_000, events: 120_000 };
+const SAMPLE = { cases: 10_000, events: 90_000 };
 const WEIGHED = { cases: 3500, events: 35_000 };
 /** A scheme repeats itself, in up to this share of the cases. */
 const MOST_COMPANY = 0.003;
@@ -65,7 +65,8 @@ export async function fitNormality(log: EventLog, choices: NormalityChoices): Pr
   const { usage, sample } = await fitUsage(log, choices);
   const { alone, inCompany } = realAndDamaged(log, usage, sample, choices);
   // Weights for one-off damage rank best, and those for damage that repeats itself tell how much of it there is.
-  const [forAlone, forCompany] = [alone, inCompany].map(fitWeights);
+  const forAlone = fitWeights(alone);
+  const forCompany = fitWeights(inCompany, forAlone.slopes);
   const slopes = forAlone.slopes.map((slope, at) => (slope + forCompany.slopes[at]) / 2);
   const counts = new CountTree().add(usage.counts).stored(LEAST_SHARED);
   const normality = { ...usage, counts, ...settledWeights(inCompany, { slopes, share: forCompany.share }) };

@@ -8,15 +8,16 @@ const SHARE_PULL = 2;
 
 /**
  * Learns how much likelier a case's surprises are if it is damaged than if it is sound. The real cases are taken to
- * be a mixture of the two, and the `share` of damaged ones among them is fitted with the weights.
+ * be a mixture of the two, and the `share` of damaged ones among them is fitted with the weights. The search starts `near` some slopes.
  */
-export function fitWeights(rows: SurpriseRows): { slopes: Float32Array; share: number } {
+export function fitWeights(rows: SurpriseRows, near?: Float32Array): { slopes: Float32Array; share: number } {
   const size = rows.surprises * SEGMENTS;
   const [starts, segments, reaches] = [
     Int32Array.from(rows.starts),
     Int32Array.from(rows.segments),
     Float64Array.from(rows.reaches),
   ];
+  const origins = Int8Array.from(rows.origins);
   const damaged = rows.origins.filter((origin) => origin === Origin.damaged).length;
   const odds = (damaged + 1) / (rows.origins.length - damaged + 1);
   // The bias and the share move the loss far more than one slope does, so their steps are scaled down.
@@ -27,14 +28,16 @@ export function fitWeights(rows: SurpriseRows): { slopes: Float32Array; share: n
     const [bias, shareOdds] = [STEP * point[size], STEP * point[size + 1]];
     const share = 1 / (1 + Math.exp(-shareOdds));
     const passing = new Float64Array(size);
-    let [total, byBias, byShare] = [0, 0, 0];
+    let total = 0;
+    let byBias = 0;
+    let byShare = 0;
     gradient.fill(0);
-    for (let row = 0; row < rows.origins.length; row++) {
+    for (let row = 0; row < origins.length; row++) {
       let margin = bias;
       for (let at = starts[row]; at < starts[row + 1]; at++)
         margin += heights[segments[at]] + slopes[segments[at]] * reaches[at];
       // How much likelier the row is among real cases than among damaged ones.
-      const origin = rows.origins[row];
+      const origin = origins[row];
       const sound = Math.exp(-Math.min(margin, 50));
       const real = (1 - share) * sound + share;
       const byReal = 1 / (real + odds) - (origin === Origin.damaged ? 0 : 1 / real);
@@ -65,8 +68,9 @@ export function fitWeights(rows: SurpriseRows): { slopes: Float32Array; share: n
     return total + (shareOdds + 4) ** 2 / (2 * SHARE_PULL ** 2);
   };
   const start = new Float64Array(size + 2).fill(SLOPE.log);
+  if (near) start.set(near.map(Math.log));
   start.set([-2 / STEP, -3 / STEP], size);
-  const fitted = minimise(loss, start, 50, 2e-4);
+  const fitted = minimise(loss, start, near ? 25 : 40, 2e-4);
   return {
     slopes: Float32Array.from(fitted.subarray(0, size), Math.exp),
     share: 1 / (1 + Math.exp(-STEP * fitted[size + 1])),
