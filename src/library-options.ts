@@ -23,6 +23,11 @@ export const TRAIN = { ...TRAINING, ...names("labelColumn", "validationCases", "
 export const SCORE = { ...CHANGES, ...names("model", "everyPrefix", "uncertainty", "closedBy") };
 export const JOBS = names("threads", "redis");
 export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
+export const FINDINGS = {
+  ...JOBS,
+  ...names("labels", "labelColumn", "keep", "knownFrom", "closedBy"),
+  ...names("controls", "valueColumn", "since", "count", "conclusions"),
+};
 export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "redis", "oracle", "rounds", "moreCases") };
 export const OVERVIEW = { ...CHANGES, ...names("model", "method", "samples", "count") };
 export const EXPLAIN = { ...OVERVIEW, ...names("case", "prefix", "closedBy") };

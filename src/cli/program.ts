@@ -63,6 +63,20 @@ export function program(): Command {
   ).action(lazily(() => import("./commands/inspect.ts")));
 
   withLogOptions(
+    withLabelOptions(
+      logCommand("findings", "list the habits of a log that some cases break; it needs no labels")
+        .option("--out <report>", "also write a report, as .html or .xlsx")
+        .option("--controls <file>", 'also run these rules, one "Name: rule" a line')
+        .option("--value-column <name>", "the column of amounts (default: by its name)")
+        .option("--since <date>", "say what is new since then, what continues and what has stopped")
+        .option("--count <n>", "up to so many, also weak ones (default: the clear ones, up to 20)", number)
+        .option("--threads <n>", "(default: one for each core, up to 5)", number)
+        .option("--redis <url>", "have the workers of this Redis count what is usual")
+        .option("--json", "print JSON"),
+    ),
+  ).action(lazily(() => import("./commands/findings.ts")));
+
+  withLogOptions(
     logCommand("label", "make labels from a rule, as CSV")
       .option("--deviant-if <rule>", "cases that meet the rule are deviant")
       .option("--deviant-unless <rule>", "cases that break the rule are deviant")

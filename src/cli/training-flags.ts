@@ -38,8 +38,11 @@ function withFlagsOfLabels(error: unknown): never {
 
 export async function warmUpFor(path: string, flags: TrainingFlags): Promise<void> {
   const { threads, learner, prefixes, labels, labelColumn } = flags;
-  if (labels === undefined && labelColumn === undefined)
-    await warmUpBeyond(BYTES_WORTH_THREADS.counting, path, COUNTING, threads);
+  if (labels === undefined && labelColumn === undefined) await warmUpToCount(path, threads);
   else if (!learnerNamed(learner).isSlow)
     await warmUpBeyond(BYTES_WORTH_THREADS[prefixes ? "running" : "finished"], path, FITS, threads);
+}
+
+export function warmUpToCount(path: string, threads?: number): Promise<void> {
+  return warmUpBeyond(BYTES_WORTH_THREADS.counting, path, COUNTING, threads);
 }

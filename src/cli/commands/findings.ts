@@ -1,0 +1,33 @@
+import type { Finding } from "../../findings/finding.ts";
+import { type FindingsOptions, findings } from "../../findings/findings.ts";
+import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
+import { openLog } from "../open-log.ts";
+import { inert, onProgress, printJson, printLines, sayNotices, wrapped } from "../terminal.ts";
+import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.ts";
+
+const SHOWN_CASES = 5;
+
+export async function run(path: string, flags: TrainingFlags<FindingsOptions>): Promise<void> {
+  const labels = await labelsIn(flags, path);
+  await warmUpToCount(path, flags.threads);
+  const result = await findings(await openLog(path, flags), { ...flags, labels, onProgress });
+  sayNotices(result.codedNotices);
+  if (flags.json) return printJson(result);
+  const closing = result.findings.some(({ cases }) => cases.length)
+    ? "An exception is not yet a fault. To go through the cases, use review."
+    : "Nothing stands out.";
+  await printLines([...result.findings.flatMap(linesOf), wrapped(`${testedInWords(result)} ${closing}`)]);
+}
+
+function linesOf(finding: Finding, place: number): string[] {
+  const { id, title, source, habit, cases, typicalCase } = finding;
+  const more = cases.length > SHOWN_CASES ? ` and ${cases.length - SHOWN_CASES} more` : "";
+  const compare = typicalCase === undefined ? "" : ` Compare with ${typicalCase}.`;
+  const details = [
+    `${sizeInWords(finding)}${cases.length ? `. ${habit}` : finding.problem ? "" : "."}`,
+    ...remarksOn(finding),
+    ...(cases.length ? [`${cases.slice(0, SHOWN_CASES).join(", ")}${more}.${compare}`] : []),
+  ];
+  const heading = `${String(place + 1).padStart(2)}. ${title} (${source === "control" ? "control " : ""}${id})`;
+  return [heading, ...details.map((line) => `    ${line}`), ""].map(inert);
+}
