@@ -1,5 +1,6 @@
 import { plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom";
+import { OFFLINE_HEAD } from "../../view/paper.ts";
 import type { Evaluation } from "../evaluate.ts";
 import { chartsFor } from "./charts.ts";
 import { alarmTable, kindTable, resultTable } from "./tables.ts";
@@ -27,9 +28,7 @@ tr > :first-child { text-align: left; }
 .kinds td:first-child { white-space: normal; overflow-wrap: anywhere; }
 .metrics tr:last-child { color: var(--faint); }`;
 
-const SHELL = `<!doctype html><html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+const SHELL = `<!doctype html><html lang="en"><head>${OFFLINE_HEAD}
 <title>offpath evaluation</title><style>${STYLE}</style></head><body></body></html>`;
 
 /** One page that needs no script and no network. It is built as a document, so the user's text stays text. */

@@ -3,38 +3,13 @@ import { packageFacts } from "../../core/built-file.ts";
 import { counted, lasting, thousands } from "../../core/words.ts";
 import { clockFor, INCOMPLETE, SPELLINGS, scoreText, signed, UNUSUAL_ONLY } from "../../view/formats.ts";
 import { gapsOf } from "../../view/gaps.ts";
+import { type Html, PAPER_STYLE, paperTable } from "../../view/paper.ts";
 import type { ReviewService } from "../review-service.ts";
-
-type Html = ReturnType<typeof html>;
 
 const MOST_COLUMNS = 3;
 
-const STYLE = `
-body { font: 10pt/1.4 system-ui, sans-serif; color: #111; background: #fff; max-width: 54rem; margin: 2rem auto; padding: 0 1rem; }
-h1 { font-size: 16pt; margin: 0; overflow-wrap: anywhere; }
-h2 { font-size: 11pt; margin: 1.4em 0 0.3em; break-after: avoid; }
-p { margin: 0.3em 0; }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums; }
-th, td { text-align: left; vertical-align: top; padding: 0.15em 0.8em 0.15em 0; border-bottom: 1px solid #ccc; white-space: pre-wrap; overflow-wrap: break-word; }
-.long { overflow-wrap: anywhere; max-width: 16em; }
-.gap { display: inline-block; border: 1px dashed #111; padding: 0 0.4em; }
-tr { break-inside: avoid; }
-code { font-size: 8pt; word-break: break-all; }
-.decision { border: 2px solid #111; padding: 0.5em 0.8em; margin-top: 1em; }
-@page { margin: 15mm; @bottom-right { content: "Page " counter(page) " of " counter(pages); font: 8pt system-ui, sans-serif; } }
-@media print { body { margin: 0; max-width: none; } }`;
-
-/** A long word, such as a link, must break, or it pushes the columns beside it off the paper. */
-function classOf(cell: unknown): string {
-  return /\S{20}/.test(String(cell)) ? "long" : "";
-}
-
 function section(title: string, header: readonly string[], rows: readonly (readonly unknown[])[]): Html | "" {
-  if (!rows.length) return "";
-  const body = rows.map(
-    (cells) => html`<tr>${cells.map((cell) => html`<td class="${classOf(cell)}">${cell}</td>`)}</tr>`,
-  );
-  return html`<h2>${title}</h2><table><thead><tr>${header.map((name) => html`<th class="${classOf(name)}">${name}</th>`)}</tr></thead>${body}</table>`;
+  return rows.length ? html`<h2>${title}</h2>${paperTable(header, rows)}` : "";
 }
 
 /** One case for the audit file, as a page that needs nothing else. */
@@ -86,7 +61,7 @@ export function caseReport(service: ReviewService, id: string): Html {
     html`<p>${model ? `Model ${model}` : "The monitor"} scores this case ${scoreText(assessment.score)}, and flags cases from
       ${scoreText(assessment.threshold)}. ${assessment.unusualOnly ? UNUSUAL_ONLY : "A score is a reason to look, not proof."} The history has the score at the time of each decision.
       ${assessment.incomplete ? INCOMPLETE : ""}</p>`;
-  return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Case ${id}</title><style>${raw(STYLE)}</style></head><body>
+  return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Case ${id}</title><style>${raw(PAPER_STYLE)}</style></head><body>
 <h1>Case ${id}</h1>
 <p>Made by offpath ${packageFacts().version} on ${utc(Date.now())} UTC.</p>
 <p class="decision">${decided} ${caveat}</p>
