@@ -1,6 +1,7 @@
 import type { Finding } from "../../findings/finding.ts";
 import { type FindingsOptions, findings } from "../../findings/findings.ts";
 import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
+import { plannedReport } from "../findings-report.ts";
 import { openLog } from "../open-log.ts";
 import { inert, onProgress, printJson, printLines, sayNotices, wrapped } from "../terminal.ts";
 import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.ts";
@@ -8,10 +9,13 @@ import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.t
 const SHOWN_CASES = 5;
 
 export async function run(path: string, flags: TrainingFlags<FindingsOptions>): Promise<void> {
+  const writeReport = await plannedReport(path, flags);
   const labels = await labelsIn(flags, path);
   await warmUpToCount(path, flags.threads);
-  const result = await findings(await openLog(path, flags), { ...flags, labels, onProgress });
+  const log = await openLog(path, flags);
+  const result = await findings(log, { ...flags, labels, onProgress });
   sayNotices(result.codedNotices);
+  await writeReport?.(log, result);
   if (flags.json) return printJson(result);
   const closing = result.findings.some(({ cases }) => cases.length)
     ? "An exception is not yet a fault. To go through the cases, use review."
