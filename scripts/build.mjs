@@ -15,7 +15,7 @@ const program = await build({
   entryPoints: {
     main: "src/cli/main.ts",
     index: "src/index.ts",
-    report: "src/evaluate/report/html-report.ts",
+    report: "src/report.ts",
     "fit-worker": "src/jobs/worker.ts",
     "trial-worker": "src/evaluate/worker.ts",
     "score-worker": "src/jobs/score-worker.ts",

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 const SOURCE = new URL("../src/", import.meta.url);
 const TOP_DOWN =
-  `cli index.ts library-options.ts demo.ts worker.ts evaluate review monitor findings view serve active explain jobs training model
+  `cli index.ts report.ts library-options.ts demo.ts worker.ts evaluate review monitor findings view serve active explain jobs training model
   normality learners features rules labels sample ingest log core`.split(/\s+/);
 
 const files = readdirSync(SOURCE, { recursive: true })
