@@ -1,8 +1,4 @@
-import { InputError } from "../core/errors.ts";
-import { type Message, message } from "../core/messages.ts";
-import { nearestInWords, quoted } from "../core/words.ts";
 import { type Attribute, codesInCase, type EventLog } from "../log/log.ts";
-import { categoryOf, numbersOf, parseNumber } from "../log/values.ts";
 import { and, foundAt, not, type Rule, type Trace } from "./rule.ts";
 
 export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=";
@@ -29,70 +25,35 @@ export function growthCondition(quantity: Growing, operator: Operator, limit: nu
   return { ">": above, ">=": atLeast, "<": not(atLeast), "<=": not(above), "=": equal, "!=": not(equal) }[operator];
 }
 
-/** Holds when the case, or any of its events, has a value that passes. `values` are alternatives for = and !=. */
-export function attributeCondition(
-  log: EventLog,
-  attribute: Attribute,
-  operator: Operator,
-  values: string[],
-  onNotice: (notice: Message) => void,
-): Rule {
-  const passes =
-    operator === "=" || operator === "!="
-      ? equalTo(attribute, values, onNotice).map((equal, code) => code > 0 && equal === (operator === "="))
-      : comparedWith(attribute, operator, values[0]);
-  const { codes, perCase } = attribute;
-  if (perCase) return ({ caseIndex }) => ({ holds: passes[codes[caseIndex]], settledAt: 0 });
+/** Holds when the case, or any of its events, has a value whose code `passes`. */
+export function attributeCondition(log: EventLog, attribute: Attribute, passes: (code: number) => boolean): Rule {
+  if (attribute.perCase)
+    return ({ caseIndex }) => {
+      const code = attribute.codes[caseIndex];
+      return { holds: code > 0 && passes(code), settledAt: 0, inapplicable: !code };
+    };
   return ({ caseIndex, beganEarlier }) => {
     const caseCodes = codesInCase(log, attribute, caseIndex);
-    const unseen = beganEarlier && !(attribute.level === "case" && caseCodes.some(Boolean));
-    return foundAt(
-      caseCodes.findIndex((code) => passes[code]),
-      unseen,
-    );
+    const isGiven = caseCodes.some(Boolean);
+    const found = caseCodes.findIndex((code) => code > 0 && passes(code));
+    return foundAt(found, beganEarlier && !(attribute.level === "case" && isGiven), isGiven);
   };
 }
 
-function equalTo(attribute: Attribute, values: readonly string[], onNotice: (notice: Message) => void): boolean[] {
-  if (attribute.type === "number") {
-    const wanted = values.map((value) => numberIn(attribute, value));
-    return Array.from(numbersOf(attribute), (number) => wanted.includes(number));
-  }
-  const spelling = (text: string): string => categoryOf(text).toLowerCase();
-  const spellings = attribute.texts.map(spelling);
-  for (const absent of values.filter((value) => !spellings.includes(spelling(value)))) {
-    const near = nearestInWords(absent, attribute.texts.slice(1));
-    onNotice(
-      message("absent-value", `${quoted(attribute.name)} never has the value ${quoted(absent)}. ${near}`, {
-        column: attribute.name,
-        value: absent,
-      }),
-    );
-  }
-  const wanted = new Set(values.map(spelling));
-  return spellings.map((text) => wanted.has(text));
+/** Holds when the case has no value at all for an attribute. */
+export function emptyCondition(log: EventLog, attribute: Attribute): Rule {
+  const isGiven = attributeCondition(log, attribute, () => true);
+  return not(isGiven);
 }
 
-function comparedWith(attribute: Attribute, operator: "<" | "<=" | ">" | ">=", value: string): boolean[] {
-  const limit = numberIn(attribute, value);
-  const numbers = numbersOf(attribute);
-  if (numbers.length > 1 && numbers.every(Number.isNaN)) {
-    throw new InputError(
-      "column-without-numbers",
-      `${quoted(attribute.name)} holds no numbers to compare with ${operator}. Use = or !=.`,
-      { column: attribute.name, operator },
-    );
-  }
-  const side = operator.startsWith(">") ? 1 : -1;
-  return Array.from(numbers, (number) => side * (number - limit) > 0 || (number === limit && operator.endsWith("=")));
-}
+/** Sums and products are off in their last digits, so numbers this close count as equal. */
+const ROUNDING = 1e-14;
 
-function numberIn(attribute: Attribute, value: string): number {
-  const number = value.includes(",") ? Number.NaN : parseNumber(value, ".");
-  if (!Number.isNaN(number)) return number;
-  throw new InputError(
-    "not-a-number",
-    `Compare ${quoted(attribute.name)} with a number such as 1250.5, not with ${quoted(value)}.`,
-    { column: attribute.name, value },
-  );
+/** False if either side is missing. */
+export function compares(left: number, operator: Operator, right: number, isComputed = false): boolean {
+  const gap = left - right;
+  if (Number.isNaN(gap)) return false;
+  if (gap === 0 || (isComputed && Math.abs(gap) <= ROUNDING * Math.abs(right)))
+    return operator === "=" || operator === "<=" || operator === ">=";
+  return operator === "!=" || operator[0] === (gap > 0 ? ">" : "<");
 }

@@ -114,6 +114,15 @@ function end({ a }: TemplateArguments): Rule {
   };
 }
 
+/** A template applies only to the cases with an activity that sets it off. */
+function setOffBy(sets: readonly ActivitySet[], rule: Rule): Rule {
+  const setsOff = (activity: number): boolean => sets.some((set) => set[activity]);
+  return (trace) => {
+    const { holds, settledAt } = rule(trace);
+    return { holds, settledAt, inapplicable: !trace.executions.some(setsOff) };
+  };
+}
+
 const both = ({ a, b }: TemplateArguments): Rule => and(existence(a), existence(b));
 const either = ({ a, b }: TemplateArguments): Rule => or(existence(a), existence(b));
 const occurs = ({ a, count, within }: TemplateArguments): Rule => existence(a, count, within);
@@ -136,14 +145,16 @@ export const TEMPLATES: readonly Template[] = [
   { name: "End", activities: 1, rule: end },
   pairing("Choice", either),
   pairing("Exclusive Choice", (args) => and(either(args), not(both(args)))),
-  pairing("Responded Existence", ({ a, b }) => or(not(existence(a)), existence(b))),
+  pairing("Responded Existence", ({ a, b }) => setOffBy([a], or(not(existence(a)), existence(b)))),
   pairing("Co-Existence", (args) => or(both(args), not(either(args)))),
   pairing("Not Responded Existence", (args) => not(both(args))),
   pairing("Not Co-Existence", (args) => not(both(args))),
   ...Object.entries(GAPS).flatMap(([word, gap]) => [
-    ordering(`${word}Response`, (args) => response(args, gap)),
-    ordering(`${word}Precedence`, (args) => lookingBack(args, gap, true)),
-    ordering(`${word}Succession`, (args) => and(response(args, gap), lookingBack(args, gap, true))),
+    ordering(`${word}Response`, (args) => setOffBy([args.a], response(args, gap))),
+    ordering(`${word}Precedence`, (args) => setOffBy([args.b], lookingBack(args, gap, true))),
+    ordering(`${word}Succession`, (args) =>
+      setOffBy([args.a, args.b], and(response(args, gap), lookingBack(args, gap, true))),
+    ),
   ]),
   // Negated, the three relations forbid the same traces.
   ...["Response", "Precedence", "Succession"].flatMap((relation) => [

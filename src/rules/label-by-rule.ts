@@ -3,10 +3,10 @@ import { type Message, type NoticeListener, option, said, withNotices, worded } 
 import type { CaseLabel } from "../labels/labels.ts";
 import { absentActivities } from "../log/activity-names.ts";
 import { completenessOf } from "../log/completeness/completeness.ts";
-import { Executions } from "../log/lifecycle.ts";
 import type { EventLog } from "../log/log.ts";
 import { parseRule } from "./parse-rule.ts";
 import { NEVER, not, OPEN, type Rule } from "./rule.ts";
+import { tracesOf } from "./traces.ts";
 
 export interface LabelOptions {
   /** A rule that deviant cases meet. */
@@ -25,20 +25,12 @@ export function label(log: EventLog, options: LabelOptions): CaseLabel[] {
   const isDeviant = deviance(log, options, (notice) => notices.push(notice));
   for (const notice of withNotices(notices).codedNotices) options.onNotice?.(worded(notice), notice);
   const completeness = completenessOf(log, options.closedBy);
-  const tracker = new Executions();
+  const traceOf = tracesOf(log, completeness);
   return log.caseIds.map((id, caseIndex) => {
-    const [from, to] = [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
-    const times = log.time.subarray(from, to);
-    tracker.reset();
-    const executions = log.activity.codes
-      .subarray(from, to)
-      .map((activity, at) => (tracker.opens(activity, log.phase?.[from + at] ?? 0, times[at]) ? activity : 0));
+    const trace = traceOf(caseIndex);
+    const { times } = trace;
     const running = completeness.running[caseIndex] === 1;
-    const beganEarlier = completeness.beganEarlier[caseIndex] === 1;
-    const openUntil = running ? completeness.windowEnd : times[times.length - 1];
-    const starts = log.began?.subarray(from, to).filter(Number.isFinite);
-    const began = starts?.reduce((first, start) => Math.min(first, start), times[0]) ?? times[0];
-    const { holds, settledAt } = isDeviant({ caseIndex, executions, times, began, beganEarlier, openUntil });
+    const { holds, settledAt } = isDeviant(trace);
     if (running && settledAt >= OPEN) return { case: id, label: "unlabelled", open: true };
     if (settledAt === NEVER) return { case: id, label: "unlabelled" };
     const position = settledAt === OPEN ? times.length : settledAt;

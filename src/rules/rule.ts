@@ -8,6 +8,8 @@ export interface Outcome {
    * it turns on something that the log does not show.
    */
   readonly settledAt: number;
+  /** The case had nothing for the rule to test, such as no payment for a rule about payments. */
+  readonly inapplicable?: boolean;
 }
 
 export const OPEN = Number.MAX_SAFE_INTEGER;
@@ -19,6 +21,8 @@ export interface Trace {
   readonly caseIndex: number;
   /** The activity code of each event that opens an execution, and 0 for other events. */
   readonly executions: Int32Array;
+  /** The same for each event that completes one. These are the steps of the case. */
+  readonly steps: Int32Array;
   readonly times: Float64Array;
   /** When the case began: at its first event, or earlier if the log has start times. */
   readonly began: number;
@@ -32,8 +36,8 @@ export type Rule = (trace: Trace) => Outcome;
 
 export function not(rule: Rule): Rule {
   return (trace) => {
-    const { holds, settledAt } = rule(trace);
-    return { holds: !holds, settledAt };
+    const { holds, settledAt, inapplicable } = rule(trace);
+    return { holds: !holds, settledAt, inapplicable: holds && inapplicable };
   };
 }
 
@@ -41,17 +45,27 @@ export function not(rule: Rule): Rule {
 export function and(first: Rule, second: Rule): Rule {
   return (trace) => {
     const [a, b] = [first(trace), second(trace)];
-    if (a.holds && b.holds) return { holds: true, settledAt: Math.max(a.settledAt, b.settledAt) };
-    return { holds: false, settledAt: Math.min(a.holds ? NEVER : a.settledAt, b.holds ? NEVER : b.settledAt) };
+    const holds = a.holds && b.holds;
+    return { holds, settledAt: settling(a, b, holds, false), inapplicable: a.inapplicable || b.inapplicable };
   };
 }
 
 export function or(first: Rule, second: Rule): Rule {
-  return not(and(not(first), not(second)));
+  return (trace) => {
+    const [a, b] = [first(trace), second(trace)];
+    const holds = a.holds || b.holds;
+    return { holds, settledAt: settling(a, b, holds, true), inapplicable: a.inapplicable && b.inapplicable };
+  };
+}
+
+/** One part with the `decisive` outcome settles the whole. */
+function settling(a: Outcome, b: Outcome, holds: boolean, decisive: boolean): number {
+  if (holds !== decisive) return Math.max(a.settledAt, b.settledAt);
+  return Math.min(a.holds === holds ? a.settledAt : NEVER, b.holds === holds ? b.settledAt : NEVER);
 }
 
 /** The outcome of "some event is the one", given the index of the first that is, or -1. `unseen` says that it may be missing. */
-export function foundAt(index: number, unseen: boolean): Outcome {
+export function foundAt(index: number, unseen: boolean, tested = true): Outcome {
   if (index >= 0) return { holds: true, settledAt: index + 1 };
-  return unseen ? UNKNOWN : { holds: false, settledAt: OPEN };
+  return unseen ? UNKNOWN : { holds: false, settledAt: OPEN, inapplicable: !tested };
 }

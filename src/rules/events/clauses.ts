@@ -1,0 +1,82 @@
+import { growthCondition, type Operator } from "../conditions.ts";
+import type { ActivitySet } from "../declare.ts";
+import { foundAt, OPEN, type Rule, UNKNOWN } from "../rule.ts";
+import type { EventTest } from "./comparisons.ts";
+import { counting, previousStep } from "./operands.ts";
+
+export const ANY_EVENT: EventTest = () => () => true;
+
+/** Holds at the first step of some activities that passes. */
+export function someEvent(steps: ActivitySet, test: EventTest | undefined): Rule {
+  return (trace) => {
+    const passes = test?.(trace);
+    let tested = !test;
+    const found = trace.steps.findIndex((activity, at) => {
+      if (!steps[activity]) return false;
+      tested = true;
+      return !passes || passes(at);
+    });
+    return foundAt(found, trace.beganEarlier, tested);
+  };
+}
+
+/** Tests only the first such step or, with `isReady`, the first that passes that. */
+export function firstEvent(steps: ActivitySet, isReady: EventTest | undefined, test = ANY_EVENT): Rule {
+  return (trace) => {
+    if (trace.beganEarlier && !isReady) return UNKNOWN;
+    const ready = (isReady ?? ANY_EVENT)(trace);
+    const first = trace.steps.findIndex((activity, at) => steps[activity] && ready(at));
+    return first < 0 ? foundAt(-1, trace.beganEarlier, false) : { holds: test(trace)(first), settledAt: first + 1 };
+  };
+}
+
+export function after(steps: ActivitySet): EventTest {
+  const earlier = counting(steps, 1);
+  return (trace) => {
+    const countAt = earlier(trace);
+    return (at) => countAt(at) > 0;
+  };
+}
+
+export function directlyAfter(steps: ActivitySet): EventTest {
+  return (trace) => {
+    const previous = previousStep(trace);
+    return (at) => steps[trace.steps[previous(at)]] === 1;
+  };
+}
+
+/** As far as the log goes. */
+export function before(steps: ActivitySet): EventTest {
+  return (trace) => {
+    const last = trace.steps.findLastIndex((activity) => steps[activity]);
+    return (at) => at < last;
+  };
+}
+
+/** Compares how many steps of some activities a case has. One that completes no step at all tells nothing. */
+export function countCondition(steps: ActivitySet, operator: Operator, limit: number): Rule {
+  const count = counting(steps);
+  let counts: number[] = [];
+  const rule = growthCondition((_, index) => counts[Math.min(index, counts.length - 1)], operator, limit);
+  return (trace) => {
+    if (!trace.steps.some(Boolean)) return UNKNOWN;
+    const countAt = count(trace);
+    counts = [];
+    for (let at = 0; at < trace.steps.length; at++) counts.push(countAt(at));
+    return rule(trace);
+  };
+}
+
+export function firstActivity(steps: ActivitySet): Rule {
+  return (trace) => {
+    const first = trace.steps.findIndex(Boolean);
+    return trace.beganEarlier || first < 0 ? UNKNOWN : { holds: steps[trace.steps[first]] === 1, settledAt: first + 1 };
+  };
+}
+
+export function lastActivity(steps: ActivitySet): Rule {
+  return (trace) => {
+    const last = trace.steps.findLast(Boolean);
+    return last ? { holds: steps[last] === 1, settledAt: OPEN } : UNKNOWN;
+  };
+}
