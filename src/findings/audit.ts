@@ -33,6 +33,7 @@ export interface Audit {
 export type AuditOptions = Omit<NormalityOptions, "prefixes" | "seed"> & ExecutorOptions;
 
 const MOST_DISCOVERED = 300;
+const LEAST_MERIT = -2;
 
 /** The labels only say which columns would give them away. */
 export async function audit(
@@ -46,7 +47,7 @@ export async function audit(
   const { ranked, unusual, unusualness } = exceptionsIn(log, normality, closedBy);
   const uses = new Map<string, number[]>();
   const discovered = ranked
-    .filter(({ merit }, rank) => merit > 0 && rank < MOST_DISCOVERED)
+    .filter(({ merit }, rank) => merit > LEAST_MERIT && rank < MOST_DISCOVERED)
     .map((exception) => {
       const group = discoveredGroup(log, unusualness, exception, "");
       // Two habits may differ in their limits alone.

@@ -20,7 +20,7 @@ export interface Group
   readonly merit: number;
   /** The activities that a case must have for the habit to apply. The first is the one at which it is tested. */
   readonly activities: readonly string[];
-  /** A column in which the cases agree by definition. */
+  /** A column in which the cases agree by definition, or cannot be compared with others. */
   readonly givenColumn?: string;
   /** For the case at this place among `cases`. */
   evidenceAt(member: number): Pick<Evidence, "events" | "gap" | "relatedCases"> & { readonly text: string };
@@ -47,11 +47,12 @@ function namesOf({ normality: { plan } }: LogUnusualness, { habit, sighting }: E
       column(habit?.otherColumn),
       variant,
     ];
-    return { key, activities: needed.flatMap((place) => activity(place) ?? []) };
+    const givenColumn = kind === "lacks" ? plan.resource : undefined;
+    return { key, activities: needed.flatMap((place) => activity(place) ?? []), givenColumn };
   }
   const [outcome, near] = [sighting.outcome, sighting.near].map((symbol) => activity(symbol - FIRST_PLACE) ?? symbol);
   const activities = typeof near === "string" ? [near] : [];
-  if (sighting.view < FLOW_VIEWS) return { key: ["step", outcome, near], activities };
+  if (sighting.view < FLOW_VIEWS) return { key: ["step", outcome, near], activities, givenColumn: plan.resource };
   const { name, values } = plan.attributes[viewedColumns(plan)[(sighting.view - FLOW_VIEWS) >> 1]];
   return { key: ["value", name, values?.[sighting.outcome - FIRST_PLACE], near], activities, givenColumn: name };
 }

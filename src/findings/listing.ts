@@ -28,7 +28,7 @@ export interface Standing {
 }
 
 /** Unless a count is given, the list has no more than so many, of at least this merit. */
-const USUAL = { count: 20, merit: 2.5, meritOfGraveKind: 1 };
+const USUAL = { count: 20, merit: 3, meritOfGraveKind: 1, firmShare: 0.01 };
 const GRAVE_KINDS = ["missing step", "order", "repetition", "duties"];
 /** What raises or lowers a finding, on the scale of its merit. */
 const BONUS = {
@@ -72,7 +72,7 @@ export class Listing {
       groups.map((group) => this.#assessed(group, standing)).sort((a, b) => b.merit - a.merit);
     const candidates = ranked(discovered.filter((group) => !controls.some((control) => hasSameCases(control, group))));
     const isWorthListing = ({ finding, merit }: (typeof candidates)[number]): boolean =>
-      count !== undefined || merit >= (GRAVE_KINDS.includes(finding.kind) ? USUAL.meritOfGraveKind : USUAL.merit);
+      count !== undefined || merit >= (isGrave(finding) ? USUAL.meritOfGraveKind : USUAL.merit);
     const chosen = candidates.filter(({ finding }) => !finding.conclusion).filter(isWorthListing);
     const concluded = candidates.filter(({ finding }) => finding.conclusion);
     const shown = [...concluded, ...chosen.slice(0, USUAL.count + (count ?? 0))]
@@ -202,4 +202,9 @@ function answersIn({ cases }: Group, status: Int8Array): Answers {
 /** A finding that was saved as a control is not told twice. */
 function hasSameCases(a: Group, b: Group): boolean {
   return a.cases.length === b.cases.length && a.cases.every((one, at) => one === b.cases[at]);
+}
+
+/** Even one breach of a firm habit of such a kind is worth telling. */
+function isGrave({ kind, cases, population }: Finding): boolean {
+  return GRAVE_KINDS.includes(kind) && cases.length <= USUAL.firmShare * population;
 }

@@ -70,6 +70,10 @@ export class ViewWords {
     const steps = stepsOf(sighting);
     if (sighting.outcome === unknown)
       return { what: `${rareName} occurs`, expected: `${HARDLY_ANY} it`, places: [steps.length - 1] };
+    if (!steps.slice(0, -1).some(Boolean) && this.activityOf(sighting.outcome)) {
+      const expected = this.#asIn(this.casesWith(sighting.outcome), start);
+      return { what: `${this.activityOf(sighting.outcome)} occurs`, expected, places: [steps.length - 1] };
+    }
     const [rarestPair] = steps.flatMap((_, to) => this.#pair(steps, to, to - 1)).sort((a, b) => a.share - b.share);
     // The simplest statement that is rare is the one to make.
     const telling = [

@@ -4,11 +4,13 @@ import { FLOW_VIEWS } from "../sequences/views.ts";
 import type { Exception, RankedException } from "./exception.ts";
 
 /** As `GRAVITY` has it for habits. */
-const SIGHTING_GRAVITY = { "rare step": 0.3, succession: 0.1, "person or value": 0.7 };
+const SIGHTING_GRAVITY = { "rare step": 0.3, succession: 0.1, "person or value": 1 };
 /** More cases than this, or a rarer breach than one in this many, add little more. One in `habitFrom` is no habit yet. */
 const ENOUGH = { cases: 10, oneIn: 500, habitFrom: 30 };
-/** What an exception loses if all its cases are odd in other ways too, as cases that are merely messy are. */
-const MESSY = 2;
+/** What an exception loses if all its cases are odd at other events too, as cases that are merely messy are. */
+const MESSY = 2.5;
+/** A rare step, or a person at a step, is no fault in itself. With far more cases than this, it is one of the ways things are done. */
+const PRACTICE_FROM = 40;
 const MOST_RANKED = 3000;
 
 export function classOf({ habit, sighting }: Exception): [name: string, gravity: number] {
@@ -24,7 +26,9 @@ function meritAlone(exception: Exception): number {
   const { cases, habit } = exception;
   const size = 2 * Math.log(cases.length / (1 + cases.length / ENOUGH.cases));
   const firmness = -Math.log(ENOUGH.habitFrom * (shareOf(exception) + 1 / ENOUGH.oneIn));
-  return size + firmness + Math.log(classOf(exception)[1]) - (habit?.tail && !habit.apart ? 2 : 0);
+  const trailsOff = habit?.tail ? !habit.apart : habit?.kind === "repeat" && habit.limit > 1;
+  const practice = habit ? 0 : 1.5 * Math.log1p(cases.length / PRACTICE_FROM);
+  return size + firmness + Math.log(classOf(exception)[1]) - (trailsOff ? 2 : 0) - practice;
 }
 
 /** The exceptions by their merit, with one for each cause. */
@@ -43,12 +47,14 @@ export function rankExceptions(all: readonly Exception[]): RankedException[] {
     return { exception, merit: merit - Math.log(rivals?.length ?? 1) };
   });
   const causes = oneForEachCause(discounted.sort(byMerit));
-  const oddIn = new Map<number, number>();
-  for (const { cases, merit } of causes)
-    for (const one of merit > 0 ? cases : []) oddIn.set(one, (oddIn.get(one) ?? 0) + 1);
+  const oddAt = new Map<number, number[]>();
+  for (const { cases, positions, merit } of causes)
+    for (const [member, one] of merit > 0 ? cases.entries() : [])
+      once(oddAt, one, (): number[] => []).push(positions[member]);
   return causes
     .map((cause) => {
-      const messy = cause.cases.filter((one) => (oddIn.get(one) ?? 0) > Number(cause.merit > 0));
+      const isElsewhere = (member: number) => (position: number) => position !== cause.positions[member];
+      const messy = cause.cases.filter((one, member) => oddAt.get(one)?.some(isElsewhere(member)));
       return { ...cause, merit: cause.merit - (MESSY * messy.length) / cause.cases.length };
     })
     .sort(byMerit);
@@ -56,7 +62,7 @@ export function rankExceptions(all: readonly Exception[]): RankedException[] {
 
 /** An exception joins a better one that has much the same cases, or that has nearly all of its cases and is not far larger. */
 function oneForEachCause(ranked: readonly { exception: Exception; merit: number }[]): RankedException[] {
-  const causes: (RankedException & { readonly alike: Exception[] })[] = [];
+  const causes: RankedException[] = [];
   const causesOf = new Map<number, number[]>();
   for (const { exception, merit } of ranked) {
     const shared = new Map<number, number>();
@@ -68,11 +74,19 @@ function oneForEachCause(ranked: readonly { exception: Exception; merit: number 
       return 3 * both >= size + otherSize || (both >= 0.8 * size && 10 * size >= otherSize);
     };
     const [same] = [...shared].find(isSame) ?? [];
-    if (same !== undefined) causes[same].alike.push(exception);
+    if (same !== undefined) causes[same] = joined(causes[same], exception, shared.get(same) ?? 0);
     else {
       for (const one of exception.cases) once(causesOf, one, (): number[] => []).push(causes.length);
       causes.push({ ...exception, merit, alike: [] });
     }
   }
   return causes;
+}
+
+/** Of two that tell the same, the one that has all of the other's cases and a few more speaks for both. */
+function joined({ merit, alike, ...first }: RankedException, second: Exception, both: number): RankedException {
+  const [size, otherSize] = [first.cases.length, second.cases.length];
+  const isFuller =
+    both === size && otherSize > size && otherSize <= 1.25 * size && classOf(first)[0] === classOf(second)[0];
+  return isFuller ? { ...second, merit, alike: [first, ...alike] } : { ...first, merit, alike: [...alike, second] };
 }
