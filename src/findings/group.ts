@@ -37,7 +37,7 @@ function namesOf({ normality: { plan } }: LogUnusualness, { habit, sighting }: E
   if (habit || !sighting) {
     const { kind, given, other, hours, limit } = habit ?? {};
     const needed = kind === "lacks" ? [given, other] : [habit?.activity, kind === "after" ? undefined : other];
-    const variant = hours ? hours[0] + hours[1] < 24 : kind === "repeat" && limit === 1;
+    const variant = hours ? [hours[0] + hours[1] < 24, habit?.apart] : kind === "repeat" && limit === 1;
     const key = [
       kind,
       activity(habit?.activity),

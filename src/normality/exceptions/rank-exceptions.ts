@@ -27,8 +27,9 @@ function meritAlone(exception: Exception): number {
   const size = 2 * Math.log(cases.length / (1 + cases.length / ENOUGH.cases));
   const firmness = -Math.log(ENOUGH.habitFrom * (shareOf(exception) + 1 / ENOUGH.oneIn));
   const trailsOff = habit?.tail ? !habit.apart : habit?.kind === "repeat" && habit.limit > 1;
+  const isBurst = habit?.kind === "hours" && habit.apart;
   const practice = habit ? 0 : 1.5 * Math.log1p(cases.length / PRACTICE_FROM);
-  return size + firmness + Math.log(classOf(exception)[1]) - (trailsOff ? 2 : 0) - practice;
+  return size + firmness + Math.log(classOf(exception)[1]) - (trailsOff ? 2 : 0) + (isBurst ? 1 : 0) - practice;
 }
 
 /** The exceptions by their merit, with one for each cause. */

@@ -1,6 +1,7 @@
 import { range, sum } from "../../core/arrays.ts";
 import { ANY_STEP, END, type Habit, YES } from "./habit.ts";
 import type { History } from "./history.ts";
+import { offHours } from "./off-hours.ts";
 import { MOST_REPEATS, type StepCounts } from "./step-counts.ts";
 
 /** Fewer cases show no habit. */
@@ -9,8 +10,6 @@ export const LEAST_CASES = 30;
 export const MOST_BROKEN = { habit: 0.05, candidate: 0.3 };
 /** For each activity, only so many pairs of one kind are tried. */
 const MOST_PAIRS = 6;
-/** An hour is off when it has under this share of an activity's steps. */
-const OFF_HOUR = 0.01;
 
 /** The habits that the counts suggest. Those about waits and values have no limit yet. */
 export function candidateHabits(counts: StepCounts, history: History): Habit[] {
@@ -53,17 +52,8 @@ function offTimes({ hours, dated, weekends }: StepCounts, activity: number): Hab
   if (mostlyKept(weekends[activity], dated[activity], MOST_BROKEN.habit))
     habits.push({ kind: "weekend", activity, limit: YES });
   const byHour = hours.subarray(24 * activity, 24 * (activity + 1));
-  const steps = sum(byHour);
-  for (let [from, end] = [0, 0]; from < 24 && steps >= LEAST_CASES; from = end + 1) {
-    for (end = from; end < 24 && byHour[end] < OFF_HOUR * steps + 1; ) end++;
-    // Work tails off in the evening and picks up at dawn. Those hours are not off yet.
-    let to = end;
-    const isTail = (hour: number): boolean => byHour[hour] > 1 + (1.5 * sum(byHour.subarray(from, to))) / (to - from);
-    while (to - from > 3 && to < 24 && isTail(to - 1)) to--;
-    while (to - from > 3 && from > 0 && isTail(from)) from++;
-    if (to - from >= 3) habits.push({ kind: "hours", activity, hours: [from, to], limit: YES });
-  }
-  return habits;
+  const off = sum(byHour) >= LEAST_CASES ? offHours(byHour) : [];
+  return [...habits, ...off.map((hours): Habit => ({ kind: "hours", activity, ...hours, limit: YES }))];
 }
 
 function orders({ paired, begun, before, direct }: StepCounts, activity: number, others: readonly number[]): Habit[] {

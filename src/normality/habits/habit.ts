@@ -19,7 +19,7 @@ export interface Habit {
   /** For a measure that is not a yes or no: its median, and the distance over which its tail thins by a factor of e. */
   readonly median?: number;
   readonly tail?: number;
-  /** Whether a clear gap parts the measures above the limit from the others. */
+  /** Whether a clear gap parts the measures above the limit, or the hours, from the others. */
   readonly apart?: boolean;
   /** Where this holds, the habit does not apply. */
   readonly unless?: Condition;
