@@ -1,7 +1,7 @@
 import { counted } from "../core/words.ts";
 import { Status } from "../labels/labels.ts";
 import { caseLength } from "../log/log.ts";
-import { beliefFrom, beliefsIn } from "../normality/exceptions/belief.ts";
+import { beliefFrom, beliefsIn, USUAL_PRECISION } from "../normality/exceptions/belief.ts";
 import { exceptionEvidence } from "../normality/exceptions/exception-words.ts";
 import type { LogExceptions } from "../normality/exceptions/log-exceptions.ts";
 import { evidenceText } from "../normality/wording.ts";
@@ -32,8 +32,7 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
   const { unusual, unusualness } = exceptions;
   const groups = exceptions.ranked.slice(0, MOST_EXCEPTIONS);
   const { scores } = resembling;
-  const base = Math.min(0.3, Math.max(0.02, scores?.toSorted()[scores.length >> 1] ?? 0));
-  const { beliefs, explained } = beliefsIn(groups, status, base);
+  const { beliefs, explained, base } = beliefsIn(groups, status);
   const groupsWith = new Uint8Array(status.length);
   for (const { cases } of groups) for (const one of cases) groupsWith[one]++;
   const placeInPool = new Int32Array(status.length).fill(-1);
@@ -49,7 +48,9 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
     const { deviants, normals, prior, scheme } = beliefs[place];
     if (!deviants && normals >= RETIRED_AFTER) return [];
     const isKnown = deviants > 0 && scheme > 0.5;
-    const { next } = isKnown ? beliefs[place] : beliefFrom(deviants, normals, relevance * prior, 0.01);
+    const next = isKnown
+      ? beliefs[place].next
+      : USUAL_PRECISION * beliefFrom(deviants, normals, relevance * prior, base).scheme;
     // Of an untried group, a case that is odd in this one way tells most about it.
     const merit = (one: number): number =>
       (amounts?.[placeInPool[one]] ?? 1) * (isKnown && scores ? scores[placeInPool[one]] : 1 / groupsWith[one]);
@@ -70,7 +71,7 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
         return { at: placeInPool[one], why };
       };
       const worth = isKnown
-        ? next * (1 - rank / (10 * count))
+        ? next * scheme ** (rank / 5) * (1 - rank / (10 * count))
         : rank
           ? next * REPEATED ** Math.min(rank, 3)
           : next * (1 + following);

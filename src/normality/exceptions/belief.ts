@@ -1,4 +1,4 @@
-import { Status } from "../../labels/labels.ts";
+import { countOf, Status } from "../../labels/labels.ts";
 
 /** What the answers so far say of a group of cases that have one oddity in common. */
 export interface Belief {
@@ -16,6 +16,7 @@ const SCHEMES = [
   { precision: 0.92, weight: 0.6 },
   { precision: 0.45, weight: 0.4 },
 ];
+export const USUAL_PRECISION = SCHEMES.reduce((mean, { precision, weight }) => mean + precision * weight, 0);
 /** An exception of this merit is as likely a scheme as not. */
 const EVEN_MERIT = 5.3;
 
@@ -38,12 +39,31 @@ export function beliefFrom(deviants: number, normals: number, prior: number, bas
   return { deviants, normals, prior, scheme: 1 - weights[SCHEMES.length] / total, next };
 }
 
+/** The share of deviants among reviewed cases that are no part of a scheme: at least, at most, and before any review. */
+const BASE = { least: 0.02, most: 0.7, normalReviews: 3 };
+
+type Groups = readonly { readonly cases: readonly number[]; readonly merit: number }[];
+interface Beliefs {
+  readonly beliefs: Belief[];
+  /** The known deviants that belong to a likely scheme. */
+  readonly explained: Set<number>;
+  readonly base: number;
+}
+
+/** Where reviews find many deviants that no group explains, some also fall into a group by chance, and say less of it. */
+export function beliefsIn(groups: Groups, status: Int8Array): Beliefs {
+  const [deviants, normals] = [Status.deviant, Status.normal].map((wanted) => countOf(status, wanted));
+  let found = beliefsAt(groups, status, BASE.least);
+  for (let round = 0; round < 2; round++) {
+    const others = deviants - found.explained.size;
+    const base = others / (others + normals + BASE.normalReviews);
+    if (base > BASE.least) found = beliefsAt(groups, status, Math.min(BASE.most, base));
+  }
+  return found;
+}
+
 /** A belief for each group. A deviant speaks only for the group that explains it best, and a normal case against all of its. */
-export function beliefsIn(
-  groups: readonly { readonly cases: readonly number[]; readonly merit: number }[],
-  status: Int8Array,
-  base: number,
-): { beliefs: Belief[]; explained: Set<number> } {
+function beliefsAt(groups: Groups, status: Int8Array, base: number): Beliefs {
   const labelled = groups.map(({ cases }) => cases.filter((one) => status[one] !== Status.unlabelled));
   const beliefWith = (at: number, isTaken: (one: number) => boolean): Belief => {
     const deviants = labelled[at].filter((one) => status[one] === Status.deviant);
@@ -62,5 +82,5 @@ export function beliefsIn(
     if (beliefs[at].scheme > 0.5)
       for (const one of labelled[at]) if (status[one] === Status.deviant) explained.add(one);
   }
-  return { beliefs, explained };
+  return { beliefs, explained, base };
 }
