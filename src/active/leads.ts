@@ -22,6 +22,8 @@ const RETIRED_AFTER = 3;
 const MOST_FOLLOWING = 6;
 /** Each further case of one untried group, in one batch, is worth this much of the one before. */
 const REPEATED = 0.12;
+/** From few labels a classifier scores cautiously, but a case is not worth more than so many times its score. */
+const SCORE_DOUBT = 4;
 
 /**
  * The cases worth a review, from three sources: exceptions, cases that are unusual each in a way of its own, and cases
@@ -43,6 +45,8 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
   // Where the known deviants break no habit, those who break one are less likely to be what the user is after.
   const schemes = beliefs.filter(({ scheme, deviants }) => deviants && scheme > 0.5).length;
   const relevance = (1 + schemes) / (1 + schemes + unexplained.filter((one) => unusual[one] < 0).length);
+  // A very clear exception is worth a look whatever the user is after.
+  const doubted = (prior: number): number => prior * (relevance + (1 - relevance) * prior);
 
   const ofGroups = groups.flatMap((group, place): Lead[] => {
     const { deviants, normals, prior, scheme } = beliefs[place];
@@ -50,7 +54,7 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
     const isKnown = deviants > 0 && scheme > 0.5;
     const next = isKnown
       ? beliefs[place].next
-      : USUAL_PRECISION * beliefFrom(deviants, normals, relevance * prior, base).scheme;
+      : USUAL_PRECISION * beliefFrom(deviants, normals, doubted(prior), base).scheme;
     // Of an untried group, a case that is odd in this one way tells most about it.
     const merit = (one: number): number =>
       (amounts?.[placeInPool[one]] ?? 1) * (isKnown && scores ? scores[placeInPool[one]] : 1 / groupsWith[one]);
@@ -89,7 +93,12 @@ export function leadsFor(request: Request, exceptions: LogExceptions, resembling
   );
   const alike = resembling.picks.map((pick, rank): Lead => {
     const said = (): Pick => ({ ...pick, why: `${LEAD_WORDS.known}: ${pick.why}` });
-    return { at: pick.at, worth: likePay * (1 - rank / (20 * count)), kind: "known", pick: said };
+    return {
+      at: pick.at,
+      worth: Math.min(likePay, SCORE_DOUBT * (scores?.[pick.at] ?? 1)) * (1 - rank / (20 * count)),
+      kind: "known",
+      pick: said,
+    };
   });
   return [...alike, ...ofGroups, ...loners].map((lead) => ({ ...lead, worth: lead.worth * (amounts?.[lead.at] ?? 1) }));
 }
