@@ -29,8 +29,8 @@ const ANY_LAYOUT: Layout = {
 };
 
 /** Reads one `Name: rule` a line, and checks each rule as far as it can be without a log. `source` names the text in errors. */
-export function parseControls(text: string, source: string): Control[] {
-  if (text.includes("\0"))
+export function parseControls(text: string, source = "The controls file"): Control[] {
+  if (typeof text !== "string" || text.includes("\0"))
     throw new InputError("controls-not-text", `${source} is not plain text. Save the controls as a .txt file.`, {
       file: source,
     });
@@ -105,7 +105,7 @@ export function controlLine({ name, rule }: Control): string {
 }
 
 /** The text of a controls file, which Windows editors may have saved in UTF-16 or in their older encoding. */
-export async function readControlsText(path: string): Promise<string> {
+async function readControlsText(path: string): Promise<string> {
   const bytes = await readFile(path).catch((error) => Promise.reject(fileError(path, error)));
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
   try {
@@ -119,4 +119,12 @@ export async function readControlsText(path: string): Promise<string> {
 
 export async function readControls(path: string): Promise<Control[]> {
   return parseControls(await readControlsText(path), path);
+}
+
+/** The text of a controls file, if one is named. It is checked here, where errors can name the file. */
+export async function checkedControls(path: string | undefined): Promise<string | undefined> {
+  if (path === undefined) return undefined;
+  const text = await readControlsText(path);
+  parseControls(text, path);
+  return text;
 }

@@ -1,7 +1,6 @@
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, said, withNotices, worded } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
-import { absentActivities } from "../../log/activity-names.ts";
 import { completenessOf } from "../../log/completeness/completeness.ts";
 import type { EventLog } from "../../log/log.ts";
 import { ruleIn } from "../parse-rule.ts";
@@ -10,7 +9,7 @@ import { Scope } from "../scope.ts";
 import { tracesOf } from "../traces.ts";
 import type { Control } from "./control-file.ts";
 
-export { type Control, controlLine, parseControls, readControls } from "./control-file.ts";
+export { type Control, checkedControls, controlLine, parseControls, readControls } from "./control-file.ts";
 
 export interface ControlResult {
   name: string;
@@ -41,7 +40,7 @@ export function runControls(
   controls: readonly Control[],
   { closedBy }: { readonly closedBy?: readonly string[] } = {},
 ): { results: ControlResult[]; notices: Message[] } {
-  const notices = absentActivities(log, closedBy);
+  const notices: Message[] = [];
   const runs = controls.map((control) => prepared(log, control, notices));
   const completeness = completenessOf(log, closedBy);
   const traceOf = tracesOf(log, completeness);

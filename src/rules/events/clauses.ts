@@ -25,7 +25,7 @@ export function firstEvent(steps: ActivitySet, isReady: EventTest | undefined, t
   return (trace) => {
     if (trace.beganEarlier && !isReady) return UNKNOWN;
     const ready = (isReady ?? ANY_EVENT)(trace);
-    const first = trace.steps.findIndex((activity, at) => steps[activity] && ready(at));
+    const first = trace.steps.findIndex((activity, at) => steps[activity] === 1 && ready(at));
     return first < 0 ? foundAt(-1, trace.beganEarlier, false) : { holds: test(trace)(first), settledAt: first + 1 };
   };
 }

@@ -31,8 +31,8 @@ const LITERALS: Record<Exclude<Kind, "text">, [read: (text: string) => number, e
 
 /** Turns what an operand reads into a number of some kind. */
 export function measureOf(scope: Scope, { column }: Operand, kind: Kind, operator: Operator): (read: number) => number {
-  const fit = (value: number): number => (kind === "date" ? Math.floor(value / DAY) * DAY : value);
-  if (!column) return fit;
+  const atPrecision = (value: number): number => (kind === "date" ? Math.floor(value / DAY) * DAY : value);
+  if (!column) return atPrecision;
   const isTime = kind === "date" || kind === "time";
   const table = isTime ? datesOf(scope.log, column) : perTexts(column, () => numbersOf(column));
   if (column.texts.length > 1 && table().every(Number.isNaN))
@@ -41,7 +41,7 @@ export function measureOf(scope: Scope, { column }: Operand, kind: Kind, operato
       `${quoted(column.name)} holds no ${isTime ? "dates" : "numbers"} to compare with ${operator}. Use = or !=.`,
       { column: column.name, operator },
     );
-  return (code) => fit(table()[code]);
+  return (code) => atPrecision(table()[code]);
 }
 
 /** Tests an operand against values that the rule gives, which are alternatives for = and !=. */
