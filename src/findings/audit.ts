@@ -15,6 +15,7 @@ import { type NormalityOptions, normalityOf } from "../training/unlabelled/norma
 import { testedIn } from "./facts/tested.ts";
 import type { AuditScope, Tested } from "./finding.ts";
 import { discoveredGroup, type Group, idOf } from "./group.ts";
+import { ruleOf } from "./rule-of.ts";
 
 /** What a log shows before any answer or date has a say. Making it is the costly part. */
 export interface Audit {
@@ -49,7 +50,7 @@ export async function audit(
   const discovered = ranked
     .filter(({ merit }, rank) => merit > LEAST_MERIT && rank < MOST_DISCOVERED)
     .map((exception) => {
-      const group = discoveredGroup(log, unusualness, exception, "");
+      const group = discoveredGroup(log, unusualness, exception, ruleOf(exception, unusualness));
       // Two habits may differ in their limits alone.
       const use = once(uses, group.id, (): number[] => []).push(0);
       return use > 1 ? { ...group, id: idOf(group.id, use) } : group;

@@ -11,6 +11,7 @@ import type { EventLog } from "../log/log.ts";
 import { localClock } from "../log/time-zone.ts";
 import type { TrainOptions } from "../training/options.ts";
 import { type AuditOptions, audit } from "./audit.ts";
+import { controlGroups } from "./control-groups.ts";
 import { evidentAmounts } from "./facts/money.ts";
 import type { Conclusion, Findings } from "./finding.ts";
 import { Listing } from "./listing.ts";
@@ -34,9 +35,10 @@ export async function findings(log: EventLog, options: FindingsOptions = {}): Pr
   const since = options.since === undefined ? undefined : sinceIn(log, options.since);
   const amounts = valueColumn === undefined ? evidentAmounts(log) : chosenAmounts(log, valueColumn);
   const labels = labelsOf(log, options);
+  const controls = controlGroups(log, options.controls, options);
   onProgress?.({ task: "Testing habits", done: 0 });
   const listing = new Listing(await audit(log, labels, options), amounts);
-  const { groups, ...list } = listing.list([], { status: labels.status, conclusions, since, count });
+  const { groups, ...list } = listing.list(controls.groups, { status: labels.status, conclusions, since, count });
   onProgress?.({ task: "Testing habits", done: 1 });
   return {
     ...list,
@@ -47,7 +49,7 @@ export async function findings(log: EventLog, options: FindingsOptions = {}): Pr
         evidence: group?.cases.map((_, member) => listing.caseOf(group, member, labels.status)) ?? [],
       };
     }),
-    ...withNotices([...labels.notices, ...list.codedNotices]),
+    ...withNotices([...labels.notices, ...controls.notices, ...list.codedNotices]),
   };
 }
 

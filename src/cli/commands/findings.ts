@@ -1,6 +1,7 @@
 import type { Finding } from "../../findings/finding.ts";
 import { type FindingsOptions, findings } from "../../findings/findings.ts";
 import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
+import { checkedControls } from "../../rules/controls/controls.ts";
 import { openLog } from "../open-log.ts";
 import { inert, onProgress, printJson, printLines, sayNotices, wrapped } from "../terminal.ts";
 import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.ts";
@@ -8,9 +9,10 @@ import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.t
 const SHOWN_CASES = 5;
 
 export async function run(path: string, flags: TrainingFlags<FindingsOptions>): Promise<void> {
+  const controls = await checkedControls(flags.controls);
   const labels = await labelsIn(flags, path);
   await warmUpToCount(path, flags.threads);
-  const result = await findings(await openLog(path, flags), { ...flags, labels, onProgress });
+  const result = await findings(await openLog(path, flags), { ...flags, labels, controls, onProgress });
   sayNotices(result.codedNotices);
   if (flags.json) return printJson(result);
   const closing = result.findings.some(({ cases }) => cases.length)
