@@ -36,16 +36,16 @@ function meritAlone(exception: Exception): number {
 export function rankExceptions(all: readonly Exception[]): RankedException[] {
   const byMerit = (a: { merit: number }, b: { merit: number }): number => b.merit - a.merit;
   const alone = all.map((exception) => ({ exception, merit: meritAlone(exception) })).sort(byMerit);
-  const classes = new Map<string, Exception[]>();
   const candidates = alone.slice(0, MOST_RANKED);
-  for (const { exception } of candidates) once(classes, classOf(exception)[0], (): Exception[] => []).push(exception);
+  const names = candidates.map(({ exception }) => classOf(exception)[0]);
+  const sizes = Float64Array.from(candidates, ({ exception }) => exception.cases.length);
+  const shares = Float64Array.from(candidates, ({ exception }) => shareOf(exception));
   // Among many habits tested, some are broken by chance. The others of its class and size show how much of that there is.
-  const discounted = candidates.map(({ exception, merit }) => {
-    const [least, most] = [exception.cases.length / 2, 4 * shareOf(exception)];
-    const rivals = classes
-      .get(classOf(exception)[0])
-      ?.filter((other) => other.cases.length >= least && shareOf(other) <= most);
-    return { exception, merit: merit - Math.log(rivals?.length ?? 1) };
+  const discounted = candidates.map(({ exception, merit }, at) => {
+    let rivals = 0;
+    for (let other = 0; other < names.length; other++)
+      if (names[other] === names[at] && 2 * sizes[other] >= sizes[at] && shares[other] <= 4 * shares[at]) rivals++;
+    return { exception, merit: merit - Math.log(rivals) };
   });
   const causes = oneForEachCause(discounted.sort(byMerit));
   const oddAt = new Map<number, number[]>();

@@ -37,14 +37,12 @@ export class CountTree {
     this.parent[node] = parent;
     this.symbol[node] = symbol;
     this.#table[slot] = node;
-    if (2 * this.size > this.#table.length) {
-      this.#table = new Int32Array(4 * this.#table.length);
-      for (let at = ROOT + 1; at < this.size; at++) this.#table[this.#slotOf(this.parent[at], this.symbol[at])] = at;
-    }
+    if (2 * this.size > this.#table.length) this.#makeRoom(2 * this.size);
     return node;
   }
 
   add({ parent, symbol, count }: StoredTree): this {
+    this.#makeRoom(this.size + parent.length);
     const nodeOf = new Int32Array(parent.length).fill(ROOT);
     for (let at = ROOT + 1; at < parent.length; at++) {
       nodeOf[at] = this.reach(nodeOf[parent[at]], symbol[at]);
@@ -53,19 +51,15 @@ export class CountTree {
     return this;
   }
 
-  /** Without the nodes whose count is below `least`. No node may count more than its parent. */
-  stored(least = 0): StoredTree {
-    const [parent, symbol, count, placeOf] = Array.from({ length: 4 }, () => new Int32Array(this.size));
-    placeOf[ROOT] = ROOT;
-    let size = ROOT + 1;
-    for (let node = ROOT + 1; node < this.size; node++) {
-      if (this.count[node] < least) continue;
-      parent[size] = placeOf[this.parent[node]];
-      symbol[size] = this.symbol[node];
-      count[size] = this.count[node];
-      placeOf[node] = size++;
-    }
-    return { parent: parent.slice(0, size), symbol: symbol.slice(0, size), count: count.slice(0, size) };
+  stored(): StoredTree {
+    const [parent, symbol, count] = [this.parent, this.symbol, this.count].map((array) => array.slice(0, this.size));
+    return { parent, symbol, count };
+  }
+
+  #makeRoom(nodes: number): void {
+    if (2 * nodes <= this.#table.length) return;
+    this.#table = new Int32Array(2 ** Math.ceil(Math.log2(2 * nodes)));
+    for (let at = ROOT + 1; at < this.size; at++) this.#table[this.#slotOf(this.parent[at], this.symbol[at])] = at;
   }
 
   #slotOf(parent: number, symbol: number): number {
@@ -76,4 +70,19 @@ export class CountTree {
       if (!node || (this.parent[node] === parent && this.symbol[node] === symbol)) return slot;
     }
   }
+}
+
+/** Without the nodes whose count is below `least`. No node may count more than its parent. */
+export function pruned(tree: StoredTree, least: number): StoredTree {
+  const [parent, symbol, count, placeOf] = Array.from({ length: 4 }, () => new Int32Array(tree.count.length));
+  placeOf[ROOT] = ROOT;
+  let size = ROOT + 1;
+  for (let node = ROOT + 1; node < placeOf.length; node++) {
+    if (tree.count[node] < least) continue;
+    parent[size] = placeOf[tree.parent[node]];
+    symbol[size] = tree.symbol[node];
+    count[size] = tree.count[node];
+    placeOf[node] = size++;
+  }
+  return { parent: parent.slice(0, size), symbol: symbol.slice(0, size), count: count.slice(0, size) };
 }

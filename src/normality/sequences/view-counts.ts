@@ -83,7 +83,7 @@ export class ViewChances {
     const tree = new CountTree().add(stored);
     this.#tree = tree;
     // Each case beyond those of the stored outcomes had an outcome of its own.
-    const outcomes = Float32Array.from(tree.count.subarray(0, tree.size));
+    const outcomes = new Float32Array(tree.count.subarray(0, tree.size));
     this.#commonest = new Int32Array(tree.size);
     for (let node = ROOT + 1; node < tree.size; node++) {
       if (tree.symbol[node] >= 0) continue;
@@ -126,6 +126,13 @@ export class ViewChances {
     }
     this.likeliest = likeliest;
     return chance;
+  }
+
+  /** Whether an outcome was counted after one context or, if that is unknown, at all. */
+  isShared(view: number, outcome: number, context: number): boolean {
+    const tree = this.#tree;
+    const ofView = tree.find(ROOT, view);
+    return tree.find(context ? tree.find(ofView, context) : ofView, -outcome) > 0;
   }
 
   /** The counts as they are, in the context that `contexts` spell out. */

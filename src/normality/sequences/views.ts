@@ -20,6 +20,10 @@ const { unknown, start, end } = Symbols;
 
 export const symbolOf = (place: number): number => (place >= 0 ? (place | 0) + FIRST_PLACE : unknown);
 
+/** Only the commonest symbols lengthen a context. Among thousands, nearly every longer context would occur just once. */
+const MOST_COMMON = 256;
+const ifCommon = (symbol: number): number => (symbol < MOST_COMMON + FIRST_PLACE ? symbol : unknown);
+
 /** Sums of these tell sets of symbols apart. */
 function scrambled(symbol: number): number {
   const mixed = Math.imul(symbol, 0x9e3779b1);
@@ -55,7 +59,7 @@ export class Views {
     const { state } = history;
     const symbol = symbolOf(activity);
     this.#flow(history, symbol, hear);
-    if (activity >= 0 && !history.times(activity))
+    if (ifCommon(symbol) && !history.times(activity))
       state.keep(this.#first + 3, (state.slot(this.#first + 3) + scrambled(symbol)) & 0x1fffffff);
     let neighbour = unknown as number;
     for (let at = 0; at < this.columns.length; at++) {
@@ -65,8 +69,8 @@ export class Views {
       const value = symbolOf(given);
       if (value !== unknown || !this.#hasTurnover[at]) {
         const before = history.steps > 0 ? state.slot(slot) | 0 : start;
-        hear(FLOW_VIEWS + 2 * at, value, symbol, neighbour, unknown);
-        hear(FLOW_VIEWS + 2 * at + 1, value, symbol, before, state.slot(this.#first + 1) | 0);
+        hear(FLOW_VIEWS + 2 * at, value, symbol, ifCommon(neighbour), unknown);
+        hear(FLOW_VIEWS + 2 * at + 1, value, symbol, ifCommon(before), ifCommon(state.slot(this.#first + 1) | 0));
       }
       state.keep(slot, value);
       neighbour = value;
@@ -89,11 +93,11 @@ export class Views {
     const last = state.slot(first) | 0;
     const second = state.slot(first + 1) | 0;
     const third = state.slot(first + 2) | 0;
-    hear(FlowView.next, symbol, last, second, third);
+    hear(FlowView.next, symbol, last, ifCommon(second), ifCommon(third));
     if (!isMidway) hear(FlowView.done, symbol, last, (state.slot(first + 3) | 0) + FIRST_PLACE, unknown);
-    if (second) hear(FlowView.afterNext, symbol, second, third, unknown);
-    if (third) hear(FlowView.previous, third, second, last, symbol);
-    if (second && last) hear(FlowView.between, last, second, symbol, third);
+    if (second) hear(FlowView.afterNext, symbol, second, ifCommon(third), unknown);
+    if (third) hear(FlowView.previous, third, second, ifCommon(last), ifCommon(symbol));
+    if (second && last) hear(FlowView.between, last, second, ifCommon(symbol), ifCommon(third));
     state.keep(first + 2, second);
     state.keep(first + 1, last);
     state.keep(first, symbol);

@@ -6,7 +6,7 @@ import type { EventLog } from "../../log/log.ts";
 import { findHabits } from "../habits/find-habits.ts";
 import { Lacks, type SampledCase, sampledCases } from "../habits/sampled-cases.ts";
 import { CaseShare } from "../sequences/case-share.ts";
-import { CountTree } from "../sequences/count-tree.ts";
+import { pruned } from "../sequences/count-tree.ts";
 import { columnsWithTurnover } from "../sequences/turnover.ts";
 import { LEAST_SHARED } from "../sequences/view-counts.ts";
 import type { Scope } from "./case-walker.ts";
@@ -68,7 +68,7 @@ export async function fitNormality(log: EventLog, choices: NormalityChoices): Pr
   const forAlone = fitWeights(alone);
   const forCompany = fitWeights(inCompany, forAlone.slopes);
   const slopes = forAlone.slopes.map((slope, at) => (slope + forCompany.slopes[at]) / 2);
-  const counts = new CountTree().add(usage.counts).stored(LEAST_SHARED);
+  const counts = pruned(usage.counts, LEAST_SHARED);
   const normality = { ...usage, counts, ...settledWeights(inCompany, { slopes, share: forCompany.share }) };
   const unusualness = new Unusualness(normality);
   const marginsFrom = (origin: number): Float32Array =>
