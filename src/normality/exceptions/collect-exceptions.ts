@@ -45,8 +45,7 @@ export function collectExceptions(
     const isAsked = view === FlowView.next || (view >= FLOW_VIEWS && (view - FLOW_VIEWS) % 2 === 0);
     if (!isAsked || !outcome || !near) return;
     for (const context of view === FlowView.next ? [Symbols.unknown, near] : [near]) {
-      // What only one case has makes no group.
-      if (!chances.isShared(view, outcome, context)) continue;
+      if (!chances.isSharedButRare(view, outcome, context)) continue;
       const exception = once(bySighting, (outcome * 2 ** 16 + context) * 64 + view, () => {
         const population = rareAmong(chances, view, outcome, context);
         return (

@@ -51,6 +51,7 @@ export class ViewCounter {
 
 /** A model keeps only what this many cases share. What one case did alone would be taken off again anyway. */
 export const LEAST_SHARED = 2;
+const FAR_MORE = 5;
 const UNSEEN_CHANCE = 1e-3;
 
 /** How often an outcome followed one context, and what did so most often. */
@@ -128,11 +129,12 @@ export class ViewChances {
     return chance;
   }
 
-  /** Whether an outcome was counted after one context or, if that is unknown, at all. */
-  isShared(view: number, outcome: number, context: number): boolean {
+  /** Whether several cases have an outcome after a context, or after none, and far more have another. */
+  isSharedButRare(view: number, outcome: number, near: number): boolean {
     const tree = this.#tree;
-    const ofView = tree.find(ROOT, view);
-    return tree.find(context ? tree.find(ofView, context) : ofView, -outcome) > 0;
+    const context = near ? tree.find(tree.find(ROOT, view), near) : tree.find(ROOT, view);
+    const cases = tree.count[tree.find(context, -outcome)];
+    return cases > 0 && FAR_MORE * cases <= tree.count[this.#commonest[context]];
   }
 
   /** The counts as they are, in the context that `contexts` spell out. */
