@@ -1,0 +1,108 @@
+import { once } from "../../core/once.ts";
+import { Phase } from "../../log/lifecycle.ts";
+import { type Attribute, findAttribute } from "../../log/log.ts";
+import type { Model } from "../../model/model.ts";
+import { addColumn, type OpenColumn, type OpenLog, openLog } from "../../rules/open-log.ts";
+import type { Trace } from "../../rules/rule.ts";
+import { isDate } from "../../rules/syntax/literals.ts";
+import { tracesOf } from "../../rules/traces.ts";
+import type { EventReader } from "../input/event-reader.ts";
+import { Role } from "../input/field-names.ts";
+
+/** What controls need of an event. `texts` has a place for each column in use. */
+export interface Row {
+  readonly activity: string;
+  readonly phase: number;
+  readonly time: number;
+  readonly began: number;
+  readonly offset: number;
+  readonly texts: readonly string[];
+}
+
+const MOST_FIELD_NAMES = 10_000;
+
+/** A log that holds one running case at a time, so that the monitor runs the very rules that `findings` does. */
+export class CaseLog {
+  readonly log: OpenLog;
+  /** The activities of the training log, after the empty one. */
+  readonly knownActivities: readonly string[];
+  /** The columns that the rules name, and those of them that no event has had. */
+  readonly used: OpenColumn[] = [];
+  readonly unseen = new Set<Attribute>();
+  /** Counts up when a column turns out to hold dates, which changes how a rule reads. */
+  version = 0;
+  readonly #known: ReadonlySet<string>;
+  readonly #places = new Map<string, number>();
+
+  constructor({ layout, plan, expected }: Model) {
+    this.log = openLog("The training log", layout);
+    this.knownActivities = ["", ...(expected?.activities ?? plan.activities)];
+    this.#known = new Set(this.knownActivities);
+    for (const { name, values, level } of plan.attributes)
+      addColumn(this.log, name, { type: values ? "category" : "number", level });
+  }
+
+  use(column: Attribute): void {
+    if (this.used.includes(column)) return;
+    this.used.push(column);
+    this.unseen.add(column);
+    this.#places.clear();
+  }
+
+  /** `reader` has just read `record`. */
+  rowOf(reader: EventReader, record: object): Row {
+    const texts = this.used.map(() => "");
+    if (this.#places.size > MOST_FIELD_NAMES) this.#places.clear();
+    for (const [key, value] of Object.entries(record)) {
+      const place = once(this.#places, key, () => this.#placeOf(reader, key));
+      if (place >= 0 && value !== null && value !== undefined) texts[place] = this.#textIn(this.used[place], value);
+    }
+    const { activity, offset, event } = reader;
+    return { activity, phase: event.phase, time: event.time, began: event.began, offset, texts };
+  }
+
+  /** The activities of a case that training never saw. */
+  newActivitiesIn(rows: readonly Row[]): string[] {
+    return [...new Set(rows.flatMap(({ activity }) => (this.#known.has(activity) ? [] : activity)))].sort();
+  }
+
+  /** Empties the log, for rules to be read against these activities. */
+  clear(activities: string[]): void {
+    this.log.activity = { codes: new Int32Array(), texts: activities };
+    for (const column of this.used) column.texts = [""];
+  }
+
+  traceOf(rows: readonly Row[], codeOf: ReadonlyMap<string, number>, beganEarlier: boolean): Trace {
+    const { log } = this;
+    const { lifecycleColumn, startColumn } = log.layout;
+    log.caseStart = Int32Array.of(0, rows.length);
+    log.activity.codes = new Int32Array(rows.map(({ activity }) => codeOf.get(activity) ?? 0));
+    log.time = new Float64Array(rows.map(({ time }) => time));
+    log.offsets = new Int32Array(rows.map(({ offset }) => offset));
+    if (lifecycleColumn !== undefined) log.phase = new Uint8Array(rows.map(({ phase }) => phase));
+    if (startColumn !== undefined) log.began = new Float64Array(rows.map(({ began }) => began));
+    for (const [place, column] of this.used.entries()) {
+      const codes = new Map([["", 0]]);
+      column.codes = new Int32Array(rows.map(({ texts }) => once(codes, texts[place] ?? "", () => codes.size)));
+      column.texts = [...codes.keys()];
+    }
+    const ends = { running: Uint8Array.of(0), beganEarlier: Uint8Array.of(Number(beganEarlier)), windowEnd: 0 };
+    return tracesOf(log, ends, Phase.complete)(0);
+  }
+
+  #placeOf({ names }: EventReader, key: string): number {
+    const { role, fit } = names.fieldOf(key);
+    const column = findAttribute(this.log, (fit && role === Role.resource && this.log.layout.resourceColumn) || key);
+    return column ? this.used.indexOf(column) : -1;
+  }
+
+  #textIn(column: OpenColumn, value: unknown): string {
+    const written = value instanceof Date ? (value.toJSON() ?? "") : String(value).trim();
+    const text = typeof value === "number" ? written.replace(".", column.decimalMark) : written;
+    if (text && this.unseen.delete(column) && column.type === "empty" && isDate(text)) {
+      column.type = "date";
+      this.version++;
+    }
+    return text;
+  }
+}
