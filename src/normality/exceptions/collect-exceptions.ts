@@ -41,7 +41,8 @@ export function collectExceptions(
     const peerGroup = peers ? (history.latest(peers.column) + 1 || 0) - 1 : -1;
     breaches.push({ at, position: history.state.events, measure, peerGroup });
   };
-  unusualness.onSurprise = (view, outcome, near) => {
+  const surprising = new Set<Exception>();
+  const sight = (view: number, outcome: number, near: number, isSurprise: boolean): void => {
     const isAsked = view === FlowView.next || (view >= FLOW_VIEWS && (view - FLOW_VIEWS) % 2 === 0);
     if (!isAsked || !outcome || !near) return;
     for (const context of view === FlowView.next ? [Symbols.unknown, near] : [near]) {
@@ -52,9 +53,14 @@ export function collectExceptions(
           population > 0 && growing({ sighting: { view, outcome, near: context, far: Symbols.unknown }, population })
         );
       });
-      if (exception) add(exception, history.state.events);
+      if (!exception) continue;
+      add(exception, history.state.events);
+      if (isSurprise) surprising.add(exception);
     }
   };
+  unusualness.onSurprise = (view, outcome, near) => sight(view, outcome, near, true);
+  // A rare step is told with all of its cases, also those in which what came before made it likely.
+  unusualness.onLikely = (view, outcome, near) => sight(view, outcome, near, false);
 
   const unusual = new Float32Array(log.caseIds.length);
   for (; caseIndex < unusual.length; caseIndex++) {
@@ -72,7 +78,7 @@ export function collectExceptions(
   }
   const isRare = ({ cases, population }: Exception): boolean => cases.length <= 1.2 * MOST_BROKEN.habit * population;
   return {
-    exceptions: [...byHabit.values(), ...bySighting.values()].filter((one) => one !== false).filter(isRare),
+    exceptions: [...byHabit.values(), ...surprising].filter(isRare),
     unusual,
   };
 }

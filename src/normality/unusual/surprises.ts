@@ -43,6 +43,7 @@ export class Surprises {
   /** These hear of each broken habit, and of each outcome that is not a likely one. */
   onBreach?: TestListener;
   onSurprise?: ViewListener;
+  onLikely?: ViewListener;
 
   /** With a `share`, that says what is taken off the counts. */
   constructor(usage: Usage, share?: CaseShare) {
@@ -78,7 +79,7 @@ export class Surprises {
     };
     walker.onView = (view, outcome, near, far, farthest) => {
       const chance = chances.chanceOf(view, outcome, near, far, farthest);
-      if (chance > LIKELY) return;
+      if (chance > LIKELY) return this.onLikely?.(view, outcome, near, far, farthest);
       this.onSurprise?.(view, outcome, near, far, farthest);
       const { values } = history.state;
       const at = first + CLASSES.length + PER_VIEW * view;
