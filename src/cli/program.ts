@@ -17,7 +17,13 @@ Rules:
   Existence[Admission IC]                    Declare templates: Absence, Response, Precedence, Chain Response, ...
   Response[Order, Pay] within 30 days        with a time limit
   duration > 2 weeks or length >= 50         the case as a whole
-  amount > 10000 and not Existence[Approve]  attributes, joined by and, or, not`;
+  amount > 10000 and not Existence[Approve]  attributes, joined by and, or, not
+  Same Person[Create Order, Approve*]        one person did both; * is a wildcard
+  person of Pay = U17                        who did an activity
+  paid is more than 5% over ordered          one column against another; also amount of Pay > amount of Order
+  Event[Pay] where hour >= 22                one event: also date, weekday, wait, "after A", "vendor is empty"
+  Duplicate[vendor, amount] within 30 days   across cases
+  sum of amount by vendor within 7 days > 5000`;
 
 /** Loads a command's modules only when it runs, which keeps start-up short. */
 function lazily<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
@@ -74,7 +80,9 @@ export function program(): Command {
         .option("--redis <url>", "have the workers of this Redis count what is usual")
         .option("--json", "print JSON"),
     ),
-  ).action(lazily(() => import("./commands/findings.ts")));
+  )
+    .addHelpText("after", RULE_HELP)
+    .action(lazily(() => import("./commands/findings.ts")));
 
   withLogOptions(
     logCommand("label", "make labels from a rule, as CSV")
@@ -153,6 +161,7 @@ export function program(): Command {
   const monitor = command("monitor", "score running cases event by event, as JSON Lines, and raise alarms")
     .requiredOption("--model <model>", "a file that train --prefixes wrote")
     .option("--replay <log>", "play a past log in time order, instead of standard input")
+    .option("--controls <file>", 'also alarm when one of these rules is met, one "Name: rule" a line')
     .option("--idle <time>", 'a case without events for so long leaves memory, such as "90 days" (default: never)')
     .option("--remember <time>", "how long an ended case and its alarm are remembered (default: 30 days)")
     .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number);

@@ -3,7 +3,7 @@ import type { Finding, Findings } from "./finding.ts";
 
 /** The size of a finding: "75 cases, with 310,200 in amount". */
 export function sizeInWords({ cases, money, source, population, problem }: Finding): string {
-  if (problem) return `Not tested: ${problem}`;
+  if (problem && !cases.length) return `Not tested: ${problem}`;
   if (source === "control" && !cases.length) return `Kept in ${counted(population, "case")}`;
   const size = counted(cases.length, "case");
   if (!money || money.lacking === cases.length) return size;
@@ -11,7 +11,7 @@ export function sizeInWords({ cases, money, source, population, problem }: Findi
 }
 
 /** What else there is to say of a finding, a sentence an item. */
-export function remarksOn({ concentrations, trend, answers, change, conclusion }: Finding): string[] {
+export function remarksOn({ concentrations, trend, answers, change, conclusion, problem, cases }: Finding): string[] {
   const { deviant, normal, confirmed } = answers;
   const changes = change && {
     new: "It is new",
@@ -20,6 +20,7 @@ export function remarksOn({ concentrations, trend, answers, change, conclusion }
     accepted: !conclusion && "Its recent cases were all found normal",
   };
   return [
+    problem && cases.length > 0 && `It was tested only in part: ${problem.replace(/[.?]$/, "")}`,
     change && changes?.[change.status],
     ...concentrations.map(({ text }) => text),
     trend && trend.direction !== "steady" && `It is ${trend.direction}`,

@@ -12,6 +12,8 @@ export interface MonitorOptions extends PolicyOptions {
   readonly model: Model;
   /** The activities after which a case takes no more events. By default, the model's closing ones only take it off the list. */
   readonly closedBy?: readonly string[];
+  /** The text of a controls file. The event that breaks a control raises an alarm with its name. */
+  readonly controls?: string;
   /** How long a case may go without an event before it leaves memory, such as "90 days". By default for ever. */
   readonly idle?: string;
   /** How long an ended case and its alarm are remembered: "30 days" by default. Both go by the events' times. */

@@ -8,8 +8,10 @@ export interface Scored {
   /** The number of events seen. */
   prefix: number;
   score: number;
-  /** True for the one event at which the case's alarm fires. */
+  /** True for the one event at which the model's alarm for the case fires, and for each that breaks a control. */
   alarm: boolean;
+  /** The names of the controls that this event broke. */
+  controls?: readonly string[];
   /** With the alarm, and with each ignored event of an alarmed case. */
   alarmId?: string;
   reasons?: readonly string[];
@@ -43,10 +45,10 @@ export function refused(error: unknown): Refused {
 /** One line of JSON, with the score written as `score` writes it. */
 export function resultLine(result: Result): string {
   if ("error" in result) return `${JSON.stringify(result)}\n`;
-  const { alarmId, reasons, ignored, late, restarted, extrapolated } = result;
+  const { alarmId, controls, reasons, ignored, late, restarted, extrapolated } = result;
   const more = alarmId || ignored || late || restarted || extrapolated;
   const rest = more
-    ? `,${JSON.stringify({ alarmId, reasons, ignored, late, restarted, extrapolated }).slice(1, -1)}`
+    ? `,${JSON.stringify({ alarmId, controls, reasons, ignored, late, restarted, extrapolated }).slice(1, -1)}`
     : "";
   return `{"case":${JSON.stringify(result.case)},"prefix":${result.prefix},"score":${scoreCell(result.score)},"alarm":${result.alarm}${rest}}\n`;
 }

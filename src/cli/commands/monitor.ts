@@ -12,6 +12,7 @@ import { MOST_BAD_LINES } from "../../monitor/input/posted-events.ts";
 import { replay } from "../../monitor/input/replay.ts";
 import { Monitor } from "../../monitor/monitor.ts";
 import { type Result, resultLine } from "../../monitor/results.ts";
+import { checkedControls } from "../../rules/controls/controls.ts";
 import { openLog } from "../open-log.ts";
 import { serveUntilStopped } from "../serving.ts";
 import { print, say, sayNotices } from "../terminal.ts";
@@ -32,7 +33,7 @@ export async function run(flags: Flags): Promise<void> {
   const { timeZone } = flags;
   const model = timeZone === undefined ? stored : { ...stored, layout: { ...stored.layout, timeZone } };
   const onNotice: NoticeListener = (_, notice) => sayNotices([notice]);
-  const options = { ...flags, model, onNotice };
+  const options = { ...flags, model, onNotice, controls: await checkedControls(flags.controls) };
   if (flags.send) return send(flags, model);
   if (flags.redis === undefined && flags.port === undefined) {
     const monitor = new Monitor({ ...options, keepEvents: false });

@@ -4,6 +4,7 @@ import { message, option, said } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
 import { fingerprint, modelText, parseModel } from "../../model/model-file.ts";
 import { Database, type Schema } from "../../serve/database.ts";
+import { storedTallies, TALLY_TABLE } from "../controls/stored-tallies.ts";
 import { MonitorContext } from "../engine/context.ts";
 import type { Journal, StreamState } from "../engine/journal.ts";
 import { Scorer } from "../engine/scorer.ts";
@@ -22,7 +23,8 @@ export const SCHEMA: Schema = {
      CREATE INDEX events_by_case ON events (case_id);
      CREATE TABLE cases (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
      CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)`,
-    `CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
+    `${TALLY_TABLE};
+     CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
      CREATE INDEX replies_by_time ON replies (at)`,
   ],
 };
@@ -145,6 +147,7 @@ function journalIn(database: Database): Journal {
     addEvent: (id, line) => database.run("INSERT INTO events (case_id, json) VALUES (?, ?)", key(id), line),
     dropEvents: (id) => database.run("DELETE FROM events WHERE case_id = ?", key(id)),
     keep: (record) => database.run("REPLACE INTO cases VALUES (?, ?)", key(record.id), JSON.stringify(record)),
+    tallies: storedTallies(database),
     forget: (id) => database.run("DELETE FROM cases WHERE id = ?", key(id)),
   };
 }

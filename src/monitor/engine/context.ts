@@ -1,5 +1,6 @@
 import { type Message, message, worded } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
+import { StreamRules } from "../controls/stream-rules.ts";
 import {
   checkEarly,
   checkSameProcess,
@@ -15,6 +16,7 @@ import { Scorer } from "./scorer.ts";
 export class MonitorContext {
   readonly options: MonitorOptions;
   readonly limits: Limits;
+  readonly controls?: StreamRules;
   /** Of the whole stream, of which this process may have only some. */
   readonly partitions: number;
   readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, ahead: 0, alarms: 0, crowdedOut: 0 };
@@ -22,12 +24,15 @@ export class MonitorContext {
   scorer: Scorer;
   drift: Drift;
 
-  constructor(options: MonitorOptions, partitions = 1) {
+  constructor(options: MonitorOptions, redisPartitions?: number) {
+    const partitions = redisPartitions ?? 1;
     this.limits = limitsOf(options, partitions);
     this.options = options;
     this.partitions = partitions;
     this.notify = (notice) => options.onNotice?.(worded(notice), notice);
     for (const notice of unknownClosings(options)) this.notify(notice);
+    if (options.controls !== undefined)
+      this.controls = new StreamRules(options.controls, options.model, redisPartitions !== undefined, this.notify);
     this.scorer = new Scorer(options.model);
     this.drift = new Drift(options.model, this.notify);
     this.#warnIfUnreliable();

@@ -1,3 +1,4 @@
+import type { TallyStore } from "../controls/control-state.ts";
 import type { Budget } from "./policy.ts";
 import type { CaseRecord } from "./running-case.ts";
 
@@ -12,6 +13,8 @@ export interface StreamState {
 
 /** Where a monitor keeps the events of its cases, as lines of JSON. Another model, or a restart, works from those. */
 export interface Journal {
+  /** The windows of controls across cases, if they outlive the process. */
+  readonly tallies?: TallyStore;
   eventsOf(id: string): readonly string[];
   addEvent(id: string, line: string): void;
   dropEvents(id: string): void;

@@ -75,6 +75,8 @@ export class Retention {
     }
     const running = new RunningCase(id);
     running.alarm = before?.alarm;
+    running.controlAlarms = before?.controlAlarms;
+    if (before && this.#context.controls) running.controls = { ...before.controls, beganEarlier: true };
     running.earlierIds = before?.earlierIds;
     this.#context.scorer.adopt(running);
     this.registry.add(running);

@@ -1,6 +1,7 @@
 import type { CaseState } from "../../features/state/case-state.ts";
 import { NO_BOX } from "../../features/state/packed-states.ts";
 import type { Executions } from "../../log/lifecycle.ts";
+import type { CaseControls } from "../controls/control-state.ts";
 import type { ScoreHistory } from "./policy.ts";
 
 export interface Alarm {
@@ -9,6 +10,8 @@ export interface Alarm {
   /** Counts up within one monitor or partition. */
   readonly number: number;
   readonly case: string;
+  /** The name of the broken control, unless the model raised the alarm. */
+  readonly control?: string;
   readonly prefix: number;
   readonly score: number;
   readonly time: string | null;
@@ -30,6 +33,8 @@ export interface CaseRecord extends ScoreHistory {
   /** Counts up with each event, which orders the cases where times cannot. */
   turn: number;
   alarm?: Alarm;
+  controlAlarms?: readonly Alarm[];
+  controls?: CaseControls;
   /** Its latest activity usually closes a case. It is off the list, but keeps its features in case more follows. */
   finished?: true;
   ended?: "closed" | "idle";
@@ -37,6 +42,11 @@ export interface CaseRecord extends ScoreHistory {
   endedAt?: number;
   /** The ids of its events before it last left for being idle. */
   earlierIds?: readonly string[];
+}
+
+/** The model's alarm of a case, and one for each control that it broke. */
+export function alarmsOf({ alarm, controlAlarms = [] }: CaseRecord): Alarm[] {
+  return [...(alarm && !alarm.control ? [alarm] : []), ...controlAlarms];
 }
 
 /** A case that the monitor knows, and its place in a list from the one heard of longest ago to the latest. */
@@ -53,6 +63,8 @@ export class RunningCase implements CaseRecord {
   peak = 0;
   recent?: number[] = undefined;
   alarm?: Alarm = undefined;
+  controlAlarms?: readonly Alarm[] = undefined;
+  controls?: CaseControls = undefined;
   finished?: true = undefined;
   ended?: "closed" | "idle" = undefined;
   endedAt?: number = undefined;
@@ -104,7 +116,14 @@ export class RunningCase implements CaseRecord {
 
   toJSON(): CaseRecord {
     const { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished } = this;
-    const outcome = { alarm: this.alarm, ended: this.ended, endedAt: this.endedAt, earlierIds: this.earlierIds };
+    const outcome = {
+      alarm: this.alarm,
+      controlAlarms: this.controlAlarms,
+      controls: this.controls,
+      ended: this.ended,
+      endedAt: this.endedAt,
+      earlierIds: this.earlierIds,
+    };
     return { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished, ...outcome };
   }
 }

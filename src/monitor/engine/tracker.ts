@@ -4,6 +4,7 @@ import { isoText } from "../../log/offsets.ts";
 import { DAY } from "../../log/time-units.ts";
 import { type Model, readsInOrder } from "../../model/model.ts";
 import { checksum } from "../../model/model-file.ts";
+import { type Breach, ControlWatch } from "../controls/control-watch.ts";
 import { EventReader } from "../input/event-reader.ts";
 import { recordOf } from "../input/record.ts";
 import { type Result, refused, type Scored } from "../results.ts";
@@ -12,7 +13,7 @@ import type { MonitorContext } from "./context.ts";
 import type { Journal, StreamState } from "./journal.ts";
 import { AlarmPolicy } from "./policy.ts";
 import { Retention } from "./retention.ts";
-import { type CaseRecord, RunningCase } from "./running-case.ts";
+import { type Alarm, type CaseRecord, RunningCase } from "./running-case.ts";
 
 /** An event whose row waits for its score. */
 interface Waiting {
@@ -23,6 +24,7 @@ interface Waiting {
   readonly offset?: number;
   readonly streamTime: number;
   readonly day: number;
+  readonly breaches?: readonly Breach[];
 }
 
 const MOST_WAITING = 512;
@@ -34,8 +36,11 @@ export class Tracker {
   readonly journal?: Journal;
   /** Refuses a case that does not belong here, if not all do. */
   checkOwned?: (id: string) => void;
+  /** Hears each alarm as it is raised, before `observe` returns. The webhook and the outcomes start here. */
+  onAlarm?: (alarm: Alarm) => void;
   readonly #context: MonitorContext;
   readonly #retention: Retention;
+  readonly #controls?: ControlWatch;
   readonly #waiting: Waiting[] = [];
   #alarms = 0;
 
@@ -50,6 +55,7 @@ export class Tracker {
       refresh: (running) => this.refresh(running),
     });
     this.registry = this.#retention.registry;
+    this.#controls = context.controls && new ControlWatch(context.controls, context.model, journal);
   }
 
   get state(): StreamState {
@@ -171,6 +177,7 @@ export class Tracker {
       offset: running.offset,
       streamTime,
       day,
+      breaches: this.#controls?.take(running, reader, record as object, streamTime),
     });
     if (this.#waiting.length >= MOST_WAITING) this.#settle();
     return result;
@@ -199,7 +206,7 @@ export class Tracker {
       running.pending = false;
       running.score = result.score = scores[row];
       drift.noteScore(result.prefix, result.score);
-      if (this.policy.fires(running, result.score, day, !running.alarm)) {
+      if (this.policy.fires(running, result.score, day, !running.alarm || !!running.alarm.control)) {
         const { prefix, score } = result;
         const reasons = scorer.reasonsFor(row, prefix, activity, () => this.journal?.eventsOf(running.id) ?? []);
         const id = checksum(JSON.stringify([running.id, running.began])).slice(0, 20);
@@ -215,9 +222,34 @@ export class Tracker {
         Object.assign(result, { alarm: true, alarmId: id, reasons });
         counts.alarms++;
       }
+      this.#raiseBreaches(this.#waiting[row]);
       if (running.closing && result.prefix === running.prefix) this.#retention.end(running, "closed");
     }
     this.#waiting.length = 0;
+  }
+
+  /** Each broken control is an alarm of its own. The case shows the model's alarm if it has one, and else its first. */
+  #raiseBreaches({ running, result, time, offset = 0, breaches }: Waiting): void {
+    for (const { control, reason } of breaches ?? []) {
+      const alarm: Alarm = {
+        id: checksum(JSON.stringify([running.id, running.began, control])).slice(0, 20),
+        number: ++this.#alarms,
+        case: running.id,
+        prefix: result.prefix,
+        score: result.score,
+        time: time === null ? null : isoText(time, offset),
+        reasons: [reason],
+        control,
+      };
+      running.alarm ??= alarm;
+      running.controlAlarms = [...(running.controlAlarms ?? []), alarm];
+      result.alarm = true;
+      result.alarmId ??= alarm.id;
+      result.reasons = [...(result.reasons ?? []), reason];
+      result.controls = [...(result.controls ?? []), control];
+      this.#context.counts.alarms++;
+      this.onAlarm?.(alarm);
+    }
   }
 
   #ignored(running: RunningCase, why: "repeated" | "closed"): Scored {

@@ -8,6 +8,7 @@ import { failure } from "../../serve/failure.ts";
 import type { MonitorBackend } from "../backends/backend.ts";
 import { requestOf } from "../backends/idempotency.ts";
 import type { Rescorer } from "../backends/rescorer.ts";
+import { alarmsOf } from "../engine/running-case.ts";
 import { postedEvents } from "../input/posted-events.ts";
 import { resultLine } from "../results.ts";
 import { risksOf, runningView } from "./live-view.ts";
@@ -67,9 +68,7 @@ export function addMonitorRoutes(
     () =>
       backend
         .trackers()
-        .flatMap(({ registry }) =>
-          [...registry.cases.values()].flatMap(({ alarm }) => alarm ?? []).sort((a, b) => a.number - b.number),
-        ),
+        .flatMap(({ registry }) => [...registry.cases.values()].flatMap(alarmsOf).sort((a, b) => a.number - b.number)),
   );
   api.on(
     "get",

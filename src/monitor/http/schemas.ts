@@ -5,6 +5,7 @@ export const alarm = z.object({
   id: z.string(),
   number: z.int(),
   case: z.string(),
+  control: z.string().optional().describe("The name of the broken control, unless the model raised the alarm"),
   prefix: z.int(),
   score: z.number(),
   time: z.string().nullable(),
