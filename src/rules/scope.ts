@@ -5,7 +5,7 @@ import { absentActivities } from "../log/activity-names.ts";
 import { matcherOf } from "../log/column-names.ts";
 import { type Attribute, type EventLog, findAttribute, findName } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
-import type { Tally } from "./across/tally.ts";
+import type { CaseTally } from "./across/case-tally.ts";
 import type { ActivitySet } from "./declare.ts";
 
 /** A name or a value as a rule has it. */
@@ -28,7 +28,7 @@ export class Scope {
   readonly log: EventLog;
   readonly notify: (notice: Message) => void;
   /** The parts of the rule that look across cases. */
-  readonly tallies: Tally[] = [];
+  readonly tallies: CaseTally[] = [];
   /** Whether the log has none of the activities that some part of the rule is about. */
   lacksActivity = false;
   readonly #addColumn?: (name: string) => Attribute;

@@ -4,7 +4,7 @@ import { once } from "../../core/once.ts";
 import { quoted } from "../../core/words.ts";
 import type { Attribute } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
-import type { Tally } from "../../rules/across/tally.ts";
+import type { CaseTally } from "../../rules/across/case-tally.ts";
 import { type Control, parseControls } from "../../rules/controls/controls.ts";
 import { addColumn } from "../../rules/open-log.ts";
 import { ruleIn } from "../../rules/parse-rule.ts";
@@ -15,7 +15,7 @@ import { CaseLog, type Row } from "./case-log.ts";
 /** A control as it reads for some set of activities. It has no `test` if they lack what it is about. */
 export interface ReadControl extends Control {
   readonly test?: Rule;
-  readonly tallies: readonly Tally[];
+  readonly tallies: readonly CaseTally[];
 }
 
 interface Reading {

@@ -8,6 +8,7 @@ import { carried, type Operand } from "../events/operands.ts";
 import { foundAt, type Rule, type Trace, UNKNOWN } from "../rule.ts";
 import { spellingOf } from "../scope.ts";
 import { tracesOf } from "../traces.ts";
+import type { CaseTally } from "./case-tally.ts";
 import { type Entry, type Standing, Windows } from "./windows.ts";
 
 export interface TallyTerms {
@@ -22,10 +23,9 @@ export interface TallyTerms {
 }
 
 /** Counts or sums the cases that share some values, within a window of time that ends at each case. */
-export class Tally {
+export class Tally implements CaseTally {
   readonly span: number;
   readonly passes: (total: number) => boolean;
-  /** By default worked out from the whole log. A monitor puts in what it keeps. */
   standingOf: (caseIndex: number) => Standing<unknown> | undefined;
   readonly #terms: TallyTerms;
   readonly #keyTexts: ((read: number) => string)[];
