@@ -44,7 +44,7 @@ export function collectExceptions(
   const surprising = new Set<Exception>();
   const sight = (view: number, outcome: number, near: number, isSurprise: boolean): void => {
     const isAsked = view === FlowView.next || (view >= FLOW_VIEWS && (view - FLOW_VIEWS) % 2 === 0);
-    if (!isAsked || !outcome || !near) return;
+    if (!isAsked || !outcome || (!near && view !== FlowView.next)) return;
     for (const context of view === FlowView.next ? [Symbols.unknown, near] : [near]) {
       if (!chances.isSharedButRare(view, outcome, context)) continue;
       const exception = once(bySighting, (outcome * 2 ** 16 + context) * 64 + view, () => {
