@@ -20,7 +20,7 @@ export interface Group
   readonly merit: number;
   /** The activities that a case must have for the habit to apply. The first is the one at which it is tested. */
   readonly activities: readonly string[];
-  /** A column in which the cases agree by definition. */
+  /** A column in which the cases agree by definition, or cannot be compared with others. */
   readonly givenColumn?: string;
   /** For the case at this place among `cases`. */
   evidenceAt(member: number): Pick<Evidence, "events" | "gap" | "relatedCases"> & { readonly text: string };
@@ -37,7 +37,7 @@ function namesOf({ normality: { plan } }: LogUnusualness, { habit, sighting }: E
   if (habit || !sighting) {
     const { kind, given, other, hours, limit } = habit ?? {};
     const needed = kind === "lacks" ? [given, other] : [habit?.activity, kind === "after" ? undefined : other];
-    const variant = hours ? hours[0] + hours[1] < 24 : kind === "repeat" && limit === 1;
+    const variant = hours ? [hours[0] + hours[1] < 24, habit?.apart] : kind === "repeat" && limit === 1;
     const key = [
       kind,
       activity(habit?.activity),
@@ -47,11 +47,12 @@ function namesOf({ normality: { plan } }: LogUnusualness, { habit, sighting }: E
       column(habit?.otherColumn),
       variant,
     ];
-    return { key, activities: needed.flatMap((place) => activity(place) ?? []) };
+    const givenColumn = kind === "lacks" ? plan.resource : undefined;
+    return { key, activities: needed.flatMap((place) => activity(place) ?? []), givenColumn };
   }
   const [outcome, near] = [sighting.outcome, sighting.near].map((symbol) => activity(symbol - FIRST_PLACE) ?? symbol);
   const activities = typeof near === "string" ? [near] : [];
-  if (sighting.view < FLOW_VIEWS) return { key: ["step", outcome, near], activities };
+  if (sighting.view < FLOW_VIEWS) return { key: ["step", outcome, near], activities, givenColumn: plan.resource };
   const { name, values } = plan.attributes[viewedColumns(plan)[(sighting.view - FLOW_VIEWS) >> 1]];
   return { key: ["value", name, values?.[sighting.outcome - FIRST_PLACE], near], activities, givenColumn: name };
 }

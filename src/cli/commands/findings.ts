@@ -1,6 +1,7 @@
 import type { Finding } from "../../findings/finding.ts";
 import { type FindingsOptions, findings } from "../../findings/findings.ts";
 import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
+import { checkedControls } from "../../rules/controls/controls.ts";
 import { plannedReport } from "../findings-report.ts";
 import { openLog } from "../open-log.ts";
 import { inert, onProgress, printJson, printLines, sayNotices, wrapped } from "../terminal.ts";
@@ -10,10 +11,11 @@ const SHOWN_CASES = 5;
 
 export async function run(path: string, flags: TrainingFlags<FindingsOptions>): Promise<void> {
   const writeReport = await plannedReport(path, flags);
+  const controls = await checkedControls(flags.controls);
   const labels = await labelsIn(flags, path);
   await warmUpToCount(path, flags.threads);
   const log = await openLog(path, flags);
-  const result = await findings(log, { ...flags, labels, onProgress });
+  const result = await findings(log, { ...flags, labels, controls, onProgress });
   sayNotices(result.codedNotices);
   await writeReport?.(log, result);
   if (flags.json) return printJson(result);
