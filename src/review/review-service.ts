@@ -108,6 +108,12 @@ export class ReviewService {
     });
   }
 
+  conclude(draft: Pick<Entry, "finding" | "action" | "note" | "holder" | "key"> & { reviewer?: string }): Entry {
+    const { finding, action, reviewer = this.reviewer } = draft;
+    const repeated = this.#repeated(draft, (entry) => entry.finding?.id === finding?.id && entry.action === action);
+    return repeated ?? this.#record({ ...draft, reviewer, case: "", source: "finding" });
+  }
+
   /** The reviewer's latest entry. Two people may share a name, so what another open window did is left alone. */
   undoable({ reviewer = this.reviewer, holder }: UndoRequest): Entry | undefined {
     return this.decisionLog.latestOf(
@@ -136,10 +142,11 @@ export class ReviewService {
           : `Entry ${undoes} has been undone already, or is not ${reviewer}'s.`,
         { reviewer, undoes },
       );
-    const { case: id, source, kind } = latest;
+    const { case: id, source, kind, finding } = latest;
+    if (finding) return this.#record({ reviewer, case: id, finding, action: "undo", source, undoes: latest.id, key });
     const opinion = this.#opinionOn(this.#placeOf(id));
     const entry = this.#record({ reviewer, case: id, action: "undo", source, undoes: latest.id, ...opinion, key });
-    if (source !== "table" && source !== "import")
+    if (source !== "table" && source !== "finding" && source !== "import")
       this.#queue.hold(holder || reviewer, { case: id, source, kind, why: "back after an undo", isUndone: true });
     return entry;
   }

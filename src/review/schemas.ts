@@ -6,7 +6,7 @@ import { edition } from "./import/import-schemas.ts";
 import { map } from "./insights/map-schema.ts";
 
 const ACTIONS = ["deviant", "normal", "postpone", "note", "clear"] as const;
-const source = z.enum([...GOALS, "random", "alarm", "referral", "table", "import"]);
+const source = z.enum([...GOALS, "random", "alarm", "referral", "table", "finding", "import"]);
 const kind = z
   .enum(["known", "new"])
   .describe("Whether the case was picked for being like the known deviants, or for being odd in a new way");
@@ -16,8 +16,9 @@ export const entry = z.object({
   id: z.int(),
   at: z.string(),
   reviewer: z.string(),
-  case: z.string(),
-  action: z.enum([...ACTIONS, "undo", "refer"]),
+  case: z.string().describe("Empty if the entry is about a finding"),
+  finding: z.object({ id: z.string(), title: z.string() }).optional(),
+  action: z.enum([...ACTIONS, "undo", "refer", "confirm", "accept", "reopen"]),
   source: source.describe("How the case came up"),
   kind: kind.optional(),
   note: z.string().optional(),

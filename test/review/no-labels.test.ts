@@ -121,7 +121,7 @@ test.runIf(CHROMIUM)("the page names the kind of a pick, and shows gaps inside a
     { text: "no check", contribution: 1, events: [5], gap: { activity: "Check", before: 5 } },
   ];
   const assessment = { score: 0.9, threshold: 0.5, verdict: "deviant", baselineScore: 0.1, reasons };
-  const page = await opened(url);
+  const page = await opened(`${url}#review`);
   expect(await page.textContent(".picked .badge")).toBe("odd in a new way");
   await page.getByText("Unusual is not yet wrong").waitFor();
   const view = { case: "sent", zone: "UTC", length: 8, columns: [], facts: [], events: steps, assessment };

@@ -15,6 +15,10 @@ import { Unsaved } from "./answering/unsaved.tsx";
 import { useDecisions } from "./answering/use-decisions.ts";
 import { CasesPage } from "./cases-page.tsx";
 import { ExportPage } from "./export-page.tsx";
+import { FindingPage } from "./findings/finding-page.tsx";
+import { FindingsPage } from "./findings/findings-page.tsx";
+import { PartyPage } from "./findings/party-page.tsx";
+import { SamplePage } from "./findings/sample-page.tsx";
 import { Help } from "./help.tsx";
 import { DataPage } from "./import/data-page.tsx";
 import { InsightsPage } from "./insights/insights-page.tsx";
@@ -22,6 +26,10 @@ import { AskForName, NameField } from "./reviewer-name.tsx";
 import { SessionContext } from "./session.ts";
 
 const PAGES = {
+  findings: FindingsPage,
+  finding: FindingPage,
+  sample: SamplePage,
+  party: PartyPage,
   review: ReviewPage,
   cases: CasesPage,
   insights: InsightsPage,
@@ -29,7 +37,7 @@ const PAGES = {
   data: DataPage,
   case: CasePage,
 };
-const TABS = ["Review", "Cases", "Insights", "Export", "Data"];
+const TABS = ["Findings", "Review", "Cases", "Insights", "Export", "Data"];
 const POLL_MS = 1000;
 
 // A reload keeps its case. A duplicated tab inherits the storage, but must not get the same one.
@@ -45,13 +53,17 @@ export function App(): ReactElement {
   const decisions = useDecisions(state?.store ?? "", who);
   const route = useRoute();
   const help = useRef<HTMLDialogElement>(null);
-  const wanted = Object.hasOwn(PAGES, route.page) ? (route.page as keyof typeof PAGES) : "review";
+  // Chosen once, so that a first answer does not change the page.
+  const home = useRef<"findings" | "review">(undefined);
+  if (state?.log)
+    home.current ??= state.counts.deviant + state.counts.normal + state.counts.alarms ? "review" : "findings";
+  const wanted = Object.hasOwn(PAGES, route.page) ? (route.page as keyof typeof PAGES) : (home.current ?? "review");
   const page = state && !state.log && !state.counts.gone ? "data" : wanted;
   useEffect(() => {
     document.title = [state?.log?.name, "offpath"].filter(Boolean).join(" · ");
   }, [state?.log?.name]);
   useKeys({
-    ...Object.fromEntries(TABS.map((tab, at) => [at + 1, () => go(tab.toLowerCase())])),
+    ...Object.fromEntries(TABS.map((tab, at) => [at, () => go(tab.toLowerCase())])),
     "?": () => help.current?.showModal(),
   });
   if (!state) return <Waiting answer={answer}>Opening the review</Waiting>;
@@ -67,7 +79,7 @@ export function App(): ReactElement {
             <a
               key={tab}
               href={linkTo(tab.toLowerCase())}
-              title={`${tab} (${at + 1})`}
+              title={`${tab} (${at})`}
               aria-current={tab.toLowerCase() === page ? "page" : undefined}
             >
               {tab}

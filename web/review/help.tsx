@@ -14,7 +14,8 @@ const KEYS = [
   ["R", "Printable report of this case"],
   ["/", "Search the cases"],
   ["Esc", "Leave a field, or go back from a case"],
-  ["1 2 3 4 5", "Review, Cases, Insights, Export, Data"],
+  ["C A", "Confirm a finding, or accept it as harmless"],
+  ["0 1 2 3 4 5", "Findings, Review, Cases, Insights, Export, Data"],
   ["T", "Light or dark"],
 ];
 

@@ -37,9 +37,18 @@ export function* scoreLines(
 export function* historyLines({ store, decisionLog }: ReviewService): Generator<string> {
   yield "entry,time,reviewer,case,action,source,note,undoes,undone,score,model,model_sha256,log_sha256\n";
   for (const entry of store.entries.slice()) {
-    const { id, at, reviewer, action, source, note = "", undoes, score, model, edition = 0 } = entry;
+    const { id, at, reviewer, action, source, note = "", undoes, finding, score, model, edition = 0 } = entry;
     const cells = [
-      ...[id, at, csvCell(reviewer), csvCell(entry.case), action, source, csvCell(note), undoes],
+      ...[
+        id,
+        at,
+        csvCell(reviewer),
+        csvCell(finding ? `Finding ${finding.id}: ${finding.title}` : entry.case),
+        action,
+        source,
+        csvCell(note),
+        undoes,
+      ],
       decisionLog.isUndone(entry) ? "yes" : "",
       score === undefined ? "" : scoreCell(score),
       model,

@@ -136,7 +136,7 @@ export function modelChanges(
   const deviantsIn = (log: EventLog | undefined, labels: typeof before): number =>
     [...labels].filter(([id, label]) => label === "deviant" && has(log, id)).length;
   const [hadModel, deviants] = [deviantsIn(current, before) >= LEAST_LABELS, deviantsIn(next, after)];
-  const lack = `it takes ${LEAST_LABELS} cases labelled deviant, and the log will have ${thousands(deviants)}`;
+  const lack = `learning takes ${LEAST_LABELS} cases labelled deviant, and the log will have ${thousands(deviants)}`;
   const leftBehind = [...before.keys()].filter((id) => has(current, id) && !has(next, id)).length;
   const notices = leftBehind
     ? [
@@ -149,8 +149,10 @@ export function modelChanges(
     : [];
   if (deviants < LEAST_LABELS)
     return {
-      changes: [{ topic: "Model", text: hadModel ? "removed" : `none yet: ${lack}` }],
-      warnings: hadModel ? [message("model-removed", `The model is removed: ${lack}.`, { deviants })] : [],
+      changes: [{ topic: "Model", text: `goes by what is unusual: ${lack}` }],
+      warnings: hadModel
+        ? [message("model-removed", `The model no longer learns from the labels: ${lack}.`, { deviants })]
+        : [],
       notices,
     };
   const isSame = current === next && drafts.every((draft) => before.get(draft.case) === after.get(draft.case));

@@ -12,8 +12,8 @@ export interface Trainer {
   close(): Promise<void>;
 }
 
-/** Trains on one log on a thread that keeps it. If the thread dies, the next training gets a new one. */
-export function trainingThread(log: EventLog): Trainer {
+/** A thread that keeps one log. If it dies, the next job gets a new one. */
+export function threadWith(log: EventLog): Piscina {
   const pool = new Piscina({
     filename: builtFile("js/training-worker.js").href,
     workerData: { log: inSharedMemory(plainLog(log)), kernels: compiledKernels() },
@@ -21,7 +21,12 @@ export function trainingThread(log: EventLog): Trainer {
     maxThreads: 1,
     execArgv: [],
   });
-  // A thread that fails also fails its training, which is where that is reported.
+  // A thread that fails also fails its job, which is where that is reported.
   pool.on("error", () => {});
+  return pool;
+}
+
+export function trainingThread(log: EventLog): Trainer {
+  const pool = threadWith(log);
   return { train: (input) => pool.run(input).catch(restoreInputError), close: () => pool.destroy() };
 }

@@ -1,4 +1,5 @@
 import { once } from "../../core/once.ts";
+import type { Conclusion } from "../../findings/finding.ts";
 import type { CaseLabel } from "../../labels/labels.ts";
 import type { CaseView } from "../../view/schema.ts";
 import type { Entry } from "../schemas.ts";
@@ -62,6 +63,7 @@ export class DecisionLog {
   readonly standings = new Map<string, Standing>();
   readonly #store: ReviewStore;
   readonly #byCase = new Map<string, Entry[]>();
+  readonly #aboutFindings: Entry[] = [];
   readonly #byKey = new Map<string, Entry>();
   /** For each entry that was taken back, the one that did so. */
   readonly #undoneBy = new Map<number, number>();
@@ -88,7 +90,7 @@ export class DecisionLog {
 
   /** The standings when `entry` was the last one. */
   standingsAt(entry: number): ReadonlyMap<string, Standing> {
-    const later = this.#store.entries.slice(entry);
+    const later = this.#store.entries.slice(entry).filter(({ finding }) => !finding);
     if (!later.length) return this.standings;
     const standings = new Map(this.standings);
     for (const id of new Set(later.map((laterEntry) => laterEntry.case))) {
@@ -135,6 +137,17 @@ export class DecisionLog {
     );
   }
 
+  /** The latest conclusion on each finding, unless it was reopened. */
+  conclusions(): Conclusion[] {
+    const standing = this.#aboutFindings.filter((entry) => entry.action !== "undo" && !this.isUndone(entry));
+    const latest = new Map(standing.map((entry) => [entry.finding?.id ?? "", entry]));
+    return [...latest].flatMap(([id, { action, note = "", reviewer, at }]) =>
+      action === "reopen"
+        ? []
+        : { id, decision: action === "accept" ? "accepted" : "confirmed", note, author: reviewer, time: at },
+    );
+  }
+
   /** The reviews that were spent, in their order, each with the label that its case has now. */
   reviews(): { entry: Entry; deviant: boolean }[] {
     const reviews: { entry: Entry; deviant: boolean }[] = [];
@@ -146,11 +159,12 @@ export class DecisionLog {
   /** For entries that the store has just taken. */
   takeIn(entries: readonly Entry[]): void {
     for (const entry of entries) {
-      once(this.#byCase, entry.case, (): Entry[] => []).push(entry);
+      if (entry.finding) this.#aboutFindings.push(entry);
+      else once(this.#byCase, entry.case, (): Entry[] => []).push(entry);
       if (entry.key !== undefined) this.#byKey.set(entry.key, entry);
       if (entry.undoes !== undefined) this.#undoneBy.set(entry.undoes, entry.id);
     }
-    for (const id of new Set(entries.map((entry) => entry.case)))
+    for (const id of new Set(entries.flatMap((entry) => (entry.finding ? [] : entry.case))))
       this.standings.set(id, this.#standingAt(id, this.lastEntry));
   }
 

@@ -6,12 +6,15 @@ export const ACTION_WORDS: Record<Entry["action"], string> = {
   postpone: "postponed",
   note: "noted",
   clear: "put back in the queue",
+  confirm: "confirmed",
+  accept: "accepted",
+  reopen: "reopened",
   undo: "undone",
   refer: "sent to review",
 };
 
-export function actionText({ case: id, action }: Pick<Entry, "case" | "action">): string {
-  return `${id} ${ACTION_WORDS[action]}`;
+export function actionText({ case: id, finding, action }: Pick<Entry, "case" | "finding" | "action">): string {
+  return `${finding?.title ?? id} ${ACTION_WORDS[action]}`;
 }
 
 export function whenText({ at }: Pick<Entry, "at">): string {

@@ -1,5 +1,6 @@
 import { useMutation, useMutationState } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
+import type { ConclusionRequest } from "../../../src/review/findings/finding-schemas.ts";
 import type { CaseDetail, Decision, Entry, Next } from "../../../src/review/schemas.ts";
 import { call, PROMPT_MS, Refused, randomKey, withQuery } from "../../common/api.ts";
 import { adjust, go } from "../../common/route.ts";
@@ -13,7 +14,8 @@ export interface Who {
 
 /** What a reviewer did to one case. It is made once, and sent unchanged until the server has it. */
 export interface Action extends Pick<Decision, "case" | "note" | "seen" | "source" | "reviewer" | "holder"> {
-  readonly action: Decision["action"] | "undo";
+  readonly action: Exclude<Entry["action"], "refer">;
+  readonly finding?: Entry["finding"];
   readonly undoes?: number;
   readonly key: string;
   readonly store: string;
@@ -22,6 +24,11 @@ export interface Action extends Pick<Decision, "case" | "note" | "seen" | "sourc
 export interface Decisions {
   /** Says whether the decision was taken on. */
   readonly decide: (detail: CaseDetail, action: Decision["action"], note: string, source?: Next["source"]) => boolean;
+  readonly conclude: (
+    finding: NonNullable<Entry["finding"]>,
+    action: ConclusionRequest["action"],
+    note: string,
+  ) => boolean;
   readonly undo: (entry: Entry) => void;
   /** Whether an action is under way, up to when its result has been on screen for a moment. */
   readonly busy: boolean;
@@ -54,8 +61,13 @@ function forget({ store, key }: Action): void {
 }
 
 /** Brings the page up to date with a saved entry. */
-async function show({ action, case: id }: Entry): Promise<void> {
+async function show({ action, case: id, finding }: Entry): Promise<void> {
   void askAgain("/api/state");
+  if (finding) {
+    await askAgain("/api/finding", "/api/undoable");
+    if (action === "undo") go("finding", { id: finding.id });
+    return;
+  }
   if (action === "note") {
     // Asking for the next case could replace the one that the reviewer is still reading.
     const detail = await call<CaseDetail>(withQuery("/api/case", { case: id }), undefined, {
@@ -64,10 +76,10 @@ async function show({ action, case: id }: Entry): Promise<void> {
     amendAnswers<Next>("/api/next", (next) =>
       detail && next.dossier?.view.case === id ? { ...next, dossier: detail } : next,
     );
-    await askAgain("/api/case", "/api/undoable");
+    await askAgain("/api/case", "/api/finding/next", "/api/undoable");
     return;
   }
-  const answers = await askAgain("/api/next", "/api/case", "/api/undoable");
+  const answers = await askAgain("/api/next", "/api/finding/next", "/api/case", "/api/undoable");
   // What an undo took back is always shown, also if that case is not for the queue.
   if (action === "undo" && !answers.some((answer) => (answer as Next).dossier?.view.case === id)) {
     const open = location.hash.startsWith("#case?") ? adjust : go;
@@ -83,7 +95,11 @@ export function useDecisions(store: string, who: Who): Decisions {
     mutationKey,
     scope: { id: "actions" },
     mutationFn: (action: Action) =>
-      call<Entry>(action.action === "undo" ? "/api/undo" : "/api/decisions", action, { timeoutMs: PROMPT_MS }),
+      call<Entry>(
+        action.action === "undo" ? "/api/undo" : action.finding ? "/api/conclusions" : "/api/decisions",
+        { ...action, id: action.finding?.id },
+        { timeoutMs: PROMPT_MS },
+      ),
     retry: (_, error) => !(error instanceof Refused),
     async onSuccess(saved, action) {
       forget(action);
@@ -125,6 +141,11 @@ export function useDecisions(store: string, who: Who): Decisions {
       if (action !== "note" && isAny((earlier) => earlier.action !== "note")) return false;
       const seen = assessment && { model, score: assessment.score, verdict: assessment.verdict };
       send({ case: id, action, note, seen, source });
+      return true;
+    },
+    conclude({ id, title }, action, note) {
+      if (isAny(() => true)) return false;
+      send({ case: "", finding: { id, title }, action, note });
       return true;
     },
     undo(entry) {
