@@ -11,11 +11,13 @@ const SHOWN_CASES = 5;
 
 export async function run(path: string, flags: TrainingFlags<FindingsOptions>): Promise<void> {
   const writeReport = await plannedReport(path, flags);
-  const controls = await checkedControls(flags.controls);
-  const labels = await labelsIn(flags, path);
+  const stored =
+    flags.store === undefined ? undefined : (await import("../../review/store/read-store.ts")).readStore(flags.store);
+  const controls = (await checkedControls(flags.controls)) ?? stored?.controls;
+  const labels = (await labelsIn(flags, path)) ?? stored?.labels;
   await warmUpToCount(path, flags.threads);
   const log = await openLog(path, flags);
-  const result = await findings(log, { ...flags, labels, controls, onProgress });
+  const result = await findings(log, { ...flags, labels, controls, conclusions: stored?.conclusions, onProgress });
   sayNotices(result.codedNotices);
   await writeReport?.(log, result);
   if (flags.json) return printJson(result);
