@@ -24,7 +24,7 @@ function groupOf(log: EventLog, result: ControlResult): Group {
     source: "control",
     kind: "control",
     title: name,
-    habit: `The control applies to ${counted(population, "case")}, and these meet its rule, ${rule}.`,
+    habit: `The control applies to ${counted(population, "case")}.`,
     population,
     rule,
     problem,
