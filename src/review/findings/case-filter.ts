@@ -22,7 +22,7 @@ export function partyColumns({ attributes, layout, caseIds }: EventLog): string[
 
 export function suggestedValues({ attributes }: EventLog, { column, value = "" }: Filter): string[] {
   const texts = attributes.find(({ name }) => name === column)?.texts ?? [];
-  return texts.filter((text) => text && text.toLowerCase().includes(value.toLowerCase())).slice(0, SUGGESTED);
+  return texts.filter((text) => text !== "" && text.toLowerCase().includes(value.toLowerCase())).slice(0, SUGGESTED);
 }
 
 /** Whether a case passes. Given the event that breaks a habit, the person and the day must be that event's. */

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Api } from "../../serve/api.ts";
 import type { ReviewService } from "../review-service.ts";
 import { entry } from "../schemas.ts";
+import { StoredFiles } from "../store/files.ts";
 import * as schemas from "./finding-schemas.ts";
 import type { ReviewFindings } from "./review-findings.ts";
 
@@ -60,7 +61,14 @@ export function addFindingRoutes(api: Api, service: ReviewService, findings: Rev
   );
   for (const [format, type] of REPORTS)
     api.on("get", `/api/export/findings.${format}`, { summary: "The report", returns: type }, async (_, c) => {
-      const files = service.store.partsOf().map(({ name, sha256 }) => ({ name, sha256 }));
+      const files = service.store
+        .partsOf()
+        .map(({ name, sha256 }) => ({
+          name,
+          sha256,
+          role: "log",
+          bytes: new StoredFiles(service.store.folder).sizeOf(sha256),
+        }));
       const bytes = await findings.ask("report", { format, files });
       return c.body(new Uint8Array(bytes), 200, attachment(`findings.${format}`, type));
     });

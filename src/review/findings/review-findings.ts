@@ -42,7 +42,7 @@ export class ReviewFindings {
       open.earlier = undefined;
       throw error;
     });
-    return this.#run(open.thread, log, { view, request, earlier });
+    return this.#run(open.thread, log, { view, request, earlier }) as Result<Name>;
   }
 
   async conclude({ id, action, note, reviewer, holder, key }: ConclusionRequest): Promise<Entry> {

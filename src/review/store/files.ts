@@ -1,5 +1,15 @@
 import { createHash, randomUUID } from "node:crypto";
-import { appendFile, closeSync, createReadStream, existsSync, fsync, mkdirSync, openSync, readdirSync } from "node:fs";
+import {
+  appendFile,
+  closeSync,
+  createReadStream,
+  existsSync,
+  fsync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  statSync,
+} from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -69,6 +79,10 @@ export class StoredFiles {
       `The store's copy of ${name}, ${path}, is cut short or damaged. ${remedy}`,
       { file: name, path },
     );
+  }
+
+  sizeOf(sha256: string): number {
+    return statSync(join(this.#folder, sha256)).size;
   }
 
   names(): string[] {
