@@ -43,7 +43,7 @@ export const DEMO = { ...SERVING, ...names("store", "reviewer", "labels") };
 export const REVIEW = {
   ...DEMO,
   ...CHOICES,
-  ...names("charset", "sheet", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
+  ...names("controls", "charset", "sheet", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
 };
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {

@@ -9,7 +9,7 @@ import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.t
 
 const SHOWN_CASES = 5;
 
-export async function run(path: string, flags: TrainingFlags<FindingsOptions>): Promise<void> {
+export async function run(path: string, flags: TrainingFlags<FindingsOptions> & { store?: string }): Promise<void> {
   const writeReport = await plannedReport(path, flags);
   const stored =
     flags.store === undefined ? undefined : (await import("../../review/store/read-store.ts")).readStore(flags.store);
