@@ -26,7 +26,7 @@ test("a plan changes nothing, its commit applies once, and an undo puts all back
     Cases: "2 added, 6 removed; 3 in all",
     Events: "6 added, 14 removed; 6 in all",
     Labels: "1 deviant added",
-    Model: "removed",
+    Model: expect.stringContaining("goes by what is unusual"),
   });
   expect(await first.api("/api/state")).toEqual(before);
   const commit = { ...request, basis: plan.basis, key: "once" };
