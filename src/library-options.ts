@@ -9,6 +9,7 @@ const SERVING = names("port", "host", "token");
 const TRAINING = {
   ...names("labels", "prefixes", "learner", "loss", "labelFrequency", "encoding", "keep", "seed", "threads"),
   ...names(...(Object.keys(LEARNER_OPTIONS) as LearnerOption[]), "closedBy", "knownFrom"),
+  ...names("partyColumn", "referenceColumn"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
 const MONITORING = { ...POLICY, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 const SOURCE = new URL("../src/", import.meta.url);
 const TOP_DOWN =
   `cli index.ts library-options.ts demo.ts worker.ts evaluate review monitor view serve active explain jobs training model
-  normality learners features rules labels sample ingest log core`.split(/\s+/);
+  normality learners features rules context labels sample ingest log core`.split(/\s+/);
 
 const files = readdirSync(SOURCE, { recursive: true })
   .map((path) => path.replaceAll("\\", "/"))

@@ -44,6 +44,8 @@ export function withLabelOptions(command: Command): Command {
 
 export function withTrainingOptions(command: Command): Command {
   withLabelOptions(command.optionsGroup("Training:"))
+    .option("--party-column <name>", "the vendor or customer by which cases are compared, or none")
+    .option("--reference-column <name>", "the invoice number or other reference that should not repeat")
     .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
     .option("--seed <n>", "the same seed gives the same model (default: 1)", number)
     .optionsGroup("Choosing the method:")

@@ -1,3 +1,4 @@
+import type { RaisedFlag } from "../context/flags.ts";
 import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { option, said } from "../core/messages.ts";
@@ -8,6 +9,7 @@ import { RowReader } from "../features/rows/row-reader.ts";
 import { probability } from "../model/calibration.ts";
 import { type Model, predictRows, readsInOrder } from "../model/model.ts";
 import type { ModelEncoder } from "../model/model-encoder.ts";
+import { withFlag } from "../normality/breaches/breach-evidence.ts";
 import { type Evidence, evidenceOf } from "../normality/evidence.ts";
 import { profileAt, profiledLength } from "../normality/profiles/prefix-profiles.ts";
 import type { Profile } from "../normality/profiles/profile.ts";
@@ -28,6 +30,8 @@ export interface Weighed extends Attribution {
   readonly profile: Profile;
   /** Its breaks of habit. Their contributions come after those of the features, and then that of all slighter surprises. */
   readonly breaches?: readonly Evidence[];
+  /** What the earlier cases have said of it. */
+  readonly flags?: readonly RaisedFlag[];
 }
 
 /** Weighs the features of cases under one model. Making it is the costly part. */
@@ -79,11 +83,12 @@ export class Explainer {
     const { unusualness } = encoder;
     unusualness?.walk(caseIndex, prefix);
     const seen = unusualness?.seenCase(caseIndex, prefix);
-    return this.weigh(rows, prefix, unusualness && seen && { unusualness, surprises: unusualness.current(), seen });
+    const surprised = unusualness && seen && { unusualness, surprises: unusualness.current(), seen };
+    return this.weigh(rows, prefix, surprised, encoder.flagsIn(caseIndex, prefix));
   }
 
   /** For a matrix of one case after `prefix` events: one row or, if the model reads in order, a row for each event. */
-  weigh(caseRows: FeatureMatrix, prefix: number, surprised?: Surprised): Weighed {
+  weigh(caseRows: FeatureMatrix, prefix: number, surprised?: Surprised, flags?: readonly RaisedFlag[]): Weighed {
     const { model } = this;
     const values = readsInOrder(model) ? latestNonZero(caseRows) : new RowReader(caseRows).dense(0);
     const { profile, exact } = once(this.#normals, profiledLength(model, prefix), () => {
@@ -100,7 +105,18 @@ export class Explainer {
     }
     const margin = predictRows(model, caseRows).margins.at(-1) ?? 0;
     const whole = surprised ? withBreaches(model, attribution, margin, surprised) : { ...attribution, margin };
-    return { ...whole, values, profile, score: probability(model.calibration, whole.margin) };
+    if (flags?.length) this.#joinFlags(whole);
+    return { ...whole, values, profile, flags, score: probability(model.calibration, whole.margin) };
+  }
+
+  /** A flag that is both a feature and a break of habit is one reason. */
+  #joinFlags({ contributions, breaches = [] }: Pick<Weighed, "contributions" | "breaches">): void {
+    for (const [at, { key }] of breaches.entries()) {
+      const feature = this.features.findIndex(({ family, measure }) => family === "context" && measure === key.measure);
+      if (feature < 0) continue;
+      contributions[this.features.length + at] += contributions[feature];
+      contributions[feature] = 0;
+    }
   }
 
   /** The features that contribute most, in either direction. */
@@ -139,14 +155,14 @@ export class Explainer {
       .map((feature) => evidenceText(this.evidence(weighed, feature)));
   }
 
-  evidence({ values, contributions, profile, breaches = [] }: Weighed, feature: number): Evidence {
+  evidence({ values, contributions, profile, breaches = [], flags }: Weighed, feature: number): Evidence {
     if (feature >= values.length) return { ...breaches[feature - values.length], weight: contributions[feature] };
     const [key, value] = [this.features[feature], values[feature]];
     const evidence = evidenceOf(key, value, contributions[feature]);
     // To a model that reads in order, every event is the latest one once.
     return readsInOrder(this.model) && key.scope !== "case"
       ? { ...evidence, atSomePoint: true }
-      : { ...evidence, usual: usualIn(profile, feature, key.form, value) };
+      : withFlag({ ...evidence, usual: usualIn(profile, feature, key.form, value) }, this.model.plan, flags);
   }
 }
 

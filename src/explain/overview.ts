@@ -1,3 +1,4 @@
+import { isFlagKind } from "../context/flags.ts";
 import { range, ranked } from "../core/arrays.ts";
 import { type WithNotices, withNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
@@ -95,8 +96,10 @@ function summarise(explainer: Explainer, cases: readonly Weighed[], direction: 1
   }
   return Array.from(strongIn.values(), (found): GlobalReason => {
     const { gap: _, ...middle } = found.sort((a, b) => a.value - b.value)[found.length >> 1];
+    // What one case shares with others does not describe them all.
+    const general = isFlagKind(middle.key.measure) ? { ...middle, breach: undefined, relatedCases: [] } : middle;
     const contribution = found.reduce((total, { weight }) => total + weight, 0) / cases.length;
-    return { ...reasonOf(middle), contribution, share: found.length / cases.length };
+    return { ...reasonOf(general), contribution, share: found.length / cases.length };
   })
     .sort((a, b) => direction * (b.contribution - a.contribution))
     .slice(0, count);

@@ -11,9 +11,18 @@ export interface Reason {
   readonly contribution: number;
   /** Present if it is about a missing step. */
   readonly gap?: Gap;
+  /** Present if it is about earlier cases too: their ids. */
+  readonly relatedCases?: readonly string[];
 }
 
 export function reasonOf(evidence: Evidence): Reason {
-  const { key, value, weight, gap } = evidence;
-  return { text: evidenceText(evidence), feature: key.name, value, contribution: weight, ...(gap && { gap }) };
+  const { key, value, weight, gap, relatedCases } = evidence;
+  return {
+    text: evidenceText(evidence),
+    feature: key.name,
+    value,
+    contribution: weight,
+    ...(gap && { gap }),
+    ...(relatedCases.length > 0 && { relatedCases }),
+  };
 }

@@ -1,3 +1,4 @@
+import type { ContextSettings } from "../context/settings.ts";
 import { range } from "../core/arrays.ts";
 import { type Attribute, caseLength, type EventLog, findAttribute, givenCount } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
@@ -13,6 +14,7 @@ export interface PlanOptions {
   readonly late?: readonly LateColumn[];
   /** The labelled cases from which patterns are chosen. */
   readonly mining?: MiningSet;
+  readonly context?: ContextSettings;
 }
 
 const MOST_ACTIVITIES = 2000;
@@ -21,7 +23,8 @@ const MOST_VALUES = 500;
 const MOST_VALUES_IN_ALL = 10_000;
 
 /** Chooses features from the events in `span` alone: whatever enough of its cases share. */
-export function fitPlan(span: TrainingSpan, { families, leaveOut = [], late = [], mining }: PlanOptions): FeaturePlan {
+export function fitPlan(span: TrainingSpan, options: PlanOptions): FeaturePlan {
+  const { families, leaveOut = [], late = [], mining } = options;
   const { log } = span;
   const activityCodes = commonActivities(span, MOST_ACTIVITIES);
   const placeOf = new Int32Array(log.activity.texts.length).fill(-1);
@@ -50,6 +53,7 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [], late = []
     attributes: usable
       .flatMap((attribute) => planned(span, attribute, mostValues) ?? [])
       .flatMap((attribute) => withKnownFrom(attribute, late, activities) ?? []),
+    context: read.has("other cases") ? options.context : undefined,
   };
 }
 
@@ -57,7 +61,7 @@ export function fitPlan(span: TrainingSpan, { families, leaveOut = [], late = []
 const PLAIN = { activities: 20_000, values: 20_000, columns: 48 };
 
 /** A plan without features: the activities and columns that enough cases of a log share, the fullest columns first. */
-export function fitPlainPlan(log: EventLog, leaveOut: readonly string[]): FeaturePlan {
+export function fitPlainPlan(log: EventLog, leaveOut: readonly string[], context?: ContextSettings): FeaturePlan {
   const cases = range(log.caseIds.length);
   const span = { log, cases, lengths: cases.map((caseIndex) => caseLength(log, caseIndex)) };
   const { resourceColumn, timeColumn } = log.layout;
@@ -75,6 +79,7 @@ export function fitPlainPlan(log: EventLog, leaveOut: readonly string[]): Featur
     resource: leaveOut.includes(resourceColumn ?? "") ? undefined : resourceColumn,
     time: timeColumn,
     attributes: usable.flatMap(({ attribute }) => planned(span, attribute, PLAIN.values) ?? []),
+    context,
   };
 }
 

@@ -1,3 +1,5 @@
+import type { ContextSettings } from "../context/settings.ts";
+
 /** Two places in `FeaturePlan.activities`. */
 export type ActivityPair = readonly [number, number];
 
@@ -31,4 +33,6 @@ export interface FeaturePlan {
   /** In a model of format 1: hours and weekdays are those of UTC or a named zone, whatever offset a time has. */
   readonly utcHours?: true;
   readonly attributes: readonly PlannedAttribute[];
+  /** How each case is compared with earlier ones, in a log that names a party. */
+  readonly context?: ContextSettings;
 }

@@ -1,3 +1,4 @@
+import { contextBetween, contextOf, type NotedLog } from "../context/log-context.ts";
 import { range } from "../core/arrays.ts";
 import type { FeaturePlan } from "../features/plan.ts";
 import { caseLength, type EventLog, findName } from "../log/log.ts";
@@ -18,7 +19,7 @@ export function cutsOf({ caseIds, caseStart }: EventLog, events: number): number
   return cuts;
 }
 
-/** A run of cases, with only the columns that the plans read. */
+/** A run of cases, with only the columns that the plans read, and with what the other cases say of them. */
 export function partOf(
   log: EventLog,
   plans: readonly FeaturePlan[],
@@ -34,7 +35,10 @@ export function partOf(
   const used = { ...log, attributes: log.attributes.filter(({ name }) => isRead(name)) };
   const cases = range(to - from).map((at) => from + at);
   const lengths = cases.map((at) => caseLength(log, at));
-  return { cases, part: plainLog(compacted(subsetOf(used, cases, lengths))) };
+  const settings = plans.find(({ context }) => context)?.context;
+  const context = settings && contextBetween(contextOf(log, settings), log.caseStart[from], log.caseStart[to]);
+  const part: NotedLog = { ...compacted(subsetOf(used, cases, lengths)), context };
+  return { cases, part: plainLog(part) };
 }
 
 /** The results of `count` jobs in their order. Only a few jobs exist at a time, so memory stays flat. */

@@ -1,3 +1,5 @@
+import type { RaisedFlag } from "../context/flags.ts";
+import { flagsIn } from "../context/log-context.ts";
 import { InputError } from "../core/errors.ts";
 import type { Message } from "../core/messages.ts";
 import { LogEncoder } from "../features/rows/matrix.ts";
@@ -14,11 +16,14 @@ export interface CaseEnds {
 
 /** Reads the cases of one log as a model does: as features, and for how unusual they are. */
 export class ModelEncoder extends LogEncoder {
+  /** The flags that the first `length` events of a case raise. */
+  readonly flagsIn: (caseIndex: number, length: number) => RaisedFlag[];
   readonly unusualness?: LogUnusualness;
   declare readonly notices: readonly Message[];
 
   constructor(log: EventLog, model: Model, { closedBy, lacks }: CaseEnds) {
     super(log, model.plan);
+    this.flagsIn = (caseIndex, length) => flagsIn(log, model.plan.context, caseIndex, length);
     if (!model.normality) return;
     this.unusualness = new LogUnusualness(model.normality, log, lacks ?? lacksFor(model, log, closedBy));
     if (model.parts.length) this.notices = [...this.notices, ...this.unusualness.events.notices];

@@ -31,6 +31,16 @@ const layout = z.object({
   ignored: texts,
 });
 
+const context = z.object({
+  party: optionalText,
+  amount: optionalText,
+  reference: optionalText,
+  account: optionalText,
+  resource: optionalText,
+  limits: z.array(z.number().positive()),
+  window: z.number().positive(),
+});
+
 /** The order of the fields is part of a model's fingerprint. */
 function planWith(families: readonly string[], activities: number): z.ZodType {
   const activity = count.lt(activities);
@@ -55,6 +65,7 @@ function planWith(families: readonly string[], activities: number): z.ZodType {
     start: optionalText,
     utcHours: z.literal(true).optional(),
     attributes: z.array(attribute),
+    context: context.optional(),
   });
 }
 

@@ -1,3 +1,4 @@
+import type { ContextSettings } from "../context/settings.ts";
 import type { FeaturePlan } from "../features/plan.ts";
 import { type FeatureMatrix, rowCount } from "../features/rows/matrix.ts";
 import type { Prediction, Predictor } from "../learners/algorithm.ts";
@@ -79,6 +80,11 @@ export interface Model {
 /** A case that `isOpen` lacks steps that the model would miss, and is not flagged whatever it scores. */
 export function verdictOf({ threshold }: Model, score: number, isOpen = false): "deviant" | "normal" {
   return score >= threshold && !isOpen ? "deviant" : "normal";
+}
+
+/** How the model compares a case with earlier ones, if it does. */
+export function contextSettingsOf({ plan, normality }: Model): ContextSettings | undefined {
+  return plan.context ?? normality?.plan.context;
 }
 
 /** Whether the model must be given every prefix of a case in order to score the last. */

@@ -13,6 +13,8 @@ export interface Scored {
   /** With the alarm, and with each ignored event of an alarmed case. */
   alarmId?: string;
   reasons?: readonly string[];
+  /** With the alarm: the earlier cases that this one repeats or is otherwise tied to. */
+  relatedCases?: readonly string[];
   /** The event changed nothing: its id was seen before, or its case is closed. The rest is the case as it stands. */
   ignored?: "repeated" | "closed";
   /** The event's time was before that of an earlier one of its case. */
@@ -43,10 +45,10 @@ export function refused(error: unknown): Refused {
 /** One line of JSON, with the score written as `score` writes it. */
 export function resultLine(result: Result): string {
   if ("error" in result) return `${JSON.stringify(result)}\n`;
-  const { alarmId, reasons, ignored, late, restarted, extrapolated } = result;
+  const { alarmId, reasons, relatedCases, ignored, late, restarted, extrapolated } = result;
   const more = alarmId || ignored || late || restarted || extrapolated;
   const rest = more
-    ? `,${JSON.stringify({ alarmId, reasons, ignored, late, restarted, extrapolated }).slice(1, -1)}`
+    ? `,${JSON.stringify({ alarmId, reasons, relatedCases, ignored, late, restarted, extrapolated }).slice(1, -1)}`
     : "";
   return `{"case":${JSON.stringify(result.case)},"prefix":${result.prefix},"score":${scoreCell(result.score)},"alarm":${result.alarm}${rest}}\n`;
 }

@@ -5,7 +5,7 @@ import type { Usual } from "./profiles/usual.ts";
 /** Evidence in the log's own words, such as "Change Price occurs 3 times; normal cases: 0". */
 export function evidenceText(evidence: Evidence): string {
   const { key, value, usual, atSomePoint, breach } = evidence;
-  if (breach) return `${breach.what}; ${breach.expected}`;
+  if (breach) return breach.expected ? `${breach.what}; ${breach.expected}` : breach.what;
   if (atSomePoint) return key.ofSomeEvent?.[value ? 0 : 1] ?? `at some point, ${statement(evidence)}`;
   return usual ? `${statement(evidence)}; ${usual.among}: ${contrast(usual, value)}` : statement(evidence);
 }

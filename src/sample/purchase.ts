@@ -10,7 +10,15 @@ export const SCHEMES = [
   "duplicate payment",
   "diverted payment",
 ] as const;
-export type Scheme = (typeof SCHEMES)[number];
+/** These show only beside an earlier purchase. */
+export type Scheme = (typeof SCHEMES)[number] | "order entered twice" | "split order";
+
+/** What is settled about a purchase before it starts. */
+export interface Order {
+  readonly setting: Setting;
+  readonly amount: number;
+  readonly requester: string;
+}
 
 export interface PurchaseEvent {
   readonly activity: string;
@@ -23,6 +31,7 @@ export interface PurchaseEvent {
 export class Purchase {
   readonly events: PurchaseEvent[] = [];
   readonly setting: Setting;
+  readonly order: Order;
   readonly terms: Terms;
   readonly scheme?: Scheme;
   readonly #random: Random;
@@ -31,17 +40,18 @@ export class Purchase {
   #time: number;
   #amount: number;
 
-  constructor(random: Random, start: number, scheme: Scheme | undefined) {
+  constructor(random: Random, start: number, scheme: Scheme | undefined, order?: Order) {
     this.#random = random;
     this.#time = start;
     this.scheme = scheme;
-    this.setting = drawSetting(random);
+    this.setting = order?.setting ?? drawSetting(random);
     const { category, terms, manager, staff } = this.setting;
     const excused = { "payment before receipt": "prepayment", "duplicate payment": "instalments" }[scheme as string];
     this.terms = terms === excused ? "net 30" : terms;
-    this.#amount = category.typicalAmount * Math.exp(0.9 * random.normal());
+    this.#amount = order?.amount ?? category.typicalAmount * Math.exp(0.9 * random.normal());
     if (scheme === "self-approval") this.#amount += 1.5 * SELF_APPROVAL_LIMIT;
-    this.#requester = scheme === "self-approval" || random.chance(0.14) ? manager() : staff();
+    this.#requester = order?.requester ?? (scheme === "self-approval" || random.chance(0.14) ? manager() : staff());
+    this.order = { setting: this.setting, amount: this.#amount, requester: this.#requester };
     const mayApproveOwn = this.#amount < SELF_APPROVAL_LIMIT && this.#requester.includes("manager");
     const ownApproval = scheme === "self-approval" || (mayApproveOwn && random.chance(0.7));
     this.#approver = ownApproval ? this.#requester : otherThan(this.#requester, manager);

@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { fileError, InputError } from "../core/errors.ts";
 import { writeAtomically } from "../core/files/write-file.ts";
 import { option, said } from "../core/messages.ts";
-import { Random } from "../core/random.ts";
+import { Random, randomFor } from "../core/random.ts";
 import type { Reporter } from "../core/reporter.ts";
 import { DAY } from "../log/time-units.ts";
 import { Purchase, SCHEMES, type Scheme } from "./purchase.ts";
+import { Series } from "./series.ts";
 
 export interface SampleOptions extends Reporter {
   /** The folder to write to. It is made if it is not there. */
@@ -50,6 +51,7 @@ export async function sample({ out, cases = 20_000, seed = 1, onProgress }: Samp
       value: seed,
     });
   const random = new Random(seed);
+  const series = new Series(randomFor("series", seed));
   const idOf = (caseIndex: number): string => `PO-${String(caseIndex + 1).padStart(7, "0")}`;
   const frauds = new Map<string, Scheme>();
   let events = 0;
@@ -59,8 +61,9 @@ export async function sample({ out, cases = 20_000, seed = 1, onProgress }: Samp
     for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
       const id = idOf(caseIndex);
       const scheme = random.chance(FRAUD_SHARE) ? random.pick(SCHEMES) : undefined;
-      const purchase = new Purchase(random, FIRST_DAY + (730 * DAY * caseIndex) / cases, scheme);
-      if (scheme) frauds.set(id, scheme);
+      const start = FIRST_DAY + (730 * DAY * caseIndex) / cases;
+      const purchase = series.inPlaceOf(new Purchase(random, start, scheme), start);
+      if (purchase.scheme) frauds.set(id, purchase.scheme);
       events += purchase.events.length;
       if (caseIndex % 4096 === 0) onProgress?.({ task: "Simulating purchases", done: caseIndex / cases });
       yield purchaseLines(id, purchase);

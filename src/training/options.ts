@@ -1,3 +1,4 @@
+import type { ContextChoices } from "../context/settings.ts";
 import type { Reporter } from "../core/reporter.ts";
 import type { Family } from "../features/registry.ts";
 import type { LabelList } from "../labels/labels.ts";
@@ -5,7 +6,7 @@ import type { LossName } from "../learners/loss.ts";
 import type { LearnerName, LearnerOption } from "../learners/registry.ts";
 
 /** Each learner adds its numbers, such as `epochs` for the networks. */
-export interface TrainOptions extends Reporter, Readonly<Partial<Record<LearnerOption, number>>> {
+export interface TrainOptions extends Reporter, ContextChoices, Readonly<Partial<Record<LearnerOption, number>>> {
   /** Labels, or the ids of known deviants. Without these or `labelColumn`, the model finds what is unusual. */
   readonly labels?: LabelList;
   readonly labelColumn?: string;

@@ -96,10 +96,11 @@ function assessmentOf(explaining: Explaining, caseIndex: number, length: number)
     incomplete: !!explaining.open?.[caseIndex] || undefined,
     unusualOnly: !parts.length || undefined,
     baselineScore,
-    reasons: telling.map(({ text, contribution, events, gap }) => ({
+    reasons: telling.map(({ text, contribution, events, gap, relatedCases }) => ({
       text,
       contribution,
       gap,
+      relatedCases,
       events: events.map(({ position }) => position),
     })),
   };

@@ -40,6 +40,7 @@ const assessment = z.object({
       text: z.string(),
       contribution: z.number().describe("In log-odds; above 0 is towards deviant"),
       events: z.array(z.int()).describe("Positions, from 1"),
+      relatedCases: z.array(z.string()).readonly().optional().describe("The earlier cases that it is about"),
       gap: z
         .object({ activity: z.string(), before: z.int() })
         .optional()

@@ -71,7 +71,10 @@ test("families have different names and positions", () => {
   expect(new Set(FEATURE_FAMILIES.map(({ position }) => position)).size).toBe(FAMILIES.length);
 });
 
-describe.each(FAMILIES)("%s", (family) => {
+// A family that reads other cases cannot be tried on one case alone. It has its tests in test/context.
+const WITHIN_CASE = FEATURE_FAMILIES.filter(({ reads }) => !reads?.includes("other cases")).map(({ name }) => name);
+
+describe.each(WITHIN_CASE)("%s", (family) => {
   const trained = train(log, { labels: planted.labels, encoding: [family], prefixes: 5, learner: "linear" });
 
   test("gives a prefix the same features whatever comes later, in any log, step by step or at once", async () => {

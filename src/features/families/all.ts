@@ -2,6 +2,7 @@
 export { activities } from "./activities.ts";
 export { aggregation } from "./aggregation.ts";
 export { caseValues } from "./case.ts";
+export { context } from "./context.ts";
 export { duties } from "./duties.ts";
 export { last } from "./last.ts";
 export { length } from "./length.ts";

@@ -1,3 +1,5 @@
+import { contextOf, type LogContext, type NotedLog } from "../../context/log-context.ts";
+import { contextColumns } from "../../context/settings.ts";
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, option, said } from "../../core/messages.ts";
 import { listed } from "../../core/words.ts";
@@ -22,12 +24,13 @@ export class LogEvents {
   readonly notices: Message[] = [];
   /** Whether case attributes can arrive with events, as well as at the start of a case. */
   readonly describesLate: boolean;
-  readonly #log: EventLog;
+  readonly #log: NotedLog;
   readonly #coding: EventCoding;
   readonly #activityOf: Int32Array;
   readonly #perCase: Source[] = [];
   readonly #perEvent: Source[] = [];
   readonly #people?: Attribute;
+  readonly #context?: LogContext;
 
   constructor(log: EventLog, plan: FeaturePlan, features: readonly Feature[] = []) {
     this.#log = log;
@@ -47,6 +50,7 @@ export class LogEvents {
     }
     this.describesLate = describesLate;
     this.#reportMissing(plan, features);
+    this.#context = plan.context && contextOf(log, plan.context);
   }
 
   /** Fills `event` with what is known of a case before its first event. */
@@ -67,6 +71,7 @@ export class LogEvents {
     event.wallTime = this.#coding.wallTime(event.time, log.localClock, log.offsets?.[index]);
     if (log.phase) event.phase = log.phase[index];
     if (log.began) event.began = log.began[index];
+    if (this.#context) event.note = this.#context.notes[this.#context.codes[index]];
     if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];
     for (const { place, codes, numberOf } of this.#perEvent) event.values[place] = numberOf[codes[index]];
   }
@@ -76,7 +81,11 @@ export class LogEvents {
     const log = this.#log;
     if (!log.time.length) return;
     const wanted = [
-      ...new Set([...plan.attributes.map(({ name }) => name), ...features.flatMap(({ attribute }) => attribute ?? [])]),
+      ...new Set([
+        ...plan.attributes.map(({ name }) => name),
+        ...features.flatMap(({ attribute }) => attribute ?? []),
+        ...(log.context ? [] : contextColumns(plan.context)),
+      ]),
     ];
     const empty = wanted.filter((name) => this.#coding.columnOf(log, name)?.type === "empty");
     if (empty.length)

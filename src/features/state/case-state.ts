@@ -1,3 +1,4 @@
+import type { Note } from "../../context/flags.ts";
 import { Executions } from "../../log/lifecycle.ts";
 import { PersonActivities } from "./person-activities.ts";
 
@@ -21,6 +22,8 @@ export class EncodedEvent {
   person = 0;
   /** For each planned attribute a number, or the place of a category value (-1 if unseen). NaN when not given. */
   readonly values: Float64Array;
+  /** What the earlier cases say at this event. */
+  note?: Note = undefined;
 
   constructor(attributes: number) {
     this.values = new Float64Array(attributes);

@@ -20,6 +20,7 @@ type Entry = [id: string, fields: string[] | null];
 /** Keeps events in memory, and notes the commands that make Redis agree. */
 class MirroredJournal extends MemoryJournal {
   readonly commands: Command[] = [];
+  readonly records = "shared";
   readonly #events: string;
   readonly #cases: string;
 
@@ -126,7 +127,7 @@ export class Partition {
   }
 
   /** Scores a batch. Its state, results, alarms and acknowledgements go to Redis as one. Null if the lease is lost. */
-  async work(tracker: Tracker): Promise<Result[] | null> {
+  async work(tracker: Tracker, context: MonitorContext): Promise<Result[] | null> {
     const events = this.#key("events");
     const replies = await this.#whileOwned([
       ["XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", BATCH, "STREAMS", events, ">"],
@@ -135,7 +136,11 @@ export class Partition {
     const entries = (replies[1] as [string, Entry[]][] | null)?.[0][1] ?? [];
     if (!entries.length) return [];
 
-    const results = tracker.observe(entries.map(([, fields]) => eventIn(fields ?? [])));
+    const given = entries.map(([, fields]) => eventIn(fields ?? []));
+    const lines = await this.#streams.context.noted(given, context.scorer.reader, true);
+    if (tracker !== this.tracker) return null;
+    if (lines.some((line, at) => line !== given[at])) context.tellUnordered();
+    const results = tracker.observe(lines);
     const outputs = results.flatMap((result, at): Command[] => {
       const fields = ["*", "result", resultLine(result).trimEnd(), "entry", `${this.number} ${entries[at][0]}`];
       const kinds = "alarm" in result && result.alarm ? (["results", "alarms"] as const) : (["results"] as const);

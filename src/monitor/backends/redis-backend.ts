@@ -175,7 +175,7 @@ export class RedisBackend implements MonitorBackend {
       if (!this.#owned.has(partition)) continue;
       // After a failure nobody knows what Redis took, so the partition is loaded afresh.
       const results = await partition
-        .work(partition.tracker as Tracker)
+        .work(partition.tracker as Tracker, this.context)
         .catch((error) => this.#giveUp(partition).then(() => Promise.reject(error)));
       if (results) onResults?.(results);
       else await this.#giveUp(partition);

@@ -12,6 +12,7 @@ import { checkSameProcess, type MonitorOptions } from "../options.ts";
 import type { Result } from "../results.ts";
 import type { MonitorBackend } from "./backend.ts";
 import { type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
+import { storedRecords } from "./stored-records.ts";
 import { keepReply, keptReply } from "./stored-replies.ts";
 
 export const SCHEMA: Schema = {
@@ -138,6 +139,7 @@ export class SqliteBackend implements MonitorBackend {
 function journalIn(database: Database): Journal {
   const key = JSON.stringify;
   return {
+    records: storedRecords(database),
     eventsOf: (id) =>
       database
         .all<{ json: string }>("SELECT json FROM events WHERE case_id = ? ORDER BY id", key(id))

@@ -10,6 +10,7 @@ import { recordOf } from "../input/record.ts";
 import { type Refused, refused } from "../results.ts";
 import type { KeyedRequest } from "./idempotency.ts";
 import { queuedOnce } from "./queued-once.ts";
+import { SharedContext } from "./shared-context.ts";
 
 export interface StreamOptions {
   /** The name that all of one stream's keys start with. "offpath" by default. */
@@ -58,6 +59,7 @@ export class Streams {
   readonly redis: Redis;
   readonly name: string;
   readonly partitions: number;
+  readonly context: SharedContext = new SharedContext(this);
 
   static async open(redis: Redis, { stream = "offpath", partitions }: StreamOptions): Promise<Streams> {
     checkWhole("partitions", partitions, 1, MOST_PARTITIONS);
@@ -132,7 +134,8 @@ export class Streams {
     request?: KeyedRequest,
   ): Promise<(Refused | { queued: true })[]> {
     const commands: string[][] = [];
-    const results = lines.map((line): Refused | { queued: true } => {
+    const noted = await this.context.noted(lines, reader).catch((error) => Promise.reject(notConfirmed(error)));
+    const results = noted.map((line): Refused | { queued: true } => {
       try {
         reader.read(recordOf(line));
       } catch (error) {
@@ -147,11 +150,14 @@ export class Streams {
       .exec()
       .catch((error): [unknown][] => [[error]]);
     const failure = replies?.find(([error]) => error)?.[0];
-    if (failure)
-      throw new NotSaved(
-        "events-not-confirmed",
-        said`Redis did not confirm the events (${redisFault(failure)}). Send them again, with their ids.`,
-      );
+    if (failure) throw notConfirmed(failure);
     return results;
   }
+}
+
+function notConfirmed(failure: unknown): NotSaved {
+  return new NotSaved(
+    "events-not-confirmed",
+    said`Redis did not confirm the events (${redisFault(failure)}). Send them again, with their ids.`,
+  );
 }

@@ -21,6 +21,7 @@ export class MonitorContext {
   readonly notify: (notice: Message) => void;
   scorer: Scorer;
   drift: Drift;
+  #hasToldUnordered = false;
 
   constructor(options: MonitorOptions, partitions = 1) {
     this.limits = limitsOf(options, partitions);
@@ -47,6 +48,17 @@ export class MonitorContext {
     this.scorer = new Scorer(model);
     this.drift = new Drift(model, this.notify);
     this.#warnIfUnreliable();
+  }
+
+  /** For events that a producer added to their partitions itself, under a model that compares cases. */
+  tellUnordered(): void {
+    if (this.#hasToldUnordered || this.partitions === 1) return;
+    this.#hasToldUnordered = true;
+    const problem = "Events that are added straight to partitions are compared with other cases in no fixed order";
+    const remedy = "Send them through offpath, or use one partition";
+    this.notify(
+      message("unordered-context", `${problem}, so the earlier of two duplicates may be flagged. ${remedy}.`),
+    );
   }
 
   #warnIfUnreliable(): void {

@@ -1,3 +1,4 @@
+import type { MemoryRecords } from "../../context/records.ts";
 import type { Budget } from "./policy.ts";
 import type { CaseRecord } from "./running-case.ts";
 
@@ -18,6 +19,8 @@ export interface Journal {
   /** For a journal that outlives the process: a case that has changed, and one that is forgotten. */
   keep?(record: CaseRecord): void;
   forget?(id: string): void;
+  /** The statistics across cases, if they outlive the process, or "shared" if events come with their notes. */
+  readonly records?: MemoryRecords | "shared";
 }
 
 export class MemoryJournal implements Journal {

@@ -1,3 +1,4 @@
+import type { RaisedFlag } from "../../context/flags.ts";
 import type { CaseState } from "../../features/state/case-state.ts";
 import { NO_BOX } from "../../features/state/packed-states.ts";
 import type { Executions } from "../../log/lifecycle.ts";
@@ -13,6 +14,8 @@ export interface Alarm {
   readonly score: number;
   readonly time: string | null;
   readonly reasons: readonly string[];
+  /** The earlier cases that this one repeats or is otherwise tied to, if there are any. */
+  readonly relatedCases?: readonly string[];
 }
 
 /** What is stored of a case beside its events. */
@@ -65,6 +68,7 @@ export class RunningCase implements CaseRecord {
   state?: CaseState = undefined;
   executions?: Executions = undefined;
   memory?: Float32Array = undefined;
+  flags?: readonly RaisedFlag[] = undefined;
   /** Whether its latest event still waits for its score, and whether that event closes it. */
   pending = false;
   closing = false;

@@ -1,3 +1,4 @@
+import type { RaisedFlag } from "../../context/flags.ts";
 import { range } from "../../core/arrays.ts";
 import { Explainer } from "../../explain/explainer.ts";
 import { Encoder } from "../../features/encoder.ts";
@@ -19,6 +20,7 @@ import { UnusualRows } from "./unusual-rows.ts";
 
 const REASONS = 3;
 const LIME_SAMPLES = 1000;
+const NO_FLAGS = [] as const;
 
 let generations = 0;
 
@@ -57,7 +59,12 @@ export class Scorer {
   }
 
   /** Moves a case on by a record that the reader has just read. Under an LSTM, a case may have one row in each batch. */
-  push(running: RunningCase, record: unknown, reader: EventReader = this.reader): void {
+  push(
+    running: RunningCase,
+    record: unknown,
+    reader: EventReader = this.reader,
+    position: number = running.prefix,
+  ): void {
     const state = running.state ?? this.#scratch;
     if (running.box !== NO_BOX) {
       this.#packed.take(running.box, state);
@@ -65,6 +72,10 @@ export class Scorer {
     }
     running.time = this.#advance(state, reader, running.time);
     this.#rows.writeWhole(state);
+    // Of each kind, the first flag is the one that reasons tell.
+    for (const flag of reader.event.note?.flags ?? NO_FLAGS)
+      if (!running.flags?.some(({ kind }) => kind === flag.kind))
+        running.flags = [...(running.flags ?? []), { ...flag, position }];
     this.#unusual?.push(running, this.#forNormality(record, reader.event));
     if (readsInOrder(this.model)) {
       running.memory ??= algorithmOf(this.model.parts[0].predictor).newMemory?.() ?? new Float32Array(0);
@@ -98,13 +109,24 @@ export class Scorer {
   }
 
   /** What raises the score of a row of the last `finish`. An LSTM needs all of the case's events for that. */
-  reasonsFor(row: number, prefix: number, activity: string, events: () => readonly string[]): string[] {
+  reasonsFor(
+    row: number,
+    prefix: number,
+    activity: string,
+    events: () => readonly string[],
+    flags: readonly RaisedFlag[] = [],
+  ): string[] {
     const { explainer } = this;
-    const seen = { length: prefix, activityAt: (position: number) => (position === prefix ? activity : undefined) };
+    const seen = {
+      length: prefix,
+      flags,
+      activityAt: (position: number) => (position === prefix ? activity : undefined),
+    };
     const weighed = explainer.weigh(
       readsInOrder(this.model) ? this.#prefixesOf(events()) : rowOf(this.#matrix as FeatureMatrix, row),
       prefix,
       this.#unusual && { unusualness: this.#unusual.unusualness, surprises: this.#unusual.surprisesAt(row), seen },
+      flags,
     );
     return explainer.raisingTexts(weighed, REASONS);
   }
@@ -117,7 +139,7 @@ export class Scorer {
       const record = JSON.parse(line);
       this.#rereader.read(record);
       if (this.#rereader.id !== undefined && !running.ended) running.admits(this.#rereader.id);
-      this.push(running, record, this.#rereader);
+      this.push(running, record, this.#rereader, at + 1);
       if (readsInOrder(this.model) || at === lines.length - 1) [running.score] = this.finish();
       else for (const rows of [this.#rows, this.#unusual]) rows?.finish();
     }
@@ -142,7 +164,7 @@ export class Scorer {
     }
     running.generation = this.generation;
     running.box = running.historyBox = NO_BOX;
-    running.state = running.executions = running.memory = undefined;
+    running.state = running.executions = running.memory = running.flags = undefined;
   }
 
   /** An event that comes after a later one of its case counts as happening at that one's time, which is returned. */
@@ -158,7 +180,7 @@ export class Scorer {
   #forNormality(record: unknown, event: EncodedEvent): EncodedEvent {
     if (!this.#unusualReader) return event;
     this.#unusualReader.read(record);
-    return Object.assign(this.#unusualReader.event, { time: event.time, wallTime: event.wallTime });
+    return Object.assign(this.#unusualReader.event, { time: event.time, wallTime: event.wallTime, note: event.note });
   }
 
   #unpack(running: RunningCase): void {

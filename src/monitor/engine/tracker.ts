@@ -1,3 +1,4 @@
+import { MemoryRecords, MOST_RECORDS } from "../../context/records.ts";
 import { InputError } from "../../core/errors.ts";
 import { Phase } from "../../log/lifecycle.ts";
 import { isoText } from "../../log/offsets.ts";
@@ -5,6 +6,7 @@ import { DAY } from "../../log/time-units.ts";
 import { type Model, readsInOrder } from "../../model/model.ts";
 import { checksum } from "../../model/model-file.ts";
 import { EventReader } from "../input/event-reader.ts";
+import { NOTE_FIELD, withNote } from "../input/notes.ts";
 import { recordOf } from "../input/record.ts";
 import { type Result, refused, type Scored } from "../results.ts";
 import type { CaseRegistry } from "./case-registry.ts";
@@ -37,12 +39,14 @@ export class Tracker {
   readonly #context: MonitorContext;
   readonly #retention: Retention;
   readonly #waiting: Waiting[] = [];
+  readonly #records: MemoryRecords | "shared";
   #alarms = 0;
 
   /** `share` is the part of the whole stream that comes here. */
   constructor(context: MonitorContext, journal: Journal | undefined, share = 1) {
     this.#context = context;
     this.journal = journal;
+    this.#records = journal?.records ?? new MemoryRecords(MOST_RECORDS);
     this.policy = new AlarmPolicy(context.options, context.model, share);
     this.#retention = new Retention(context, journal, share, {
       waiting: this.#waiting,
@@ -148,7 +152,11 @@ export class Tracker {
     if (running.prefix > (scorer.model.prefixes ?? 0)) result.extrapolated = true;
     counts.scored++;
     drift.noteEvent(reader, running);
-    this.journal?.addEvent(running.id, typeof given === "string" ? given : JSON.stringify(given));
+    const isNoted = this.#note(reader, record as object);
+    if (this.journal) {
+      const line = typeof given === "string" ? given : JSON.stringify(given);
+      this.journal.addEvent(running.id, isNoted ? withNote(line, reader.event.note) : line);
+    }
     scorer.push(running, record);
     running.began ??= running.time;
     if (!Number.isNaN(reader.event.time)) running.offset = reader.offset || undefined;
@@ -176,6 +184,15 @@ export class Tracker {
     return result;
   }
 
+  /** Compares an event with the earlier cases, and says whether it must be stored with its note. */
+  #note(reader: EventReader, record: object): boolean {
+    if (!reader.across || this.#records === "shared") return false;
+    const arrival = reader.arrivalIn(record);
+    if (arrival) this.#records.advance(arrival.time);
+    reader.event.note = arrival && reader.across.take(this.#records, arrival);
+    return !!reader.event.note?.flags.length || NOTE_FIELD in record;
+  }
+
   /** A case as it would stand if each event had been settled at once. */
   #upToDate(id: string): RunningCase | undefined {
     const { cases } = this.registry;
@@ -201,7 +218,10 @@ export class Tracker {
       drift.noteScore(result.prefix, result.score);
       if (this.policy.fires(running, result.score, day, !running.alarm)) {
         const { prefix, score } = result;
-        const reasons = scorer.reasonsFor(row, prefix, activity, () => this.journal?.eventsOf(running.id) ?? []);
+        const flags = running.flags?.filter(({ position }) => position <= prefix) ?? [];
+        const related = [...new Set(flags.flatMap(({ cases }) => cases))];
+        const links = related.length ? { relatedCases: related } : {};
+        const reasons = scorer.reasonsFor(row, prefix, activity, () => this.journal?.eventsOf(running.id) ?? [], flags);
         const id = checksum(JSON.stringify([running.id, running.began])).slice(0, 20);
         running.alarm = {
           id,
@@ -211,8 +231,9 @@ export class Tracker {
           score,
           time: time === null ? null : isoText(time, offset),
           reasons,
+          ...links,
         };
-        Object.assign(result, { alarm: true, alarmId: id, reasons });
+        Object.assign(result, { alarm: true, alarmId: id, reasons }, links);
         counts.alarms++;
       }
       if (running.closing && result.prefix === running.prefix) this.#retention.end(running, "closed");

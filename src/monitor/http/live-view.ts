@@ -11,6 +11,7 @@ import { viewOf } from "../../view/case-view.ts";
 import type { MonitorBackend } from "../backends/backend.ts";
 import type { Scorer } from "../engine/scorer.ts";
 import type { Tracker } from "../engine/tracker.ts";
+import { withNotesOf } from "../input/notes.ts";
 import { riskPage } from "./risk-page.ts";
 import type { Risks, RisksRequest, RunningView } from "./schemas.ts";
 
@@ -89,7 +90,8 @@ export async function runningView(backend: MonitorBackend, id: string): Promise<
   const { scorer, model } = backend.context;
   const { journal, policy, registry } = trackerOf(backend, id);
   const { alarm, ended, prefix = 0 } = registry.cases.get(id) ?? {};
-  const log = await logOfCase(scorer, journal?.eventsOf(id) ?? []);
+  const lines = journal?.eventsOf(id) ?? [];
+  const log = withNotesOf(await logOfCase(scorer, lines), lines);
   const encoder = encoderFor(log, model);
   const view = viewOf(log, 0, modelNorms(model, encoder.encoder.features, log.time.length), {
     log,

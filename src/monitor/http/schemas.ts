@@ -9,6 +9,7 @@ export const alarm = z.object({
   score: z.number(),
   time: z.string().nullable(),
   reasons: z.array(z.string()).readonly(),
+  relatedCases: z.array(z.string()).readonly().optional(),
 });
 
 const outcome = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };

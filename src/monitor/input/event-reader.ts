@@ -9,8 +9,10 @@ import { Phase, phaseOf } from "../../log/lifecycle.ts";
 import { dateAt, OffsetDate } from "../../log/offsets.ts";
 import { type LocalClock, localClock } from "../../log/time-zone.ts";
 import { standsForNoNumber } from "../../log/values.ts";
-import type { Model } from "../../model/model.ts";
+import { contextSettingsOf, type Model } from "../../model/model.ts";
 import { FieldNames, Role } from "./field-names.ts";
+import { NOTE_FIELD, noteIn } from "./notes.ts";
+import { type Arrival, StreamContext } from "./stream-context.ts";
 
 const MOST_ID_LENGTH = 1000;
 
@@ -21,11 +23,14 @@ export class EventReader {
   case = "";
   activity = "";
   id?: string;
+  person = "";
   /** A field whose value could not be used, if it had one. */
   unread?: string;
   /** How far the clock of the event is ahead of UTC: by the model's zone if it has one, or else as written. An event without a time leaves it. */
   offset = 0;
   readonly names: FieldNames;
+  /** Under a model that compares cases. */
+  readonly across?: StreamContext;
   readonly #model: Model;
   readonly #lenient: boolean;
   readonly #zone: LocalClock;
@@ -44,6 +49,13 @@ export class EventReader {
     this.#coding = new EventCoding(plan);
     this.names = new FieldNames(model, this.#coding);
     this.#model = model;
+    const settings = contextSettingsOf(model);
+    this.across = settings && new StreamContext(settings, layout.decimalMark);
+  }
+
+  /** What the record that was read last gives to compare with other cases. */
+  arrivalIn(record: object): Arrival | undefined {
+    return this.across?.arrivalOf(record, this.case, this.event.time, this.person);
   }
 
   /** An instant on the clock of the event that was read last, by which the model reads hours and weekdays. */
@@ -63,7 +75,8 @@ export class EventReader {
     this.#fits.fill(0);
     event.values.fill(Number.NaN);
     this.unread = undefined;
-    for (const key in record) this.#take(key, (record as Record<string, unknown>)[key]);
+    for (const key in record) if (key !== NOTE_FIELD) this.#take(key, (record as Record<string, unknown>)[key]);
+    if (this.across) event.note = noteIn(record);
 
     this.case = this.#lenient ? textOf(given[Role.case]) : needed(given[Role.case], "case");
     this.activity = this.#lenient ? textOf(given[Role.activity]) : needed(given[Role.activity], "activity");
@@ -75,8 +88,8 @@ export class EventReader {
     event.activityKey = event.activity < 0 ? -keyOf(this.activity) : event.activity;
     const lifecycle = textOf(given[Role.lifecycle]);
     event.phase = lifecycle ? phaseOf(lifecycle) : Phase.complete;
-    const person = textOf(given[Role.resource]);
-    event.person = person ? keyOf(person) : 0;
+    this.person = textOf(given[Role.resource]);
+    event.person = this.person ? keyOf(this.person) : 0;
     event.began = this.#instant(given[Role.start]);
     event.time = this.#instant(given[Role.time]);
     if (Number.isNaN(event.time)) event.time = event.began;
@@ -92,6 +105,7 @@ export class EventReader {
     const { layout, plan } = this.#model;
     const { time, began, values } = this.event;
     const fields = Object.entries(record).flatMap(([key, value]): [string, EventRecord[string]][] => {
+      if (key === NOTE_FIELD) return [];
       const { role, fit, place } = this.names.fieldOf(key);
       if (place >= 0)
         return [

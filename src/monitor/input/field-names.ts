@@ -1,7 +1,9 @@
+import { contextColumns } from "../../context/settings.ts";
 import { folded } from "../../core/words.ts";
 import type { EventCoding } from "../../features/rows/event-coding.ts";
 import { columnsNamedFor } from "../../log/column-names.ts";
-import type { Model } from "../../model/model.ts";
+import { bareName, findName } from "../../log/log.ts";
+import { contextSettingsOf, type Model } from "../../model/model.ts";
 
 export const Role = { case: 0, activity: 1, time: 2, start: 3, lifecycle: 4, resource: 5, id: 6 } as const;
 
@@ -35,7 +37,12 @@ export class FieldNames {
 
   /** The attributes that the model reads, and no event has had. */
   missing(): string[] {
-    return this.#model.plan.attributes.flatMap(({ name }, place) => (this.#placesSeen.has(place) ? [] : name));
+    const read = this.#model.plan.attributes.flatMap(({ name }, place) => (this.#placesSeen.has(place) ? [] : name));
+    const fields = [...this.#fields.keys()];
+    const compared = contextColumns(contextSettingsOf(this.#model)).filter(
+      (name) => findName(fields, bareName(name)) < 0,
+    );
+    return [...new Set([...read, ...compared])];
   }
 
   #learn(key: string): Field {

@@ -1,4 +1,7 @@
+import { flagText } from "../../context/flag-words.ts";
+import type { RaisedFlag } from "../../context/flags.ts";
 import { sum } from "../../core/arrays.ts";
+import { percent } from "../../core/words.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import type { Evidence } from "../evidence.ts";
 import { type CountedHabit, HABIT_CLASSES, type HabitClass } from "../habits/habit.ts";
@@ -44,7 +47,7 @@ export function habitEvidence(
   while (later <= seen.length && seen.activityAt(later) !== involves[0]) later++;
   const comesLater = later <= seen.length;
   const isGap = !comesLater && (habit.kind === "missing" || habit.kind === "lacks");
-  return {
+  const evidence: Evidence = {
     key: {
       family: "habit",
       measure: habit.kind,
@@ -59,6 +62,21 @@ export function habitEvidence(
     relatedCases: [],
     breach: comesLater ? tooEarlyWords(plan, habit) : habitWords(plan, habit, measured),
     gap: isGap ? { activity: involves[0], before: position } : undefined,
+  };
+  return withFlag(evidence, plan, seen.flags);
+}
+
+/** Evidence about a kind of flag names the cases behind it. Any other is returned as it is. */
+export function withFlag(evidence: Evidence, { context }: FeaturePlan, flags: readonly RaisedFlag[] = []): Evidence {
+  const { key, breach, value, usual } = evidence;
+  const flag = value ? flags.find(({ kind }) => kind === key.measure) : undefined;
+  if (!flag) return evidence;
+  const share = usual?.kind === "category" ? `${percent(usual.share)} of ${usual.among} have that` : "";
+  return {
+    ...evidence,
+    events: [flag.position],
+    relatedCases: flag.cases,
+    breach: { what: flagText(context, flag), expected: breach?.expected ?? share },
   };
 }
 

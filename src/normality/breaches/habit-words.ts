@@ -1,3 +1,5 @@
+import { kindWords } from "../../context/flag-words.ts";
+import { isFlagKind } from "../../context/flags.ts";
 import { amount, counted, lasting, thousands } from "../../core/words.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import { shownName } from "../../log/shown-name.ts";
@@ -70,6 +72,7 @@ export function habitWords(plan: FeaturePlan, habit: CountedHabit, measured?: Me
 
 function breachAndHabit(plan: FeaturePlan, habit: Habit, measured?: Measured): [what: string, kept: string] {
   const { kind, limit, median = 0 } = habit;
+  if (isFlagKind(kind)) return kindWords(plan.context, kind);
   const [name, other] = [plan.activities[habit.activity], plan.activities[habit.other ?? 0]];
   const sign = signOf(habit);
   switch (kind) {

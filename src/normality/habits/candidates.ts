@@ -1,3 +1,4 @@
+import { flagKindsOf } from "../../context/flags.ts";
 import { range, sum } from "../../core/arrays.ts";
 import { ANY_STEP, END, type Habit, YES } from "./habit.ts";
 import type { History } from "./history.ts";
@@ -27,6 +28,7 @@ export function candidateHabits(counts: StepCounts, history: History): Habit[] {
       ...waits(counts, activity, paired),
     ]),
     ...values(counts, history, everyActivity),
+    ...flagKindsOf(history.plan.context).map((kind): Habit => ({ kind, activity: ANY_STEP, limit: YES })),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { isFlagKind } from "../../context/flags.ts";
 import { LEAST_CASES, MOST_BROKEN } from "./candidates.ts";
 import type { Condition, Habit } from "./habit.ts";
 import type { History } from "./history.ts";
@@ -32,7 +33,8 @@ export function withExcuses(candidates: readonly Habit[], cases: readonly Sample
   const doubtful = candidates.filter((_, at) => plain[at][1] >= EXCUSE.breaches);
   const circumstances = circumstancesOf(history);
   const tallies = countTests(doubtful, cases, history, circumstances);
-  const excuses = new Map(doubtful.map((habit, at) => [habit, bestExcuse(habit, tallies[at], circumstances)]));
+  const party = history.plan.attributes.findIndex(({ name }) => name === history.plan.context?.party);
+  const excuses = new Map(doubtful.map((habit, at) => [habit, bestExcuse(habit, tallies[at], circumstances, party)]));
   return candidates.flatMap((habit, at) => {
     const [unless, [tests, breaches]] = [excuses.get(habit), plain[at]];
     return unless ? [{ ...habit, unless }] : breaches <= MOST_BROKEN.habit * tests ? [habit] : [];
@@ -101,7 +103,12 @@ function countTests(
   return tallies;
 }
 
-function bestExcuse(habit: Habit, tally: Int32Array, circumstances: readonly Circumstance[]): Condition | undefined {
+function bestExcuse(
+  habit: Habit,
+  tally: Int32Array,
+  circumstances: readonly Circumstance[],
+  party: number,
+): Condition | undefined {
   const [tests, breaches] = tally;
   let [chosen, toBeat]: [Condition | undefined, number] = [undefined, -Infinity];
   const consider = (condition: Condition, excused: number, excusedBreaches: number): void => {
@@ -119,6 +126,8 @@ function bestExcuse(habit: Habit, tally: Int32Array, circumstances: readonly Cir
     // What a habit is about cannot also excuse it.
     const ownPlaces = about === "activity" ? [habit.activity, habit.other] : [habit.column, habit.otherColumn];
     if (ownPlaces.includes(place)) continue;
+    // Repeats are excused by a kind of business, such as rent, and never by their size or their party.
+    if (isFlagKind(habit.kind) && (about !== "category" || place === party)) continue;
     const [known, knownBreaches] = [tests - tally[2 * first], breaches - tally[2 * first + 1]];
     for (let [level, below, breachesBelow] = [1, 0, 0]; level < levels; level++) {
       const [here, breachesHere] = tally.subarray(2 * (first + level));

@@ -58,6 +58,14 @@ export const HABIT_CLASSES = {
   low: "value",
   above: "ratio",
   below: "ratio",
+  sameAmount: "duplicate",
+  sameReference: "duplicate",
+  split: "across cases",
+  sharedAccount: "across cases",
+  newParty: "history",
+  dormantParty: "history",
+  partyJump: "history",
+  closedPair: "history",
 } as const;
 
 export type HabitClass = (typeof HABIT_CLASSES)[HabitKind];
@@ -72,10 +80,13 @@ export const GRAVITY: Readonly<Record<HabitClass, number>> = {
   repetition: 1,
   duties: 1,
   ratio: 1,
+  duplicate: 1,
+  "across cases": 1,
   value: 0.8,
   "missing end": 0.5,
   rush: 0.5,
   hours: 0.5,
+  history: 0.2,
   "hand-over": 0.1,
   delay: 0.05,
 };

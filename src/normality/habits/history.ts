@@ -4,7 +4,7 @@ import { DAY, HOUR, weekdayOf } from "../../log/time-units.ts";
 import { ANY_STEP, type Condition } from "./habit.ts";
 
 /** What a history reads of an event. */
-export interface Step extends Pick<EncodedEvent, "activity" | "phase" | "time" | "wallTime" | "person"> {
+export interface Step extends Pick<EncodedEvent, "activity" | "phase" | "time" | "wallTime" | "person" | "note"> {
   readonly values: ArrayLike<number>;
 }
 

@@ -1,5 +1,6 @@
+import { FLAG_BITS, type FlagKind, isFlagKind, type Note } from "../../context/flags.ts";
 import { once } from "../../core/once.ts";
-import { ANY_STEP, END, HABIT_KINDS, type Habit, signOf } from "./habit.ts";
+import { ANY_STEP, END, HABIT_KINDS, type Habit, type HabitKind, signOf } from "./habit.ts";
 import type { History, Step } from "./history.ts";
 
 /** Waits are measured in factors, and this keeps a wait of 0 from being infinitely short. */
@@ -16,8 +17,8 @@ export type TestListener = (habit: number, measure: number) => void;
 const NO_STEP: Step = { activity: END, phase: 0, time: NONE, wallTime: NONE, person: 0, values: [] };
 
 /** A habit with every field set, so that all have one shape. */
-interface Test
-  extends Required<Pick<Habit, "kind" | "activity" | "other" | "given" | "column" | "otherColumn" | "unit">> {
+interface Test extends Required<Pick<Habit, "activity" | "other" | "given" | "column" | "otherColumn" | "unit">> {
+  readonly kind: Exclude<HabitKind, FlagKind>;
   readonly place: number;
   readonly sign: number;
   readonly hours: readonly [number, number];
@@ -36,11 +37,16 @@ interface TestsAt {
 export class HabitTests {
   /** By activity, with `END` and `ANY_STEP` in front. */
   readonly #tests: TestsAt[] = [];
+  readonly #acrossCases: (Pick<Test, "place" | "unless"> & { readonly kind: FlagKind; readonly bit: number })[] = [];
 
   constructor(habits: readonly Habit[]) {
     for (const [place, habit] of habits.entries()) {
       const { kind, activity, other = 0, given = ANY_STEP, column = 0, otherColumn = 0, unit = 1 } = habit;
       const { hours = [0, 0], peers, unless } = habit;
+      if (isFlagKind(kind)) {
+        this.#acrossCases.push({ place, unless, kind, bit: FLAG_BITS[kind] });
+        continue;
+      }
       while (this.#tests.length <= activity - END) this.#tests.push({ always: [], first: [], after: new Map() });
       const { always, first, after } = this.#tests[activity - END];
       const isWait = kind === "rush" || kind === "delay";
@@ -51,7 +57,7 @@ export class HabitTests {
           : always;
       list.push({
         // A name that came from another thread or from a file is a string of its own, and far slower to compare.
-        kind: HABIT_KINDS[HABIT_KINDS.indexOf(kind)],
+        kind: HABIT_KINDS[HABIT_KINDS.indexOf(kind)] as typeof kind,
         activity,
         other,
         given,
@@ -69,6 +75,7 @@ export class HabitTests {
 
   atStep(history: History, step: Step, hear: TestListener): void {
     const { activity } = step;
+    if (step.note) this.atNote(history, step.note, hear);
     if (ANY_STEP - END < this.#tests.length) run(this.#tests[ANY_STEP - END].always, history, step, hear);
     if (activity < 0 || activity - END >= this.#tests.length) return;
     const { always, first, after } = this.#tests[activity - END];
@@ -76,6 +83,12 @@ export class HabitTests {
     if (!history.times(activity) && !history.isMidway) run(first, history, step, hear);
     const waits = after.get(history.previous);
     if (waits) run(waits, history, step, hear);
+  }
+
+  atNote(history: History, { tested, flags }: Note, hear: TestListener): void {
+    for (const { place, unless, kind, bit } of this.#acrossCases)
+      if (tested & bit && !(unless && history.meets(unless)))
+        hear(place, flags.length && flags.some((flag) => flag.kind === kind) ? 1 : 0);
   }
 
   atEnd(history: History, hear: TestListener): void {

@@ -22,14 +22,18 @@ export function sampledCases(
   const events = new LogEvents(log, plan);
   return Array.from(cases, (caseIndex) => {
     const steps: Step[] = [];
+    let note: Step["note"];
     events.openCase(caseIndex);
     for (let index = log.caseStart[caseIndex]; index < log.caseStart[caseIndex + 1]; index++) {
       events.read(index);
+      // A note at an event that is no step passes to the next step.
+      note ??= events.event.note;
       if (events.event.phase !== phase) continue;
       const { activity, time, wallTime, person, values: given } = events.event;
       const values: number[] = [];
       for (let column = 0; column < given.length; column++) values.push(given[column]);
-      steps.push({ activity, phase, time, wallTime, person, values });
+      steps.push({ activity, phase, time, wallTime, person, values, note });
+      note = undefined;
     }
     return { steps, lacks: lacks[caseIndex] };
   });

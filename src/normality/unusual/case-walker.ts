@@ -42,7 +42,10 @@ export class CaseWalker {
     const { history } = this;
     history.state.events++;
     history.read(step);
-    if (step.phase !== this.#phase) return;
+    if (step.phase !== this.#phase) {
+      if (step.note) this.#tests.atNote(history, step.note, this.onTest);
+      return;
+    }
     this.#tests.atStep(history, step, this.onTest);
     this.views.atStep(history, step, this.onView);
     history.add(step);

@@ -34,8 +34,8 @@ export function damager(
 }
 
 function changed(step: Step, changes: Partial<Step>): Step {
-  const { activity, phase, time, wallTime, person, values } = { ...step, ...changes };
-  return { activity, phase, time, wallTime, person, values };
+  const { activity, phase, time, wallTime, person, values, note } = { ...step, ...changes };
+  return { activity, phase, time, wallTime, person, values, note };
 }
 
 function flowHarms({ activities, attributes }: FeaturePlan, random: Random, anyStep: () => Step | undefined): Harm[] {

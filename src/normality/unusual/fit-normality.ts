@@ -1,3 +1,4 @@
+import type { ContextSettings } from "../../context/settings.ts";
 import { spread } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { fitPlainPlan } from "../../features/fit-plan.ts";
@@ -34,6 +35,7 @@ export interface NormalityChoices {
   /** Whether the cases to score will still run. */
   readonly isEarly: boolean;
   readonly leaveOut: readonly string[];
+  readonly context?: ContextSettings;
   readonly random: Random;
   readonly count: LogCounter;
 }
@@ -49,9 +51,9 @@ const fitting = (log: EventLog, { cases, events }: typeof SAMPLE): number =>
 
 async function fitUsage(
   log: EventLog,
-  { lacks, leaveOut, count }: Pick<NormalityChoices, "lacks" | "leaveOut" | "count">,
+  { lacks, leaveOut, context, count }: NormalityChoices,
 ): Promise<{ usage: Usage; sample: SampledCase[] }> {
-  const plan = fitPlainPlan(log, leaveOut);
+  const plan = fitPlainPlan(log, leaveOut, context);
   const phase = !log.phase || log.phase.includes(Phase.complete) ? Phase.complete : (log.phase[0] ?? Phase.complete);
   const cases = spread(log.caseIds.length, fitting(log, SAMPLE));
   const sample = sampledCases(log, { plan, phase }, cases, lacks);

@@ -71,6 +71,8 @@ function breachOdds(rows: SurpriseRows): Float32Array {
 }
 
 function gravityOf(surprise: number): number {
+  // A new or a growing vendor is worth a line among the exceptions, and flags no case by itself.
+  if (CLASSES[surprise] === "history") return 0;
   if (surprise < CLASSES.length) return GRAVITY[CLASSES[surprise]];
   const view = (surprise - CLASSES.length) / PER_VIEW;
   return view === FlowView.next || (view >= FLOW_VIEWS && (view - FLOW_VIEWS) % 2 === 0) ? VIEW_GRAVITY : 0;

@@ -1,3 +1,4 @@
+import { flagsIn } from "../../context/log-context.ts";
 import { sum } from "../../core/arrays.ts";
 import { LogEvents } from "../../features/rows/log-events.ts";
 import { completenessOf } from "../../log/completeness/completeness.ts";
@@ -96,7 +97,7 @@ export class LogUnusualness extends Unusualness {
       (!phase || phase[caseStart[caseIndex] + position - 1] === this.normality.phase)
         ? activity.texts[activity.codes[caseStart[caseIndex] + position - 1]]
         : undefined;
-    return { length, activityAt };
+    return { length, activityAt, flags: flagsIn(this.#log, this.normality.plan.context, caseIndex, length) };
   }
 
   /** For each case after its first `lengths[i]` events, or after each of them. */

@@ -1,3 +1,5 @@
+import { findContext } from "../../context/find-settings.ts";
+import type { ContextChoices, ContextSettings } from "../../context/settings.ts";
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
 import { nearestInWords, quoted } from "../../core/words.ts";
@@ -15,15 +17,17 @@ import { restatingColumns } from "./leaks.ts";
 export interface ColumnUse {
   readonly leftOut: readonly LeftOut[];
   readonly late: readonly LateColumn[];
+  /** How cases are compared with each other. Neither kind of column has a part in that, unless the user names it. */
+  readonly context?: ContextSettings;
 }
 
-export type ColumnOptions = Pick<TrainOptions, "prefixes" | "keep" | "knownFrom">;
+export type ColumnOptions = Pick<TrainOptions, "prefixes" | "keep" | "knownFrom" | keyof ContextChoices>;
 
 /** For the model that the options ask for, and for a reader of whole traces, to whom nothing comes too early. */
 export function columnUse(
   log: EventLog,
   labels: Pick<LogLabels, "status" | "column">,
-  { prefixes, keep = [], knownFrom = [] }: ColumnOptions,
+  { prefixes, keep = [], knownFrom = [], partyColumn, referenceColumn }: ColumnOptions,
 ): ColumnUse & { readonly ofWholeTraces: ColumnUse } {
   const stated = statedColumns(log, knownFrom);
   const isKept = matcherOf(keep);
@@ -41,7 +45,12 @@ export function columnUse(
       ...restated.map(({ name }) => ({ column: name, reason: "restates the labels" }) as const),
       ...summaries,
     ];
-    return { leftOut, late: late.filter(({ column }) => !leftOut.some((other) => other.column === column)) };
+    const context = findContext(
+      log,
+      { partyColumn, referenceColumn },
+      [...leftOut, ...late].map(({ column }) => column),
+    );
+    return { leftOut, late: late.filter(({ column }) => !leftOut.some((other) => other.column === column)), context };
   };
   const ofWholeTraces = combined(restating, [], stated);
   if (!prefixes) return { ...ofWholeTraces, ofWholeTraces };

@@ -1,0 +1,69 @@
+import type { ContextSettings } from "./settings.ts";
+
+/** What an event gives in the columns of the settings. A missing text is empty, and a missing amount NaN. */
+export interface Given {
+  party: string;
+  amount: number;
+  reference: string;
+  account: string;
+  person: string;
+}
+
+/** What a case has given so far. Its party, amount and reference are the first that it gives. */
+export interface Progress {
+  party: string;
+  amount: number;
+  reference: string;
+  account: string;
+  person: string;
+  /** The `Brings` that have been compared with other cases. */
+  brought: number;
+}
+
+export const Brings = { party: 1, amount: 2, reference: 4, account: 8, handOver: 16 } as const;
+
+/** An event that brings something to compare with other cases. */
+export interface Entry extends Readonly<Omit<Progress, "brought">> {
+  readonly case: string;
+  readonly time: number;
+  readonly brings: number;
+  /** Who takes the case over from its first person. */
+  readonly receiver: string;
+}
+
+export const noProgress = (): Progress => ({
+  party: "",
+  amount: 0,
+  reference: "",
+  account: "",
+  person: "",
+  brought: 0,
+});
+
+/** Moves a case on by an event that has a time. No other case has a part in this. */
+export function entryOf(
+  settings: ContextSettings,
+  progress: Progress,
+  id: string,
+  time: number,
+  given: Given,
+): Entry | undefined {
+  progress.party ||= given.party;
+  progress.reference ||= given.reference;
+  progress.person ||= given.person;
+  // A credit note repeats the amount of its invoice by design.
+  if (given.amount > 0) progress.amount ||= given.amount;
+  if (given.account && given.account !== progress.account) {
+    progress.account = given.account;
+    progress.brought &= ~Brings.account;
+  }
+  const { party, amount, reference, account, person } = progress;
+  const known =
+    (party ? Brings.party | (amount ? Brings.amount : 0) | (account ? Brings.account : 0) : 0) |
+    (reference && (party || !settings.party) ? Brings.reference : 0) |
+    (given.person && given.person !== person ? Brings.handOver : 0);
+  const brings = known & ~progress.brought;
+  if (!brings) return undefined;
+  progress.brought |= brings;
+  return { case: id, time, brings, party, amount, reference, account, person, receiver: given.person };
+}

@@ -1,0 +1,29 @@
+import { kindWords } from "../../context/flag-words.ts";
+import { flagKindsOf } from "../../context/flags.ts";
+import { family } from "../family.ts";
+import { flagFeature } from "../feature.ts";
+
+/** What earlier cases say about this one: duplicates, splits and its party's history. */
+export const context = family({
+  name: "context",
+  position: 105,
+  reads: ["other cases"],
+  setUp({ plan, features }) {
+    const kinds = flagKindsOf(plan.context);
+    if (!kinds.length) return [];
+    const first = features(
+      kinds.map((measure) => {
+        const [what] = kindWords(plan.context, measure);
+        const holds = what[0].toLowerCase() + what.slice(1);
+        return flagFeature({ measure }, holds, `not so: ${holds}`);
+      }),
+    );
+    return [
+      ({ note }, state) => {
+        if (!note) return;
+        // A stored note may come from a model with other kinds.
+        for (const { kind } of note.flags) if (kinds.includes(kind)) state.set(first + kinds.indexOf(kind), 1);
+      },
+    ];
+  },
+});

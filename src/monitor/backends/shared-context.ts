@@ -1,0 +1,145 @@
+import { createHash } from "node:crypto";
+import type { Redis } from "ioredis";
+import type { Note } from "../../context/flags.ts";
+import { type Kept, MOST_RECORDS, type Records, recordAt, type Table } from "../../context/records.ts";
+import { InputError } from "../../core/errors.ts";
+import { DAY } from "../../log/time-units.ts";
+import type { EventReader } from "../input/event-reader.ts";
+import { NOTE_FIELD, withNote } from "../input/notes.ts";
+import { recordOf } from "../input/record.ts";
+import type { Arrival, StreamContext } from "../input/stream-context.ts";
+
+type Command = readonly (string | number)[];
+
+/** What this needs of a stream's keys. */
+interface Keys {
+  readonly redis: Redis;
+  key(kind: string): string;
+  ifEqual(key: string, value: string, commands: readonly Command[]): Promise<unknown[] | null>;
+}
+
+const BATCH = 500;
+/** An event that is sent again within this much of the stream's time gets the note that it got before. */
+const NOTE_KEPT = 60 * DAY;
+
+/**
+ * Cases of one party lie in many partitions, which are scored in no common order. So events get their notes before they
+ * are queued, from records that all monitors share. A batch is worked out again if another monitor wrote in between.
+ */
+export class SharedContext {
+  readonly #keys: Keys;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(keys: Keys) {
+    this.#keys = keys;
+  }
+
+  /** The lines with their notes. Those that cannot be read stay as they are, and with `keepsNotes` those that have one. */
+  noted(lines: readonly string[], reader: EventReader, keepsNotes = false): Promise<readonly string[]> {
+    const { across } = reader;
+    if (!across) return Promise.resolve(lines);
+    const noted = this.#turn.then(async () => {
+      const result = [...lines];
+      const due = lines.flatMap((line, at) => {
+        try {
+          const record = recordOf(line);
+          reader.read(record);
+          return keepsNotes && NOTE_FIELD in record ? [] : [{ at, line, arrival: reader.arrivalIn(record) }];
+        } catch (error) {
+          if (error instanceof InputError) return [];
+          throw error;
+        }
+      });
+      for (let from = 0; from < due.length; from += BATCH) {
+        const batch = due.slice(from, from + BATCH);
+        let notes: (Note | undefined)[] | undefined;
+        while (!notes) notes = await this.#attempt(across, batch);
+        for (const [place, { at, line }] of batch.entries()) result[at] = withNote(line, notes[place]);
+      }
+      return result;
+    });
+    this.#turn = noted.catch(() => {});
+    return noted;
+  }
+
+  /** Nothing if another monitor wrote first. */
+  async #attempt(
+    across: StreamContext,
+    batch: readonly { readonly line: string; readonly arrival?: Arrival }[],
+  ): Promise<(Note | undefined)[] | undefined> {
+    const { redis } = this.#keys;
+    const [versionKey, recordsKey, endsKey, absent] = ["context-version", "context", "context-ends", "absent"].map(
+      (kind) => this.#keys.key(kind),
+    );
+    const version = (await redis.get(versionKey)) ?? "";
+    const fetched = new Map<string, string | null>();
+    const digests = batch.map(({ line }) => createHash("sha256").update(line).digest("base64").slice(0, 22));
+    // Which records a batch needs depends on other records, so it is run until it misses none.
+    for (;;) {
+      const records = new FetchedRecords(fetched);
+      const notes = batch.map(({ arrival }, at) => arrival && notedOnce(across, records, arrival, digests[at]));
+      if (records.missed.size) {
+        const fields = [...records.missed];
+        for (const [at, json] of (await redis.hmget(recordsKey, ...fields)).entries()) fetched.set(fields[at], json);
+        continue;
+      }
+      const [writes, earlier] = version ? version.split(" ").map(Number) : [0, 0];
+      const earliest = Math.min(Number.MAX_VALUE, ...batch.map(({ arrival }) => arrival?.time ?? Infinity));
+      // It takes two batches to move the time on, so that a wrong date far ahead clears nothing.
+      const dropped = await this.#surplus(endsKey, Math.min(earlier, earliest), 2 * records.changed.size);
+      const committed = await this.#keys.ifEqual(versionKey, version, [
+        // A deletion comes first, so that a full Redis runs the rest too and can be drained.
+        ["DEL", absent],
+        ["SET", versionKey, `${writes + 1} ${earliest}`],
+        ...dropped.flatMap((field) => [
+          ["HDEL", recordsKey, field],
+          ["ZREM", endsKey, field],
+        ]),
+        ...[...records.changed].flatMap(([field, record]) => [
+          ["HSET", recordsKey, field, JSON.stringify(record)],
+          ["ZADD", endsKey, record.until, field],
+        ]),
+      ]);
+      return committed ? notes : undefined;
+    }
+  }
+
+  /** Up to `most` records that have expired, or that expire first if there are too many. */
+  async #surplus(endsKey: string, time: number, most: number): Promise<string[]> {
+    const { redis } = this.#keys;
+    const [expired, all] = await Promise.all([redis.zcount(endsKey, "-inf", `(${time}`), redis.zcard(endsKey)]);
+    const count = Math.min(most, Math.max(expired, all - MOST_RECORDS));
+    return count ? redis.zrangebyscore(endsKey, "-inf", "+inf", "LIMIT", 0, count) : [];
+  }
+}
+
+/** The records change before the event is queued, so a failure between the two must not cost it its note. */
+function notedOnce(across: StreamContext, records: Records, arrival: Arrival, digest: string): Note | undefined {
+  const earlier = recordAt<Kept & { note: Note }>(records, "note", digest, arrival.time);
+  if (earlier) return earlier.note;
+  const note = across.take(records, arrival);
+  const kept = { until: arrival.time + NOTE_KEPT, note };
+  if (note?.flags.length) records.set("note", digest, kept);
+  return note;
+}
+
+/** Records as far as they have been fetched. One that has not counts as absent, and is noted. */
+class FetchedRecords implements Records {
+  readonly missed = new Set<string>();
+  readonly changed = new Map<string, Kept>();
+  readonly #fetched: ReadonlyMap<string, string | null>;
+
+  constructor(fetched: ReadonlyMap<string, string | null>) {
+    this.#fetched = fetched;
+  }
+
+  get(table: Table, key: string): Kept | undefined {
+    const field = JSON.stringify([table, key]);
+    if (!this.#fetched.has(field)) this.missed.add(field);
+    return this.changed.get(field) ?? JSON.parse(this.#fetched.get(field) ?? "null") ?? undefined;
+  }
+
+  set(table: Table, key: string, record: Kept): void {
+    this.changed.set(JSON.stringify([table, key]), record);
+  }
+}
