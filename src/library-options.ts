@@ -26,7 +26,7 @@ export const JOBS = names("threads", "redis");
 export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
 export const FINDINGS = {
   ...JOBS,
-  ...names("labels", "labelColumn", "keep", "knownFrom", "closedBy"),
+  ...names("labels", "labelColumn", "keep", "knownFrom", "closedBy", "partyColumn", "referenceColumn"),
   ...names("controls", "valueColumn", "since", "count", "conclusions"),
 };
 export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "redis", "oracle", "rounds", "moreCases") };

@@ -42,10 +42,14 @@ export function withLabelOptions(command: Command): Command {
     .option("--known-from <column=activity>", "use a column only from that activity on; may be repeated", repeated);
 }
 
-export function withTrainingOptions(command: Command): Command {
-  withLabelOptions(command.optionsGroup("Training:"))
+export function withContextOptions(command: Command): Command {
+  return command
     .option("--party-column <name>", "the vendor or customer by which cases are compared, or none")
-    .option("--reference-column <name>", "the invoice number or other reference that should not repeat")
+    .option("--reference-column <name>", "the invoice number or other reference that should not repeat");
+}
+
+export function withTrainingOptions(command: Command): Command {
+  withContextOptions(withLabelOptions(command.optionsGroup("Training:")))
     .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
     .option("--seed <n>", "the same seed gives the same model (default: 1)", number)
     .optionsGroup("Choosing the method:")

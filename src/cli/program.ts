@@ -4,6 +4,7 @@ import {
   list,
   number,
   withChangeOptions,
+  withContextOptions,
   withLabelOptions,
   withLogOptions,
   withPolicyOptions,
@@ -70,7 +71,7 @@ export function program(): Command {
 
   withLogOptions(
     withLabelOptions(
-      logCommand("findings", "list the habits of a log that some cases break; it needs no labels")
+      withContextOptions(logCommand("findings", "list the habits of a log that some cases break; it needs no labels"))
         .option("--out <report>", "also write a report, as .html or .xlsx")
         .option("--controls <file>", 'also run these rules, one "Name: rule" a line')
         .option("--value-column <name>", "the column of amounts (default: by its name)")

@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.ts";
 import { option, said } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import { wordsOf } from "../core/words.ts";
+import { evidentAmounts } from "../log/amounts.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { type Attribute, bareName, type EventLog, findAttribute } from "../log/log.ts";
 import { findLimits } from "./find-limits.ts";
@@ -9,16 +10,11 @@ import type { ContextChoices, ContextRole, ContextSettings } from "./settings.ts
 
 const NUMBER = "( ?(id|no|nr|num|number|nummer|code|key))";
 /** What people and ERP systems call each column, as lower-case words, likeliest first. */
-const NAMES: Record<ContextRole, readonly RegExp[]> = {
+const NAMES: Record<Exclude<ContextRole, "amount">, readonly RegExp[]> = {
   party: [
     `(vendor|supplier|creditor|payee|lifnr|lieferant|kreditor|leverancier|fournisseur|proveedor)${NUMBER}?`,
     "(vendor|supplier|creditor|payee) ?name",
     `(party|counterparty|merchant|beneficiary|contractor|claimant|customer|client|debtor|kunnr|kunde)(${NUMBER}| ?name)?`,
-  ].map(whole),
-  amount: [
-    "amount|betrag|bedrag|montant|importe|wrbtr|dmbtr|netwr",
-    ".*(amount|betrag|net worth).*",
-    "(.* )?(value|total|price|cost|sum)( (eur|usd|gbp|chf))?",
   ].map(whole),
   reference: [
     `((vendor|supplier) )?(invoice|rechnungs?|bill)(${NUMBER}| ref| reference)?|xblnr`,
@@ -32,7 +28,7 @@ function whole(pattern: string): RegExp {
   return new RegExp(`^(${pattern})$`);
 }
 
-function namedFor(role: ContextRole, columns: readonly Attribute[]): Attribute | undefined {
+function namedFor(role: keyof typeof NAMES, columns: readonly Attribute[]): Attribute | undefined {
   const names = columns.map(({ name }) => wordsOf(bareName(name)).join(" "));
   return columns[
     NAMES[role].map((pattern) => names.findIndex((name) => pattern.test(name))).find((at) => at >= 0) ?? -1
@@ -50,10 +46,7 @@ export function evidentColumns(
   );
   return {
     party: namedFor("party", usable),
-    amount: namedFor(
-      "amount",
-      usable.filter(({ type }) => type === "number"),
-    ),
+    amount: evidentAmounts({ attributes: usable }),
     reference: namedFor("reference", usable),
     account: namedFor("account", usable),
   };

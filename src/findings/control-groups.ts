@@ -1,3 +1,7 @@
+import { findContext } from "../context/find-settings.ts";
+import { FLAG_KINDS } from "../context/flags.ts";
+import { withContext } from "../context/log-context.ts";
+import type { ContextChoices } from "../context/settings.ts";
 import type { Message } from "../core/messages.ts";
 import { counted } from "../core/words.ts";
 import type { EventLog } from "../log/log.ts";
@@ -10,10 +14,12 @@ const MERIT = { least: 3, forSize: 0.3 };
 export function controlGroups(
   log: EventLog,
   text: string | undefined,
-  options: { readonly closedBy?: readonly string[] } = {},
+  options: ContextChoices & { readonly closedBy?: readonly string[] } = {},
 ): { groups: Group[]; notices: Message[] } {
   if (text === undefined) return { groups: [], notices: [] };
-  const { results, notices } = runControls(log, parseControls(text), options);
+  const namesFlag = FLAG_KINDS.some((kind) => text.includes(kind));
+  const tested = namesFlag ? withContext(log, findContext(log, options)) : log;
+  const { results, notices } = runControls(tested, parseControls(text), options);
   return { groups: results.map((result) => groupOf(log, result)), notices };
 }
 

@@ -6,13 +6,12 @@ import { quoted } from "../core/words.ts";
 import { instantOf } from "../ingest/time/time-column.ts";
 import { Stamp } from "../ingest/time/timestamps.ts";
 import { labelsOf } from "../labels/labels.ts";
-import { chosenAmounts } from "../log/amounts.ts";
+import { chosenAmounts, evidentAmounts } from "../log/amounts.ts";
 import type { EventLog } from "../log/log.ts";
 import { localClock } from "../log/time-zone.ts";
 import type { TrainOptions } from "../training/options.ts";
 import { type AuditOptions, audit } from "./audit.ts";
 import { controlGroups } from "./control-groups.ts";
-import { evidentAmounts } from "./facts/money.ts";
 import type { Conclusion, Findings } from "./finding.ts";
 import { Listing } from "./listing.ts";
 

@@ -1,3 +1,4 @@
+import { isFlagKind } from "../context/flags.ts";
 import type { FeaturePlan } from "../features/plan.ts";
 import { DAY, HOUR, MINUTE } from "../log/time-units.ts";
 import type { Sighting } from "../normality/breaches/view-words.ts";
@@ -54,6 +55,7 @@ function habitRule(plan: FeaturePlan, habit: Habit, exception: Exception): strin
   const { kind, activity, other, given = ANY_STEP, column, unless, limit } = habit;
   const name = activityIn(plan, activity);
   const excuse = unless ? [`not ${excuseOf(plan, unless, activity !== END)}`] : [];
+  if (isFlagKind(kind)) return `Event[*] where ${[`${inQuotes(kind)} = "true"`, ...excuse].join(" and ")}`;
   if (kind === "lacks") {
     const present = given === ANY_STEP ? [] : [`count[${activityIn(plan, given)}] > 0`];
     return [...present, `count[${activityIn(plan, other)}] = 0`, ...excuse].join(" and ");

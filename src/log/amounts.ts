@@ -1,8 +1,8 @@
 import { InputError } from "../core/errors.ts";
 import { option, said } from "../core/messages.ts";
-import { quoted } from "../core/words.ts";
+import { quoted, wordsOf } from "../core/words.ts";
 import { chosenAttribute } from "./column-names.ts";
-import { type Attribute, codesInCase, type EventLog } from "./log.ts";
+import { type Attribute, bareName, codesInCase, type EventLog } from "./log.ts";
 import { numbersOf } from "./values.ts";
 
 /** The column of amounts that the user named. */
@@ -23,4 +23,14 @@ export function largestAmount(log: EventLog, attribute: Attribute, caseIndex: nu
   for (const code of codesInCase(log, attribute, caseIndex))
     if (Math.abs(numbers[code]) > largest) largest = Math.abs(numbers[code]);
   return largest < 0 ? Number.NaN : largest;
+}
+
+const MONEY = /^(amount|amt|price|total|cost|value|worth|paid|betrag|bedrag|montant|importe|wrbtr|dmbtr|netwr)$/;
+
+/** The column of numbers whose name says most plainly that it holds money. */
+export function evidentAmounts({ attributes }: Pick<EventLog, "attributes">): Attribute | undefined {
+  const words = ({ name }: Attribute): string[] => wordsOf(bareName(name));
+  return attributes
+    .filter((attribute) => attribute.type === "number" && words(attribute).some((word) => MONEY.test(word)))
+    .sort((a, b) => words(a).length - words(b).length)[0];
 }
