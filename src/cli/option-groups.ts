@@ -45,7 +45,7 @@ export function withLabelOptions(command: Command): Command {
 export function withContextOptions(command: Command): Command {
   return command
     .option("--party-column <name>", "the vendor or customer by which cases are compared, or none")
-    .option("--reference-column <name>", "the invoice number or other reference that should not repeat");
+    .option("--reference-column <name>", "the invoice number or other reference that should be unique");
 }
 
 export function withTrainingOptions(command: Command): Command {

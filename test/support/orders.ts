@@ -82,3 +82,12 @@ export async function audited(events, options) {
   const model = await train(log, options);
   return { log, model, flagged: flaggedBy(log, model) };
 }
+
+/** Orders from ten firms, each with another amount. Those in `twice` repeat the order that is 16 before them. */
+export function ordersEnteredTwice(twice, cases = 400) {
+  return orderEvents({ cases }).map((event) => {
+    const number = Number(event.case.slice(1));
+    const source = twice.includes(number) ? number - 16 : number;
+    return { ...event, firm: `F${source % 10}`, amount: event.amount && 1000 + source };
+  });
+}
