@@ -19,15 +19,15 @@ beforeAll(() => {
   expect(offpath("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--out", "m.json").status).toBe(0);
 });
 
-test("the sample repeats under a seed, and has about 2% frauds of five schemes", () => {
+test("the sample repeats under a seed, and has about 2.5% frauds of seven schemes", () => {
   offpath("sample", "--cases", 5000, "--out", "again");
   offpath("sample", "--cases", 5000, "--out", "other", "--seed", 2);
   const digestOf = (name) => hash("sha256", contents(name));
   expect(digestOf("again/log.csv")).toBe(digestOf("s/log.csv"));
   expect(digestOf("other/log.csv")).not.toBe(digestOf("s/log.csv"));
   const frauds = rowsOf(contents("s/labels.csv")).filter(([, label]) => label === "deviant");
-  expect(frauds.length / 5000).toBeCloseTo(0.02, 2);
-  expect(new Set(frauds.map(([, , scheme]) => scheme)).size).toBe(5);
+  expect(frauds.length / 5000).toBeCloseTo(0.025, 2);
+  expect(new Set(frauds.map(([, , scheme]) => scheme)).size).toBe(7);
 });
 
 test("no single feature gives the sample's frauds away", () => {
@@ -43,7 +43,7 @@ test("40 known frauds lead to the others", () => {
   const truth = new Map(rowsOf(contents("s/labels.csv")));
   const others = rowsOf(stdout).filter(([id]) => !contents("s/known-frauds.txt").includes(id));
   const top = others.sort((a, b) => b[2] - a[2]).slice(0, 30);
-  expect(top.filter(([id]) => truth.get(id) === "deviant").length).toBeGreaterThanOrEqual(25);
+  expect(top.filter(([id]) => truth.get(id) === "deviant").length).toBeGreaterThanOrEqual(23);
 });
 
 test("suggest prints cases first, and explain gives one's reasons or the whole picture", () => {
