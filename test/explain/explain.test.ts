@@ -132,7 +132,7 @@ test("the overview of an early model shows the cause only once it can be seen", 
 test("on the sample, the true cause is among the top three reasons for 90% of the caught frauds", async () => {
   const CAUSES = {
     "order entered twice": /[Ss]ame vendor and amount/,
-    "split order": /just under/,
+    "split order": /[Jj]ust under/,
     "self-approval": /one person does both Create Requisition and Approve Requisition/,
     "price raised after approval": /Change Price|change in amount/,
     "payment before receipt": /Pay Invoice without an earlier Receive Goods|Receive Goods directly follows Pay Invoice/,
