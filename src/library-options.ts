@@ -9,6 +9,7 @@ const SERVING = names("port", "host", "token");
 const TRAINING = {
   ...names("labels", "prefixes", "learner", "loss", "labelFrequency", "encoding", "keep", "seed", "threads"),
   ...names(...(Object.keys(LEARNER_OPTIONS) as LearnerOption[]), "closedBy", "knownFrom"),
+  ...names("partyColumn", "referenceColumn"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
 const MONITORING = { ...POLICY, ...names("model", "controls", "closedBy", "idle", "remember", "maxCases", "onNotice") };
@@ -25,7 +26,7 @@ export const JOBS = names("threads", "redis");
 export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
 export const FINDINGS = {
   ...JOBS,
-  ...names("labels", "labelColumn", "keep", "knownFrom", "closedBy"),
+  ...names("labels", "labelColumn", "keep", "knownFrom", "closedBy", "partyColumn", "referenceColumn"),
   ...names("controls", "valueColumn", "since", "count", "conclusions"),
 };
 export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "redis", "oracle", "rounds", "moreCases") };
