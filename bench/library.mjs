@@ -17,6 +17,7 @@ export async function timeLibrary(scratch, subject) {
   const labels = await timed("readLabels", () => offpath.readLabels(subject.known));
   await timed("inspect", () => offpath.inspect(log));
   await timed("label", () => offpath.label(log, { deviantIf: subject.rule }));
+  await timed("findings", () => offpath.findings(log));
   const model = await timed("train", () => offpath.train(log, { labels }));
   const path = join(scratch, "model");
   await timed("saveModel and loadModel", () => offpath.saveModel(model, path).then(() => offpath.loadModel(path)));

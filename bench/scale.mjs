@@ -2,16 +2,27 @@ import { join } from "node:path";
 import { measured, measuredPeer, median, output, printColumns } from "./timing.mjs";
 
 /** These run three times on each side, in turns. */
-const PEERS_WORK = ["train", "train --prefixes 20", "score", "score --every-prefix", "suggest", "train, all labels"];
+const PEERS_WORK = [
+  "train",
+  "train --prefixes 20",
+  "score",
+  "score --every-prefix",
+  "suggest",
+  "train, all labels",
+  "train, no labels",
+];
 
 /** Every command that reads a log. */
 function commandsFor(scratch, { log, known, id, rule }) {
-  const [model, early] = ["finished.model", "early.model"].map((name) => join(scratch, name));
+  const [model, early, usual] = ["finished.model", "early.model", "usual.model"].map((name) => join(scratch, name));
   return {
     inspect: ["inspect", log],
     label: ["label", log, "--deviant-if", rule],
     train: ["train", log, "--labels", known, "--out", model],
     "train --prefixes 20": ["train", log, "--labels", known, "--prefixes", 20, "--out", early],
+    "train, no labels": ["train", log, "--out", usual],
+    "score, no labels": ["score", log, "--model", usual],
+    findings: ["findings", log],
     score: ["score", log, "--model", model],
     "score --every-prefix": ["score", log, "--model", early, "--every-prefix"],
     suggest: ["suggest", log, "--labels", known, "--goal", "find"],

@@ -92,6 +92,8 @@ function breachOf(plan: FeaturePlan, habit: Habit, { comesLater, measures }: Exc
       return `after ${other}`;
     case "repeat":
       return `count[${activityIn(plan, habit.activity)}] > ${Math.floor(limit)}`;
+    case "unchecked":
+      return `directly after ${other} and person = person[${other}]`;
     case "samePerson":
     case "otherPerson":
       return `person ${kind === "samePerson" ? "=" : "!="} person[${other}]`;

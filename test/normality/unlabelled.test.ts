@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { explain, loadModel, logFromEvents, saveModel, score, train } from "../../src/index.ts";
+import { explain, findings, loadModel, logFromEvents, saveModel, score, train } from "../../src/index.ts";
+import { offHours } from "../../src/normality/habits/off-hours.ts";
 import { file } from "../support/files.ts";
 import { logOf } from "../support/logs.ts";
 import { audited, flaggedBy, idsOf, orderEvents, several } from "../support/orders.ts";
@@ -214,4 +215,33 @@ describe("its file", () => {
     await saveModel({ ...model, normality: damaged }, path);
     await expect(loadModel(path)).rejects.toMatchObject({ code: "damaged-model" });
   });
+});
+
+test("a burst of work at night is told apart from late and early workers", () => {
+  const byHour = Int32Array.from({ length: 24 }, (_, hour) => (hour >= 7 && hour < 22 ? 400 : 0));
+  byHour.set([9, 4, 0, 12, 0, 1, 8]);
+  expect(offHours(byHour)).toContainEqual({ hours: [3, 4], apart: true });
+  byHour.set([9, 7, 6, 12, 5, 7, 8]);
+  expect(offHours(byHour).filter(({ apart }) => apart)).toEqual([]);
+});
+
+test("whoever changes something and pays next is told, although colleagues share both steps", async () => {
+  const changedBy = (isPayer) => (events) => {
+    const resource = isPayer ? events[4].resource : events[4].resource === "cashier 1" ? "cashier 2" : "cashier 1";
+    events.splice(4, 0, {
+      ...events[4],
+      activity: "Change Bank",
+      resource,
+      amount: undefined,
+      time: events[4].time - 600_000,
+    });
+  };
+  const alone = several(changedBy(true), 6, 5);
+  const given = await logFromEvents(
+    orderEvents({ cases: 500, faults: { ...alone, ...several(changedBy(false), 12) } }),
+  );
+  const found = (await findings(given)).findings.find(({ title }) =>
+    title.startsWith("One person does Change Bank and then Pay"),
+  );
+  expect(found.cases).toEqual(idsOf(alone));
 });

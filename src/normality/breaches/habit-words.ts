@@ -86,6 +86,8 @@ function breachAndHabit(plan: FeaturePlan, habit: Habit, measured?: Measured): [
       const times = ["once", "twice"][limit - 1] ?? `${limit} times`;
       return [`${name} occurs more than ${times}`, `have it ${limit === 1 ? "only" : "at most"} ${times}`];
     }
+    case "unchecked":
+      return [`One person does ${other} and then ${name}, with no step in between`, "have no such change"];
     case "samePerson":
       return [`One person does both ${other} and ${name}`, "have two people for them"];
     case "otherPerson":

@@ -9,8 +9,8 @@ const SIGHTING_GRAVITY = { "rare step": 0.3, succession: 0.1, "person or value":
 const ENOUGH = { cases: 10, oneIn: 500, habitFrom: 30 };
 /** What an exception loses if all its cases are odd at other events too, as cases that are merely messy are. */
 const MESSY = 2.5;
-/** A rare step, or a person at a step, is no fault in itself. With far more cases than this, it is one of the ways things are done. */
-const PRACTICE_FROM = 40;
+/** A rare step, an odd hour or a rush is no fault in itself. With far more cases than this, it is one of the ways things are done. */
+const PRACTICE = { cases: 40, share: 0.002 };
 const MOST_RANKED = 3000;
 
 export function classOf({ habit, sighting }: Exception): [name: string, gravity: number] {
@@ -28,8 +28,10 @@ function meritAlone(exception: Exception): number {
   const firmness = -Math.log(ENOUGH.habitFrom * (shareOf(exception) + 1 / ENOUGH.oneIn));
   const trailsOff = habit?.tail ? !habit.apart : habit?.kind === "repeat" && habit.limit > 1;
   const isBurst = habit?.kind === "hours" && habit.apart;
-  const practice = habit ? 0 : 1.5 * Math.log1p(cases.length / PRACTICE_FROM);
-  return size + firmness + Math.log(classOf(exception)[1]) - (trailsOff ? 2 : 0) + (isBurst ? 1 : 0) - practice;
+  const [, gravity] = classOf(exception);
+  const many = Math.max(PRACTICE.cases, PRACTICE.share * exception.population);
+  const practice = habit && gravity > 0.5 ? 0 : 1.5 * Math.log1p(cases.length / many);
+  return size + firmness + Math.log(gravity) - (trailsOff ? 2 : 0) + (isBurst ? 1 : 0) - practice;
 }
 
 /** The exceptions by their merit, with one for each cause. */

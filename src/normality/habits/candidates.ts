@@ -1,5 +1,7 @@
 import { flagKindsOf } from "../../context/flags.ts";
 import { range, sum } from "../../core/arrays.ts";
+import { wordsOf } from "../../core/words.ts";
+import type { FeaturePlan } from "../../features/plan.ts";
 import { ANY_STEP, END, type Habit, YES } from "./habit.ts";
 import type { History } from "./history.ts";
 import { offHours } from "./off-hours.ts";
@@ -24,6 +26,7 @@ export function candidateHabits(counts: StepCounts, history: History): Habit[] {
       ...orders(counts, activity, paired),
       ...endings(counts, activity, paired),
       ...duties(counts, activity, paired),
+      ...changesBeforePaying(counts, activity, history.plan),
       ...waits(counts, activity, paired),
     ]),
     ...values(counts, history, everyActivity),
@@ -109,6 +112,26 @@ function duties({ paired, staffed, samePerson }: StepCounts, activity: number, o
     ),
     ...best(joined, cases, 2).map((other): Habit => ({ kind: "otherPerson", activity, other, limit: YES })),
   ];
+}
+
+const CHANGES = /^(change|edit|modif|updat|amend|adjust|alter)/;
+const PAYS = /^(pay|releas|disburs|refund|transfer)/;
+
+/**
+ * Whoever changes something should not be the next to pay on it. One team may do both steps, so that counts show no
+ * habit of two people. Auditors test it all the same, and only the names of the steps tell where.
+ */
+function changesBeforePaying(
+  { paired, direct }: StepCounts,
+  activity: number,
+  { activities, resource }: FeaturePlan,
+): Habit[] {
+  const isNamed = (place: number, pattern: RegExp): boolean =>
+    wordsOf(activities[place]).some((word) => pattern.test(word));
+  if (resource === undefined || !isNamed(activity, PAYS) || isNamed(activity, CHANGES)) return [];
+  return [...range(paired)]
+    .filter((other) => direct[other * paired + activity] && isNamed(other, CHANGES))
+    .map((other) => ({ kind: "unchecked", activity, other, limit: YES }));
 }
 
 function waits({ paired, direct, dated }: StepCounts, activity: number, others: readonly number[]): Habit[] {

@@ -49,6 +49,7 @@ export const HABIT_CLASSES = {
   after: "order",
   repeat: "repetition",
   samePerson: "duties",
+  unchecked: "duties",
   otherPerson: "hand-over",
   rush: "rush",
   delay: "delay",

@@ -113,6 +113,10 @@ function measureOf(test: Test, history: History, step: Step): number {
       if (!step.person || !earlier) return NONE;
       return (step.person === earlier) === (test.kind === "samePerson") ? 1 : 0;
     }
+    case "unchecked":
+      return step.person
+        ? Number(history.previous === test.other && history.personOf(test.other) === step.person)
+        : NONE;
     case "after":
       return history.times(test.other) ? 1 : 0;
     case "hours":

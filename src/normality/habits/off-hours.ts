@@ -6,7 +6,7 @@ type Hours = readonly [from: number, to: number];
 /** An hour is off when it has under this share of an activity's steps. */
 const OFF_HOUR = 0.01;
 /** A burst lasts up to so many hours, has up to this share of the steps, and stands so many nats above the hours around it. */
-const BURST = { hours: 4, share: 0.05, evidence: 3, around: 2 };
+const BURST = { hours: 4, share: 0.05, evidence: 4, around: 2 };
 
 /** The times of day at which an activity is hardly ever done, given its steps in each hour. A burst stands `apart`. */
 export function offHours(byHour: Int32Array): { hours: Hours; apart?: true }[] {
@@ -36,10 +36,11 @@ function burstIn(byHour: Int32Array): Hours | undefined {
   for (let from = 0; from < 24; from++) {
     for (let hours = 1; hours <= BURST.hours && from + hours <= 24; hours++) {
       const inside = stepsIn(from, hours);
-      // The quieter of the hours on each side. The busier side sets the rate to beat.
+      // The rate to beat is that of the quieter hour on the busier side, unless that hour is quiet by luck.
       const quietest = (first: number): number =>
         Math.min(...Array.from({ length: BURST.around }, (_, at) => stepsIn(first + at, 1)));
-      const around = Math.max(quietest(from - BURST.around), quietest(from + hours));
+      const mean = (stepsIn(from - BURST.around, hours + 2 * BURST.around) - inside) / (2 * BURST.around);
+      const around = Math.max(quietest(from - BURST.around), quietest(from + hours), 0.75 * mean);
       const expected = hours * (around + 1);
       const evidence = inside * Math.log(inside / expected) - inside + expected;
       if (inside > expected && inside <= BURST.share * steps && around <= OFF_HOUR * steps && evidence > toBeat)
