@@ -218,7 +218,7 @@ describe("its file", () => {
 });
 
 test("a burst of work at night is told apart from late and early workers", () => {
-  const byHour = Int32Array.from({ length: 24 }, (_, hour) => (hour >= 7 && hour < 22 ? 400 : 0));
+  const byHour = Int32Array.from({ length: 24 }, (_, hour) => (hour >= 7 && hour < 22 ? 400 : 15));
   byHour.set([9, 4, 0, 12, 0, 1, 8]);
   expect(offHours(byHour)).toContainEqual({ hours: [3, 4], apart: true });
   byHour.set([9, 7, 6, 12, 5, 7, 8]);
