@@ -4,6 +4,7 @@ import {
   list,
   number,
   withChangeOptions,
+  withContextOptions,
   withLabelOptions,
   withLogOptions,
   withPolicyOptions,
@@ -71,7 +72,7 @@ export function program(): Command {
 
   withLogOptions(
     withLabelOptions(
-      logCommand("findings", "list the habits of a log that some cases break; it needs no labels")
+      withContextOptions(logCommand("findings", "list the habits of a log that some cases break; it needs no labels"))
         .option("--store <dir>", "take the labels, conclusions and controls of this review")
         .option("--out <report>", "also write a report, as .html or .xlsx")
         .option("--controls <file>", 'also run these rules, one "Name: rule" a line')
