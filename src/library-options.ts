@@ -27,7 +27,7 @@ export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
 export const FINDINGS = {
   ...JOBS,
   ...names("labels", "labelColumn", "keep", "knownFrom", "closedBy", "partyColumn", "referenceColumn"),
-  ...names("controls", "valueColumn", "since", "count", "conclusions"),
+  ...names("controls", "valueColumn", "since", "count", "conclusions", "earlier"),
 };
 export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "redis", "oracle", "rounds", "moreCases") };
 export const OVERVIEW = { ...CHANGES, ...names("model", "method", "samples", "count") };
@@ -45,6 +45,7 @@ export const REVIEW = {
   ...DEMO,
   ...CHOICES,
   ...names("controls", "charset", "sheet", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
+  ...names("partyColumn", "referenceColumn", "valueColumn"),
 };
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {

@@ -51,9 +51,12 @@ export function program(): Command {
   withLogOptions(
     withReviewOptions(
       withLabelOptions(
-        command("review", "review cases in the browser, while a model learns from each answer")
+        withContextOptions(
+          command("review", "review findings and cases in the browser, while a model learns from each answer"),
+        )
           .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
           .option("--controls <file>", "keep these rules in the store, and run them beside the findings")
+          .option("--value-column <name>", "the column of amounts (default: by its name)")
           .option("--extend", "add the log to the one in the store, instead of replacing that")
           .option("--yes", "go on with an import that loses or contradicts something in the store"),
       ),
@@ -73,7 +76,7 @@ export function program(): Command {
   withLogOptions(
     withLabelOptions(
       withContextOptions(logCommand("findings", "list the habits of a log that some cases break; it needs no labels"))
-        .option("--store <dir>", "take the labels, conclusions and controls of this review")
+        .option("--store <dir>", "add what this review has decided, and compare with its earlier log")
         .option("--out <report>", "also write a report, as .html or .xlsx")
         .option("--controls <file>", 'also run these rules, one "Name: rule" a line')
         .option("--value-column <name>", "the column of amounts (default: by its name)")

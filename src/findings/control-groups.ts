@@ -23,10 +23,14 @@ export function controlGroups(
   return { groups: results.map((result) => groupOf(log, result)), notices };
 }
 
+export function controlId(name: string): string {
+  return idOf("control", name.toLowerCase());
+}
+
 function groupOf(log: EventLog, result: ControlResult): Group {
   const { name, rule, population, cases, positions, problem } = result;
   return {
-    id: idOf("control", name.toLowerCase()),
+    id: controlId(name),
     source: "control",
     kind: "control",
     title: name,

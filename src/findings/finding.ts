@@ -97,6 +97,12 @@ export interface Change {
   readonly newCases: readonly string[];
 }
 
+/** A finding of an earlier log, to compare with. Those of an earlier result will do. */
+export interface EarlierFinding extends Pick<Finding, "id" | "title" | "cases"> {
+  /** `false` for one that was too weak to be listed, so that its end is not told either. */
+  readonly isListed?: boolean;
+}
+
 /** What was tested of one kind of habit. */
 export interface Tested {
   readonly kind: string;
@@ -126,6 +132,8 @@ export interface Findings<Each extends Finding = Finding & { readonly evidence: 
   readonly findings: readonly Each[];
   /** How many more exceptions were too weak, or came after `count`. */
   readonly unlisted: number;
+  /** The findings of the earlier list that have no new case, and are no longer listed. */
+  readonly stopped?: readonly { readonly id: string; readonly title: string; readonly cases: number }[];
   readonly tested: readonly Tested[];
   readonly scope: AuditScope;
 }

@@ -12,7 +12,7 @@ import { localClock } from "../log/time-zone.ts";
 import type { TrainOptions } from "../training/options.ts";
 import { type AuditOptions, audit } from "./audit.ts";
 import { controlGroups } from "./control-groups.ts";
-import type { Conclusion, Findings } from "./finding.ts";
+import type { Conclusion, EarlierFinding, Findings } from "./finding.ts";
 import { Listing } from "./listing.ts";
 
 export interface FindingsOptions extends AuditOptions, Reporter, Pick<TrainOptions, "labels" | "labelColumn"> {
@@ -22,6 +22,8 @@ export interface FindingsOptions extends AuditOptions, Reporter, Pick<TrainOptio
   readonly valueColumn?: string;
   /** A date on the log's clock, such as "2025-03-01". Each finding then says whether it is new, continues or has stopped. */
   readonly since?: string;
+  /** The findings of an earlier log, to compare with if there is no date. */
+  readonly earlier?: readonly EarlierFinding[];
   /** Up to so many discovered findings, also weak ones. By default the clear ones, up to 20. */
   readonly count?: number;
   readonly conclusions?: readonly Conclusion[];
@@ -29,7 +31,7 @@ export interface FindingsOptions extends AuditOptions, Reporter, Pick<TrainOptio
 
 /** The habits of a log that some cases break, and the user's controls, each with its cases. It needs no label. */
 export async function findings(log: EventLog, options: FindingsOptions = {}): Promise<Findings> {
-  const { valueColumn, count, conclusions, onProgress } = options;
+  const { valueColumn, count, conclusions, earlier, onProgress } = options;
   checkWhole("count", count, 0, 1000);
   const since = options.since === undefined ? undefined : sinceIn(log, options.since);
   const amounts = valueColumn === undefined ? evidentAmounts(log) : chosenAmounts(log, valueColumn);
@@ -37,7 +39,13 @@ export async function findings(log: EventLog, options: FindingsOptions = {}): Pr
   const controls = controlGroups(log, options.controls, options);
   onProgress?.({ task: "Testing habits", done: 0 });
   const listing = new Listing(await audit(log, labels, options), amounts);
-  const { groups, ...list } = listing.list(controls.groups, { status: labels.status, conclusions, since, count });
+  const { groups, ...list } = listing.list(controls.groups, {
+    status: labels.status,
+    conclusions,
+    since,
+    earlier,
+    count,
+  });
   onProgress?.({ task: "Testing habits", done: 1 });
   return {
     ...list,

@@ -12,7 +12,7 @@ import { concentrationsOf } from "./facts/concentration.ts";
 import { moneyIn } from "./facts/money.ts";
 import { reachOf } from "./facts/reach.ts";
 import { Periods, trendOf } from "./facts/trend.ts";
-import type { Answers, Change, Conclusion, Finding, FindingCase, Findings } from "./finding.ts";
+import type { Answers, Change, Conclusion, EarlierFinding, Finding, FindingCase, Findings, Money } from "./finding.ts";
 import { breachEvent, type Group } from "./group.ts";
 
 /** What reviewers and the calendar add to an audit. */
@@ -21,8 +21,8 @@ export interface Standing {
   readonly conclusions?: readonly Conclusion[];
   /** A time on the log's clock. */
   readonly since?: number;
-  /** The cases that each finding had in an earlier list, by its id. It is used if there is no date. */
-  readonly earlier?: ReadonlyMap<string, ReadonlySet<string>>;
+  /** It is used if there is no date. */
+  readonly earlier?: readonly EarlierFinding[];
   /** Lists up to so many discovered findings, also weak ones. */
   readonly count?: number;
 }
@@ -67,7 +67,7 @@ export class Listing {
     standing: Standing,
   ): Findings<Finding> & { readonly groups: ReadonlyMap<string, Group> } {
     const { log, discovered, faint, tested, scope, notices } = this.audit;
-    const { count, since } = standing;
+    const { count, since, earlier } = standing;
     const ranked = (groups: readonly Group[]) =>
       groups.map((group) => this.#assessed(group, standing)).sort((a, b) => b.merit - a.merit);
     const candidates = ranked(discovered.filter((group) => !controls.some((control) => hasSameCases(control, group))));
@@ -87,6 +87,13 @@ export class Listing {
       findings: listed.map(({ finding }) => finding),
       groups: new Map(listed.map(({ group }) => [group.id, group])),
       unlisted: candidates.length - shown.length + faint,
+      stopped:
+        since === undefined && earlier
+          ? this.#stopped(
+              earlier,
+              listed.map(({ group }) => group),
+            )
+          : undefined,
       tested,
       scope: {
         log: log.name,
@@ -119,6 +126,29 @@ export class Listing {
       amount: Number.isNaN(amount) ? undefined : amount,
       label: status[caseIndex] === Status.unlabelled ? undefined : status[caseIndex] ? "deviant" : "normal",
     };
+  }
+
+  moneyIn(cases: Iterable<number>): Money | undefined {
+    return this.#amounts && moneyIn(this.audit.log, this.#amounts, cases);
+  }
+
+  #stopped(earlier: readonly EarlierFinding[], listed: readonly Group[]): Findings["stopped"] {
+    const { log, discovered } = this.audit;
+    const isCalled = (group: Group, id: string): boolean => [group, ...group.alsoBreaks].some((one) => one.id === id);
+    // One that has only dropped off the list, or has become a control, has not stopped.
+    const goesOn = (id: string, before?: ReadonlySet<string>): boolean =>
+      discovered.some(
+        (group) =>
+          isCalled(group, id) &&
+          (group.cases.some((one) => !before?.has(log.caseIds[one])) ||
+            listed.some((other) => hasSameCases(other, group))),
+      );
+    return earlier
+      .filter(
+        ({ id, cases, isListed = true }) => isListed && cases.length && !listed.some((group) => isCalled(group, id)),
+      )
+      .filter(({ id }) => !goesOn(id, casesById(earlier).get(id)))
+      .map(({ id, title, cases }) => ({ id, title, cases: cases.length }));
   }
 
   #assessed(group: Group, standing: Standing): { group: Group; finding: Finding; merit: number } {
@@ -168,7 +198,7 @@ export class Listing {
     const events = members.map((member) => breachEvent(log, group, member) ?? 0);
     const cases = members.map((member) => group.cases[member]);
     return {
-      money: this.#amounts && moneyIn(log, this.#amounts, group.cases),
+      money: this.moneyIn(group.cases),
       concentrations: concentrationsOf(log, this.#periods, { cases, events }, reach, group.givenColumn),
       trend: cases.length ? trendOf(this.#periods, events, reach) : undefined,
       typicalCase: cases.length ? log.caseIds[typicalCaseOf(this.audit, group, reach.cases) ?? -1] : undefined,
@@ -178,7 +208,7 @@ export class Listing {
   #changeOf(group: Group, { status, since, earlier }: Standing, conclusion?: Conclusion): Change | undefined {
     const { log } = this.audit;
     if ((since === undefined && !earlier) || !group.cases.length) return undefined;
-    const before = [group, ...group.alsoBreaks].flatMap(({ id }) => earlier?.get(id) ?? [])[0];
+    const before = [group, ...group.alsoBreaks].flatMap(({ id }) => (earlier && casesById(earlier).get(id)) ?? [])[0];
     const isRecent = (one: number, member: number): boolean =>
       since === undefined
         ? !before?.has(log.caseIds[one])
@@ -190,6 +220,14 @@ export class Listing {
     const isKnown = !!before || !!conclusion || recent.length < group.cases.length;
     return { status: !recent.length ? "stopped" : isKnown ? "continuing" : "new", newCases };
   }
+}
+
+const earlierCases = new WeakMap<readonly EarlierFinding[], Map<string, ReadonlySet<string>>>();
+
+/** A control that was kept has no entry, so that its first breach is new. */
+function casesById(earlier: readonly EarlierFinding[]): Map<string, ReadonlySet<string>> {
+  const broken = (): EarlierFinding[] => earlier.filter(({ cases }) => cases.length);
+  return once(earlierCases, earlier, () => new Map(broken().map(({ id, cases }) => [id, new Set(cases)])));
 }
 
 function answersIn({ cases }: Group, status: Int8Array): Answers {

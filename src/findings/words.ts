@@ -32,11 +32,13 @@ export function remarksOn({ concentrations, trend, answers, change, conclusion, 
   ].flatMap((remark) => (remark ? `${remark}.` : []));
 }
 
-export function testedInWords({ tested, unlisted, scope }: Findings<Finding>): string {
+export function testedInWords({ tested, unlisted, scope, stopped = [] }: Findings<Finding>): string {
   const [habits, kept] = (["habits", "kept"] as const).map((count) =>
     tested.reduce((total, kind) => total + kind[count], 0),
   );
   const kinds = tested.length ? ` (${tested.map(({ kind }) => kind).join(", ")})` : "";
   const rest = unlisted ? ` ${counted(unlisted, "weaker exception is", "weaker exceptions are")} not listed.` : "";
-  return `Tested ${counted(habits, "habit")} in ${counted(scope.cases, "case")}${kinds}. No case breaks ${thousands(kept)} of them.${rest}`;
+  const names = stopped.map(({ title, cases }) => `${title} (had ${counted(cases, "case")})`);
+  const ended = names.length ? ` Stopped since the earlier log: ${names.join("; ")}.` : "";
+  return `Tested ${counted(habits, "habit")} in ${counted(scope.cases, "case")}${kinds}. No case breaks ${thousands(kept)} of them.${rest}${ended}`;
 }
