@@ -17,8 +17,15 @@ export const entry = z.object({
   at: z.string(),
   reviewer: z.string(),
   case: z.string().describe("Empty if the entry is about a finding"),
-  finding: z.object({ id: z.string(), title: z.string() }).optional(),
-  action: z.enum([...ACTIONS, "undo", "refer", "confirm", "accept", "reopen"]),
+  finding: z
+    .object({
+      id: z.string(),
+      title: z.string(),
+      rule: z.string().optional().describe("Of a control that is saved"),
+      from: z.string().optional().describe("The finding that it is saved from"),
+    })
+    .optional(),
+  action: z.enum([...ACTIONS, "undo", "refer", "confirm", "accept", "reopen", "save", "remove"]),
   source: source.describe("How the case came up"),
   kind: kind.optional(),
   note: z.string().optional(),

@@ -11,13 +11,14 @@ const SHOWN_CASES = 5;
 
 export async function run(path: string, flags: TrainingFlags<FindingsOptions> & { store?: string }): Promise<void> {
   const writeReport = await plannedReport(path, flags);
-  const stored =
-    flags.store === undefined ? undefined : (await import("../../review/store/read-store.ts")).readStore(flags.store);
-  const controls = (await checkedControls(flags.controls)) ?? stored?.controls;
-  const labels = (await labelsIn(flags, path)) ?? stored?.labels;
+  const review = flags.store === undefined ? undefined : await import("../../review/findings/read-store.ts");
+  const { store = "" } = flags;
+  review?.checkStore(store);
+  const controls = await checkedControls(flags.controls);
+  const given = { ...flags, labels: await labelsIn(flags, path), controls, onProgress };
   await warmUpToCount(path, flags.threads);
   const log = await openLog(path, flags);
-  const result = await findings(log, { ...flags, labels, controls, conclusions: stored?.conclusions, onProgress });
+  const result = await (review ? findings(...(await review.withStore(store, path, log, given))) : findings(log, given));
   sayNotices(result.codedNotices);
   await writeReport?.(log, result);
   if (flags.json) return printJson(result);

@@ -1,28 +1,48 @@
+import { evidentColumns } from "../../context/find-settings.ts";
 import { NotFound } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
-import { type EventLog, wallTimeOf } from "../../log/log.ts";
+import { type EventLog, findName, wallTimeOf } from "../../log/log.ts";
 import { DAY } from "../../log/time-units.ts";
-import type { Filter } from "./finding-schemas.ts";
+import type { AnalysisChoices } from "../import/stored-choices.ts";
+import type { Filter, FindingList } from "./finding-schemas.ts";
 
 const LEAST_PARTIES = 8;
 const SUGGESTED = 30;
 
-/** The column of people, then the case attributes with many values that cases share. */
-export function partyColumns({ attributes, layout, caseIds }: EventLog): string[] {
-  const parties = attributes.filter(
-    ({ name, type, level, texts }) =>
-      name !== layout.resourceColumn &&
+/** The column of people, the party's, and then the other case attributes with many values that cases share. */
+export function partyColumns(log: EventLog, { partyColumn }: AnalysisChoices): string[] {
+  const { attributes, layout, caseIds } = log;
+  const party = partyColumn
+    ? attributes[
+        findName(
+          attributes.map(({ name }) => name),
+          partyColumn,
+        )
+      ]
+    : evidentColumns(log).party;
+  const others = attributes.filter(
+    ({ type, level, texts }) =>
       level === "case" &&
       (type === "category" || type === "id") &&
       texts.length > LEAST_PARTIES &&
       texts.length < caseIds.length / 2,
   );
-  return [layout.resourceColumn ?? [], parties.map(({ name }) => name)].flat();
+  return [
+    ...new Set([layout.resourceColumn, party?.name, ...others.map(({ name }) => name)].flatMap((name) => name ?? [])),
+  ];
 }
 
-export function suggestedValues({ attributes }: EventLog, { column, value = "" }: Filter): string[] {
+export function isFiltered({ column, value, from, to }: Filter): boolean {
+  return !!((column && value) || from || to);
+}
+
+export function suggestedValues(
+  { attributes }: EventLog,
+  { column, value = "" }: Filter,
+): Pick<FindingList, "values" | "isKnownValue"> {
   const texts = attributes.find(({ name }) => name === column)?.texts ?? [];
-  return texts.filter((text) => text !== "" && text.toLowerCase().includes(value.toLowerCase())).slice(0, SUGGESTED);
+  const values = texts.filter((text) => text !== "" && text.toLowerCase().includes(value.toLowerCase()));
+  return { values: values.sort().slice(0, SUGGESTED), isKnownValue: !column || !value || values.includes(value) };
 }
 
 /** Whether a case passes. Given the event that breaks a habit, the person and the day must be that event's. */

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import type { Api } from "../../serve/api.ts";
 import type { ReviewService } from "../review-service.ts";
 import { entry } from "../schemas.ts";
@@ -27,7 +26,12 @@ export function addFindingRoutes(api: Api, service: ReviewService, findings: Rev
     "get",
     "/api/finding",
     { summary: "One finding, with a page of its cases", query: findingRequest, returns: findingDetail },
-    ({ query }) => findings.ask("detail", query),
+    async ({ query }) => {
+      const { decisionLog } = service;
+      const detail = await findings.ask("detail", query);
+      const history = decisionLog.historyOfFinding(query.id);
+      return { ...detail, history: history.map((made) => ({ ...made, undone: decisionLog.isUndone(made) })) };
+    },
   );
   api.on(
     "get",
@@ -53,22 +57,20 @@ export function addFindingRoutes(api: Api, service: ReviewService, findings: Rev
   api.on(
     "post",
     "/api/controls",
-    { summary: "Saves a finding as a control", body: drawRequest, returns: z.object({ id: z.string() }) },
-    async ({ body }) => ({ id: await findings.saveAsControl(body.id) }),
+    { summary: "Saves a finding as a control, or removes a control", body: schemas.controlRequest, returns: entry },
+    ({ body }) => findings.changeControl(body),
   );
   api.on("get", "/api/export/controls.txt", { summary: "The controls file", returns: "text/plain" }, (_, c) =>
-    c.body(service.store.controls ?? "", 200, attachment("controls.txt", "text/plain; charset=utf-8")),
+    c.body(service.decisionLog.controls() ?? "", 200, attachment("controls.txt", "text/plain; charset=utf-8")),
   );
   for (const [format, type] of REPORTS)
     api.on("get", `/api/export/findings.${format}`, { summary: "The report", returns: type }, async (_, c) => {
-      const files = service.store
-        .partsOf()
-        .map(({ name, sha256 }) => ({
-          name,
-          sha256,
-          role: "log",
-          bytes: new StoredFiles(service.store.folder).sizeOf(sha256),
-        }));
+      const files = service.store.partsOf().map(({ name, sha256 }) => ({
+        name,
+        sha256,
+        role: "log",
+        bytes: new StoredFiles(service.store.folder).sizeOf(sha256),
+      }));
       const bytes = await findings.ask("report", { format, files });
       return c.body(new Uint8Array(bytes), 200, attachment(`findings.${format}`, type));
     });

@@ -26,16 +26,26 @@ const summary = named.extend({
   remarks: ids,
   cases: z.int(),
   matching: z.int().describe("How many of the cases pass the filter"),
-  money: z.object({ column: z.string(), total: z.number(), lacking: z.int() }).optional(),
+  money: z
+    .object({ column: z.string(), total: z.number(), lacking: z.int() })
+    .optional()
+    .describe("Of the cases that pass the filter"),
   answers,
   decision: z.enum(["confirmed", "accepted"]).optional(),
   change: z.enum(["new", "continuing", "stopped", "accepted"]).optional(),
+  newCases: z.int().optional().describe("How many of the cases the earlier log did not show"),
+  problem: z.string().optional().describe("Why a control could not be tested"),
+  mostly: ids.describe("The people, parties and periods that it concentrates in"),
+  periods: z.array(z.int()).readonly().describe("How many cases fall in each period of the log"),
 });
 
 export const findingList = z.object({
   findings: z.array(summary),
   stopped: z.array(named.extend({ cases: z.int() })).describe("Findings of the earlier log that are no longer listed"),
   tested: z.string(),
+  cases: z.int().describe("How many cases that pass the filter are in a finding that is not accepted"),
+  money: z.object({ column: z.string(), total: z.number() }).optional().describe("In those cases, each counted once"),
+  isKnownValue: z.boolean().describe("False if no case has the filter's value"),
   notices: ids,
   columns: ids.describe("The columns of people and parties"),
   values: ids.describe("Some values of the filter's column that hold the filter's value"),
@@ -54,6 +64,9 @@ export const findingDetail = summary.extend({
       periods: z.array(z.object({ start: z.string(), cases: z.int(), of: z.int() })).readonly(),
     })
     .optional(),
+  conclusion: z.object({ author: z.string(), time: z.string(), note: z.string() }).optional(),
+  history: caseDetail.shape.history,
+  next: named.optional().describe("The next finding that has no conclusion"),
   sample: answers.describe("The answers to the cases drawn at random so far"),
   rows: z.array(
     z.object({
@@ -72,6 +85,7 @@ export const findingDetail = summary.extend({
 export const drawRequest = z.object({ id });
 export const drawn = named.extend({
   sample: answers,
+  cases: z.int(),
   dossier: caseDetail.optional().describe("Left out when no case is left"),
   text: z.string().optional(),
   relatedCases: ids.optional(),
@@ -80,7 +94,18 @@ export const drawn = named.extend({
 export const partyRequest = filter.required({ column: true, value: true }).extend({ offset });
 export const partyCases = z.object({
   total: z.int(),
-  rows: z.array(z.object({ case: z.string(), label: verdict.optional(), findings: z.array(named) })),
+  inFindings: z.int().describe("How many of them are in a finding"),
+  findings: z.array(named.extend({ cases: z.int(), of: z.int() })),
+  rows: z.array(
+    z.object({
+      case: z.string(),
+      start: z.string().nullable(),
+      events: z.int(),
+      amount: z.number().optional(),
+      label: verdict.optional(),
+      findings: z.array(named),
+    }),
+  ),
 });
 
 export const conclusionRequest = z.object({
@@ -92,6 +117,15 @@ export const conclusionRequest = z.object({
   key,
 });
 
+export const controlRequest = z.object({
+  id,
+  action: z.enum(["save", "remove"]).default("save"),
+  reviewer,
+  holder,
+  key,
+});
+
+export type ControlRequest = z.infer<typeof controlRequest>;
 export type Filter = z.infer<typeof filter>;
 export type FindingSummary = z.infer<typeof summary>;
 export type FindingList = z.infer<typeof findingList>;

@@ -3,7 +3,7 @@ import { NotFound } from "../../core/errors.ts";
 import { shareInterval } from "../../core/interval.ts";
 import { randomFor } from "../../core/random.ts";
 import { quoted } from "../../core/words.ts";
-import type { Finding, Findings } from "../../findings/finding.ts";
+import type { EarlierFinding, Finding, Findings } from "../../findings/finding.ts";
 import { breachEvent, type Group } from "../../findings/group.ts";
 import type { Listing, Standing } from "../../findings/listing.ts";
 import type { ReportOptions } from "../../findings/report/contents.ts";
@@ -12,17 +12,23 @@ import { findingsWorkbook } from "../../findings/report/workbook.ts";
 import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
 import { Status } from "../../labels/labels.ts";
 import type { EventLog } from "../../log/log.ts";
-import { caseTest, partyColumns, suggestedValues } from "./case-filter.ts";
+import type { AnalysisChoices } from "../import/stored-choices.ts";
+import { caseTest, isFiltered, partyColumns, suggestedValues } from "./case-filter.ts";
 import type * as Schema from "./finding-schemas.ts";
 import { PAGE_ROWS } from "./page-rows.ts";
+import { partyCases } from "./party-cases.ts";
 
 /** What a log showed, to compare the next one with. */
-export type Snapshot = readonly (Pick<Finding, "id" | "title" | "cases"> & { readonly isListed: boolean })[];
+export type Snapshot = readonly EarlierFinding[];
 
-export interface ViewInput extends Pick<Standing, "status" | "conclusions"> {
+export interface ViewInput extends Pick<Standing, "status" | "conclusions" | "earlier"> {
   readonly controls: { readonly groups: readonly Group[] };
   readonly postponed: readonly string[];
-  readonly earlier?: Snapshot;
+  readonly options: AnalysisChoices;
+}
+
+export function snapshotOf({ caseIds }: EventLog, { id, title, cases }: Group, isListed: boolean): EarlierFinding {
+  return { id, title, cases: cases.map((one) => caseIds[one]), isListed };
 }
 
 /** The findings of a review at one moment, in the forms that the pages ask for. */
@@ -31,59 +37,55 @@ export class FindingViews {
   readonly #listing: Listing;
   readonly #input: ViewInput;
   readonly #list: ReturnType<Listing["list"]>;
-  readonly #standing: Standing;
 
   constructor(listing: Listing, input: ViewInput) {
-    const earlier = input.earlier && new Map(input.earlier.map(({ id, cases }) => [id, new Set(cases)]));
     this.#log = listing.audit.log;
     this.#listing = listing;
     this.#input = input;
-    this.#standing = { status: input.status, conclusions: input.conclusions, earlier };
-    this.#list = listing.list(input.controls.groups, this.#standing);
+    this.#list = listing.list(input.controls.groups, input);
   }
 
   list(filter: Schema.Filter): Schema.FindingList {
-    const isFiltered = !!(filter.value || filter.from || filter.to);
-    const { findings, groups, notices } = this.#list;
-    const listed = new Set(findings.flatMap((finding) => [finding, ...finding.alsoBreaks].map(({ id }) => id)));
-    // One that has only dropped off the list has not stopped.
-    const goesOn = (id: string): boolean =>
-      this.#listing.audit.discovered.some(
-        (group) =>
-          [group, ...group.alsoBreaks].some((one) => one.id === id) &&
-          group.cases.some((one) => !this.#standing.earlier?.get(id)?.has(this.#log.caseIds[one])),
-      );
+    const { findings, groups, notices, stopped = [] } = this.#list;
+    const shown = findings
+      .map((finding) => ({ finding, cases: this.#passing(groups.get(finding.id) as Group, filter) }))
+      .filter(({ cases }) => cases.length || !isFiltered(filter));
+    const standing = shown.filter(({ finding }) => finding.conclusion?.decision !== "accepted");
+    const cases = new Set(standing.flatMap((one) => one.cases));
     return {
-      findings: findings
-        .map((finding) => summaryOf(finding, this.#members(groups.get(finding.id) as Group, filter).length))
-        .filter(({ matching }) => matching || !isFiltered),
-      stopped: (this.#input.earlier ?? [])
-        .filter(({ id, isListed, cases }) => !isFiltered && isListed && cases.length && !listed.has(id) && !goesOn(id))
-        .map(({ id, title, cases }) => ({ id, title, cases: cases.length })),
-      tested: testedInWords(this.#list),
+      findings: shown.map((one) => this.#summaryOf(one.finding, one.cases)),
+      stopped: isFiltered(filter) ? [] : [...stopped],
+      tested: testedInWords({ ...this.#list, stopped: [] }),
+      cases: cases.size,
+      money: this.#listing.moneyIn(cases),
       notices,
-      columns: partyColumns(this.#log),
-      values: suggestedValues(this.#log, filter),
+      columns: partyColumns(this.#log, this.#input.options),
+      ...suggestedValues(this.#log, filter),
       hasControls: this.#input.controls.groups.length > 0,
     };
   }
 
-  detail({ id, offset, ...filter }: Schema.FindingRequest): Schema.FindingDetail {
+  detail({ id, offset, ...filter }: Schema.FindingRequest): Omit<Schema.FindingDetail, "history"> {
     const { finding, group } = this.#found(id);
-    const { typicalCase, alsoBreaks, trend, concentrations, change } = finding;
-    const [members, newCases] = [this.#members(group, filter), new Set(change?.newCases)];
+    const { typicalCase, alsoBreaks, trend, concentrations, change, conclusion } = finding;
+    const newCases = new Set(change?.newCases);
+    const isNew = (member: number): number => Number(newCases.has(this.#log.caseIds[group.cases[member]]));
+    const members = this.#members(group, filter).sort((a, b) => isNew(b) - isNew(a));
     const personColumn = this.#log.layout.resourceColumn;
+    const open = this.list(filter).findings.filter(({ decision, cases }) => cases && !decision);
+    const next = open[open.findIndex((other) => other.id === id) + 1];
     return {
-      ...summaryOf(finding, members.length),
-      ...{ typicalCase, alsoBreaks, trend, personColumn },
+      ...this.#summaryOf(finding, this.#passing(group, filter)),
+      ...{ typicalCase, alsoBreaks, trend, personColumn, conclusion },
+      next: next && { id: next.id, title: next.title },
       parties: concentrations.flatMap(({ of, column = personColumn, value }) =>
         of !== "period" && column ? { column, value } : [],
       ),
       sample: this.draw({ id }).sample,
-      rows: members.slice(offset, offset + PAGE_ROWS).map((member) => {
-        const row = this.#listing.caseOf(group, member, this.#input.status);
-        return { ...row, isNew: newCases.has(row.case) };
-      }),
+      rows: members.slice(offset, offset + PAGE_ROWS).map((member) => ({
+        ...this.#listing.caseOf(group, member, this.#input.status),
+        isNew: !!isNew(member),
+      })),
     };
   }
 
@@ -102,26 +104,19 @@ export class FindingViews {
     }
     const confirmed = deviant + normal ? shareInterval(deviant, deviant + normal) : undefined;
     const sample = { deviant, normal, confirmed };
-    return { id, title: group.title, sample, case: next?.case, text: next?.text, relatedCases: next?.relatedCases };
+    return {
+      id,
+      title: group.title,
+      cases: group.cases.length,
+      sample,
+      case: next?.case,
+      text: next?.text,
+      relatedCases: next?.relatedCases,
+    };
   }
 
-  /** All cases of a person or a party, and first those that are in a finding. */
-  party({ offset, ...filter }: Schema.PartyRequest): Schema.PartyCases {
-    const passes = caseTest(this.#log, filter);
-    const groups = [...this.#list.groups.values()];
-    const inFinding = new Set(groups.flatMap(({ cases }) => cases));
-    const cases = [...this.#log.caseIds.keys()]
-      .filter((one) => passes(one))
-      .sort((a, b) => Number(inFinding.has(b)) - Number(inFinding.has(a)));
-    const { status } = this.#input;
-    return {
-      total: cases.length,
-      rows: cases.slice(offset, offset + PAGE_ROWS).map((one) => ({
-        case: this.#log.caseIds[one],
-        label: status[one] === Status.unlabelled ? undefined : status[one] ? "deviant" : "normal",
-        findings: groups.filter((group) => group.cases.includes(one)).map(({ id, title }) => ({ id, title })),
-      })),
-    };
+  party(request: Schema.PartyRequest): Schema.PartyCases {
+    return partyCases(this.#listing, [...this.#list.groups.values()], this.#input.status, request);
   }
 
   async report({ format, ...options }: ReportOptions & { format: "html" | "xlsx" }): Promise<Uint8Array> {
@@ -135,11 +130,7 @@ export class FindingViews {
   }
 
   snapshot(_: object): Snapshot {
-    return [...this.#input.controls.groups, ...this.#listing.audit.discovered].flatMap((group) => {
-      const cases = group.cases.map((one) => this.#log.caseIds[one]);
-      const isListed = group.source === "discovered" && this.#list.groups.has(group.id);
-      return [{ id: group.id, title: group.title, cases, isListed }];
-    });
+    return this.#listing.audit.discovered.map((group) => snapshotOf(this.#log, group, this.#list.groups.has(group.id)));
   }
 
   /** Answers can push a finding off the list while it is open. */
@@ -149,27 +140,43 @@ export class FindingViews {
       ? this.#list
       : this.#listing.list(
           discovered.filter((group) => group.id === id),
-          { ...this.#standing, count: 0 },
+          { ...this.#input, count: 0 },
         );
     const [finding, group] = [list.findings.find((one) => one.id === id), list.groups.get(id)];
     if (finding && group) return { finding, group };
     throw new NotFound("unknown-finding", `This log has no finding ${quoted(id)}.`, { id });
   }
 
+  /** The places among a group's cases of those that pass. */
   #members(group: Group, filter: Schema.Filter): number[] {
     const passes = caseTest(this.#log, filter);
     return [...group.cases.keys()].filter((at) => passes(group.cases[at], breachEvent(this.#log, group, at)));
   }
-}
 
-function summaryOf(finding: Finding, matching: number): Schema.FindingSummary {
-  const { id, title, source, kind, habit, rule, money, answers, cases, conclusion, change } = finding;
-  return {
-    ...{ id, title, source, kind, habit, rule, money, answers, matching },
-    size: sizeInWords(finding),
-    remarks: remarksOn(finding),
-    cases: cases.length,
-    decision: conclusion?.decision,
-    change: change?.status,
-  };
+  #passing(group: Group, filter: Schema.Filter): number[] {
+    return this.#members(group, filter).map((member) => group.cases[member]);
+  }
+
+  #summaryOf(finding: Finding, passing: readonly number[]): Schema.FindingSummary {
+    const { id, title, source, kind, habit, rule, problem, answers, cases, conclusion, change } = finding;
+    return {
+      ...{ id, title, source, kind, habit, rule, problem, answers },
+      size: sizeInWords(finding),
+      // The pages show the answers and the conclusion in places of their own.
+      remarks: remarksOn({
+        ...finding,
+        answers: { deviant: 0, normal: 0 },
+        conclusion: undefined,
+        change: conclusion?.decision === "accepted" ? undefined : change,
+      }),
+      cases: cases.length,
+      matching: passing.length,
+      money: this.#listing.moneyIn(passing),
+      mostly: finding.concentrations.map(({ value }) => value),
+      periods: finding.trend?.periods.map((period) => period.cases) ?? [],
+      decision: conclusion?.decision,
+      change: change?.status,
+      newCases: change?.newCases.length,
+    };
+  }
 }

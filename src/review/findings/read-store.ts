@@ -3,30 +3,80 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileError, InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
-import type { Conclusion } from "../../findings/finding.ts";
-import type { CaseLabel } from "../../labels/labels.ts";
-import { DecisionLog } from "./decision-log.ts";
-import { ReviewStore, STORE_FILE } from "./store.ts";
+import type { FindingsOptions } from "../../findings/findings.ts";
+import { STANDARD_INPUT } from "../../ingest/io/byte-source.ts";
+import { caseLabels } from "../../labels/labels.ts";
+import { casePlaces, type EventLog } from "../../log/log.ts";
+import { type Control, controlLine, parseControls } from "../../rules/controls/controls.ts";
+import { LogReader, withLabelsApart } from "../import/log-reader.ts";
+import { DecisionLog } from "../store/decision-log.ts";
+import { hashOf, StoredFiles } from "../store/files.ts";
+import { ReviewStore, STORE_FILE } from "../store/store.ts";
+import { earlierFindings, partsBefore, reviewInput } from "./earlier-findings.ts";
+import { findingJobs } from "./finding-jobs.ts";
+import type { Snapshot } from "./finding-views.ts";
 
 const FILES = [STORE_FILE, `${STORE_FILE}-wal`];
 
-/** What reviewers have decided. A running app locks its store, so a copy is read. */
-export function readStore(folder: string): { labels: CaseLabel[]; conclusions: Conclusion[]; controls?: string } {
+/** The arguments of `findings`. */
+type Input = [EventLog, FindingsOptions];
+
+export function checkStore(folder: string): void {
   if (!existsSync(join(folder, STORE_FILE)))
     throw new InputError("no-store", said`${folder} holds no review. Give ${option("store")} a review's folder.`, {
       path: folder,
     });
+}
+
+/** Adds what a review knows to the log read from `path` and its options. A running app locks its store, so a copy is read. */
+export async function withStore(folder: string, path: string, log: EventLog, given: FindingsOptions): Promise<Input> {
   const copy = mkdtempSync(join(tmpdir(), "offpath-store-"));
+  let store: ReviewStore | undefined;
   try {
     copyFiles(folder, copy);
-    const store = new ReviewStore(copy);
-    const decisionLog = new DecisionLog(store);
-    const read = { labels: decisionLog.labels(), conclusions: decisionLog.conclusions(), controls: store.controls };
-    store.close();
-    return read;
+    store = new ReviewStore(copy);
+    return await joined(store, new LogReader(new StoredFiles(folder)), path, log, given);
   } finally {
+    store?.close();
     rmSync(copy, { recursive: true, force: true });
   }
+}
+
+async function joined(
+  store: ReviewStore,
+  reader: LogReader,
+  path: string,
+  log: EventLog,
+  { labelColumn, ...given }: FindingsOptions,
+): Promise<Input> {
+  const decisionLog = new DecisionLog(store);
+  const { options, conclusions } = reviewInput(store, decisionLog, log);
+  const controls = joinedControls(decisionLog.controls(), given.controls);
+  // As in an import, a file's labels add to the review's, and never overrule a reviewer.
+  const places = casePlaces(log);
+  const stored = decisionLog.labels().filter((label) => places.has(label.case));
+  const answered = stored.filter((label) => decisionLog.standingOf(label.case).decision?.source !== "import");
+  const apart = labelColumn === undefined ? undefined : withLabelsApart(log, labelColumn);
+  const all = [...stored, ...(apart?.labels ?? caseLabels(given.labels ?? [])), ...answered];
+  const labels = [...new Map(all.map((label) => [label.case, label])).values()];
+  // Only a file can be recognised among the store's.
+  const compares = given.since === undefined && path !== STANDARD_INPUT && statSync(path).isFile();
+  const parts = compares ? partsBefore(store, await hashOf(path)) : [];
+  const earlier = await earlierFindings(store, reader, parts, controls, (before, view) => {
+    const job = { ...reviewInput(store, decisionLog, before), controls: view === "snapshot" ? undefined : controls };
+    return findingJobs(before)({ ...job, view, request: {} }) as Promise<Snapshot>;
+  });
+  return [
+    apart?.log ?? log,
+    { ...options, ...given, labels: labels.length ? labels : undefined, controls, conclusions, earlier },
+  ];
+}
+
+/** A later control takes the place of one of the same name. */
+function joinedControls(...texts: (string | undefined)[]): string | undefined {
+  const all = texts.flatMap((text): Control[] => (text === undefined ? [] : parseControls(text)));
+  const byName = new Map(all.map((control) => [control.name.toLowerCase(), control]));
+  return [...byName.values()].map((control) => `${controlLine(control)}\n`).join("") || undefined;
 }
 
 /** The two files fit together unless the app has moved its write-ahead log into the database meanwhile. */

@@ -1,28 +1,34 @@
 import type { Piscina } from "piscina";
-import { InputError } from "../../core/errors.ts";
+import { InputError, NotFound } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
-import { idOf } from "../../findings/group.ts";
+import { controlId } from "../../findings/control-groups.ts";
 import { restoreInputError } from "../../jobs/sent-errors.ts";
-import { casePlaces, type EventLog } from "../../log/log.ts";
+import type { EventLog } from "../../log/log.ts";
 import { type Control, controlLine, parseControls } from "../../rules/controls/controls.ts";
-import { statementsFor } from "../../training/columns/column-use.ts";
-import type { Edition } from "../import/import-schemas.ts";
 import type { LogReader } from "../import/log-reader.ts";
 import { threadWith } from "../retraining/training-thread.ts";
 import type { ReviewService } from "../review-service.ts";
 import type { Entry } from "../schemas.ts";
+import { earlierFindings, partsBefore, reviewInput } from "./earlier-findings.ts";
 import type { FindingJob } from "./finding-jobs.ts";
-import type { ConclusionRequest } from "./finding-schemas.ts";
+import type { ConclusionRequest, ControlRequest } from "./finding-schemas.ts";
 import type { FindingViews, Snapshot } from "./finding-views.ts";
 
 type View = keyof FindingViews;
 type Result<Name extends View> = Promise<Awaited<ReturnType<FindingViews[Name]>>>;
 
+interface OpenLog {
+  readonly log: EventLog;
+  readonly thread: Piscina;
+  /** What the log before showed under these controls, as JSON. */
+  earlier?: { readonly controls?: string; readonly text: Promise<string | undefined> };
+}
+
 /** The findings of the log under review. They have a thread of their own, so that no page waits for a training. */
 export class ReviewFindings {
   readonly #service: ReviewService;
   readonly #reader: LogReader;
-  #open?: { readonly log: EventLog; readonly thread: Piscina; earlier?: Promise<Snapshot | undefined> };
+  #open?: OpenLog;
   readonly #threads = new Set<Piscina>();
 
   constructor(service: ReviewService, reader: LogReader) {
@@ -36,53 +42,63 @@ export class ReviewFindings {
       void this.close();
       this.#open = { log, thread: this.#started(log) };
     }
-    const open = this.#open;
-    open.earlier ??= this.#earlier();
-    const earlier = await open.earlier.catch((error) => {
+    const [open, { store, decisionLog }] = [this.#open, this.#service];
+    const input = { ...reviewInput(store, decisionLog, log), version: decisionLog.lastEntry };
+    if (!open.earlier || open.earlier.controls !== input.controls)
+      open.earlier = { controls: input.controls, text: this.#earlier(input.controls) };
+    const earlier = await open.earlier.text.catch((error) => {
       open.earlier = undefined;
       throw error;
     });
-    return this.#run(open.thread, log, { view, request, earlier }) as Result<Name>;
+    return run(open.thread, { ...input, view, request, earlier }) as Result<Name>;
   }
 
-  async conclude({ id, action, note, reviewer, holder, key }: ConclusionRequest): Promise<Entry> {
+  async conclude({ id, action, note, ...sender }: ConclusionRequest): Promise<Entry> {
     if (action === "accept" && !note?.trim())
       throw new InputError("reason-needed", "Say in the note why this finding is harmless.", { id });
     const { title } = await this.ask("draw", { id });
-    return this.#service.conclude({ finding: { id, title }, action, note: note?.trim(), reviewer, holder, key });
+    return this.#service.conclude({ ...sender, finding: { id, title }, action, note: note?.trim() || undefined });
   }
 
+  /** A control takes the place of one of the same name. */
   addControls(controls: readonly Control[]): void {
-    const { store } = this.#service;
-    const all = [...(store.controls ? parseControls(store.controls) : []), ...controls];
-    const byName = new Map(all.map((control) => [control.name.toLowerCase(), control]));
-    store.keepControls([...byName.values()].map((control) => `${controlLine(control).trim()}\n`).join(""));
+    const { decisionLog, reviewer } = this.#service;
+    const kept = decisionLog.savedControls();
+    const changed = controls
+      .map(({ name, rule }) => ({ id: controlId(name), title: name, rule }))
+      .filter(({ id, rule }) => kept.get(id)?.rule !== rule);
+    if (changed.length)
+      decisionLog.append(changed.map((finding) => ({ reviewer, case: "", finding, action: "save", source: "import" })));
   }
 
-  /** Returns the id of the control, which takes over the finding's conclusion. */
-  async saveAsControl(id: string): Promise<string> {
-    const { title, rule } = await this.ask("detail", { id, offset: 0 });
-    if (!rule) throw new InputError("finding-without-rule", `No rule selects the cases of ${quoted(title)}.`, { id });
-    const { store, decisionLog } = this.#service;
-    const text = store.controls ?? "";
-    const kept = text ? parseControls(text) : [];
-    const same = kept.find((control) => control.rule === rule);
-    if (same) return idOf("control", same.name.toLowerCase());
-    const isTaken = kept.some(({ name }) => name.toLowerCase() === title.toLowerCase());
-    const line = controlLine({ name: isTaken ? `${title} (${id})` : title, rule });
-    const extended = `${text.trimEnd()}\n${line.trim()}\n`.trimStart();
-    const { name } = parseControls(extended)[kept.length];
-    store.keepControls(extended);
-    if (this.#open) this.#open.earlier = undefined;
-    const finding = { id: idOf("control", name.toLowerCase()), title: name };
-    const made = decisionLog.conclusions().find((conclusion) => conclusion.id === id);
-    const action = made?.decision === "accepted" ? "accept" : "confirm";
-    if (made) this.#service.conclude({ finding, action, note: made.note, reviewer: made.author });
-    return finding.id;
+  /** Saves a finding as a control, which takes over its conclusion, or removes a control. The entry names the control. */
+  async changeControl({ id, action, ...sender }: ControlRequest): Promise<Entry> {
+    const { decisionLog } = this.#service;
+    const repeated = decisionLog.withKey(sender.key)?.finding;
+    const isRepeated = repeated && (repeated.from ?? repeated.id) === id;
+    const finding = isRepeated ? repeated : action === "save" ? await this.#controlFrom(id) : this.#savedControl(id);
+    return this.#service.conclude({ ...sender, finding, action });
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#threads].map((thread) => this.#end(thread)));
+  }
+
+  async #controlFrom(id: string): Promise<Entry["finding"]> {
+    const { title, rule } = await this.ask("detail", { id, offset: 0 });
+    if (!rule) throw new InputError("finding-without-rule", `No rule selects the cases of ${quoted(title)}.`, { id });
+    const kept = this.#service.decisionLog.savedControls();
+    const same = [...kept.values()].find((control) => control.rule === rule);
+    const wanted = same?.title ?? (kept.has(controlId(title)) ? `${title} (${id})` : title);
+    // The control gets the name that it will have when its line is read back.
+    const [{ name }] = parseControls(controlLine({ name: wanted, rule }));
+    return { id: controlId(name), title: name, rule, from: id };
+  }
+
+  #savedControl(id: string): Entry["finding"] {
+    const control = this.#service.decisionLog.savedControls().get(id);
+    if (control) return { id, title: control.title };
+    throw new NotFound("unknown-control", `This review has no control ${quoted(id)}.`, { id });
   }
 
   #started(log: EventLog): Piscina {
@@ -95,38 +111,17 @@ export class ReviewFindings {
     if (this.#threads.delete(thread)) await thread.destroy();
   }
 
-  #run<Value>(thread: Piscina, log: EventLog, asked: Pick<FindingJob, "view" | "request" | "earlier">): Promise<Value> {
+  async #earlier(controls: string | undefined): Promise<string | undefined> {
     const { store, decisionLog } = this.#service;
-    const { keep, knownFrom, closedBy } = store.choices;
-    const places = casePlaces(log);
-    const job: FindingJob = {
-      ...asked,
-      labels: decisionLog.labels().filter((label) => places.has(label.case)),
-      postponed: [...decisionLog.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
-      conclusions: decisionLog.conclusions(),
-      controls: store.controls,
-      options: { keep, closedBy, knownFrom: statementsFor(log, knownFrom) },
-    };
-    return thread.run(job, { name: "findings" }).catch(restoreInputError);
+    const snapshot = await earlierFindings(store, this.#reader, partsBefore(store), controls, (log, view) => {
+      const thread = this.#started(log);
+      const job = { ...reviewInput(store, decisionLog, log), controls: view === "snapshot" ? undefined : controls };
+      return run<Snapshot>(thread, { ...job, view, request: {} }).finally(() => this.#end(thread));
+    });
+    return snapshot && JSON.stringify(snapshot);
   }
+}
 
-  /** What the log before the latest new file showed. It is worked out from the store's copy, and then kept. */
-  async #earlier(): Promise<Snapshot | undefined> {
-    const { store } = this.#service;
-    const filesOf = (parts: Edition[]): string => parts.map(({ sha256 }) => sha256).join();
-    let edition = Math.max(...store.partsOf().map(({ id }) => id));
-    while (edition > 0 && filesOf(store.partsOf(edition)) === filesOf(store.partsOf())) edition--;
-    const parts = store.partsOf(edition);
-    const name = idOf(edition, store.controls);
-    const kept = store.recall<Snapshot>("findings", name);
-    const log = kept ? undefined : await this.#reader.joined(parts);
-    if (!log) return kept;
-    const thread = this.#started(log);
-    const snapshot = await this.#run<Snapshot>(thread, log, { view: "snapshot", request: {} }).finally(() =>
-      this.#end(thread),
-    );
-    this.#reader.forget();
-    store.remember("findings", name, snapshot);
-    return snapshot;
-  }
+function run<Value>(thread: Piscina, job: FindingJob): Promise<Value> {
+  return thread.run(job, { name: "findings" }).catch(restoreInputError);
 }

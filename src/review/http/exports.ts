@@ -46,7 +46,7 @@ export function* historyLines({ store, decisionLog }: ReviewService): Generator<
         csvCell(finding ? `Finding ${finding.id}: ${finding.title}` : entry.case),
         action,
         source,
-        csvCell(note),
+        csvCell(note || (finding?.rule ?? "")),
         undoes,
       ],
       decisionLog.isUndone(entry) ? "yes" : "",

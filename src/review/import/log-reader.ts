@@ -119,7 +119,7 @@ function summaryOf(log: EventLog): Preview["reading"] {
   };
 }
 
-function withLabelsApart(log: EventLog, wanted: string): Omit<Reading, "names"> {
+export function withLabelsApart(log: EventLog, wanted: string): Omit<Reading, "names"> {
   const { status, column } = labelsInColumn(log, wanted);
   return {
     log: { ...log, attributes: log.attributes.filter(({ name }) => name !== column) },

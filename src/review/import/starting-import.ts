@@ -5,12 +5,12 @@ import { type Message, message, option, said } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { nameOf, streamOf } from "../../ingest/io/byte-source.ts";
 import { caseLabels, type LabelList } from "../../labels/labels.ts";
-import { statedColumns } from "../../training/columns/column-use.ts";
 import type { ReviewService } from "../review-service.ts";
 import type { ReviewStore } from "../store/store.ts";
 import type { Prepared } from "./import-plan.ts";
 import { type LogImport, type ReadChoices, readChoices, type Upload } from "./import-schemas.ts";
 import type { Importer } from "./importer.ts";
+import { checkChoices } from "./stored-choices.ts";
 
 export interface StartingImportOptions extends ReadChoices, Reporter {
   /** Labels to start from. They never overrule a reviewer's answer. */
@@ -85,7 +85,7 @@ async function logImportOf(
   )
     return undefined;
   const file = { ...upload, choices: { ...(await importer.choicesFor(upload)), ...given } };
-  statedColumns((await importer.reader.read(file, options)).log, given.knownFrom ?? []);
+  checkChoices((await importer.reader.read(file, options)).log, given);
   return { ...file, mode: options.extend || isPart ? "extend" : "replace" };
 }
 

@@ -5,7 +5,7 @@ import { Explainer } from "../../explain/explainer.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
 import { encoderFor } from "../../model/model-encoder.ts";
 import { tooPartialFor } from "../../model/partial-cases.ts";
-import { statementsFor } from "../../training/columns/column-use.ts";
+import { choicesFitting } from "../import/stored-choices.ts";
 import type { Round } from "../schemas.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { ReviewStore } from "../store/store.ts";
@@ -86,12 +86,12 @@ export class Retrainer {
   async #train(file?: string): Promise<void> {
     const places = casePlaces(this.#log);
     const reviews = this.#decisionLog.reviews().length;
+    // The amounts are those of the findings, and do not weigh the picks.
+    const { valueColumn: _, ...choices } = choicesFitting(this.#log, this.#store.choices);
     const input: RetrainingInput = {
       labels: this.#decisionLog.labels().filter((label) => places.has(label.case)),
       postponed: [...this.#decisionLog.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
-      keep: this.#store.choices.keep,
-      knownFrom: statementsFor(this.#log, this.#store.choices.knownFrom),
-      closedBy: this.#store.choices.closedBy,
+      ...choices,
       file,
     };
     try {

@@ -7,14 +7,12 @@ import type { EventLog } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
 import { checksum, modelText, parseModel } from "../../model/model-file.ts";
 import { cautions } from "../../model/score.ts";
+import type { AnalysisChoices } from "../import/stored-choices.ts";
 
-export interface RetrainingInput {
+export interface RetrainingInput extends Omit<AnalysisChoices, "valueColumn"> {
   /** Of cases in the log. */
   readonly labels: readonly CaseLabel[];
   readonly postponed: readonly string[];
-  readonly keep?: readonly string[];
-  readonly knownFrom?: readonly string[];
-  readonly closedBy?: readonly string[];
   /** A model file to go by, instead of training. */
   readonly file?: string;
 }

@@ -1,6 +1,7 @@
 import { once } from "../../core/once.ts";
 import type { Conclusion } from "../../findings/finding.ts";
 import type { CaseLabel } from "../../labels/labels.ts";
+import { controlLine } from "../../rules/controls/control-file.ts";
 import type { CaseView } from "../../view/schema.ts";
 import type { Entry } from "../schemas.ts";
 import type { ReviewStore } from "./store.ts";
@@ -139,13 +140,38 @@ export class DecisionLog {
 
   /** The latest conclusion on each finding, unless it was reopened. */
   conclusions(): Conclusion[] {
-    const standing = this.#aboutFindings.filter((entry) => entry.action !== "undo" && !this.isUndone(entry));
-    const latest = new Map(standing.map((entry) => [entry.finding?.id ?? "", entry]));
-    return [...latest].flatMap(([id, { action, note = "", reviewer, at }]) =>
-      action === "reopen"
-        ? []
-        : { id, decision: action === "accept" ? "accepted" : "confirmed", note, author: reviewer, time: at },
-    );
+    const latest = new Map<string, Omit<Conclusion, "id">>();
+    for (const { finding, action, note = "", reviewer: author, at: time } of this.#standingAboutFindings()) {
+      const { id = "", from = "" } = finding ?? {};
+      const taken = action === "save" && latest.get(from);
+      if (taken) latest.set(id, taken);
+      if (action === "reopen") latest.delete(id);
+      if (action === "confirm" || action === "accept")
+        latest.set(id, { decision: action === "accept" ? "accepted" : "confirmed", note, author, time });
+    }
+    return [...latest].map(([id, conclusion]) => ({ id, ...conclusion }));
+  }
+
+  /** The controls that were saved and not removed, by their ids. */
+  savedControls(): Map<string, { readonly title: string; readonly rule: string }> {
+    const controls = new Map<string, { title: string; rule: string }>();
+    for (const { finding, action } of this.#standingAboutFindings()) {
+      if (action === "save" && finding?.rule) controls.set(finding.id, { title: finding.title, rule: finding.rule });
+      if (action === "remove" && finding) controls.delete(finding.id);
+    }
+    return controls;
+  }
+
+  /** The same as the text of a controls file. */
+  controls(): string | undefined {
+    const lines = [...this.savedControls().values()].map(({ title, rule }) => controlLine({ name: title, rule }));
+    return lines.length ? `${lines.join("\n")}\n` : undefined;
+  }
+
+  /** The entries about a finding and, for a control, about the finding that it was saved from. */
+  historyOfFinding(id: string): Entry[] {
+    const sources = this.#aboutFindings.flatMap(({ finding }) => (finding?.id === id && finding.from) || []);
+    return this.#aboutFindings.filter(({ finding }) => finding && [id, ...sources].includes(finding.id));
   }
 
   /** The reviews that were spent, in their order, each with the label that its case has now. */
@@ -166,6 +192,10 @@ export class DecisionLog {
     }
     for (const id of new Set(entries.flatMap((entry) => (entry.finding ? [] : entry.case))))
       this.standings.set(id, this.#standingAt(id, this.lastEntry));
+  }
+
+  #standingAboutFindings(): Entry[] {
+    return this.#aboutFindings.filter((entry) => !this.isUndone(entry));
   }
 
   #standingAt(id: string, entry: number): Standing {

@@ -18,7 +18,7 @@ import type { Upload } from "../import/import-schemas.ts";
 
 const STORED_NAME = /^([0-9a-f]{64}|[0-9a-f-]{36}\.part)$/;
 
-async function hashOf(path: string): Promise<string> {
+export async function hashOf(path: string): Promise<string> {
   const hash = createHash("sha256");
   for await (const chunk of createReadStream(path)) hash.update(chunk);
   return hash.digest("hex");

@@ -148,17 +148,6 @@ export class ReviewStore {
     return this.#database.records<Value>("SELECT json FROM memos WHERE kind = ? AND name = ?", kind, name)[0];
   }
 
-  /** The text of the controls file. */
-  get controls(): string | undefined {
-    return this.recall("controls", "file");
-  }
-
-  keepControls(text: string): void {
-    this.#database.write(() =>
-      this.#database.run("INSERT OR REPLACE INTO memos VALUES ('controls', 'file', ?)", JSON.stringify(text)),
-    );
-  }
-
   close(): void {
     this.#database.close();
   }

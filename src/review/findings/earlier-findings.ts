@@ -1,0 +1,65 @@
+import { idOf } from "../../findings/group.ts";
+import type { EventLog } from "../../log/log.ts";
+import type { Edition } from "../import/import-schemas.ts";
+import type { LogReader } from "../import/log-reader.ts";
+import { choicesFitting } from "../import/stored-choices.ts";
+import type { DecisionLog } from "../store/decision-log.ts";
+import type { ReviewStore } from "../store/store.ts";
+import type { FindingJob } from "./finding-jobs.ts";
+import type { Snapshot } from "./finding-views.ts";
+
+/** All that a review has to say about the findings of a log. */
+export function reviewInput(
+  store: ReviewStore,
+  decisionLog: DecisionLog,
+  log: EventLog,
+): Omit<FindingJob, "view" | "request"> {
+  return {
+    labels: decisionLog.labels(),
+    postponed: [...decisionLog.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
+    conclusions: decisionLog.conclusions(),
+    controls: decisionLog.controls(),
+    options: choicesFitting(log, store.choices),
+  };
+}
+
+/** The log as it was before a file came in, by default its latest. For a file that is no part of it, the log as it is. */
+export function partsBefore(store: ReviewStore, sha256: string | undefined = latestFile(store)): Edition[] {
+  const hasFile = (edition: number): boolean => store.partsOf(edition).some((part) => part.sha256 === sha256);
+  // After an undo, the log goes back to an edition before the last.
+  const latest = Math.max(0, ...store.partsOf().map(({ id }) => id));
+  let edition = store.editions.findLast(({ id }) => hasFile(id) && (id <= latest || !hasFile(latest)))?.id;
+  if (edition === undefined) return store.partsOf();
+  while (hasFile(edition)) edition--;
+  return store.partsOf(edition);
+}
+
+/** A file that was only read again with other choices is not a later one. */
+function latestFile(store: ReviewStore): string | undefined {
+  return store.partsOf().at(-1)?.sha256;
+}
+
+/** What an earlier log of the store showed. It is worked out from the store's copy, and then kept. */
+export async function earlierFindings(
+  store: ReviewStore,
+  reader: LogReader,
+  parts: readonly Edition[],
+  controls: string | undefined,
+  snapshotOf: (log: EventLog, view: "snapshot" | "controlSnapshot") => Promise<Snapshot>,
+): Promise<Snapshot | undefined> {
+  if (!parts.length) return undefined;
+  let log: EventLog | undefined;
+  // The two are kept apart, so that a change of the controls does not repeat the costly part.
+  const kept = async (view: "snapshot" | "controlSnapshot", basis: unknown): Promise<Snapshot> => {
+    const name = idOf(parts, basis);
+    const known = store.recall<Snapshot>(view, name);
+    if (known) return known;
+    log ??= await reader.joined(parts);
+    reader.forget();
+    const snapshot = await snapshotOf(log as EventLog, view);
+    store.remember(view, name, snapshot);
+    return snapshot;
+  };
+  const discovered = await kept("snapshot", store.choices);
+  return controls ? [...discovered, ...(await kept("controlSnapshot", [store.choices, controls]))] : discovered;
+}
