@@ -174,10 +174,21 @@ export class ReviewService {
 
   state(): Omit<State, "mostUploadBytes"> {
     const { log, retrainer, places } = this.reviewed ?? {};
-    const counts = { reviews: 0, found: 0, deviant: 0, normal: 0, postponed: 0, disputed: 0, alarms: 0, gone: 0 };
+    const counts = {
+      reviews: 0,
+      found: 0,
+      deviant: 0,
+      normal: 0,
+      postponed: 0,
+      disputed: 0,
+      alarms: 0,
+      gone: 0,
+      imported: 0,
+    };
     for (const [id, { label, firstAnswer, postponed, disputed, referral }] of this.decisionLog.standings) {
       if (label) counts[label]++;
       if (firstAnswer) counts.reviews++;
+      else if (label) counts.imported++;
       if (firstAnswer && label === "deviant") counts.found++;
       if (postponed) counts.postponed++;
       if (disputed) counts.disputed++;

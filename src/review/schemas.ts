@@ -77,6 +77,7 @@ export const state = z.object({
     disputed: z.int(),
     alarms: z.int(),
     gone: z.int(),
+    imported: z.int().describe("Labels that no reviewer gave"),
   }),
 });
 

@@ -14,10 +14,12 @@ interface CasePanelProps {
   readonly heading?: ReactNode;
   readonly tools?: ReactNode;
   readonly children?: ReactNode;
+  /** Whether the app has a page for every case, which a monitor has not for those that are closed. */
+  readonly linksCases?: boolean;
 }
 
 /** One case: its score, its reasons, its events and its attributes. Give it the case's id as its key. */
-export function CasePanel({ view, heading, tools, children }: CasePanelProps): ReactElement {
+export function CasePanel({ view, heading, tools, children, linksCases }: CasePanelProps): ReactElement {
   const reasons = view.assessment?.reasons ?? [];
   const [chosen, setChosen] = useState(
     Math.max(
@@ -46,7 +48,7 @@ export function CasePanel({ view, heading, tools, children }: CasePanelProps): R
         {view.length ? (
           <>
             {view.assessment?.incomplete && <Notice kind="warning">{INCOMPLETE}</Notice>}
-            <Reasons assessment={view.assessment} chosen={chosen} onChoose={choose} />
+            <Reasons assessment={view.assessment} chosen={chosen} onChoose={choose} linksCases={linksCases} />
             <Timeline view={view} chosen={chosen} />
           </>
         ) : (

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { NO_MODEL, scoreText, signed, UNUSUAL_ONLY } from "../../src/view/formats.ts";
 import type { Assessment } from "../../src/view/schema.ts";
 import { Bar, Card } from "../common/parts.tsx";
+import { CaseLinks } from "./case-links.tsx";
 
 /** A reason's number: filled and square towards deviant, hollow and round away from it. */
 export function Mark({ at, contribution }: { at: number; contribution: number }): ReactElement {
@@ -42,9 +43,10 @@ interface ReasonsProps {
   readonly assessment?: Assessment;
   readonly chosen: number;
   readonly onChoose: (at: number) => void;
+  readonly linksCases?: boolean;
 }
 
-export function Reasons({ assessment, chosen, onChoose }: ReasonsProps): ReactElement {
+export function Reasons({ assessment, chosen, onChoose, linksCases }: ReasonsProps): ReactElement {
   if (!assessment?.reasons.length) {
     const why = assessment ? "Nothing in this case stands out." : NO_MODEL;
     return (
@@ -66,7 +68,7 @@ export function Reasons({ assessment, chosen, onChoose }: ReasonsProps): ReactEl
       }
     >
       <ol className="reasons">
-        {reasons.map(({ text, contribution }, at) => (
+        {reasons.map(({ text, contribution, relatedCases = [] }, at) => (
           <li key={text}>
             <button type="button" aria-pressed={at === chosen} onClick={() => onChoose(at)}>
               <Mark at={at} contribution={contribution} />
@@ -74,6 +76,13 @@ export function Reasons({ assessment, chosen, onChoose }: ReasonsProps): ReactEl
               <Bar share={Math.abs(contribution) / largest} kind={contribution > 0 ? "deviant" : "normal"} />
               <span className="number">{signed(contribution)}</span>
             </button>
+            {linksCases && relatedCases.length > 0 && (
+              <p className="faint related">
+                <span>
+                  Compare with <CaseLinks ids={relatedCases} />
+                </span>
+              </p>
+            )}
           </li>
         ))}
       </ol>

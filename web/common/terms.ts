@@ -11,6 +11,9 @@ export const FIELD_LABELS = {
   decimalMark: "Decimal mark",
   charset: "Charset",
   labelColumn: "Label column",
+  partyColumn: "Party column",
+  referenceColumn: "Reference column",
+  valueColumn: "Amount column",
   sheet: "Sheet",
   ignore: "Ignore",
 } as const;

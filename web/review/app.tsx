@@ -38,6 +38,7 @@ const PAGES = {
   case: CasePage,
 };
 const TABS = ["Findings", "Review", "Cases", "Insights", "Export", "Data"];
+const UNDER_FINDINGS = ["finding", "sample", "party"];
 const POLL_MS = 1000;
 
 // A reload keeps its case. A duplicated tab inherits the storage, but must not get the same one.
@@ -55,8 +56,7 @@ export function App(): ReactElement {
   const help = useRef<HTMLDialogElement>(null);
   // Chosen once, so that a first answer does not change the page.
   const home = useRef<"findings" | "review">(undefined);
-  if (state?.log)
-    home.current ??= state.counts.deviant + state.counts.normal + state.counts.alarms ? "review" : "findings";
+  if (state?.log) home.current ??= state.counts.imported + state.counts.alarms ? "review" : "findings";
   const wanted = Object.hasOwn(PAGES, route.page) ? (route.page as keyof typeof PAGES) : (home.current ?? "review");
   const page = state && !state.log && !state.counts.gone ? "data" : wanted;
   useEffect(() => {
@@ -80,7 +80,9 @@ export function App(): ReactElement {
               key={tab}
               href={linkTo(tab.toLowerCase())}
               title={`${tab} (${at})`}
-              aria-current={tab.toLowerCase() === page ? "page" : undefined}
+              aria-current={
+                tab.toLowerCase() === (UNDER_FINDINGS.includes(page) ? "findings" : page) ? "page" : undefined
+              }
             >
               {tab}
             </a>

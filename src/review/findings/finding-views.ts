@@ -51,6 +51,7 @@ export class FindingViews {
       .map((finding) => ({ finding, cases: this.#passing(groups.get(finding.id) as Group, filter) }))
       .filter(({ cases }) => cases.length || !isFiltered(filter));
     const standing = shown.filter(({ finding }) => finding.conclusion?.decision !== "accepted");
+    const columns = partyColumns(this.#log, this.#input.options);
     const cases = new Set(standing.flatMap((one) => one.cases));
     return {
       findings: shown.map((one) => this.#summaryOf(one.finding, one.cases)),
@@ -59,8 +60,8 @@ export class FindingViews {
       cases: cases.size,
       money: this.#listing.moneyIn(cases),
       notices,
-      columns: partyColumns(this.#log, this.#input.options),
-      ...suggestedValues(this.#log, filter),
+      columns,
+      ...suggestedValues(this.#log, { ...filter, column: filter.column ?? columns[0] }),
       hasControls: this.#input.controls.groups.length > 0,
     };
   }

@@ -14,6 +14,7 @@ import type { Edition, Findings, ImportRequest, LogImport, Plan } from "./import
 import { type LabelPlan, type LabelSource, labelsInUpload, modelChanges, planLabels } from "./label-plan.ts";
 import { logChanges, overlapFindings } from "./log-plan.ts";
 import type { LogReader } from "./log-reader.ts";
+import { changedRoles, checkChoices } from "./stored-choices.ts";
 
 /** A program may also give labels that it has read itself. */
 export type Importing = ImportRequest & { readonly listed?: LabelSource };
@@ -86,6 +87,7 @@ export async function prepareImport(context: Context, request: Importing): Promi
 async function planLog({ store, reader, current, reporter }: Context, file: LogImport): Promise<LogPlan> {
   const before = store.partsOf();
   const { log: fresh, labels } = await reader.read(file, reporter);
+  checkChoices(fresh, changedRoles(store.choices, file.choices));
   const sources = labels.length ? [{ from: file.name, labels }] : [];
   const mode = current ? file.mode : "replace";
   const known = before.findLast(({ sha256 }) => sha256 === file.sha256);

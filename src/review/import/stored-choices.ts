@@ -17,6 +17,11 @@ export function checkChoices(log: EventLog, choices: AnalysisChoices): void {
   if ((choices.partyColumn ?? choices.referenceColumn) !== undefined) findContext(log, choices);
 }
 
+/** The party, reference and amount columns that are named anew, and not just carried over from the file before. */
+export function changedRoles(before: AnalysisChoices, now: AnalysisChoices): AnalysisChoices {
+  return Object.fromEntries(ROLES.filter((role) => now[role] !== before[role]).map((role) => [role, now[role]]));
+}
+
 /** Those of a store's choices that fit a log. A later export may lack a column that was named for an earlier one. */
 export function choicesFitting(log: EventLog, choices: AnalysisChoices): AnalysisChoices {
   const fits = (role: (typeof ROLES)[number]): boolean => {

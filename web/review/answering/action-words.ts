@@ -9,6 +9,8 @@ export const ACTION_WORDS: Record<Entry["action"], string> = {
   confirm: "confirmed",
   accept: "accepted",
   reopen: "reopened",
+  save: "saved as a control",
+  remove: "removed from the controls",
   undo: "undone",
   refer: "sent to review",
 };

@@ -49,6 +49,7 @@ export function CaseDetailPanel({
     <CasePanel
       key={`${view.case} ${view === logged}`}
       view={view}
+      linksCases
       heading={
         <>
           <Badges {...detail} />
@@ -114,17 +115,18 @@ function Similar({ similar }: Pick<CaseDetail, "similar">): ReactElement {
   );
 }
 
-function History({ history }: Pick<CaseDetail, "history">): ReactElement {
+export function History({ history }: Pick<CaseDetail, "history">): ReactElement {
   return (
     <Card title="History">
       <ol className="entries">
         {history.toReversed().map(
-          ({ id, at, reviewer, action, source, note, undone }) =>
+          ({ id, at, reviewer, action, source, note, undone, finding }) =>
             action !== "undo" && (
               <li key={id} className={undone ? "faint" : undefined}>
                 <span className="row">
                   <span>
-                    <b>{reviewer}</b>: {source === "import" ? `imported as ${action}` : ACTION_WORDS[action]}{" "}
+                    <b>{reviewer}</b>:{" "}
+                    {source === "import" && !finding ? `imported as ${action}` : ACTION_WORDS[action]}{" "}
                     {undone && "(undone)"}
                   </span>
                   <time className="push faint" dateTime={at}>

@@ -1,6 +1,6 @@
 import { useMutation, useMutationState } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
-import type { ConclusionRequest } from "../../../src/review/findings/finding-schemas.ts";
+import type { ConclusionRequest, ControlRequest } from "../../../src/review/findings/finding-schemas.ts";
 import type { CaseDetail, Decision, Entry, Next } from "../../../src/review/schemas.ts";
 import { call, PROMPT_MS, Refused, randomKey, withQuery } from "../../common/api.ts";
 import { adjust, go } from "../../common/route.ts";
@@ -21,14 +21,12 @@ export interface Action extends Pick<Decision, "case" | "note" | "seen" | "sourc
   readonly store: string;
 }
 
+export type FindingAction = (ConclusionRequest | ControlRequest)["action"];
+
 export interface Decisions {
   /** Says whether the decision was taken on. */
   readonly decide: (detail: CaseDetail, action: Decision["action"], note: string, source?: Next["source"]) => boolean;
-  readonly conclude: (
-    finding: NonNullable<Entry["finding"]>,
-    action: ConclusionRequest["action"],
-    note: string,
-  ) => boolean;
+  readonly conclude: (finding: NonNullable<Entry["finding"]>, action: FindingAction, note: string) => boolean;
   readonly undo: (entry: Entry) => void;
   /** Whether an action is under way, up to when its result has been on screen for a moment. */
   readonly busy: boolean;
@@ -60,12 +58,24 @@ function forget({ store, key }: Action): void {
   );
 }
 
+function routeOf({ action, finding }: Action): string {
+  if (action === "undo") return "/api/undo";
+  if (action === "save" || action === "remove") return "/api/controls";
+  return finding ? "/api/conclusions" : "/api/decisions";
+}
+
 /** Brings the page up to date with a saved entry. */
 async function show({ action, case: id, finding }: Entry): Promise<void> {
   void askAgain("/api/state");
   if (finding) {
-    await askAgain("/api/finding", "/api/undoable");
-    if (action === "undo") go("finding", { id: finding.id });
+    // A finding that becomes a control changes its id, and a control that is removed has no page.
+    if (action === "remove") go("findings");
+    if (action === "save") adjust("finding", { id: finding.id });
+    if (action === "undo") {
+      const open = location.hash.startsWith("#finding?") ? adjust : go;
+      open("finding", { id: finding.from ?? finding.id, row: undefined });
+    }
+    await askAgain("/api/undoable", ...(action === "remove" || action === "save" ? [] : ["/api/finding"]));
     return;
   }
   if (action === "note") {
@@ -95,11 +105,7 @@ export function useDecisions(store: string, who: Who): Decisions {
     mutationKey,
     scope: { id: "actions" },
     mutationFn: (action: Action) =>
-      call<Entry>(
-        action.action === "undo" ? "/api/undo" : action.finding ? "/api/conclusions" : "/api/decisions",
-        { ...action, id: action.finding?.id },
-        { timeoutMs: PROMPT_MS },
-      ),
+      call<Entry>(routeOf(action), { ...action, id: action.finding?.id }, { timeoutMs: PROMPT_MS }),
     retry: (_, error) => !(error instanceof Refused),
     async onSuccess(saved, action) {
       forget(action);

@@ -1,157 +1,137 @@
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { counted, thousands } from "../../../src/core/words.ts";
 import type { FindingList } from "../../../src/review/findings/finding-schemas.ts";
 import { withQuery } from "../../common/api.ts";
-import { Card, Empty, keepInView, Notice, Page, Waiting } from "../../common/parts.tsx";
-import { adjust, go, linkTo, useRoute } from "../../common/route.ts";
+import { Card, Empty, Notice, Page, Waiting } from "../../common/parts.tsx";
+import { linkTo } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";
-import { useKeys } from "../../common/use-keys.ts";
+import { UndoButton } from "../answering/undo-button.tsx";
 import { useSession } from "../session.ts";
-import { Standing, useFilter } from "./finding-parts.tsx";
+import { FilterBar } from "./filter-bar.tsx";
+import { filterText, useFilter } from "./finding-parts.tsx";
+import { FindingsTable } from "./findings-table.tsx";
 import "./findings.css";
 
 export function FindingsPage(): ReactElement {
   const filter = useFilter();
-  const { state } = useSession();
+  const { state, decisions } = useSession();
   const answer = useAnswer<FindingList>(withQuery("/api/findings", filter), { version: state.log?.parts });
-  const [cursor, setCursor] = useState(0);
-  const { findings = [], stopped = [] } = answer.data ?? {};
-  useKeys({
-    j: () => setCursor(Math.min(findings.length - 1, cursor + 1)),
-    k: () => setCursor(Math.max(0, cursor - 1)),
-    enter: findings[cursor] && (() => go("finding", { id: findings[cursor].id, ...filter })),
-  });
-  if (!answer.data) return <Waiting answer={answer}>Testing the habits of the log</Waiting>;
-  return (
-    <Page>
-      <div className="stack findings">
-        <Tools {...answer.data} />
-        {answer.error && <Notice kind="error">{answer.error}</Notice>}
-        {answer.data.notices.map((notice) => (
-          <Notice key={notice} kind="warning">
-            {notice}
-          </Notice>
-        ))}
-        <div className="card" aria-busy={answer.stale}>
-          {findings.length ? (
-            <table className="ruled rows">
-              <thead>
-                <tr>
-                  <th>Finding</th>
-                  <th />
-                  <th className="number">Cases</th>
-                  <th className="number">Money</th>
-                  <th className="number">Deviant</th>
-                </tr>
-              </thead>
-              <tbody>
-                {findings.map((finding, at) => {
-                  const {
-                    id,
-                    title,
-                    habit,
-                    size,
-                    cases,
-                    matching,
-                    money,
-                    answers: { deviant, normal },
-                  } = finding;
-                  return (
-                    <tr key={id} aria-current={at === cursor} ref={at === cursor ? keepInView : undefined}>
-                      <td>
-                        <a href={linkTo("finding", { id, ...filter })}>{title}</a>
-                        <div className="faint">{cases ? habit : size}</div>
-                      </td>
-                      <td>
-                        <Standing {...finding} />
-                      </td>
-                      <td className="number">
-                        {matching < cases && `${thousands(matching)} of `}
-                        {thousands(cases)}
-                      </td>
-                      <td className="number">{money && cases > 0 && thousands(money.total)}</td>
-                      <td className="number">{deviant + normal > 0 && `${deviant} of ${deviant + normal}`}</td>
-                    </tr>
-                  );
-                })}
-              </tbody>
-            </table>
-          ) : (
-            <Empty title="Nothing stands out here">
-              <a href={linkTo("review")}>Review single cases</a>
-            </Empty>
-          )}
-        </div>
-        {stopped.length > 0 && (
-          <Card title="Stopped since the earlier log">
-            <ul className="entries">
-              {stopped.map(({ id, title, cases }) => (
-                <li key={id}>
-                  {title} <span className="faint">had {counted(cases, "case")}</span>
-                </li>
-              ))}
-            </ul>
-          </Card>
+  const list = answer.data;
+  if (!list)
+    return (
+      <Page>
+        <Waiting answer={answer}>
+          Testing the habits of {counted(state.log?.cases ?? 0, "case")}. This is done once for each log.
+        </Waiting>
+        {answer.error && filterText(filter) && (
+          <p className="empty">
+            <a href={linkTo("findings")}>Show all findings</a>
+          </p>
         )}
-        <p className="faint">{answer.data.tested} An exception is not yet a fault.</p>
-      </div>
-    </Page>
+      </Page>
+    );
+  return (
+    <>
+      <Page>
+        <div className="stack findings">
+          <div className="row">
+            <h1>Findings</h1>
+            <span className="faint" role="status">
+              {summaryText(list)}
+            </span>
+            <Downloads {...list} />
+          </div>
+          <FilterBar {...list} />
+          {answer.error && <Notice kind="error">{answer.error}</Notice>}
+          {list.notices.map((notice) => (
+            <Notice key={notice} kind="warning">
+              {notice}
+            </Notice>
+          ))}
+          <div className="card" aria-busy={answer.stale}>
+            {list.findings.length ? <FindingsTable findings={list.findings} /> : <NoFindings {...list} />}
+          </div>
+          {list.stopped.length > 0 && (
+            <Card title="Stopped since the earlier log">
+              <ul className="entries">
+                {list.stopped.map(({ id, title, cases }) => (
+                  <li key={id}>
+                    {title} <span className="faint">had {counted(cases, "case")}</span>
+                  </li>
+                ))}
+              </ul>
+            </Card>
+          )}
+          <p className="faint">{list.tested}</p>
+        </div>
+      </Page>
+      <footer className="answers" aria-busy={decisions.busy}>
+        <span className="faint">
+          An exception is not yet a fault. Choose a finding with <kbd>J</kbd>
+          <kbd>K</kbd> and open it with <kbd>Enter</kbd>
+        </span>
+        <span className="push" />
+        <UndoButton />
+      </footer>
+    </>
   );
 }
 
-function Tools({ columns, values, hasControls }: FindingList): ReactElement {
-  const filter = useFilter();
-  const { column = "", value = "" } = filter;
-  const { page } = useRoute();
-  const change = (changes: typeof filter): void => (page === "findings" ? adjust : go)("findings", changes);
+function summaryText({ findings, stopped, cases, money }: FindingList): string {
+  const broken = findings.filter((finding) => finding.cases);
+  const countOf = (word: string): number =>
+    broken.filter(({ decision, change }) => decision === word || change === word).length +
+    (word === "stopped" ? stopped.length : 0);
+  const states = ["new", "continuing", "stopped", "confirmed", "accepted"].flatMap((word) =>
+    countOf(word) ? `${countOf(word)} ${word}` : [],
+  );
+  const size = `${counted(broken.length, "finding")} in ${counted(cases, "case")}`;
+  const worth = money?.total ? `, with ${thousands(money.total)} in ${money.column}` : "";
+  return [...(broken.length ? [size + worth] : []), ...states].join(" · ");
+}
+
+function Downloads({ hasControls }: FindingList): ReactElement {
+  const files = [
+    ["findings.html", "Report", "All findings on one page to print and sign"],
+    ["findings.xlsx", "Excel", "A summary, and a sheet for each finding"],
+    ...(hasControls ? [["controls.txt", "Controls", "The saved rules, for --controls"]] : []),
+  ];
   return (
-    <div className="row">
-      <h1>Findings</h1>
-      <select
-        aria-label="Filter by"
-        value={column}
-        onChange={(event) => change({ column: event.target.value, value: "" })}
-      >
-        <option value="">Everyone</option>
-        {[...new Set([...columns, column])].map((name) => name && <option key={name}>{name}</option>)}
-      </select>
-      {column && (
-        <input
-          type="search"
-          aria-label="Value"
-          list="values"
-          value={value}
-          onChange={(event) => change({ value: event.target.value })}
-        />
-      )}
-      <datalist id="values">
-        {values.map((text) => (
-          <option key={text} value={text} />
-        ))}
-      </datalist>
-      {(["from", "to"] as const).map((end) => (
-        <label key={end} className="faint">
-          {end}{" "}
-          <input
-            type="date"
-            max="9999-12-31"
-            defaultValue={filter[end]}
-            onChange={(event) => change({ [end]: event.target.value })}
-          />
-        </label>
-      ))}
-      {value && <a href={linkTo("party", filter)}>All their cases</a>}
-      <a className="button push" href="/api/export/findings.html">
-        Report
-      </a>
-      <a className="button" href="/api/export/findings.xlsx">
-        Excel
-      </a>
-      {hasControls && (
-        <a className="button" href="/api/export/controls.txt">
-          Controls
+    <span className="row push">
+      <span className="faint">Download</span>
+      {files.map(([name, text, title]) => (
+        <a key={name} className="button" href={`/api/export/${name}`} title={title} download>
+          {text}
         </a>
-      )}
-    </div>
+      ))}
+    </span>
+  );
+}
+
+function NoFindings({ isKnownValue, values }: FindingList): ReactElement {
+  const filter = useFilter();
+  if (!isKnownValue)
+    return (
+      <Empty title={values.length ? `Choose a ${filter.column}` : `No ${filter.column} is called “${filter.value}”`}>
+        <span className="row">
+          {values.slice(0, 10).map((value) => (
+            <a key={value} className="button" href={linkTo("findings", { ...filter, value })}>
+              {value}
+            </a>
+          ))}
+        </span>
+      </Empty>
+    );
+  if (filterText(filter))
+    return (
+      <Empty title={`No finding has a case for ${filterText(filter).replace(/^(?=from|up to)/, "the period ")}`} />
+    );
+  return (
+    <Empty title="Nothing stands out">
+      <p>No habit of this log is broken more clearly than chance would break it.</p>
+      <a className="button" href={linkTo("review")}>
+        Review the most unusual cases <kbd>1</kbd>
+      </a>
+    </Empty>
   );
 }

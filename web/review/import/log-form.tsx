@@ -63,6 +63,9 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
         {field("decimalMark", [".", ","])}
         {field("charset", CHARSETS)}
         {field("labelColumn", columns, "none")}
+        {field("partyColumn", columns, "by its name")}
+        {field("referenceColumn", columns, "by its name")}
+        {field("valueColumn", columns, "by its name")}
         {(sheets.length > 1 || choices.sheet) && field("sheet", sheets)}
         <Choice
           label={FIELD_LABELS.ignore}

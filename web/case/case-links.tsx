@@ -1,0 +1,31 @@
+import { Fragment, type ReactElement } from "react";
+import { linkTo } from "../common/route.ts";
+
+/** Links to the review app's pages of some cases. */
+export function CaseLinks({ ids }: { ids: readonly string[] }): ReactElement {
+  return (
+    <>
+      {ids.map((id, at) => (
+        <Fragment key={id}>
+          {at > 0 && ", "}
+          <a href={linkTo("case", { id })}>{id}</a>
+        </Fragment>
+      ))}
+    </>
+  );
+}
+
+/** A text about other cases, and links to them. An id such as 100 may also be an amount, so the text itself is left alone. */
+export function LinkedText({ text, ids = [] }: { text: string; ids?: readonly string[] }): ReactElement {
+  return (
+    <>
+      {text}
+      {ids.length > 0 && (
+        <span className="faint">
+          {" "}
+          · open <CaseLinks ids={ids} />
+        </span>
+      )}
+    </>
+  );
+}
