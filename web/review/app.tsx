@@ -23,7 +23,7 @@ import { Help } from "./help.tsx";
 import { DataPage } from "./import/data-page.tsx";
 import { InsightsPage } from "./insights/insights-page.tsx";
 import { AskForName, NameField } from "./reviewer-name.tsx";
-import { SessionContext } from "./session.ts";
+import { homePage, SessionContext } from "./session.ts";
 
 const PAGES = {
   findings: FindingsPage,
@@ -56,7 +56,7 @@ export function App(): ReactElement {
   const help = useRef<HTMLDialogElement>(null);
   // Chosen once, so that a first answer does not change the page.
   const home = useRef<"findings" | "review">(undefined);
-  if (state?.log) home.current ??= state.counts.imported + state.counts.alarms ? "review" : "findings";
+  if (state?.log) home.current ??= homePage(state);
   const wanted = Object.hasOwn(PAGES, route.page) ? (route.page as keyof typeof PAGES) : (home.current ?? "review");
   const page = state && !state.log && !state.counts.gone ? "data" : wanted;
   useEffect(() => {

@@ -6,11 +6,18 @@ import { useStored } from "../common/use-stored.ts";
 import { useSession } from "./session.ts";
 
 export function ExportPage(): ReactElement {
-  const { counts, model, store } = useSession().state;
+  const { counts, log, model, store } = useSession().state;
   const [excel, setExcel] = useStored<string>(localStorage, "excel", "");
   const meaning =
     model && !model.against ? " No label has shaped the scores yet, so the verdict “deviant” means only unusual." : "";
   const files = [
+    [
+      "findings.html",
+      "Report of the findings",
+      "The scope, each finding with its cases, and your conclusions, to print and sign.",
+      log,
+    ],
+    ["findings.xlsx", "Workbook of the findings", "A summary, and a sheet for each finding.", log],
     [
       "labels.csv",
       "Labels",
@@ -56,7 +63,7 @@ export function ExportPage(): ReactElement {
                         {name}
                       </a>
                     ) : (
-                      <span className="faint">needs a model</span>
+                      <span className="faint">needs a {log ? "model" : "log"}</span>
                     )}
                   </td>
                 </tr>

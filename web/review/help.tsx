@@ -14,7 +14,7 @@ const KEYS = [
   ["R", "Printable report of this case"],
   ["/", "Search the cases, or filter the findings"],
   ["Esc", "Leave a field, or go back from a case or a finding"],
-  ["Enter", "Open the chosen finding, and then review its cases"],
+  ["Enter", "Open the chosen finding, and then a sample of it"],
   ["C A", "Confirm a finding, or accept it as harmless"],
   ["0 1 2 3 4 5", "Findings, Review, Cases, Insights, Export, Data"],
   ["T", "Light or dark"],

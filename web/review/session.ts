@@ -9,6 +9,11 @@ export interface Session {
   readonly who: Who;
 }
 
+/** A review starts from the findings, unless it was given known cases or has alarms waiting. */
+export function homePage({ counts }: State): "findings" | "review" {
+  return counts.imported + counts.alarms ? "review" : "findings";
+}
+
 export const SessionContext = createContext<Session | undefined>(undefined);
 
 export function useSession(): Session {

@@ -8,6 +8,8 @@ import type { ReviewStore } from "../store/store.ts";
 import type { FindingJob } from "./finding-jobs.ts";
 import type { Snapshot } from "./finding-views.ts";
 
+type SnapshotView = "snapshot" | "controlSnapshot";
+
 /** All that a review has to say about the findings of a log. */
 export function reviewInput(
   store: ReviewStore,
@@ -39,27 +41,42 @@ function latestFile(store: ReviewStore): string | undefined {
   return store.partsOf().at(-1)?.sha256;
 }
 
-/** What an earlier log of the store showed. It is worked out from the store's copy, and then kept. */
+/** The snapshots of so many logs are kept: the latest, the one before, and one more for an undo. */
+const KEPT = 3;
+
+/** What a log of the store shows. `take` is asked only for what the store has not kept. */
+export async function keptSnapshot(
+  store: ReviewStore,
+  parts: readonly Edition[],
+  controls: string | undefined,
+  take: (view: SnapshotView) => Promise<Snapshot>,
+): Promise<Snapshot> {
+  const { keep, knownFrom, closedBy, partyColumn, referenceColumn } = store.choices;
+  // The two are kept apart, so that a change of the controls does not repeat the costly part.
+  const kept = async (view: SnapshotView, rules?: string): Promise<Snapshot> => {
+    const name = idOf(parts, keep, knownFrom, closedBy, partyColumn, referenceColumn, rules);
+    const known = store.recall<Snapshot>(view, name);
+    const snapshot = known ?? (await take(view));
+    if (!known) store.remember(view, name, snapshot, KEPT);
+    return snapshot;
+  };
+  const discovered = await kept("snapshot");
+  return controls ? [...discovered, ...(await kept("controlSnapshot", controls))] : discovered;
+}
+
+/** What an earlier log showed. If that was not kept, it is worked out from the store's copy of the log. */
 export async function earlierFindings(
   store: ReviewStore,
   reader: LogReader,
   parts: readonly Edition[],
   controls: string | undefined,
-  snapshotOf: (log: EventLog, view: "snapshot" | "controlSnapshot") => Promise<Snapshot>,
+  take: (log: EventLog, view: SnapshotView) => Promise<Snapshot>,
 ): Promise<Snapshot | undefined> {
   if (!parts.length) return undefined;
   let log: EventLog | undefined;
-  // The two are kept apart, so that a change of the controls does not repeat the costly part.
-  const kept = async (view: "snapshot" | "controlSnapshot", basis: unknown): Promise<Snapshot> => {
-    const name = idOf(parts, basis);
-    const known = store.recall<Snapshot>(view, name);
-    if (known) return known;
+  return keptSnapshot(store, parts, controls, async (view) => {
     log ??= await reader.joined(parts);
     reader.forget();
-    const snapshot = await snapshotOf(log as EventLog, view);
-    store.remember(view, name, snapshot);
-    return snapshot;
-  };
-  const discovered = await kept("snapshot", store.choices);
-  return controls ? [...discovered, ...(await kept("controlSnapshot", [store.choices, controls]))] : discovered;
+    return take(log as EventLog, view);
+  });
 }

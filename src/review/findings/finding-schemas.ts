@@ -88,6 +88,7 @@ export const drawn = named.extend({
   cases: z.int(),
   dossier: caseDetail.optional().describe("Left out when no case is left"),
   text: z.string().optional(),
+  events: z.array(z.int()).readonly().optional().describe("The positions of the events that show it, from 1"),
   relatedCases: ids.optional(),
 });
 

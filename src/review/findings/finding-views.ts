@@ -112,6 +112,7 @@ export class FindingViews {
       sample,
       case: next?.case,
       text: next?.text,
+      events: next?.events,
       relatedCases: next?.relatedCases,
     };
   }

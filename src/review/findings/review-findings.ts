@@ -9,7 +9,7 @@ import type { LogReader } from "../import/log-reader.ts";
 import { threadWith } from "../retraining/training-thread.ts";
 import type { ReviewService } from "../review-service.ts";
 import type { Entry } from "../schemas.ts";
-import { earlierFindings, partsBefore, reviewInput } from "./earlier-findings.ts";
+import { earlierFindings, keptSnapshot, partsBefore, reviewInput } from "./earlier-findings.ts";
 import type { FindingJob } from "./finding-jobs.ts";
 import type { ConclusionRequest, ControlRequest } from "./finding-schemas.ts";
 import type { FindingViews, Snapshot } from "./finding-views.ts";
@@ -44,13 +44,20 @@ export class ReviewFindings {
     }
     const [open, { store, decisionLog }] = [this.#open, this.#service];
     const input = { ...reviewInput(store, decisionLog, log), version: decisionLog.lastEntry };
-    if (!open.earlier || open.earlier.controls !== input.controls)
-      open.earlier = { controls: input.controls, text: this.#earlier(input.controls) };
+    const parts = store.partsOf();
+    const isFirst = !open.earlier || open.earlier.controls !== input.controls;
+    if (isFirst || !open.earlier) open.earlier = { controls: input.controls, text: this.#earlier(input.controls) };
     const earlier = await open.earlier.text.catch((error) => {
       open.earlier = undefined;
       throw error;
     });
-    return run(open.thread, { ...input, view, request, earlier }) as Result<Name>;
+    const answer = run(open.thread, { ...input, view, request, earlier }) as Result<Name>;
+    // It costs little now, and spares next month a second audit. If it fails, next month makes that audit.
+    if (isFirst)
+      keptSnapshot(store, parts, input.controls, (snapshot) =>
+        run(open.thread, { ...input, view: snapshot, request: {}, earlier }),
+      ).catch(() => {});
+    return answer;
   }
 
   async conclude({ id, action, note, ...sender }: ConclusionRequest): Promise<Entry> {

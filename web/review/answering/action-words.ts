@@ -16,7 +16,8 @@ export const ACTION_WORDS: Record<Entry["action"], string> = {
 };
 
 export function actionText({ case: id, finding, action }: Pick<Entry, "case" | "finding" | "action">): string {
-  return `${finding?.title ?? id} ${ACTION_WORDS[action]}`;
+  // A title is long, and the undo button cuts the end off.
+  return finding ? `${ACTION_WORDS[action]} “${finding.title}”` : `${id} ${ACTION_WORDS[action]}`;
 }
 
 export function whenText({ at }: Pick<Entry, "at">): string {

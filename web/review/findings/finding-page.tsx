@@ -94,9 +94,9 @@ export function FindingPage(): ReactElement {
   );
 }
 
-function Facts({ habit, remarks, typicalCase, parties, alsoBreaks, rule }: FindingDetail): ReactElement {
+function Facts({ source, habit, remarks, typicalCase, parties, alsoBreaks, rule }: FindingDetail): ReactElement {
   const facts = {
-    Expected: habit,
+    [source === "control" ? "Scope" : "Expected"]: habit,
     Seen: remarks.length > 0 && remarks.map((text) => <div key={text}>{text}</div>),
     "Look at":
       parties.length > 0 &&

@@ -20,9 +20,7 @@ export function FindingsPage(): ReactElement {
   if (!list)
     return (
       <Page>
-        <Waiting answer={answer}>
-          Testing the habits of {counted(state.log?.cases ?? 0, "case")}. This is done once for each log.
-        </Waiting>
+        <Waiting answer={answer}>Testing the habits of {counted(state.log?.cases ?? 0, "case")}.</Waiting>
         {answer.error && filterText(filter) && (
           <p className="empty">
             <a href={linkTo("findings")}>Show all findings</a>
@@ -124,7 +122,9 @@ function NoFindings({ isKnownValue, values }: FindingList): ReactElement {
     );
   if (filterText(filter))
     return (
-      <Empty title={`No finding has a case for ${filterText(filter).replace(/^(?=from|up to)/, "the period ")}`} />
+      <Empty title="No finding passes this filter">
+        <p>A person and a day are those of the event that breaks the habit.</p>
+      </Empty>
     );
   return (
     <Empty title="Nothing stands out">

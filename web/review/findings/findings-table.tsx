@@ -21,7 +21,6 @@ export function FindingsTable({ findings }: { findings: readonly FindingSummary[
   const [down, up] = [() => move(1), () => move(-1)];
   useKeys({ j: down, k: up, arrowdown: down, arrowup: up, enter: () => open(findings[cursor].id) });
   const hasMoney = findings.some(({ money }) => money);
-  const hasMostly = findings.some(({ mostly }) => mostly.length);
   const hasTrend = findings.some(({ periods }) => periods.length);
   const hasAnswers = findings.some(({ answers }) => answers.confirmed);
   return (
@@ -30,7 +29,6 @@ export function FindingsTable({ findings }: { findings: readonly FindingSummary[
         <tr>
           <th className="number">#</th>
           <th>Finding</th>
-          {hasMostly && <th>Concentrates in</th>}
           {hasTrend && <th>Over time</th>}
           <th className="number">Cases</th>
           {hasMoney && <th className="number">Money</th>}
@@ -52,13 +50,11 @@ export function FindingsTable({ findings }: { findings: readonly FindingSummary[
               <td className="number faint">{at + 1}</td>
               <td className="what">
                 <a href={linkTo("finding", { id, ...filter })}>{title}</a> <Standing {...finding} />
-                <div className="faint">{cases ? habit : size}</div>
+                <div className="faint">
+                  {cases ? habit : `${size.replace(/\.$/, "")}.`}
+                  {mostly.length > 0 && <span className="mostly"> Concentrates in {mostly.join(", ")}.</span>}
+                </div>
               </td>
-              {hasMostly && (
-                <td className="clipped" title={mostly.join(", ")}>
-                  {mostly.join(", ")}
-                </td>
-              )}
               {hasTrend && <td>{periods.length > 0 && <Bars counts={periods} />}</td>}
               <td className="number">
                 <b>{thousands(matching)}</b>

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { counted, thousands } from "../../../src/core/words.ts";
+import { counted, percent, thousands } from "../../../src/core/words.ts";
 import type { PartyCases } from "../../../src/review/findings/finding-schemas.ts";
 import { CaseLinks } from "../../case/case-links.tsx";
 import { withQuery } from "../../common/api.ts";
@@ -7,11 +7,13 @@ import { Badge, Card, Empty, Page, Waiting } from "../../common/parts.tsx";
 import { linkTo, rowIn, useRoute } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useKeys } from "../../common/use-keys.ts";
+import { useSession } from "../session.ts";
 import { filterText, Pager, timeText, useFilter } from "./finding-parts.tsx";
 
 /** The cases of one person or party. */
 export function PartyPage(): ReactElement {
   const filter = useFilter();
+  const { state } = useSession();
   const answer = useAnswer<PartyCases>(withQuery("/api/party", { ...filter, offset: rowIn(useRoute().query) }));
   useKeys({ escape: () => history.back() });
   if (!answer.data) return <Waiting answer={answer}>Listing the cases</Waiting>;
@@ -31,27 +33,32 @@ export function PartyPage(): ReactElement {
             Back <kbd>Esc</kbd>
           </button>
         </header>
-        {findings.length > 0 && (
-          <Card title="Findings" aside="how many of each finding's cases are among these">
-            <table className="ruled">
-              <tbody>
-                {findings.map(({ id, title, cases, of }) => (
-                  <tr key={id}>
-                    <td>
-                      <a href={linkTo("finding", { id })}>{title}</a>
-                    </td>
-                    <td className="number">
-                      <b>{thousands(cases)}</b> <span className="faint">of {thousands(of)}</span>
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
+        <div className={findings.length ? "party" : undefined}>
+          {findings.length > 0 && (
+            <Card
+              title="Findings"
+              aside={`${percent(total / (state.log?.cases ?? total))} of all cases are listed here`}
+            >
+              <table className="ruled">
+                <tbody>
+                  {findings.map(({ id, title, cases, of }) => (
+                    <tr key={id}>
+                      <td>
+                        <a href={linkTo("finding", { id })}>{title}</a>
+                      </td>
+                      <td className="number">
+                        <b>{thousands(cases)}</b> <span className="faint">of {thousands(of)}</span>
+                      </td>
+                    </tr>
+                  ))}
+                </tbody>
+              </table>
+            </Card>
+          )}
+          <Card title="Cases" aside={<Pager total={total} />}>
+            {total ? <Cases {...answer.data} /> : <Empty title="The log has no such case" />}
           </Card>
-        )}
-        <Card title="Cases" aside={<Pager total={total} />}>
-          {total ? <Cases {...answer.data} /> : <Empty title="The log has no such case" />}
-        </Card>
+        </div>
       </div>
     </Page>
   );

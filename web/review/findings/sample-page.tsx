@@ -34,9 +34,12 @@ export function SamplePage(): ReactElement {
               <ConfirmedShare {...drawn.sample} />
             </span>
           </div>
-          {drawn.text && drawn.text !== drawn.title && (
+          {drawn.text && (
             <p>
-              In this case: <LinkedText text={drawn.text} ids={drawn.relatedCases} />
+              {drawn.events?.length
+                ? `At ${drawn.events.length > 1 ? "events" : "event"} ${drawn.events.join(", ")}`
+                : "In this case"}
+              : <LinkedText text={drawn.text} ids={drawn.relatedCases} />
             </p>
           )}
         </div>

@@ -4,7 +4,7 @@ import type { LogFile } from "../../../src/review/import/import-schemas.ts";
 import { call } from "../../common/api.ts";
 import { Card, Page } from "../../common/parts.tsx";
 import { go } from "../../common/route.ts";
-import { useSession } from "../session.ts";
+import { homePage, useSession } from "../session.ts";
 import { ImportHistoryCard } from "./import-history.tsx";
 import { LabelsForm } from "./labels-form.tsx";
 import { LogForm } from "./log-form.tsx";
@@ -12,7 +12,8 @@ import { DropZone, gigabytes, Uploading, useUpload } from "./uploads.tsx";
 import "./imports.css";
 
 export function DataPage(): ReactElement {
-  const { log, mostUploadBytes, counts } = useSession().state;
+  const { state } = useSession();
+  const { log, mostUploadBytes, counts } = state;
   const [file, setFile] = useState<LogFile>();
   const upload = useUpload(async (stored) => setFile({ ...stored, choices: await call("/api/choices", stored) }));
   const take = (dropped: File): void => {
@@ -25,7 +26,7 @@ export function DataPage(): ReactElement {
         <div className="row">
           <h1>{log ? "Data" : "Start with an event log"}</h1>
           {log && !file && (
-            <button type="button" className="primary push" onClick={() => go("review")}>
+            <button type="button" className="primary push" onClick={() => go(homePage(state))}>
               {counts.reviews ? "Go on reviewing" : "Start reviewing"}
             </button>
           )}
