@@ -35,6 +35,11 @@ export function quoted(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 77)}...` : text);
 }
 
+/** A text of at most `most` UTF-16 units. One that was longer ends in "…", and never in half a character. */
+export function cut(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}
+
 export function listed(texts: readonly string[], most = 5): string {
   const shown = texts.slice(0, most).map(quoted).join(", ");
   return texts.length > most ? `${shown} and ${thousands(texts.length - most)} more` : shown;
