@@ -1,5 +1,7 @@
 // What the page and the workbook both say.
 import { packageFacts } from "../../core/built-file.ts";
+import type { Moment, Value } from "../../core/files/xlsx-cells.ts";
+import type { Column as TableColumn } from "../../core/files/xlsx-table.ts";
 import { counted } from "../../core/words.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Finding, FindingCase, Findings } from "../finding.ts";
@@ -22,18 +24,8 @@ export interface ReportOptions {
 
 export type ShownFinding = Findings["findings"][number];
 
-/** A time in ISO 8601, which the page writes as text and the workbook as a date. */
-export interface Moment {
-  readonly iso: string;
-}
-
-export type Value = string | number | Moment | undefined;
-
 /** A column of a table. One in which no row has a value is left out, unless it is `always` there. */
-export interface Column<Row> {
-  readonly name: string;
-  readonly of: (row: Row) => Value;
-  readonly form?: "count" | "money" | "share" | "short" | "prose";
+export interface Column<Row> extends TableColumn<Row> {
   readonly always?: boolean;
 }
 
@@ -54,7 +46,7 @@ export function logName({ scope }: Findings): string {
   return scope.log.replace(/^.*[\\/]/s, "");
 }
 
-export function overview({ findings, scope }: Findings): string {
+export function overview({ findings, scope, tested }: Findings): string {
   const broken = findings.filter(({ cases }) => cases.length);
   const distinct = new Set(broken.flatMap(({ cases }) => cases)).size;
   const controls = findings.filter(({ source }) => source === "control");
@@ -64,18 +56,34 @@ export function overview({ findings, scope }: Findings): string {
   });
   const found = broken.length
     ? `${counted(broken.length, "finding covers", "findings cover")} ${counted(distinct, "case")}, out of ${counted(scope.cases, "case")} in the log.`
-    : `Nothing stands out in ${counted(scope.cases, "case")}.`;
+    : tested.length
+      ? `Nothing stands out in ${counted(scope.cases, "case")}.`
+      : `No habit could be tested in ${counted(scope.cases, "case")}.`;
   return controls.length ? `${found} Of ${counted(controls.length, "control")}, ${outcomes.join(", ")}.` : found;
 }
 
 function outcomeOf({ problem, cases }: Finding): string {
-  return problem ? "not tested" : cases.length ? "broken" : "kept";
+  return cases.length ? "broken" : problem ? "not tested" : "kept";
+}
+
+/** The counts of a control that could not be tested are left empty, since 0 would say that it was kept. */
+export const SIZE_COLUMNS: readonly Column<Finding>[] = [
+  { name: "Cases", of: (one) => (isUntested(one) ? undefined : one.cases.length), form: "count", always: true },
+  { name: "Out of", of: (one) => (isUntested(one) ? undefined : one.population), form: "count", always: true },
+];
+
+function isUntested(finding: Finding): boolean {
+  return outcomeOf(finding) === "not tested";
 }
 
 /** Such as "control broken, new, confirmed". It is empty for a discovered finding with no date and no conclusion. */
 export function statusOf(finding: Finding): string {
   const { source, change, conclusion } = finding;
-  const parts = [source === "control" && `control ${outcomeOf(finding)}`, change?.status, conclusion?.decision];
+  // To whoever signs, "accepted" means that a reviewer has concluded so.
+  const course =
+    change?.status === "accepted" && conclusion?.decision !== "accepted" ? "recent cases normal" : change?.status;
+  const partly = finding.problem && !isUntested(finding) && "tested in part";
+  const parts = [source === "control" && `control ${outcomeOf(finding)}`, partly, course, conclusion?.decision];
   return [...new Set(parts.filter(Boolean))].join(", ");
 }
 
@@ -88,7 +96,7 @@ export function moneyInWords({ findings }: Findings): string | undefined {
   const column = findings.find(({ money }) => money)?.money?.column;
   return (
     column &&
-    `The sum of each case's largest value of ${column}. It is not a loss, and a case may count in several findings.`
+    `The sum of each case's largest value of ${column}, without its sign. It is not a loss, and a case may count in several findings.`
   );
 }
 
@@ -164,9 +172,4 @@ export function caseColumns({ change }: Finding): Column<FindingCase>[] {
     { name: "What shows it", of: ({ text }) => text, form: "prose", always: true },
     { name: "Related cases", of: ({ relatedCases }) => relatedCases.join(", ") },
   ];
-}
-
-/** A text of at most `most` UTF-16 units. One that was longer ends in "…", and never in half a character. */
-export function cut(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
 }

@@ -17,6 +17,7 @@ import {
   type ReportOptions,
   type ShownFinding,
   SIGNERS,
+  SIZE_COLUMNS,
   scopeOf,
   statusOf,
   TESTED_COLUMNS,
@@ -45,18 +46,18 @@ ${all.length ? html`<h2>Summary</h2>${summary(all)}` : ""}
 <h2>Tested and found in order</h2>
 <p>${testedInWords(findings)}</p>${tableOf(TESTED_COLUMNS, findings.tested)}
 ${all.length ? html`<h2>Findings</h2>` : ""}${all.map((finding, at) => section(log, finding, at + 1, findings.scope.since))}
-<section class="signatures"><h2>Signatures</h2>${paperTable(["", "Name", "Date", "Signature"], signatures)}</section>
+<section class="signatures"><h2>Signatures</h2>${signed(findings, options)}${paperTable(["", "Name", "Date", "Signature"], signatures)}</section>
 ${lists.length ? html`<div class="cases"><h2>The cases of each finding</h2>${lists}</div>` : ""}
 </body></html>\n`;
   // A browser hides control characters, and two different ids would look the same.
-  return String(page).replace(/[^\P{Cc}\t\n\r]/gu, (found) =>
+  // One that overrides the direction of writing would also reverse the figures after it.
+  return String(page).replace(/[^\P{Cc}\t\n\r]|[\u202d\u202e]/gu, (found) =>
     found < " " ? String.fromCharCode(0x2400 + found.charCodeAt(0)) : "\ufffd",
   );
 }
 
 const SUMMARY_COLUMNS: readonly Column<Finding>[] = [
-  { name: "Cases", of: ({ cases, problem }) => (problem ? undefined : cases.length), form: "count" },
-  { name: "Out of", of: ({ population, problem }) => (problem ? undefined : population), form: "count" },
+  ...SIZE_COLUMNS,
   { name: "Money", of: moneyOf, form: "count" },
   {
     name: "Deviant",
@@ -80,6 +81,12 @@ function summary(all: readonly Finding[]): Html {
   );
 }
 
+/** The sheet with the signatures says what they are for, also when it is filed alone. */
+function signed(findings: Findings, { files }: ReportOptions): Html {
+  const hash = files?.find(({ role }) => role === "log")?.sha256;
+  return html`<p>For the findings in ${logName(findings)}. ${overview(findings)}</p>${hash && html`<p><small>The log's SHA-256 is ${hash}.</small></p>`}`;
+}
+
 function scope(log: EventLog, findings: Findings, options: ReportOptions): Html {
   const [leftOut, notices] = [leftOutOf(log, findings), noticesOf(log, findings)];
   return html`<div class="files">${tableOf(FILE_COLUMNS, options.files ?? [])}</div>
@@ -96,6 +103,7 @@ function section(log: EventLog, finding: ShownFinding, number: number, since?: s
       ...finding,
       concentrations: [],
       trend: undefined,
+      problem: undefined,
       answers: { deviant: 0, normal: 0 },
       change: undefined,
       conclusion: undefined,
@@ -107,17 +115,18 @@ function section(log: EventLog, finding: ShownFinding, number: number, since?: s
       ? ` That is ${share < 0.001 ? "under 0.1%" : percent(share)} of the ${counted(population, "case")} tested.`
       : "";
   const facts = definitions([
-    [source === "control" ? "Control" : "Habit", habit],
+    ["Habit", source === "discovered" && habit],
     ["Rule", rule && html`<code>${rule}</code>`],
     [
       "Result",
       html`${sizeInWords(finding).replace(/\.$/, "")}.${among}${cases.length ? html` <a href="#cases-${number}">They are listed at the end.</a>` : ""}`,
     ],
+    ["Not tested", cases.length > 0 && finding.problem],
     ["Concentrations", remarks({ concentrations: finding.concentrations })],
     ["Also breaks", alsoBreaks.map((other) => other.title).join("\n")],
     [
       "Change",
-      finding.change?.status === "accepted" && conclusion ? "It was accepted." : remarks({ change: finding.change }),
+      finding.change && conclusion?.decision === "accepted" ? "It was accepted." : remarks({ change: finding.change }),
     ],
     ["Labels", remarks({ answers: finding.answers })],
   ]);

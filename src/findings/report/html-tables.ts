@@ -1,8 +1,9 @@
 import { html } from "hono/html";
+import type { Value } from "../../core/files/xlsx-cells.ts";
 import { counted, thousands } from "../../core/words.ts";
 import { type Html, paperTable } from "../../view/paper.ts";
 import type { FindingCase } from "../finding.ts";
-import { type Column, caseColumns, filledColumns, type ShownFinding, type Value } from "./contents.ts";
+import { type Column, caseColumns, filledColumns, type ShownFinding } from "./contents.ts";
 
 /** A browser takes many seconds over a table of 100,000 rows, but not over as many ids in running text. */
 const MOST_ROWS = 500;

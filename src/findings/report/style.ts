@@ -21,7 +21,7 @@ code { font-size: 9pt; word-break: normal; }
 .decision { white-space: pre-wrap; margin: 0.6em 0; }
 .finding + .finding { border-top: 1px solid #999; margin-top: 1.5em; }
 figure { margin: 0; min-width: 0; }
-.facts, .trend, .timelines, .signatures { break-inside: avoid; }
+.finding, .facts, .trend, .timelines, .signatures { break-inside: avoid; }
 .trend svg { width: 100%; }
 .timelines { display: grid; grid-template-columns: repeat(3, 1fr); gap: 1.2em; margin-top: 0.8em; font-size: 8.5pt; line-height: 1.25; }
 .timelines ol { list-style: none; margin: 0.4em 0; padding: 0; }

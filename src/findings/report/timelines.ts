@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { counted } from "../../core/words.ts";
+import { counted, cut } from "../../core/words.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
 import { shownName } from "../../log/shown-name.ts";
 import { viewOf } from "../../view/case-view.ts";
@@ -7,7 +7,7 @@ import { clockFor } from "../../view/formats.ts";
 import type { Html } from "../../view/paper.ts";
 import type { CaseView } from "../../view/schema.ts";
 import type { FindingCase } from "../finding.ts";
-import { cut, type ShownFinding } from "./contents.ts";
+import type { ShownFinding } from "./contents.ts";
 import { mostTelling } from "./html-tables.ts";
 
 /** So much of a case fits a third of a sheet of paper. */

@@ -1,7 +1,9 @@
+import { type Sheet, xlsxOf } from "../../core/files/xlsx.ts";
+import type { Cell } from "../../core/files/xlsx-cells.ts";
+import { tableRows, tableSheets, texts, widthsOf } from "../../core/files/xlsx-table.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Finding, FindingCase, Findings } from "../finding.ts";
 import { testedInWords } from "../words.ts";
-import type { Cell, Style } from "./cells.ts";
 import {
   CAVEAT,
   type Column,
@@ -17,13 +19,11 @@ import {
   type ReportOptions,
   type ShownFinding,
   SIGNERS,
+  SIZE_COLUMNS,
   scopeOf,
   statusOf,
   TESTED_COLUMNS,
 } from "./contents.ts";
-import { MOST_ROWS, type Sheet, sheetName, xlsxOf } from "./xlsx.ts";
-
-const STYLES = { count: "count", money: "money", share: "share", short: undefined, prose: undefined } as const;
 
 /** The findings as an Excel workbook: a summary, and a sheet of cases for each. The same input gives the same bytes. */
 export async function findingsWorkbook(
@@ -36,37 +36,7 @@ export async function findingsWorkbook(
   return xlsxOf([summarySheet(log, findings, options, names), ...sheets.flat()]);
 }
 
-function texts(style: Style, ...values: string[]): Cell[] {
-  return values.map((value) => ({ value, style }));
-}
-
-function* tableRows<Row>(columns: readonly Column<Row>[], rows: readonly Row[], textStyle?: Style): Generator<Cell[]> {
-  yield texts("heading", ...columns.map(({ name }) => name));
-  for (const row of rows)
-    yield columns.map(({ of, form }) => ({ value: of(row), style: (form && STYLES[form]) ?? textStyle }));
-}
-
-/** Wide enough for the header and the first rows. */
-function widthsOf<Row>(columns: readonly Column<Row>[], rows: readonly Row[], most: number): number[] {
-  return columns.map(({ name, of }) => {
-    const lengths = rows
-      .slice(0, 200)
-      .map(of)
-      .map((value) =>
-        typeof value === "string"
-          ? value.length
-          : typeof value === "object"
-            ? 18
-            : value
-              ? value.toFixed(2).length + 2
-              : 0,
-      );
-    return Math.min(most, 2 + Math.max(name.length + 2, ...lengths));
-  });
-}
-
-/** One table, which goes on in further sheets if it has more rows than Excel allows. */
-export function caseSheets(finding: ShownFinding, number: number, mostRows: number = MOST_ROWS): Sheet[] {
+function caseSheets(finding: ShownFinding, number: number): Sheet[] {
   const { evidence, title } = finding;
   const more: Column<FindingCase>[] = [
     { name: "Event numbers", of: ({ events }) => events.join(", ") },
@@ -74,27 +44,17 @@ export function caseSheets(finding: ShownFinding, number: number, mostRows: numb
     { name: "Offset from UTC", of: ({ time }) => time?.match(/[+-]\d\d:\d\d$/)?.[0] },
   ];
   const columns = filledColumns([...caseColumns(finding), ...more], evidence);
-  const room = mostRows - 1;
-  return Array.from({ length: Math.max(1, Math.ceil(evidence.length / room)) }, (_, part) => {
-    const rows = evidence.slice(part * room, (part + 1) * room);
-    return {
-      name: sheetName(part ? `${number}.${part + 1}` : `${number}`, title),
-      widths: widthsOf(columns, rows, 90),
-      rows: tableRows(columns, rows),
-      tableRows: rows.length + 1,
-    };
-  });
+  return tableSheets((part) => `${number}${part > 1 ? `.${part}` : ""} ${title}`, columns, evidence);
 }
 
 const SUMMARY_COLUMNS: readonly Column<Finding>[] = [
   { name: "Finding", of: ({ title }) => title, always: true },
-  { name: "Cases", of: ({ cases, problem }) => (problem ? undefined : cases.length), form: "count", always: true },
-  { name: "Out of", of: ({ population, problem }) => (problem ? undefined : population), form: "count", always: true },
+  ...SIZE_COLUMNS,
   { name: "Money", of: moneyOf, form: "money" },
   { name: "Cases without an amount", of: ({ money }) => money?.lacking || undefined, form: "count" },
   { name: "Status", of: statusOf },
   { name: "New cases", of: ({ change }) => change?.newCases.length, form: "count" },
-  { name: "Why not tested", of: ({ problem }) => problem },
+  { name: "What was not tested", of: ({ problem }) => problem },
   { name: "Habit", of: ({ habit }) => habit },
   { name: "Rule", of: ({ rule }) => rule },
   { name: "Concentrations", of: ({ concentrations }) => concentrations.map(({ text }) => text).join("\n") },
@@ -122,7 +82,7 @@ function summarySheet(log: EventLog, findings: Findings, options: ReportOptions,
     texts("text", CAVEAT),
     [],
   ];
-  const table = [...tableRows(columns, all, "wrapped")].map((cells, row) => [
+  const table = (all.length ? [...tableRows(columns, all, "wrapped")] : []).map((cells, row) => [
     ...(row ? texts("link", sheetNames[row - 1]) : texts("heading", "Sheet")),
     ...cells,
   ]);
@@ -136,7 +96,7 @@ function summarySheet(log: EventLog, findings: Findings, options: ReportOptions,
       "Scope",
       scopeOf(log, findings, options).map(([name, value]) => [
         { value: name },
-        { value, style: typeof value === "string" ? "wrapped" : undefined },
+        { value, style: typeof value === "string" ? "wrapped" : "count" },
       ]),
     ),
     ...part("Files", files.length ? [...tableRows(FILE_COLUMNS, files)] : []),

@@ -1,7 +1,14 @@
 // The XML of a workbook's cells and of their styles, as ECMA-376 defines it.
-import { DAY } from "../../log/time-units.ts";
-import { cut, type Value } from "./contents.ts";
+import { cut } from "../words.ts";
 
+/** A time in ISO 8601, which a workbook holds as a date. */
+export interface Moment {
+  readonly iso: string;
+}
+
+export type Value = string | number | Moment | undefined;
+
+const DAY = 86_400_000;
 const MOST_CHARACTERS = 32_767;
 const DAYS_TO_1970 = 25_569;
 /** Excel counts a 29 February 1900, so earlier dates are off, and it ends with the year 9999. */
@@ -73,7 +80,7 @@ export function cellXml({ value, style }: Cell, reference: string): string {
   if (value === undefined || value === "") return "";
   const number = (written: number, as: Style): string =>
     `<c r="${reference}" s="${STYLE_NUMBERS[as]}"><v>${written}</v></c>`;
-  if (typeof value === "number" && Number.isFinite(value)) return number(value, style ?? "count");
+  if (typeof value === "number" && Number.isFinite(value)) return number(value, style ?? "plain");
   if (typeof value === "object") {
     // A spreadsheet knows no zones, so a date is on the clock that it was written in.
     const days = Date.parse(value.iso.replace(/(T[\d:.]+).*/, "$1Z")) / DAY + DAYS_TO_1970;

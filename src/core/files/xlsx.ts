@@ -1,9 +1,10 @@
 // Packs sheets into an .xlsx file. Rows are compressed as they come, and nothing in the file depends on the clock.
+// write-excel-file stamps the time, drops control characters and keeps all XML in memory, so it does not serve here.
 import { setImmediate } from "node:timers/promises";
 import { Zip, ZipDeflate } from "fflate";
-import { inBatches } from "../../core/files/write-file.ts";
-import { type Cell, cellXml, columnName, escaped, STYLE_SHEET } from "./cells.ts";
-import { cut } from "./contents.ts";
+import { cut } from "../words.ts";
+import { inBatches } from "./write-file.ts";
+import { type Cell, cellXml, columnName, escaped, STYLE_SHEET } from "./xlsx-cells.ts";
 
 export interface Sheet {
   /** From `sheetName`. */
@@ -24,9 +25,9 @@ const RELATIONS = `${SCHEMAS}/officeDocument/2006/relationships`;
 const MAIN = `xmlns="${SCHEMAS}/spreadsheetml/2006/main"`;
 const CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml";
 
-/** A name that Excel allows. The number makes it unique. */
-export function sheetName(number: string, title: string): string {
-  const allowed = `${number} ${title}`.replace(/[\s[\]:*?/\\'\ufffe\uffff\p{Cc}\p{Cs}]+|_(?=x[0-9a-f]{4})/giu, " ");
+/** A name that Excel allows. Names must differ in their first 30 characters. */
+export function sheetName(text: string): string {
+  const allowed = text.replace(/[\s[\]:*?/\\'\ufffe\uffff\p{Cc}\p{Cs}]+|_(?=x[0-9a-f]{4})/giu, " ");
   return cut(allowed.trim(), MOST_IN_NAME);
 }
 
