@@ -1,4 +1,4 @@
-import { checkWhole } from "../core/checks.ts";
+import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { option, said, withNotices } from "../core/messages.ts";
 import type { Reporter } from "../core/reporter.ts";
@@ -31,6 +31,7 @@ export interface FindingsOptions extends AuditOptions, Reporter, Pick<TrainOptio
 export async function findings(log: EventLog, options: FindingsOptions = {}): Promise<Findings> {
   const { valueColumn, count, conclusions, onProgress } = options;
   checkWhole("count", count, 0, 1000);
+  for (const { decision } of conclusions ?? []) checkAmong("conclusions", String(decision), ["confirmed", "accepted"]);
   const since = options.since === undefined ? undefined : sinceIn(log, options.since);
   const amounts = valueColumn === undefined ? evidentAmounts(log) : chosenAmounts(log, valueColumn);
   const labels = labelsOf(log, options);

@@ -71,8 +71,11 @@ export class Listing {
     const ranked = (groups: readonly Group[]) =>
       groups.map((group) => this.#assessed(group, standing)).sort((a, b) => b.merit - a.merit);
     const candidates = ranked(discovered.filter((group) => !controls.some((control) => hasSameCases(control, group))));
-    const isWorthListing = ({ finding, merit }: (typeof candidates)[number]): boolean =>
-      count !== undefined || merit >= (isGrave(finding) ? USUAL.meritOfGraveKind : USUAL.merit);
+    const isWorthListing = ({ finding, merit }: (typeof candidates)[number]): boolean => {
+      // A finding that has stopped moves down the list, but stays on it to say so.
+      const lowering = Math.min(0, finding.change ? BONUS[finding.change.status] : 0);
+      return count !== undefined || merit - lowering >= (isGrave(finding) ? USUAL.meritOfGraveKind : USUAL.merit);
+    };
     const chosen = candidates.filter(({ finding }) => !finding.conclusion).filter(isWorthListing);
     const concluded = candidates.filter(({ finding }) => finding.conclusion);
     const shown = [...concluded, ...chosen.slice(0, USUAL.count + (count ?? 0))]
