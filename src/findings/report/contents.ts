@@ -140,10 +140,14 @@ export function leftOutOf({ layout, strayEvents }: EventLog, { scope }: Findings
   ];
 }
 
-export function noticesOf(log: EventLog, findings: Findings): string[] {
-  return [...new Set([...log.notices, ...findings.notices])].map((text) =>
-    text.replaceAll(log.name, () => logName(findings)),
-  );
+/** The findings with the log's notices too, and with no message that names the log's folder. */
+export function reported(log: EventLog, findings: Findings): Findings {
+  const shortened = (text: string): string => text.replaceAll(log.name, () => logName(findings));
+  return {
+    ...findings,
+    findings: findings.findings.map((one) => (one.problem ? { ...one, problem: shortened(one.problem) } : one)),
+    notices: [...new Set([...log.notices, ...findings.notices])].map(shortened),
+  };
 }
 
 export const FILE_COLUMNS: readonly Column<ReportFile>[] = [

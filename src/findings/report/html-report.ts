@@ -12,9 +12,9 @@ import {
   leftOutOf,
   logName,
   moneyOf,
-  noticesOf,
   overview,
   type ReportOptions,
+  reported,
   type ShownFinding,
   SIGNERS,
   SIZE_COLUMNS,
@@ -28,7 +28,8 @@ import { timelines } from "./timelines.ts";
 import { trendChart } from "./trend-chart.ts";
 
 /** The findings as one page that prints well and needs no script or network. The same input gives the same text. */
-export function findingsHtml(log: EventLog, findings: Findings, options: ReportOptions = {}): string {
+export function findingsHtml(log: EventLog, found: Findings, options: ReportOptions = {}): string {
+  const findings = reported(log, found);
   const all = findings.findings;
   const title = `Findings in ${logName(findings)}`;
   const lists = all.flatMap((finding, at) =>
@@ -88,7 +89,7 @@ function signed(findings: Findings, { files }: ReportOptions): Html {
 }
 
 function scope(log: EventLog, findings: Findings, options: ReportOptions): Html {
-  const [leftOut, notices] = [leftOutOf(log, findings), noticesOf(log, findings)];
+  const [leftOut, notices] = [leftOutOf(log, findings), findings.notices];
   return html`<div class="files">${tableOf(FILE_COLUMNS, options.files ?? [])}</div>
 ${definitions(scopeOf(log, findings, options).map(([name, value]) => [name, valueText(value)]))}
 <h3>Left out</h3>${leftOut.length ? paperTable(["What", "Why"], leftOut) : html`<p>No case and no column was left out.</p>`}

@@ -14,9 +14,9 @@ import {
   logName,
   momentOf,
   moneyOf,
-  noticesOf,
   overview,
   type ReportOptions,
+  reported,
   type ShownFinding,
   SIGNERS,
   SIZE_COLUMNS,
@@ -28,9 +28,10 @@ import {
 /** The findings as an Excel workbook: a summary, and a sheet of cases for each. The same input gives the same bytes. */
 export async function findingsWorkbook(
   log: EventLog,
-  findings: Findings,
+  found: Findings,
   options: ReportOptions = {},
 ): Promise<Uint8Array> {
+  const findings = reported(log, found);
   const sheets = findings.findings.map((finding, at) => caseSheets(finding, at + 1));
   const names = sheets.map(([{ name }]) => name);
   return xlsxOf([summarySheet(log, findings, options, names), ...sheets.flat()]);
@@ -106,7 +107,7 @@ function summarySheet(log: EventLog, findings: Findings, options: ReportOptions,
     ),
     ...part(
       "Notices",
-      noticesOf(log, findings).map((text) => texts("text", text)),
+      findings.notices.map((text) => texts("text", text)),
     ),
     ...part("Tested and found in order", [
       texts("text", testedInWords(findings)),
