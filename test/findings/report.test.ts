@@ -51,6 +51,8 @@ describe("a reviewed log", () => {
     ];
     const told = (rows) => recordsOf(rows).map((row) => [row.Finding, row.Cases, row.Status]);
     expect(told(made.sheets.get("Summary").slice(4, 9))).toEqual(expected);
+    expect(made.sheets.get("3 Misspelt")[1][0]).toMatch(/^Not tested: .*"Pai"/);
+    expect(made.sheets.get("4 Thrice")).toEqual([["Thrice"], ["Kept in 400 cases"]]);
     expect(told(rowsOf(made.page.querySelector("table")))).toEqual(
       expected.map((row) => row.map((cell) => String(cell ?? ""))),
     );

@@ -1,9 +1,9 @@
-import { type Sheet, xlsxOf } from "../../core/files/xlsx.ts";
+import { type Sheet, sheetName, xlsxOf } from "../../core/files/xlsx.ts";
 import type { Cell } from "../../core/files/xlsx-cells.ts";
 import { tableRows, tableSheets, texts, widthsOf } from "../../core/files/xlsx-table.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Finding, FindingCase, Findings } from "../finding.ts";
-import { testedInWords } from "../words.ts";
+import { sizeInWords, testedInWords } from "../words.ts";
 import {
   CAVEAT,
   type Column,
@@ -39,13 +39,23 @@ export async function findingsWorkbook(
 
 function caseSheets(finding: ShownFinding, number: number): Sheet[] {
   const { evidence, title } = finding;
+  const nameOf = (part: number): string => `${number}${part > 1 ? `.${part}` : ""} ${title}`;
+  // An empty table would look the same for a control that is kept and one that was not tested.
+  if (!evidence.length)
+    return [
+      {
+        name: sheetName(nameOf(1)),
+        widths: [90],
+        rows: [texts("heading", title), texts("wrapped", sizeInWords(finding))],
+      },
+    ];
   const more: Column<FindingCase>[] = [
     { name: "Event numbers", of: ({ events }) => events.join(", ") },
     { name: "Missing step", of: ({ gap }) => gap?.activity },
     { name: "Offset from UTC", of: ({ time }) => time?.match(/[+-]\d\d:\d\d$/)?.[0] },
   ];
   const columns = filledColumns([...caseColumns(finding), ...more], evidence);
-  return tableSheets((part) => `${number}${part > 1 ? `.${part}` : ""} ${title}`, columns, evidence);
+  return tableSheets(nameOf, columns, evidence);
 }
 
 const SUMMARY_COLUMNS: readonly Column<Finding>[] = [
@@ -56,7 +66,7 @@ const SUMMARY_COLUMNS: readonly Column<Finding>[] = [
   { name: "Status", of: statusOf },
   { name: "New cases", of: ({ change }) => change?.newCases.length, form: "count" },
   { name: "What was not tested", of: ({ problem }) => problem },
-  { name: "Habit", of: ({ habit }) => habit },
+  { name: "Habit", of: ({ habit, source }) => (source === "control" ? undefined : habit) },
   { name: "Rule", of: ({ rule }) => rule },
   { name: "Concentrations", of: ({ concentrations }) => concentrations.map(({ text }) => text).join("\n") },
   { name: "Trend", of: ({ trend }) => trend?.direction },
