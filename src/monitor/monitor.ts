@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.ts";
 import { option, said } from "../core/messages.ts";
 import type { EventRecord } from "../ingest/read-log.ts";
 import { type Model, readsInOrder } from "../model/model.ts";
+import { type DeliveryTotals, MemoryDelivery } from "./delivery/memory-delivery.ts";
 import { MonitorContext } from "./engine/context.ts";
 import { MemoryJournal } from "./engine/journal.ts";
 import { Tracker } from "./engine/tracker.ts";
@@ -12,12 +13,15 @@ import type { Result } from "./results.ts";
 export class Monitor {
   readonly #context: MonitorContext;
   readonly #tracker: Tracker;
+  readonly #delivery?: MemoryDelivery;
 
   constructor(options: MonitorOptions) {
     this.#context = new MonitorContext(options);
     // The reasons of an LSTM rest on the whole sequence.
     const keeps = options.keepEvents !== false || readsInOrder(options.model);
     this.#tracker = new Tracker(this.#context, keeps ? new MemoryJournal() : undefined);
+    this.#delivery = MemoryDelivery.of(options, this.#context.notify);
+    this.#tracker.onAlarm = (alarm) => this.#delivery?.add(alarm);
   }
 
   get openCases(): number {
@@ -36,6 +40,8 @@ export class Monitor {
 
   /** The same for several events, and several times quicker for each. */
   pushAll(events: readonly (EventRecord | string)[]): Result[] {
+    if (this.#delivery?.isClosed)
+      throw new InputError("monitor-closed", "This monitor is closed, so its alarms would not reach the webhook.");
     return this.#tracker.observe(events);
   }
 
@@ -48,5 +54,10 @@ export class Monitor {
       );
     this.#tracker.checkReadable(model);
     this.#context.swap(model);
+  }
+
+  /** With a `webhook`, waits until it has taken every alarm, or has taken none for `patienceMs`: 15,000 by default. */
+  async close(patienceMs?: number): Promise<DeliveryTotals> {
+    return (await this.#delivery?.close(patienceMs)) ?? { delivered: 0, undelivered: 0 };
   }
 }

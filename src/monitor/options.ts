@@ -5,9 +5,10 @@ import { nearestInWords, quoted } from "../core/words.ts";
 import { spanOf } from "../ingest/time/timestamps.ts";
 import { findName } from "../log/log.ts";
 import type { Model } from "../model/model.ts";
+import type { WebhookOptions } from "./delivery/webhook.ts";
 import { checkPolicy, type PolicyOptions } from "./engine/policy.ts";
 
-export interface MonitorOptions extends PolicyOptions {
+export interface MonitorOptions extends PolicyOptions, WebhookOptions {
   /** Trained with `prefixes`. */
   readonly model: Model;
   /** The activities after which a case takes no more events. By default, the model's closing ones only take it off the list. */
@@ -20,7 +21,7 @@ export interface MonitorOptions extends PolicyOptions {
   readonly maxCases?: number;
   /** False saves the memory of keeping every open case's events, without which the model cannot be swapped. */
   readonly keepEvents?: boolean;
-  /** Hears of drift, and of limits that are reached. */
+  /** Hears of drift, of limits that are reached, and of a webhook that fails. */
   readonly onNotice?: NoticeListener;
 }
 

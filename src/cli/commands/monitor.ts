@@ -36,7 +36,9 @@ export async function run(flags: Flags): Promise<void> {
   if (flags.send) return send(flags, model);
   if (flags.redis === undefined && flags.port === undefined) {
     const monitor = new Monitor({ ...options, keepEvents: false });
-    return feed(await inputOf(flags, model), (events) => monitor.pushAll(events), true);
+    const input = await inputOf(flags, model);
+    const feeding = feed(input, (events) => monitor.pushAll(events), true);
+    return flags.webhook === undefined ? feeding : feeding.finally(() => finishDelivery(monitor));
   }
   const input = flags.replay === undefined ? undefined : await inputOf(flags, model);
   const { serveMonitor } = await import("../../monitor/http/service.ts");
@@ -47,6 +49,16 @@ export async function run(flags: Flags): Promise<void> {
       : "Taking events from Redis.",
   );
   await serveUntilStopped(service, input && ((signal) => feed(input, service.send, false, signal)));
+}
+
+async function finishDelivery(monitor: Monitor): Promise<void> {
+  const { delivered, undelivered } = await monitor.close();
+  if (!undelivered) return say(`The webhook took ${counted(delivered, "alarm")}.`);
+  throw new InputError(
+    "alarms-not-delivered",
+    said`The webhook did not take ${thousands(undelivered)} of ${counted(delivered + undelivered, "alarm")}. They are in the output. With ${option("port")} or ${option("redis")}, they would be kept and sent later.`,
+    { delivered, undelivered },
+  );
 }
 
 /** Redis has the results too, so a reader of them that stalls or goes away stops nothing. */
@@ -68,6 +80,12 @@ function checkModes(flags: Flags): void {
   };
   for (const flag of ["send", "stream", "partitions"] as const) needs(flag, "redis");
   for (const flag of ["store", "review", "host"] as const) needs(flag, "port");
+  if (flags.send && flags.webhook !== undefined)
+    throw new InputError(
+      "conflicting-options",
+      said`${option("send")} raises no alarms. Give ${option("webhook")} to the monitors that take the events.`,
+      { options: ["send", "webhook"] },
+    );
   // A stream is read the way that the model's log was.
   for (const flag of LOG_FLAGS.split(" ")) needs(flag as keyof Flags, "replay");
 }
@@ -133,8 +151,9 @@ async function feed(
       if (++refused <= MOST_REPORTED) say(`Line ${result.line}: ${result.error}`);
     }
     events += results.length;
-    // Without output to wait for, a turn of the event loop lets a server answer in between.
-    await (prints ? print((results as Result[]).map(resultLine)) : new Promise(setImmediate));
+    if (prints) await print((results as Result[]).map(resultLine));
+    // A turn of the event loop lets a server answer, and alarms go out, in between.
+    await new Promise(setImmediate);
     if (refused > MOST_BAD_LINES && refused > 0.9 * events)
       throw new InputError(
         "too-many-bad-lines",

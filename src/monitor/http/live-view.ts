@@ -17,7 +17,7 @@ import type { Risks, RisksRequest, RunningView } from "./schemas.ts";
 const fingerprints = new WeakMap<Model, string>();
 
 /** The open cases with the highest scores, or the latest alarms. */
-export function risksOf(backend: MonitorBackend, request: RisksRequest): Omit<Risks, "canRefer"> {
+export function risksOf(backend: MonitorBackend, request: RisksRequest): Omit<Risks, "canRefer" | "hasWebhook"> {
   const trackers = backend.trackers();
   const { counts, drift, model, partitions } = backend.context;
   const { cases, ...list } = riskPage(trackers, request);

@@ -1,9 +1,11 @@
 import { Counter, Gauge, Registry } from "prom-client";
 import type { MonitorBackend } from "../backends/backend.ts";
+import type { Sender } from "../delivery/sender.ts";
 import type { CaseStatus } from "../engine/case-registry.ts";
+import { addAlarmMetrics } from "./alarm-metrics.ts";
 
 /** A service's own registry, which reads the monitor's counts at each scrape. Labels never hold a user's text. */
-export function metricsOf(backend: MonitorBackend): Registry {
+export function metricsOf(backend: MonitorBackend, sender?: Sender): Registry {
   const { context } = backend;
   const { counts } = context;
   const registry = new Registry();
@@ -63,5 +65,6 @@ export function metricsOf(backend: MonitorBackend): Registry {
   );
   gauge("offpath_partitions", "Partitions that this monitor has", () => backend.trackers().length);
   gauge("offpath_resident_memory_bytes", "The memory of the process", () => process.memoryUsage.rss());
+  addAlarmMetrics(registry, backend, sender);
   return registry;
 }

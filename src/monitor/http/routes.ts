@@ -8,15 +8,18 @@ import { failure } from "../../serve/failure.ts";
 import type { MonitorBackend } from "../backends/backend.ts";
 import { requestOf } from "../backends/idempotency.ts";
 import type { Rescorer } from "../backends/rescorer.ts";
+import type { Sender } from "../delivery/sender.ts";
 import { postedEvents } from "../input/posted-events.ts";
 import { resultLine } from "../results.ts";
+import { addAlarmRoutes, outcomeAdder } from "./alarm-routes.ts";
+import { deliveryWarnings } from "./delivery-warning.ts";
 import { risksOf, runningView } from "./live-view.ts";
+import { promptly } from "./promptly.ts";
 import type { referrerTo } from "./referral.ts";
 import * as schemas from "./schemas.ts";
 
 const MOST_EVENT_BYTES = 16 << 20;
 const JSON_LINES = "application/x-ndjson";
-const DONE = z.object({ done: z.literal(true) });
 
 export function addMonitorRoutes(
   api: Api,
@@ -24,7 +27,9 @@ export function addMonitorRoutes(
   rescorer: Rescorer,
   metrics: Registry,
   refer?: ReturnType<typeof referrerTo>,
+  sender?: Sender,
 ): void {
+  addAlarmRoutes(api, backend, sender);
   const summary =
     "Takes one event, an array of them or JSON Lines, up to 16 MB, and answers once they are safe. A request that repeats an Idempotency-Key header gets the first answer again";
   api.on("post", "/api/events", { summary, body: JSON_LINES, returns: JSON_LINES }, async (_, c) => {
@@ -53,34 +58,53 @@ export function addMonitorRoutes(
       query: schemas.risksRequest,
       returns: schemas.risks,
     },
-    ({ query }) => {
+    async ({ query }) => {
       const risks = risksOf(backend, query);
       // Cases also come without a swap, when this monitor takes over a partition.
       if (risks.outdated) rescorer.start();
-      return { ...risks, canRefer: !!refer };
+      const [backlog, withOutcome] = await Promise.all([
+        promptly(backend, ({ outbox }) => outbox.backlog()),
+        outcomeAdder(
+          backend,
+          risks.cases.map(({ alarm }) => alarm),
+        ),
+      ]);
+      return {
+        ...risks,
+        canRefer: !!refer,
+        hasWebhook: !!sender,
+        warnings: [...risks.warnings, ...(backlog ? deliveryWarnings(backlog, sender) : [])],
+        cases: risks.cases.map((row) => ({ ...row, alarm: row.alarm && withOutcome(row.alarm) })),
+      };
     },
   );
   api.on(
     "get",
     "/api/alarms",
     { summary: "Every alarm that is still remembered", returns: z.array(schemas.alarm) },
-    () =>
-      backend
+    async () => {
+      const alarms = backend
         .trackers()
         .flatMap(({ registry }) =>
           [...registry.cases.values()].flatMap(({ alarm }) => alarm ?? []).sort((a, b) => a.number - b.number),
-        ),
+        );
+      return alarms.map(await outcomeAdder(backend, alarms));
+    },
   );
   api.on(
     "get",
     "/api/case",
     { summary: "An open or alarmed case, with its reasons", query: schemas.caseRequest, returns: schemas.runningCase },
-    ({ query }) => runningView(backend, query.case),
+    async ({ query }) => {
+      const view = await runningView(backend, query.case);
+      const withOutcome = await outcomeAdder(backend, [view.alarm]);
+      return { ...view, alarm: view.alarm && withOutcome(view.alarm) };
+    },
   );
   api.on(
     "post",
     "/api/referrals",
-    { summary: "Sends a case to the review app", body: schemas.referralRequest, returns: DONE },
+    { summary: "Sends a case to the review app", body: schemas.referralRequest, returns: schemas.done },
     async ({ body }) => {
       if (!refer)
         throw new InputError(
@@ -94,7 +118,7 @@ export function addMonitorRoutes(
   api.on(
     "put",
     "/api/model",
-    { summary: "Swaps in a model file. Open cases and alarms stay", body: "application/json", returns: DONE },
+    { summary: "Swaps in a model file. Open cases and alarms stay", body: "application/json", returns: schemas.done },
     async (_, c) => {
       backend.swap(await parseModel(await textOf(c, MOST_MODEL_BYTES), "the request"));
       rescorer.start();

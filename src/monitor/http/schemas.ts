@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { caseView, offset } from "../../view/schema.ts";
+import { outcome } from "../outcomes/schemas.ts";
 
 export const alarm = z.object({
   id: z.string(),
@@ -9,12 +10,13 @@ export const alarm = z.object({
   score: z.number(),
   time: z.string().nullable(),
   reasons: z.array(z.string()).readonly(),
+  outcome: outcome.optional().describe("What its case turned out to be, once that is reported"),
 });
 
-const outcome = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };
+const standing = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };
 
 export const runningCase = caseView.extend({
-  ...outcome,
+  ...standing,
   restartedAfter: z.int().optional().describe("The events that it had when it last left for being idle"),
 });
 
@@ -30,6 +32,7 @@ export const risks = z.object({
   threshold: z.number(),
   zone: z.string(),
   canRefer: z.boolean(),
+  hasWebhook: z.boolean(),
   warnings: z.array(z.string()),
   cases: z.array(
     z.object({
@@ -39,7 +42,7 @@ export const risks = z.object({
       activity: z.string(),
       time: z.number().nullable(),
       offset,
-      ...outcome,
+      ...standing,
     }),
   ),
 });
@@ -56,8 +59,28 @@ export const caseRequest = z.object({ case: z.string().min(1) });
 export const referralRequest = caseRequest.extend({
   key: z.string().min(1).max(100).optional().describe("A request that repeats a key sends nothing more"),
 });
+export const deliveries = z.object({
+  host: z.string().optional().describe("That of the webhook, if this monitor has one"),
+  pending: z.int().describe("Alarms that will be sent, or sent again"),
+  failed: z.int().describe("Alarms that have had all their attempts"),
+  delivered: z.int().describe("By this monitor, since its start"),
+  gone: z.boolean().describe("The webhook answered 410 Gone, so nothing is sent until a retry or a restart"),
+  waiting: z
+    .array(
+      z.object({
+        alarmId: z.string(),
+        case: z.string(),
+        attempts: z.int(),
+        nextAttempt: z.string().nullable().describe("Null once it has failed"),
+        fault: z.string().optional(),
+      }),
+    )
+    .describe("Up to 100: the failed ones, and then those that are due soonest"),
+});
+export const done = z.object({ done: z.literal(true) });
 export const health = z.object({ status: z.literal("ok") });
 
 export type RunningView = z.infer<typeof runningCase>;
+export type Deliveries = z.infer<typeof deliveries>;
 export type Risks = z.infer<typeof risks>;
 export type RisksRequest = z.infer<typeof risksRequest>;

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { checkAmong } from "../../core/checks.ts";
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
 import type { EventRecord } from "../../ingest/read-log.ts";
@@ -9,8 +10,15 @@ import { makePrivate, storedToken } from "../../serve/token.ts";
 import type { MonitorBackend } from "../backends/backend.ts";
 import type { SharedOptions } from "../backends/redis-backend.ts";
 import { Rescorer } from "../backends/rescorer.ts";
+import { startSender } from "../delivery/service-delivery.ts";
+import { givenKeys } from "../delivery/webhook.ts";
+import { precisionOf } from "../outcomes/precision.ts";
+import { recordOutcomes } from "../outcomes/record.ts";
+import { type GivenOutcome, type OutcomeReceipt, PERIODS, type Period, type Precision } from "../outcomes/schemas.ts";
+import { deliveriesOf, retryDeliveries } from "./alarm-routes.ts";
 import { referrerTo } from "./referral.ts";
 import { addMonitorRoutes } from "./routes.ts";
+import type { Deliveries } from "./schemas.ts";
 
 export interface ServiceOptions extends Omit<SharedOptions, "keepEvents">, ServeOptions {
   /** Shares a stream in this Redis with other monitors. The state is then kept there, and HTTP needs a `port`. */
@@ -27,6 +35,14 @@ export interface MonitorService {
   /** As over HTTP. */
   send(events: readonly (EventRecord | string)[]): ReturnType<MonitorBackend["accept"]>;
   swap(model: Model): void;
+  /** Stores what alarmed cases turned out to be. The latest outcome of an alarm counts. */
+  recordOutcomes(outcomes: GivenOutcome | readonly GivenOutcome[]): Promise<OutcomeReceipt>;
+  /** How often the alarms were right, by those outcomes. */
+  precision(by?: Period): Promise<Precision>;
+  /** The alarms that the webhook has yet to take. */
+  deliveries(): Promise<Deliveries>;
+  /** Sends them all now, also those that have failed. */
+  retryDeliveries(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -34,6 +50,8 @@ export interface MonitorService {
 export async function serveMonitor(options: ServiceOptions): Promise<MonitorService> {
   const { redis, store = "offpath.monitor", review } = options;
   checkServeOptions(options);
+  // A bad URL or secret is refused before a store is made.
+  givenKeys(options);
   if (redis !== undefined && options.store !== undefined)
     throw new InputError(
       "conflicting-options",
@@ -48,17 +66,22 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
       ? await (await import("../backends/sqlite-backend.ts")).SqliteBackend.open(resolve(store), options)
       : await (await import("../backends/redis-backend.ts")).RedisBackend.open(redis, options);
   if (redis === undefined) await makePrivate(store);
+  const sender = await startSender(backend).catch((error) => backend.close().then(() => Promise.reject(error)));
+  const closeBackend = async (): Promise<void> => {
+    await sender?.stop();
+    await backend.close();
+  };
   const rescorer = new Rescorer(backend);
   const site = {
     page: "monitor",
     usualPort: 4681,
     keptToken: () => ("keptToken" in backend ? backend.keptToken() : storedToken(store)),
-    addRoutes: (api: Api) => addMonitorRoutes(api, backend, rescorer, metricsOf(backend), refer),
+    addRoutes: (api: Api) => addMonitorRoutes(api, backend, rescorer, metricsOf(backend, sender), refer, sender),
   } as const;
   const served =
     redis !== undefined && options.port === undefined
       ? undefined
-      : await listen(site, options).catch((error) => backend.close().then(() => Promise.reject(error)));
+      : await listen(site, options).catch((error) => closeBackend().then(() => Promise.reject(error)));
   rescorer.start();
   return {
     url: served?.url,
@@ -69,10 +92,17 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
       backend.swap(model);
       rescorer.start();
     },
+    recordOutcomes: (outcomes) => recordOutcomes(backend.records.outcomes, outcomes),
+    async precision(by) {
+      checkAmong("by", by, PERIODS);
+      return precisionOf(await backend.records.outcomes.days(), by);
+    },
+    deliveries: () => deliveriesOf(backend, sender),
+    retryDeliveries: () => retryDeliveries(sender),
     async close() {
       rescorer.stop();
       await served?.close();
-      await backend.close();
+      await closeBackend();
     },
   };
 }
