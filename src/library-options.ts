@@ -11,7 +11,8 @@ const TRAINING = {
   ...names(...(Object.keys(LEARNER_OPTIONS) as LearnerOption[]), "closedBy", "knownFrom"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
-const MONITORING = { ...POLICY, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };
+const WEBHOOK = names("webhook", "webhookSecret");
+const MONITORING = { ...POLICY, ...WEBHOOK, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };
 
 const CHANGES = names("rename", "scale", "allowChanges");
 

@@ -141,7 +141,8 @@ export function program(): Command {
     .option("--replay <log>", "play a past log in time order, instead of standard input")
     .option("--idle <time>", 'a case without events for so long leaves memory, such as "90 days" (default: never)')
     .option("--remember <time>", "how long an ended case and its alarm are remembered (default: 30 days)")
-    .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number);
+    .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number)
+    .option("--webhook <url>", "post each alarm there, signed with OFFPATH_WEBHOOK_SECRET or the store's secret");
   withServerOptions(withPolicyOptions(monitor), "take events over HTTP, and serve the live page")
     .option("--store <dir>", "the folder that keeps its state (default: offpath.monitor)")
     .option("--review <url>", "the address of a review app to send cases to")

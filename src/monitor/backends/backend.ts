@@ -1,12 +1,14 @@
 import type { Model } from "../../model/model.ts";
 import type { MonitorContext } from "../engine/context.ts";
 import type { Tracker } from "../engine/tracker.ts";
+import type { AlarmRecords } from "../outcomes/alarm-records.ts";
 import type { Result } from "../results.ts";
 import type { KeyedRequest } from "./idempotency.ts";
 
 /** A monitor that runs as a service, with its state on disk or in Redis. */
 export interface MonitorBackend {
   readonly context: MonitorContext;
+  readonly records: AlarmRecords;
   /** Those that this process has at the moment. */
   trackers(): Tracker[];
   /**

@@ -6,6 +6,7 @@ import type { MonitorContext } from "../engine/context.ts";
 import { MemoryJournal } from "../engine/journal.ts";
 import type { CaseRecord } from "../engine/running-case.ts";
 import { Tracker } from "../engine/tracker.ts";
+import { RedisRecords } from "../outcomes/redis-records.ts";
 import { type Result, resultLine } from "../results.ts";
 import type { Command, Streams } from "./streams.ts";
 
@@ -112,6 +113,8 @@ export class Partition {
       if (!context.counts.refused) context.notify(message("wrong-partition", `Refused: ${problem}`, fields));
       throw new InputError("wrong-partition", problem, fields);
     };
+    const records = new RedisRecords(this.#streams, context.options);
+    tracker.onAlarm = (alarm) => this.#journal.commands.push(...records.commandsToAdd(alarm));
     this.tracker = tracker;
   }
 

@@ -10,6 +10,7 @@ import { newToken } from "../../serve/token.ts";
 import { MonitorContext } from "../engine/context.ts";
 import type { Tracker } from "../engine/tracker.ts";
 import { checkSameProcess, limitsOf, type MonitorOptions } from "../options.ts";
+import { RedisRecords } from "../outcomes/redis-records.ts";
 import type { Result } from "../results.ts";
 import type { MonitorBackend } from "./backend.ts";
 import type { KeyedRequest } from "./idempotency.ts";
@@ -27,6 +28,7 @@ const WAIT_MS = 250;
 /** One of any number of monitors that share a partitioned stream. Each takes its fair part, and those of the dead. */
 export class RedisBackend implements MonitorBackend {
   readonly context: MonitorContext;
+  readonly records: RedisRecords;
   readonly #streams: Streams;
   /** A connection of its own, since a blocking read holds one up. */
   readonly #waiter: Redis;
@@ -67,6 +69,7 @@ export class RedisBackend implements MonitorBackend {
     onResults: SharedOptions["onResults"],
   ) {
     this.context = context;
+    this.records = new RedisRecords(streams, context.options);
     this.#streams = streams;
     this.#waiter = waiter;
     const { redis, partitions } = streams;

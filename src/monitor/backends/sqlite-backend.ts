@@ -9,6 +9,7 @@ import type { Journal, StreamState } from "../engine/journal.ts";
 import { Scorer } from "../engine/scorer.ts";
 import { Tracker } from "../engine/tracker.ts";
 import { checkSameProcess, type MonitorOptions } from "../options.ts";
+import { ALARM_TABLES, SqliteRecords } from "../outcomes/sqlite-records.ts";
 import type { Result } from "../results.ts";
 import type { MonitorBackend } from "./backend.ts";
 import { type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
@@ -23,7 +24,8 @@ export const SCHEMA: Schema = {
      CREATE TABLE cases (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
      CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)`,
     `CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
-     CREATE INDEX replies_by_time ON replies (at)`,
+     CREATE INDEX replies_by_time ON replies (at);
+     ${ALARM_TABLES}`,
   ],
 };
 
@@ -37,6 +39,7 @@ interface Models {
 /** A monitor whose every event, case and alarm is on disk before it answers. */
 export class SqliteBackend implements MonitorBackend {
   readonly context: MonitorContext;
+  readonly records: SqliteRecords;
   #trouble?: string;
   readonly #database: Database;
   readonly #given: string;
@@ -47,7 +50,7 @@ export class SqliteBackend implements MonitorBackend {
     const context = new MonitorContext(options);
     const database = new Database(join(folder, "monitor.db"), SCHEMA);
     try {
-      const backend = new SqliteBackend(context, database);
+      const backend = new SqliteBackend(context, database, folder);
       const models = backend.#fact<Models>("models");
       if (models?.swapped && models.given === backend.#given) {
         context.swap(await parseModel(models.swapped, `the model in ${folder}`));
@@ -70,8 +73,9 @@ export class SqliteBackend implements MonitorBackend {
     }
   }
 
-  private constructor(context: MonitorContext, database: Database) {
+  private constructor(context: MonitorContext, database: Database, folder: string) {
     this.context = context;
+    this.records = new SqliteRecords(database, folder, context.options);
     this.#database = database;
     this.#given = fingerprint(context.model);
   }
@@ -85,6 +89,7 @@ export class SqliteBackend implements MonitorBackend {
   trackers(): [Tracker] {
     if (!this.#tracker) {
       this.#tracker = new Tracker(this.context, journalIn(this.#database));
+      this.#tracker.onAlarm = (alarm) => this.records.add(alarm);
       this.#tracker.restore(this.#fact<StreamState>("stream"), this.#database.records("SELECT json FROM cases"));
     }
     return [this.#tracker];

@@ -12,7 +12,7 @@ import type { MonitorContext } from "./context.ts";
 import type { Journal, StreamState } from "./journal.ts";
 import { AlarmPolicy } from "./policy.ts";
 import { Retention } from "./retention.ts";
-import { type CaseRecord, RunningCase } from "./running-case.ts";
+import { type Alarm, type CaseRecord, RunningCase } from "./running-case.ts";
 
 /** An event whose row waits for its score. */
 interface Waiting {
@@ -34,6 +34,8 @@ export class Tracker {
   readonly journal?: Journal;
   /** Refuses a case that does not belong here, if not all do. */
   checkOwned?: (id: string) => void;
+  /** Hears each alarm as it is raised, before `observe` returns. The webhook and the outcomes start here. */
+  onAlarm?: (alarm: Alarm) => void;
   readonly #context: MonitorContext;
   readonly #retention: Retention;
   readonly #waiting: Waiting[] = [];
@@ -214,6 +216,7 @@ export class Tracker {
         };
         Object.assign(result, { alarm: true, alarmId: id, reasons });
         counts.alarms++;
+        this.onAlarm?.(running.alarm);
       }
       if (running.closing && result.prefix === running.prefix) this.#retention.end(running, "closed");
     }
