@@ -9,10 +9,15 @@ const SERVING = names("port", "host", "token");
 const TRAINING = {
   ...names("labels", "prefixes", "learner", "loss", "labelFrequency", "encoding", "keep", "seed", "threads"),
   ...names(...(Object.keys(LEARNER_OPTIONS) as LearnerOption[]), "closedBy", "knownFrom"),
+  ...names("partyColumn", "referenceColumn"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
 const WEBHOOK = names("webhook", "webhookSecret");
-const MONITORING = { ...POLICY, ...WEBHOOK, ...names("model", "closedBy", "idle", "remember", "maxCases", "onNotice") };
+const MONITORING = {
+  ...POLICY,
+  ...WEBHOOK,
+  ...names("model", "controls", "closedBy", "idle", "remember", "maxCases", "onNotice"),
+};
 
 const CHANGES = names("rename", "scale", "allowChanges");
 
@@ -24,6 +29,11 @@ export const TRAIN = { ...TRAINING, ...names("labelColumn", "validationCases", "
 export const SCORE = { ...CHANGES, ...names("model", "everyPrefix", "uncertainty", "closedBy") };
 export const JOBS = names("threads", "redis");
 export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
+export const FINDINGS = {
+  ...JOBS,
+  ...names("labels", "labelColumn", "keep", "knownFrom", "closedBy", "partyColumn", "referenceColumn"),
+  ...names("controls", "valueColumn", "since", "count", "conclusions"),
+};
 export const LOOP = { ...TRAINING, ...PICKING, ...names("onHeldOut", "redis", "oracle", "rounds", "moreCases") };
 export const OVERVIEW = { ...CHANGES, ...names("model", "method", "samples", "count") };
 export const EXPLAIN = { ...OVERVIEW, ...names("case", "prefix", "closedBy") };

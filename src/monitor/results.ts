@@ -8,11 +8,15 @@ export interface Scored {
   /** The number of events seen. */
   prefix: number;
   score: number;
-  /** True for the one event at which the case's alarm fires. */
+  /** True for the one event at which the model's alarm for the case fires, and for each that breaks a control. */
   alarm: boolean;
+  /** The names of the controls that this event broke. */
+  controls?: readonly string[];
   /** With the alarm, and with each ignored event of an alarmed case. */
   alarmId?: string;
   reasons?: readonly string[];
+  /** With the alarm: the earlier cases that this one repeats or is otherwise tied to. */
+  relatedCases?: readonly string[];
   /** The event changed nothing: its id was seen before, or its case is closed. The rest is the case as it stands. */
   ignored?: "repeated" | "closed";
   /** The event's time was before that of an earlier one of its case. */
@@ -43,10 +47,10 @@ export function refused(error: unknown): Refused {
 /** One line of JSON, with the score written as `score` writes it. */
 export function resultLine(result: Result): string {
   if ("error" in result) return `${JSON.stringify(result)}\n`;
-  const { alarmId, reasons, ignored, late, restarted, extrapolated } = result;
+  const { alarmId, controls, reasons, relatedCases, ignored, late, restarted, extrapolated } = result;
   const more = alarmId || ignored || late || restarted || extrapolated;
   const rest = more
-    ? `,${JSON.stringify({ alarmId, reasons, ignored, late, restarted, extrapolated }).slice(1, -1)}`
+    ? `,${JSON.stringify({ alarmId, controls, reasons, relatedCases, ignored, late, restarted, extrapolated }).slice(1, -1)}`
     : "";
   return `{"case":${JSON.stringify(result.case)},"prefix":${result.prefix},"score":${scoreCell(result.score)},"alarm":${result.alarm}${rest}}\n`;
 }

@@ -4,6 +4,7 @@ import { message, option, said } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
 import { fingerprint, modelText, parseModel } from "../../model/model-file.ts";
 import { Database, type Schema } from "../../serve/database.ts";
+import { storedTallies, TALLY_TABLE } from "../controls/stored-tallies.ts";
 import { MonitorContext } from "../engine/context.ts";
 import type { Journal, StreamState } from "../engine/journal.ts";
 import { Scorer } from "../engine/scorer.ts";
@@ -13,6 +14,7 @@ import { ALARM_TABLES, SqliteRecords } from "../outcomes/sqlite-records.ts";
 import type { Result } from "../results.ts";
 import type { MonitorBackend } from "./backend.ts";
 import { type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
+import { storedRecords } from "./stored-records.ts";
 import { keepReply, keptReply } from "./stored-replies.ts";
 
 export const SCHEMA: Schema = {
@@ -23,7 +25,8 @@ export const SCHEMA: Schema = {
      CREATE INDEX events_by_case ON events (case_id);
      CREATE TABLE cases (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
      CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL)`,
-    `CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
+    `${TALLY_TABLE};
+     CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
      CREATE INDEX replies_by_time ON replies (at);
      ${ALARM_TABLES}`,
   ],
@@ -143,6 +146,7 @@ export class SqliteBackend implements MonitorBackend {
 function journalIn(database: Database): Journal {
   const key = JSON.stringify;
   return {
+    records: storedRecords(database),
     eventsOf: (id) =>
       database
         .all<{ json: string }>("SELECT json FROM events WHERE case_id = ? ORDER BY id", key(id))
@@ -150,6 +154,7 @@ function journalIn(database: Database): Journal {
     addEvent: (id, line) => database.run("INSERT INTO events (case_id, json) VALUES (?, ?)", key(id), line),
     dropEvents: (id) => database.run("DELETE FROM events WHERE case_id = ?", key(id)),
     keep: (record) => database.run("REPLACE INTO cases VALUES (?, ?)", key(record.id), JSON.stringify(record)),
+    tallies: storedTallies(database),
     forget: (id) => database.run("DELETE FROM cases WHERE id = ?", key(id)),
   };
 }

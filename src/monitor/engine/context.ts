@@ -1,5 +1,6 @@
 import { type Message, message, worded } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
+import { StreamRules } from "../controls/stream-rules.ts";
 import {
   checkEarly,
   checkSameProcess,
@@ -15,19 +16,24 @@ import { Scorer } from "./scorer.ts";
 export class MonitorContext {
   readonly options: MonitorOptions;
   readonly limits: Limits;
+  readonly controls?: StreamRules;
   /** Of the whole stream, of which this process may have only some. */
   readonly partitions: number;
   readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, ahead: 0, alarms: 0, crowdedOut: 0 };
   readonly notify: (notice: Message) => void;
   scorer: Scorer;
   drift: Drift;
+  #hasToldUnordered = false;
 
-  constructor(options: MonitorOptions, partitions = 1) {
+  constructor(options: MonitorOptions, redisPartitions?: number) {
+    const partitions = redisPartitions ?? 1;
     this.limits = limitsOf(options, partitions);
     this.options = options;
     this.partitions = partitions;
     this.notify = (notice) => options.onNotice?.(worded(notice), notice);
     for (const notice of unknownClosings(options)) this.notify(notice);
+    if (options.controls !== undefined)
+      this.controls = new StreamRules(options.controls, options.model, redisPartitions !== undefined, this.notify);
     this.scorer = new Scorer(options.model);
     this.drift = new Drift(options.model, this.notify);
     this.#warnIfUnreliable();
@@ -47,6 +53,17 @@ export class MonitorContext {
     this.scorer = new Scorer(model);
     this.drift = new Drift(model, this.notify);
     this.#warnIfUnreliable();
+  }
+
+  /** For events that a producer added to their partitions itself, under a model that compares cases. */
+  tellUnordered(): void {
+    if (this.#hasToldUnordered || this.partitions === 1) return;
+    this.#hasToldUnordered = true;
+    const problem = "Events that are added straight to partitions are compared with other cases in no fixed order";
+    const remedy = "Send them through offpath, or use one partition";
+    this.notify(
+      message("unordered-context", `${problem}, so the earlier of two duplicates may be flagged. ${remedy}.`),
+    );
   }
 
   #warnIfUnreliable(): void {

@@ -1,3 +1,5 @@
+import type { MemoryRecords } from "../../context/records.ts";
+import type { TallyStore } from "../controls/control-state.ts";
 import type { Budget } from "./policy.ts";
 import type { CaseRecord } from "./running-case.ts";
 
@@ -12,12 +14,16 @@ export interface StreamState {
 
 /** Where a monitor keeps the events of its cases, as lines of JSON. Another model, or a restart, works from those. */
 export interface Journal {
+  /** The windows of controls across cases, if they outlive the process. */
+  readonly tallies?: TallyStore;
   eventsOf(id: string): readonly string[];
   addEvent(id: string, line: string): void;
   dropEvents(id: string): void;
   /** For a journal that outlives the process: a case that has changed, and one that is forgotten. */
   keep?(record: CaseRecord): void;
   forget?(id: string): void;
+  /** The statistics across cases, if they outlive the process, or "shared" if events come with their notes. */
+  readonly records?: MemoryRecords | "shared";
 }
 
 export class MemoryJournal implements Journal {

@@ -1,10 +1,13 @@
+import { MemoryRecords, MOST_RECORDS } from "../../context/records.ts";
 import { InputError } from "../../core/errors.ts";
 import { Phase } from "../../log/lifecycle.ts";
 import { isoText } from "../../log/offsets.ts";
 import { DAY } from "../../log/time-units.ts";
 import { type Model, readsInOrder } from "../../model/model.ts";
 import { checksum } from "../../model/model-file.ts";
+import { type Breach, ControlWatch } from "../controls/control-watch.ts";
 import { EventReader } from "../input/event-reader.ts";
+import { NOTE_FIELD, withNote } from "../input/notes.ts";
 import { recordOf } from "../input/record.ts";
 import { type Result, refused, type Scored } from "../results.ts";
 import type { CaseRegistry } from "./case-registry.ts";
@@ -23,6 +26,7 @@ interface Waiting {
   readonly offset?: number;
   readonly streamTime: number;
   readonly day: number;
+  readonly breaches?: readonly Breach[];
 }
 
 const MOST_WAITING = 512;
@@ -38,13 +42,16 @@ export class Tracker {
   onAlarm?: (alarm: Alarm) => void;
   readonly #context: MonitorContext;
   readonly #retention: Retention;
+  readonly #controls?: ControlWatch;
   readonly #waiting: Waiting[] = [];
+  readonly #records: MemoryRecords | "shared";
   #alarms = 0;
 
   /** `share` is the part of the whole stream that comes here. */
   constructor(context: MonitorContext, journal: Journal | undefined, share = 1) {
     this.#context = context;
     this.journal = journal;
+    this.#records = journal?.records ?? new MemoryRecords(MOST_RECORDS);
     this.policy = new AlarmPolicy(context.options, context.model, share);
     this.#retention = new Retention(context, journal, share, {
       waiting: this.#waiting,
@@ -52,6 +59,7 @@ export class Tracker {
       refresh: (running) => this.refresh(running),
     });
     this.registry = this.#retention.registry;
+    this.#controls = context.controls && new ControlWatch(context.controls, context.model, journal);
   }
 
   get state(): StreamState {
@@ -150,7 +158,11 @@ export class Tracker {
     if (running.prefix > (scorer.model.prefixes ?? 0)) result.extrapolated = true;
     counts.scored++;
     drift.noteEvent(reader, running);
-    this.journal?.addEvent(running.id, typeof given === "string" ? given : JSON.stringify(given));
+    const isNoted = this.#note(reader, record as object);
+    if (this.journal) {
+      const line = typeof given === "string" ? given : JSON.stringify(given);
+      this.journal.addEvent(running.id, isNoted ? withNote(line, reader.event.note) : line);
+    }
     scorer.push(running, record);
     running.began ??= running.time;
     if (!Number.isNaN(reader.event.time)) running.offset = reader.offset || undefined;
@@ -173,9 +185,19 @@ export class Tracker {
       offset: running.offset,
       streamTime,
       day,
+      breaches: this.#controls?.take(running, reader, record as object, streamTime),
     });
     if (this.#waiting.length >= MOST_WAITING) this.#settle();
     return result;
+  }
+
+  /** Compares an event with the earlier cases, and says whether it must be stored with its note. */
+  #note(reader: EventReader, record: object): boolean {
+    if (!reader.across || this.#records === "shared") return false;
+    const arrival = reader.arrivalIn(record);
+    if (arrival) this.#records.advance(arrival.time);
+    reader.event.note = arrival && reader.across.take(this.#records, arrival);
+    return !!reader.event.note?.flags.length || NOTE_FIELD in record;
   }
 
   /** A case as it would stand if each event had been settled at once. */
@@ -201,9 +223,12 @@ export class Tracker {
       running.pending = false;
       running.score = result.score = scores[row];
       drift.noteScore(result.prefix, result.score);
-      if (this.policy.fires(running, result.score, day, !running.alarm)) {
+      if (this.policy.fires(running, result.score, day, !running.alarm || !!running.alarm.control)) {
         const { prefix, score } = result;
-        const reasons = scorer.reasonsFor(row, prefix, activity, () => this.journal?.eventsOf(running.id) ?? []);
+        const flags = running.flags?.filter(({ position }) => position <= prefix) ?? [];
+        const related = [...new Set(flags.flatMap(({ cases }) => cases))];
+        const links = related.length ? { relatedCases: related } : {};
+        const reasons = scorer.reasonsFor(row, prefix, activity, () => this.journal?.eventsOf(running.id) ?? [], flags);
         const id = checksum(JSON.stringify([running.id, running.began])).slice(0, 20);
         running.alarm = {
           id,
@@ -213,14 +238,40 @@ export class Tracker {
           score,
           time: time === null ? null : isoText(time, offset),
           reasons,
+          ...links,
         };
-        Object.assign(result, { alarm: true, alarmId: id, reasons });
+        Object.assign(result, { alarm: true, alarmId: id, reasons }, links);
         counts.alarms++;
         this.onAlarm?.(running.alarm);
       }
+      this.#raiseBreaches(this.#waiting[row]);
       if (running.closing && result.prefix === running.prefix) this.#retention.end(running, "closed");
     }
     this.#waiting.length = 0;
+  }
+
+  /** Each broken control is an alarm of its own. The case shows the model's alarm if it has one, and else its first. */
+  #raiseBreaches({ running, result, time, offset = 0, breaches }: Waiting): void {
+    for (const { control, reason } of breaches ?? []) {
+      const alarm: Alarm = {
+        id: checksum(JSON.stringify([running.id, running.began, control])).slice(0, 20),
+        number: ++this.#alarms,
+        case: running.id,
+        prefix: result.prefix,
+        score: result.score,
+        time: time === null ? null : isoText(time, offset),
+        reasons: [reason],
+        control,
+      };
+      running.alarm ??= alarm;
+      running.controlAlarms = [...(running.controlAlarms ?? []), alarm];
+      result.alarm = true;
+      result.alarmId ??= alarm.id;
+      result.reasons = [...(result.reasons ?? []), reason];
+      result.controls = [...(result.controls ?? []), control];
+      this.#context.counts.alarms++;
+      this.onAlarm?.(alarm);
+    }
   }
 
   #ignored(running: RunningCase, why: "repeated" | "closed"): Scored {

@@ -9,6 +9,7 @@ import type { MonitorBackend } from "../backends/backend.ts";
 import { requestOf } from "../backends/idempotency.ts";
 import type { Rescorer } from "../backends/rescorer.ts";
 import type { Sender } from "../delivery/sender.ts";
+import { alarmsOf } from "../engine/running-case.ts";
 import { postedEvents } from "../input/posted-events.ts";
 import { resultLine } from "../results.ts";
 import { addAlarmRoutes, outcomeAdder } from "./alarm-routes.ts";
@@ -85,9 +86,7 @@ export function addMonitorRoutes(
     async () => {
       const alarms = backend
         .trackers()
-        .flatMap(({ registry }) =>
-          [...registry.cases.values()].flatMap(({ alarm }) => alarm ?? []).sort((a, b) => a.number - b.number),
-        );
+        .flatMap(({ registry }) => [...registry.cases.values()].flatMap(alarmsOf).sort((a, b) => a.number - b.number));
       return alarms.map(await outcomeAdder(backend, alarms));
     },
   );

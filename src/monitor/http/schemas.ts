@@ -6,11 +6,13 @@ export const alarm = z.object({
   id: z.string(),
   number: z.int(),
   case: z.string(),
+  control: z.string().optional().describe("The name of the broken control, unless the model raised the alarm"),
   prefix: z.int(),
   score: z.number(),
   time: z.string().nullable(),
   reasons: z.array(z.string()).readonly(),
   outcome: outcome.optional().describe("What its case turned out to be, once that is reported"),
+  relatedCases: z.array(z.string()).readonly().optional(),
 });
 
 const standing = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };

@@ -19,7 +19,7 @@ export interface Habit {
   /** For a measure that is not a yes or no: its median, and the distance over which its tail thins by a factor of e. */
   readonly median?: number;
   readonly tail?: number;
-  /** Whether a clear gap parts the measures above the limit from the others. */
+  /** Whether a clear gap parts the measures above the limit, or the hours, from the others. */
   readonly apart?: boolean;
   /** Where this holds, the habit does not apply. */
   readonly unless?: Condition;
@@ -49,6 +49,7 @@ export const HABIT_CLASSES = {
   after: "order",
   repeat: "repetition",
   samePerson: "duties",
+  unchecked: "duties",
   otherPerson: "hand-over",
   rush: "rush",
   delay: "delay",
@@ -58,6 +59,14 @@ export const HABIT_CLASSES = {
   low: "value",
   above: "ratio",
   below: "ratio",
+  sameAmount: "duplicate",
+  sameReference: "duplicate",
+  split: "across cases",
+  sharedAccount: "across cases",
+  newParty: "history",
+  dormantParty: "history",
+  partyJump: "history",
+  closedPair: "history",
 } as const;
 
 export type HabitClass = (typeof HABIT_CLASSES)[HabitKind];
@@ -72,10 +81,13 @@ export const GRAVITY: Readonly<Record<HabitClass, number>> = {
   repetition: 1,
   duties: 1,
   ratio: 1,
+  duplicate: 1,
+  "across cases": 1,
   value: 0.8,
   "missing end": 0.5,
   rush: 0.5,
   hours: 0.5,
+  history: 0.2,
   "hand-over": 0.1,
   delay: 0.05,
 };

@@ -51,6 +51,7 @@ export class ViewCounter {
 
 /** A model keeps only what this many cases share. What one case did alone would be taken off again anyway. */
 export const LEAST_SHARED = 2;
+const FAR_MORE = 5;
 const UNSEEN_CHANCE = 1e-3;
 
 /** How often an outcome followed one context, and what did so most often. */
@@ -83,7 +84,7 @@ export class ViewChances {
     const tree = new CountTree().add(stored);
     this.#tree = tree;
     // Each case beyond those of the stored outcomes had an outcome of its own.
-    const outcomes = Float32Array.from(tree.count.subarray(0, tree.size));
+    const outcomes = new Float32Array(tree.count.subarray(0, tree.size));
     this.#commonest = new Int32Array(tree.size);
     for (let node = ROOT + 1; node < tree.size; node++) {
       if (tree.symbol[node] >= 0) continue;
@@ -126,6 +127,14 @@ export class ViewChances {
     }
     this.likeliest = likeliest;
     return chance;
+  }
+
+  /** Whether several cases have an outcome after a context, or after none, and far more have another. */
+  isSharedButRare(view: number, outcome: number, near: number): boolean {
+    const tree = this.#tree;
+    const context = near ? tree.find(tree.find(ROOT, view), near) : tree.find(ROOT, view);
+    const cases = tree.count[tree.find(context, -outcome)];
+    return cases > 0 && FAR_MORE * cases <= tree.count[this.#commonest[context]];
   }
 
   /** The counts as they are, in the context that `contexts` spell out. */

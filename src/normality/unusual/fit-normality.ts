@@ -1,3 +1,4 @@
+import type { ContextSettings } from "../../context/settings.ts";
 import { spread } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import { fitPlainPlan } from "../../features/fit-plan.ts";
@@ -6,7 +7,7 @@ import type { EventLog } from "../../log/log.ts";
 import { findHabits } from "../habits/find-habits.ts";
 import { Lacks, type SampledCase, sampledCases } from "../habits/sampled-cases.ts";
 import { CaseShare } from "../sequences/case-share.ts";
-import { CountTree } from "../sequences/count-tree.ts";
+import { pruned } from "../sequences/count-tree.ts";
 import { columnsWithTurnover } from "../sequences/turnover.ts";
 import { LEAST_SHARED } from "../sequences/view-counts.ts";
 import type { Scope } from "./case-walker.ts";
@@ -34,6 +35,7 @@ export interface NormalityChoices {
   /** Whether the cases to score will still run. */
   readonly isEarly: boolean;
   readonly leaveOut: readonly string[];
+  readonly context?: ContextSettings;
   readonly random: Random;
   readonly count: LogCounter;
 }
@@ -49,9 +51,9 @@ const fitting = (log: EventLog, { cases, events }: typeof SAMPLE): number =>
 
 async function fitUsage(
   log: EventLog,
-  { lacks, leaveOut, count }: Pick<NormalityChoices, "lacks" | "leaveOut" | "count">,
+  { lacks, leaveOut, context, count }: NormalityChoices,
 ): Promise<{ usage: Usage; sample: SampledCase[] }> {
-  const plan = fitPlainPlan(log, leaveOut);
+  const plan = fitPlainPlan(log, leaveOut, context);
   const phase = !log.phase || log.phase.includes(Phase.complete) ? Phase.complete : (log.phase[0] ?? Phase.complete);
   const cases = spread(log.caseIds.length, fitting(log, SAMPLE));
   const sample = sampledCases(log, { plan, phase }, cases, lacks);
@@ -68,7 +70,7 @@ export async function fitNormality(log: EventLog, choices: NormalityChoices): Pr
   const forAlone = fitWeights(alone);
   const forCompany = fitWeights(inCompany, forAlone.slopes);
   const slopes = forAlone.slopes.map((slope, at) => (slope + forCompany.slopes[at]) / 2);
-  const counts = new CountTree().add(usage.counts).stored(LEAST_SHARED);
+  const counts = pruned(usage.counts, LEAST_SHARED);
   const normality = { ...usage, counts, ...settledWeights(inCompany, { slopes, share: forCompany.share }) };
   const unusualness = new Unusualness(normality);
   const marginsFrom = (origin: number): Float32Array =>
