@@ -1,9 +1,9 @@
+import { shareInterval } from "../../core/interval.ts";
 import { once } from "../../core/once.ts";
 import { DAY } from "../../log/time-units.ts";
 import type { DayTally } from "./outcome-store.ts";
 import { PERIODS, type Period, type Precision, type Tally } from "./schemas.ts";
 
-const Z_95 = 1.959964;
 const RECENT_DAYS = 30;
 const MOST_PERIODS = 31;
 
@@ -38,20 +38,13 @@ function tallyOf(days: readonly DayTally[]): Tally {
     days.reduce((total, day) => total + day[name], 0),
   );
   const answered = deviant + normal;
+  const { share, low, high } = shareInterval(deviant, answered);
   return {
     alarms,
     deviant,
     normal,
     unanswered: alarms - answered,
-    precision: answered ? deviant / answered : null,
-    interval: answered ? wilsonInterval(deviant, answered) : null,
+    precision: answered ? share : null,
+    interval: answered ? [low, high] : null,
   };
-}
-
-/** Unlike the usual two standard errors, it holds for few answers and for shares near 0 or 1. */
-function wilsonInterval(hits: number, count: number): [number, number] {
-  const centre = hits + Z_95 ** 2 / 2;
-  const reach = Z_95 * Math.sqrt((hits * (count - hits)) / count + Z_95 ** 2 / 4);
-  const scale = count + Z_95 ** 2;
-  return [hits ? (centre - reach) / scale : 0, hits < count ? (centre + reach) / scale : 1];
 }
