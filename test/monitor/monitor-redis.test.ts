@@ -72,7 +72,7 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
     const takeOver = () => void redis.set("offpath:owner:0", "another");
     if (moment === "before") takeOver();
     else partition.tracker.checkOwned = takeOver;
-    expect(await partition.work(partition.tracker)).toBeNull();
+    expect(await partition.work(partition.tracker, context)).toBeNull();
     expect([await redis.xlen("offpath:results"), await redis.xlen("offpath:events:0")]).toEqual([0, 1]);
   });
 

@@ -139,8 +139,9 @@ describe.runIf(REDIS)("Redis", () => {
     const work = async () => {
       const partition = new Partition(streams, 0);
       await partition.acquire();
-      await partition.load(new MonitorContext({ model }));
-      return partition.work(partition.tracker).finally(() => partition.release());
+      const context = new MonitorContext({ model });
+      await partition.load(context);
+      return partition.work(partition.tracker, context).finally(() => partition.release());
     };
     await redis.set("offpath:alarms", "in the way");
     await expect(work()).rejects.toThrow(/offpath:alarms is a string, not a stream/);
