@@ -12,7 +12,12 @@ const TRAINING = {
   ...names("partyColumn", "referenceColumn"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
-const MONITORING = { ...POLICY, ...names("model", "controls", "closedBy", "idle", "remember", "maxCases", "onNotice") };
+const WEBHOOK = names("webhook", "webhookSecret");
+const MONITORING = {
+  ...POLICY,
+  ...WEBHOOK,
+  ...names("model", "controls", "closedBy", "idle", "remember", "maxCases", "onNotice"),
+};
 
 const CHANGES = names("rename", "scale", "allowChanges");
 
