@@ -12,7 +12,12 @@ const TRAINING = {
   ...names("partyColumn", "referenceColumn"),
 };
 const PICKING = names("count", "goal", "valueColumn", "strategy", "skip");
-const MONITORING = { ...POLICY, ...names("model", "controls", "closedBy", "idle", "remember", "maxCases", "onNotice") };
+const WEBHOOK = names("webhook", "webhookSecret");
+const MONITORING = {
+  ...POLICY,
+  ...WEBHOOK,
+  ...names("model", "controls", "closedBy", "idle", "remember", "maxCases", "onNotice"),
+};
 
 const CHANGES = names("rename", "scale", "allowChanges");
 
@@ -44,7 +49,7 @@ export const DEMO = { ...SERVING, ...names("store", "reviewer", "labels") };
 export const REVIEW = {
   ...DEMO,
   ...CHOICES,
-  ...names("charset", "sheet", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
+  ...names("controls", "charset", "sheet", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
 };
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {
