@@ -3,7 +3,7 @@ import { FLAG_KINDS } from "../context/flags.ts";
 import { withContext } from "../context/log-context.ts";
 import type { ContextChoices } from "../context/settings.ts";
 import type { Message } from "../core/messages.ts";
-import { counted } from "../core/words.ts";
+import { counted, thousands } from "../core/words.ts";
 import type { EventLog } from "../log/log.ts";
 import { type ControlResult, parseControls, runControls } from "../rules/controls/controls.ts";
 import { type Group, idOf } from "./group.ts";
@@ -24,13 +24,13 @@ export function controlGroups(
 }
 
 function groupOf(log: EventLog, result: ControlResult): Group {
-  const { name, rule, population, cases, positions, problem } = result;
+  const { name, rule, population, cases, positions, problem, undecided } = result;
   return {
     id: idOf("control", name.toLowerCase()),
     source: "control",
     kind: "control",
     title: name,
-    habit: `The control applies to ${counted(population, "case")}.`,
+    habit: `The control applies to ${counted(population, "case")}${undecided ? `, and the log cannot tell for ${thousands(undecided)} more` : ""}.`,
     population,
     rule,
     problem,

@@ -1,46 +1,22 @@
 import { spread } from "../core/arrays.ts";
-import { shareInterval } from "../core/interval.ts";
 import { withNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
 import { Status } from "../labels/labels.ts";
 import { largestAmount } from "../log/amounts.ts";
-import { type Attribute, findAttribute, offsetOf, timeSpan, wallTimeOf } from "../log/log.ts";
+import { type Attribute, findAttribute, offsetOf, timeSpan } from "../log/log.ts";
 import { isoText } from "../log/offsets.ts";
-import { beliefFrom, priorOf } from "../normality/exceptions/belief.ts";
 import { type Audit, typicalCaseOf } from "./audit.ts";
 import { concentrationsOf } from "./facts/concentration.ts";
 import { moneyIn } from "./facts/money.ts";
 import { reachOf } from "./facts/reach.ts";
 import { Periods, trendOf } from "./facts/trend.ts";
-import type { Answers, Change, Conclusion, Finding, FindingCase, Findings } from "./finding.ts";
+import type { Finding, FindingCase, Findings } from "./finding.ts";
 import { breachEvent, type Group } from "./group.ts";
+import { meritOf } from "./merit.ts";
+import { answersIn, changeOf, type Standing } from "./standing.ts";
 
-/** What reviewers and the calendar add to an audit. */
-export interface Standing {
-  readonly status: Int8Array;
-  readonly conclusions?: readonly Conclusion[];
-  /** A time on the log's clock. */
-  readonly since?: number;
-  /** The cases that each finding had in an earlier list, by its id. It is used if there is no date. */
-  readonly earlier?: ReadonlyMap<string, ReadonlySet<string>>;
-  /** Lists up to so many discovered findings, also weak ones. */
-  readonly count?: number;
-}
-
-/** Unless a count is given, the list has no more than so many, of at least this merit. */
-const USUAL = { count: 20, merit: 3, meritOfGraveKind: 1, firmShare: 0.01 };
-const GRAVE_KINDS = ["missing step", "order", "repetition", "duties"];
-/** What raises or lowers a finding, on the scale of its merit. */
-const BONUS = {
-  concentration: 0.4,
-  money: 0.4,
-  control: 3,
-  confirmed: 5,
-  new: 1.5,
-  continuing: 0,
-  stopped: -2,
-  accepted: -100,
-};
+/** Unless a count is given, the list has no more than so many discovered findings that await a conclusion. */
+const USUAL_COUNT = 20;
 
 type Facts = Pick<Finding, "money" | "concentrations" | "trend" | "typicalCase">;
 
@@ -71,14 +47,9 @@ export class Listing {
     const ranked = (groups: readonly Group[]) =>
       groups.map((group) => this.#assessed(group, standing)).sort((a, b) => b.merit - a.merit);
     const candidates = ranked(discovered.filter((group) => !controls.some((control) => hasSameCases(control, group))));
-    const isWorthListing = ({ finding, merit }: (typeof candidates)[number]): boolean => {
-      // A finding that has stopped moves down the list, but stays on it to say so.
-      const lowering = Math.min(0, finding.change ? BONUS[finding.change.status] : 0);
-      return count !== undefined || merit - lowering >= (isGrave(finding) ? USUAL.meritOfGraveKind : USUAL.merit);
-    };
-    const chosen = candidates.filter(({ finding }) => !finding.conclusion).filter(isWorthListing);
+    const chosen = candidates.filter(({ finding, isClear }) => !finding.conclusion && (isClear || count !== undefined));
     const concluded = candidates.filter(({ finding }) => finding.conclusion);
-    const shown = [...concluded, ...chosen.slice(0, USUAL.count + (count ?? 0))]
+    const shown = [...concluded, ...chosen.slice(0, count ?? USUAL_COUNT)]
       .sort((a, b) => b.merit - a.merit)
       .slice(0, count);
     const listed = [...ranked(controls), ...shown].sort((a, b) => b.merit - a.merit);
@@ -124,7 +95,7 @@ export class Listing {
     };
   }
 
-  #assessed(group: Group, standing: Standing): { group: Group; finding: Finding; merit: number } {
+  #assessed(group: Group, standing: Standing): { group: Group; finding: Finding; merit: number; isClear: boolean } {
     const { id, source, kind, title, habit, population, rule, problem, alsoBreaks } = group;
     const { caseIds } = this.audit.log;
     const facts = once(this.#facts, group, () => this.#factsOf(group));
@@ -132,7 +103,7 @@ export class Listing {
     const conclusion = [group, ...alsoBreaks].flatMap(
       (one) => standing.conclusions?.findLast((made) => made.id === one.id) ?? [],
     )[0];
-    const change = this.#changeOf(group, standing, conclusion);
+    const change = changeOf(this.audit.log, group, standing, conclusion);
     const cases = group.cases.map((caseIndex) => caseIds[caseIndex]);
     const finding = {
       id,
@@ -150,18 +121,7 @@ export class Listing {
       conclusion,
       change,
     };
-    if (!cases.length) return { group, finding, merit: problem ? -1000 : -2000 };
-    const prior = priorOf(group.merit);
-    const { scheme } = beliefFrom(answers.deviant, answers.normal, prior, 0.02);
-    const dearness = Math.log((facts.money?.total ?? 0) / cases.length / this.#usualAmount) / 2;
-    const merit =
-      group.merit +
-      Math.max(-6, Math.min(6, Math.log(scheme / (1 - scheme)) - Math.log(prior / (1 - prior)))) +
-      BONUS.concentration * Number(facts.concentrations.length > 0) +
-      BONUS.money * Math.max(-1, Math.min(1, dearness || 0)) +
-      (source === "control" ? BONUS.control : 0) +
-      (conclusion ? BONUS[conclusion.decision] : change ? BONUS[change.status] : 0);
-    return { group, finding, merit };
+    return { group, finding, ...meritOf(finding, group.merit, this.#usualAmount) };
   }
 
   #factsOf(group: Group): Facts {
@@ -177,37 +137,9 @@ export class Listing {
       typicalCase: cases.length ? log.caseIds[typicalCaseOf(this.audit, group, reach.cases) ?? -1] : undefined,
     };
   }
-
-  #changeOf(group: Group, { status, since, earlier }: Standing, conclusion?: Conclusion): Change | undefined {
-    const { log } = this.audit;
-    if ((since === undefined && !earlier) || !group.cases.length) return undefined;
-    const before = [group, ...group.alsoBreaks].flatMap(({ id }) => earlier?.get(id) ?? [])[0];
-    const isRecent = (one: number, member: number): boolean =>
-      since === undefined
-        ? !before?.has(log.caseIds[one])
-        : wallTimeOf(log, breachEvent(log, group, member) ?? -1) >= since;
-    const recent = group.cases.filter(isRecent);
-    const newCases = recent.filter((one) => status[one] !== Status.normal).map((one) => log.caseIds[one]);
-    if (conclusion?.decision === "accepted" || (recent.length && !newCases.length))
-      return { status: "accepted", newCases: [] };
-    const isKnown = !!before || !!conclusion || recent.length < group.cases.length;
-    return { status: !recent.length ? "stopped" : isKnown ? "continuing" : "new", newCases };
-  }
-}
-
-function answersIn({ cases }: Group, status: Int8Array): Answers {
-  const [deviant, normal] = [Status.deviant, Status.normal].map(
-    (wanted) => cases.filter((one) => status[one] === wanted).length,
-  );
-  return { deviant, normal, confirmed: deviant + normal ? shareInterval(deviant, deviant + normal) : undefined };
 }
 
 /** A finding that was saved as a control is not told twice. */
 function hasSameCases(a: Group, b: Group): boolean {
   return a.cases.length === b.cases.length && a.cases.every((one, at) => one === b.cases[at]);
-}
-
-/** Even one breach of a firm habit of such a kind is worth telling. */
-function isGrave({ kind, cases, population }: Finding): boolean {
-  return GRAVE_KINDS.includes(kind) && cases.length <= USUAL.firmShare * population;
 }
