@@ -1,4 +1,4 @@
-import { checkWhole } from "../core/checks.ts";
+import { checkAmong, checkWhole } from "../core/checks.ts";
 import { InputError } from "../core/errors.ts";
 import { option, said, withNotices } from "../core/messages.ts";
 import type { Reporter } from "../core/reporter.ts";
@@ -12,6 +12,7 @@ import { localClock } from "../log/time-zone.ts";
 import type { TrainOptions } from "../training/options.ts";
 import { type AuditOptions, audit } from "./audit.ts";
 import { controlGroups } from "./control-groups.ts";
+import { casesById, stoppedSince } from "./earlier.ts";
 import type { Conclusion, EarlierFinding, Findings } from "./finding.ts";
 import { Listing } from "./listing.ts";
 
@@ -31,9 +32,11 @@ export interface FindingsOptions extends AuditOptions, Reporter, Pick<TrainOptio
 
 /** The habits of a log that some cases break, and the user's controls, each with its cases. It needs no label. */
 export async function findings(log: EventLog, options: FindingsOptions = {}): Promise<Findings> {
-  const { valueColumn, count, conclusions, earlier, onProgress } = options;
+  const { valueColumn, count, conclusions, onProgress } = options;
   checkWhole("count", count, 0, 1000);
+  for (const { decision } of conclusions ?? []) checkAmong("conclusions", String(decision), ["confirmed", "accepted"]);
   const since = options.since === undefined ? undefined : sinceIn(log, options.since);
+  const earlier = since === undefined ? options.earlier : undefined;
   const amounts = valueColumn === undefined ? evidentAmounts(log) : chosenAmounts(log, valueColumn);
   const labels = labelsOf(log, options);
   const controls = controlGroups(log, options.controls, options);
@@ -49,6 +52,7 @@ export async function findings(log: EventLog, options: FindingsOptions = {}): Pr
   onProgress?.({ task: "Testing habits", done: 1 });
   return {
     ...list,
+    ...(earlier && { stopped: stoppedSince(earlier, listing.audit, [...groups.values()]) }),
     findings: list.findings.map((finding) => {
       const group = groups.get(finding.id);
       return {

@@ -95,3 +95,7 @@ export function breachEvent(log: EventLog, { cases, positions }: Group, member: 
   const length = caseLength(log, cases[member]);
   return length ? log.caseStart[cases[member]] + Math.max(1, Math.min(length, positions[member])) - 1 : undefined;
 }
+
+export function hasSameCases(a: Group, b: Group): boolean {
+  return a.cases.length === b.cases.length && a.cases.every((one, at) => one === b.cases[at]);
+}

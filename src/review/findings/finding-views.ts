@@ -3,12 +3,14 @@ import { NotFound } from "../../core/errors.ts";
 import { shareInterval } from "../../core/interval.ts";
 import { randomFor } from "../../core/random.ts";
 import { quoted } from "../../core/words.ts";
+import { casesById, stoppedSince } from "../../findings/earlier.ts";
 import type { EarlierFinding, Finding, Findings } from "../../findings/finding.ts";
 import { breachEvent, type Group } from "../../findings/group.ts";
-import type { Listing, Standing } from "../../findings/listing.ts";
+import type { Listing } from "../../findings/listing.ts";
 import type { ReportOptions } from "../../findings/report/contents.ts";
 import { findingsHtml } from "../../findings/report/html-report.ts";
 import { findingsWorkbook } from "../../findings/report/workbook.ts";
+import type { Standing } from "../../findings/standing.ts";
 import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
 import { Status } from "../../labels/labels.ts";
 import type { EventLog } from "../../log/log.ts";
@@ -21,7 +23,8 @@ import { partyCases } from "./party-cases.ts";
 /** What a log showed, to compare the next one with. */
 export type Snapshot = readonly EarlierFinding[];
 
-export interface ViewInput extends Pick<Standing, "status" | "conclusions" | "earlier"> {
+export interface ViewInput extends Pick<Standing, "status" | "conclusions"> {
+  readonly earlier?: Snapshot;
   readonly controls: { readonly groups: readonly Group[] };
   readonly postponed: readonly string[];
   readonly options: AnalysisChoices;
@@ -36,13 +39,17 @@ export class FindingViews {
   readonly #log: EventLog;
   readonly #listing: Listing;
   readonly #input: ViewInput;
+  readonly #standing: Standing;
   readonly #list: ReturnType<Listing["list"]>;
 
   constructor(listing: Listing, input: ViewInput) {
     this.#log = listing.audit.log;
     this.#listing = listing;
     this.#input = input;
-    this.#list = listing.list(input.controls.groups, input);
+    const { earlier } = input;
+    this.#standing = { ...input, earlier: earlier && casesById(earlier) };
+    const list = listing.list(input.controls.groups, this.#standing);
+    this.#list = { ...list, stopped: earlier && stoppedSince(earlier, listing.audit, [...list.groups.values()]) };
   }
 
   list(filter: Schema.Filter): Schema.FindingList {
@@ -142,7 +149,7 @@ export class FindingViews {
       ? this.#list
       : this.#listing.list(
           discovered.filter((group) => group.id === id),
-          { ...this.#input, count: 0 },
+          { ...this.#standing, count: 0 },
         );
     const [finding, group] = [list.findings.find((one) => one.id === id), list.groups.get(id)];
     if (finding && group) return { finding, group };
