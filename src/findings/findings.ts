@@ -46,7 +46,7 @@ export async function findings(log: EventLog, options: FindingsOptions = {}): Pr
     status: labels.status,
     conclusions,
     since,
-    earlier,
+    earlier: earlier && casesById(earlier),
     count,
   });
   onProgress?.({ task: "Testing habits", done: 1 });
