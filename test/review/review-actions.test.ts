@@ -186,7 +186,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     const reasons = [{ text: "odd", contribution: 1, events: Array.from({ length: 20 }, (_, at) => 100 + 7 * at) }];
     const assessment = { score: 0.9, threshold: 0.5, verdict: "normal", incomplete: true, baselineScore: 0.1, reasons };
     await api("/api/referrals", { view: { ...view, assessment } });
-    const page = await opened(url);
+    const page = await opened(`${url}#review`);
     await page.getByText("not flagged while incomplete").waitFor();
     await page.keyboard.type("...,");
     expect(await page.textContent(".timeline tr[aria-current=true] .number")).toBe("107");
