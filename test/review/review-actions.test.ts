@@ -124,7 +124,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
         .slice(1)
         .map((line) => line.split(",").slice(2, 5).join());
     await api("/api/decisions", { case: known[0], action: "normal", reviewer: "ann" });
-    const page = await opened(url);
+    const page = await opened(`${url}#review`);
     await page.getByLabel("Reviewer").fill("ann");
     await page.keyboard.press("Enter");
     // This is what another tab leaves behind when it is given a name.
