@@ -2,12 +2,13 @@ import type { ReactElement } from "react";
 import { thousands } from "../../../src/core/words.ts";
 import type { FindingDetail } from "../../../src/review/findings/finding-schemas.ts";
 import { withQuery } from "../../common/api.ts";
+import { CaseLinks } from "../../common/case-links.tsx";
 import { Badge, Card, Page, Waiting } from "../../common/parts.tsx";
 import { go, linkTo, rowIn, useRoute } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useKeys } from "../../common/use-keys.ts";
 import { ConclusionBar } from "./conclusion-bar.tsx";
-import { CaseLinks, Pager, Standing, sampleText, useFilter } from "./finding-parts.tsx";
+import { Pager, Standing, sampleText, useFilter } from "./finding-parts.tsx";
 
 export function FindingPage(): ReactElement {
   const { query } = useRoute();

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { counted, percent, thousands } from "../../../src/core/words.ts";
 import type { Drawn, Filter, FindingSummary } from "../../../src/review/findings/finding-schemas.ts";
 import { PAGE_ROWS } from "../../../src/review/findings/page-rows.ts";
-import { adjust, linkTo, rowIn, useRoute } from "../../common/route.ts";
+import { adjust, rowIn, useRoute } from "../../common/route.ts";
 
 export function useFilter(): Filter {
   const { column, value, from, to } = useRoute().query;
@@ -31,19 +31,6 @@ export function Standing({ source, change, decision }: FindingSummary): ReactEle
 export function sampleText({ deviant, normal, confirmed }: Drawn["sample"]): string {
   if (!confirmed) return "No case has been drawn and answered yet.";
   return `${deviant} of ${counted(deviant + normal, "drawn case")} deviant: likely ${percent(confirmed.low)} to ${percent(confirmed.high)} of all.`;
-}
-
-export function CaseLinks({ ids = [] }: { ids?: readonly string[] }): ReactElement {
-  return (
-    <>
-      {ids.map((id) => (
-        <span key={id}>
-          {" "}
-          <a href={linkTo("case", { id })}>{id}</a>
-        </span>
-      ))}
-    </>
-  );
 }
 
 export function Pager({ total }: { total: number }): ReactElement {

@@ -1,11 +1,12 @@
 import type { ReactElement } from "react";
 import type { PartyCases } from "../../../src/review/findings/finding-schemas.ts";
 import { withQuery } from "../../common/api.ts";
+import { CaseLinks } from "../../common/case-links.tsx";
 import { Badge, Card, Page, Waiting } from "../../common/parts.tsx";
 import { linkTo, rowIn, useRoute } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useKeys } from "../../common/use-keys.ts";
-import { CaseLinks, Pager, useFilter } from "./finding-parts.tsx";
+import { Pager, useFilter } from "./finding-parts.tsx";
 
 /** The cases of one person or party. */
 export function PartyPage(): ReactElement {

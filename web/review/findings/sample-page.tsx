@@ -1,13 +1,14 @@
 import type { ReactElement } from "react";
 import type { Drawn } from "../../../src/review/findings/finding-schemas.ts";
 import { withQuery } from "../../common/api.ts";
+import { CaseLinks } from "../../common/case-links.tsx";
 import { Empty, Page, Waiting } from "../../common/parts.tsx";
 import { go, linkTo, useRoute } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useKeys } from "../../common/use-keys.ts";
 import { AnswerBar } from "../answering/answer-bar.tsx";
 import { CaseDetailPanel } from "../answering/case-detail.tsx";
-import { CaseLinks, sampleText } from "./finding-parts.tsx";
+import { sampleText } from "./finding-parts.tsx";
 
 /** The cases of one finding, in a random order. */
 export function SamplePage(): ReactElement {
