@@ -130,9 +130,9 @@ test.runIf(CHROMIUM)("the page lists every alarm, follows a swap, and sends a ca
   await monitor.post(...Array.from({ length: 205 }, (_, at) => [`c${at} A ${at}`, `c${at} X ${at}`]).flat());
   const page = await opened(monitor.url);
   await page.getByRole("link", { name: "Alarms" }).click();
-  await page.getByText("1 to 100 of 205 alarms").waitFor();
+  await page.getByText("1 to 100 of 205 alarmed cases").waitFor();
   await page.getByRole("button", { name: "Next" }).click();
-  await page.getByText("101 to 200 of 205 alarms").waitFor();
+  await page.getByText("101 to 200 of 205 alarmed cases").waitFor();
   await page.keyboard.press("k");
   await page.locator("tr[aria-current=true]", { hasText: "c105" }).waitFor();
   await page.keyboard.press("Enter");

@@ -8,26 +8,29 @@ import { go, linkTo, rowIn, useRoute } from "../common/route.ts";
 import { TopBar } from "../common/top-bar.tsx";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
+import { DeliveriesPage } from "./deliveries-page.tsx";
+import { POLL_MS } from "./polling.ts";
+import { PrecisionPage } from "./precision-page.tsx";
 import { RiskTable, ROWS } from "./risk-table.tsx";
 import { RunningCase } from "./running-case.tsx";
 
-const POLL_MS = 2000;
-const TABS = { open: "At risk", alarms: "Alarms" };
+const TABS = { open: "At risk", alarms: "Alarms", precision: "Precision", deliveries: "Deliveries" };
 
 export function App(): ReactElement {
   const { page, query } = useRoute();
   const show = page === "alarms" ? "alarms" : "open";
+  const tab = page === "precision" || page === "deliveries" ? page : show;
   const offset = rowIn(query) - (rowIn(query) % ROWS);
   const answer = useAnswer<Risks>(withQuery("/api/risks", { show, offset, limit: ROWS }), { every: POLL_MS });
   // The rows of another tab or page must not pass for these.
-  const risks = answer.stale && !query.id ? undefined : answer.data;
-  useKeys({ 1: () => go("open"), 2: () => go("alarms") });
+  const risks = answer.stale && !query.id && tab === show ? undefined : answer.data;
+  useKeys({ 1: () => go("open"), 2: () => go("alarms"), 3: () => go("precision"), 4: () => go("deliveries") });
   return (
     <>
       <TopBar>
         <nav>
-          {Object.entries(TABS).map(([tab, name]) => (
-            <a key={tab} href={linkTo(tab)} aria-current={tab === show ? "page" : undefined}>
+          {Object.entries(TABS).map(([key, name]) => (
+            <a key={key} href={linkTo(key)} aria-current={key === tab ? "page" : undefined}>
               {name}
             </a>
           ))}
@@ -49,7 +52,11 @@ export function App(): ReactElement {
         {!risks ? (
           <Waiting answer={answer}>Asking the monitor</Waiting>
         ) : query.id ? (
-          <RunningCase id={query.id} risks={risks} onBack={() => go(show, { ...query, id: undefined })} />
+          <RunningCase id={query.id} risks={risks} onBack={() => go(tab, { ...query, id: undefined })} />
+        ) : tab === "precision" ? (
+          <PrecisionPage />
+        ) : tab === "deliveries" ? (
+          <DeliveriesPage />
         ) : (
           <div className="stack">
             <h1 className="unseen">{TABS[show]}</h1>

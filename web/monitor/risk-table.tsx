@@ -4,9 +4,11 @@ import { offsetIn } from "../../src/log/time-zone.ts";
 import type { Risks } from "../../src/monitor/http/schemas.ts";
 import { clockFor, scoreText } from "../../src/view/formats.ts";
 import type { Query } from "../common/api.ts";
-import { Badge, Bar, keepInView } from "../common/parts.tsx";
+import { Badge, Bar, keepInView, Notice } from "../common/parts.tsx";
 import { adjust, go, linkTo, rowIn, useRoute } from "../common/route.ts";
 import { useKeys } from "../common/use-keys.ts";
+import { AlarmSummary } from "./alarm-parts.tsx";
+import { OutcomeButtons, useOutcomes } from "./outcomes.tsx";
 
 export const ROWS = 100;
 /** The rows keep their order for this long after the pointer has moved over them. */
@@ -33,8 +35,9 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
   };
   const [down, up] = [1, -1].map((step) => () => moveTo(cursor + step));
   const open = (at: number): void => go(show, { ...placeAt(at), id: cases[at].case });
-  useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => open(cursor) });
   const ofAlarms = show === "alarms";
+  const outcomes = useOutcomes();
+  useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => open(cursor) });
   const times = cases.map((row) =>
     ofAlarms && row.alarm?.time
       ? { time: Date.parse(row.alarm.time), offset: zone === "UTC" ? offsetIn(row.alarm.time) : undefined }
@@ -46,7 +49,7 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
       <header className="row">
         <span className="push" role="status">
           {total > ROWS && `${thousands(offset + 1)} to ${thousands(offset + cases.length)} of `}
-          {counted(total, ofAlarms ? "alarm" : "open case")}
+          {counted(total, ofAlarms ? "alarmed case" : "open case")}
         </span>
         <button type="button" disabled={!offset} onClick={() => moveTo(-ROWS)}>
           Previous
@@ -55,6 +58,7 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
           Next
         </button>
       </header>
+      {outcomes.error && <Notice kind="error">{outcomes.error}</Notice>}
       <div className="scroll" onPointerMove={holdStill}>
         <table className="ruled rows">
           <thead>
@@ -66,11 +70,11 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
               <th>
                 {ofAlarms ? "Alarm time" : "Time"} ({clock.name})
               </th>
-              <th>Alarm</th>
+              <th>{ofAlarms ? "Alarm, and what it turned out to be" : "Alarm"}</th>
             </tr>
           </thead>
           <tbody>
-            {cases.map(({ case: id, score, prefix, activity, alarm, ended }, at) => (
+            {cases.map(({ case: id, score, prefix, activity, alarms, ended }, at) => (
               <tr
                 key={id}
                 aria-current={at === cursor}
@@ -89,12 +93,18 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
                 </td>
                 <td className="tight faint">{clock.text(times[at])}</td>
                 <td className="roomy">
-                  {alarm && (
-                    <>
-                      <Badge kind="alarm" /> <span className="faint">at event {alarm.prefix}:</span>{" "}
-                      {alarm.reasons[0]?.split("; normal cases")[0]}
-                    </>
-                  )}
+                  {alarms.map((alarm) => (
+                    <div key={alarm.id} className="alarm-line">
+                      <span>
+                        <AlarmSummary alarm={alarm} />
+                      </span>
+                      {ofAlarms ? (
+                        <OutcomeButtons alarm={alarm} outcomes={outcomes} />
+                      ) : (
+                        alarm.outcome && <Badge kind={alarm.outcome} />
+                      )}
+                    </div>
+                  ))}
                 </td>
               </tr>
             ))}

@@ -1,13 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactElement } from "react";
 import type { Risks, RunningView } from "../../src/monitor/http/schemas.ts";
-import { scoreText } from "../../src/view/formats.ts";
 import { CasePanel } from "../case/case-panel.tsx";
-import { ReasonText } from "../case/reasons.tsx";
 import { call, randomKey, withQuery } from "../common/api.ts";
-import { Badge, Card, Notice, Waiting } from "../common/parts.tsx";
+import { Badge, Notice, Waiting } from "../common/parts.tsx";
 import { useAnswer } from "../common/use-answer.ts";
 import { useKeys } from "../common/use-keys.ts";
+import { AlarmCard, RelatedCases } from "./alarm-parts.tsx";
+import { useOutcomes } from "./outcomes.tsx";
 
 export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; onBack: () => void }): ReactElement {
   const version = `${risks.events} ${risks.model}`;
@@ -17,12 +17,24 @@ export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; o
   const send = (): void => {
     if (!referral.isPending) referral.mutate(referral.isError ? referral.variables : randomKey());
   };
-  useKeys({ escape: onBack, s: send });
+  const outcomes = useOutcomes();
+  const alarms = answer.data?.alarms ?? [];
+  useKeys({
+    escape: onBack,
+    s: send,
+    d: () => outcomes.record(alarms, "deviant"),
+    n: () => outcomes.record(alarms, "normal"),
+  });
   if (!answer.data) return <Waiting answer={answer}>Opening the case</Waiting>;
 
   const { alarm, ended, restartedAfter } = answer.data;
   const tools = (
     <>
+      {alarm && (
+        <span className="faint">
+          <kbd>D</kbd> deviant <kbd>N</kbd> normal
+        </span>
+      )}
       <button
         type="button"
         onClick={send}
@@ -53,17 +65,12 @@ export function RunningCase({ id, risks, onBack }: { id: string; risks: Risks; o
         </Notice>
       )}
       {answer.error && <Notice kind="warning">{answer.error}</Notice>}
+      {outcomes.error && <Notice kind="error">{outcomes.error}</Notice>}
       <CasePanel view={answer.data} heading={heading} tools={tools}>
-        {alarm && (
-          <Card title="Alarm" aside={`at event ${alarm.prefix}, with a score of ${scoreText(alarm.score)}`}>
-            {alarm.reasons.map((text) => (
-              <p key={text}>
-                <ReasonText text={text} />
-              </p>
-            ))}
-            <code className="faint">{alarm.id}</code>
-          </Card>
-        )}
+        {alarms.map((one) => (
+          <AlarmCard key={one.id} alarm={one} outcomes={outcomes} />
+        ))}
+        <RelatedCases view={answer.data} />
       </CasePanel>
     </div>
   );

@@ -45,6 +45,6 @@ export class MemoryOutbox implements Outbox {
   }
 
   async makeDue(now: number): Promise<void> {
-    for (const [id, delivery] of this.#pending) this.#pending.set(id, { ...delivery, due: now });
+    for (const [id, delivery] of this.#pending) this.#pending.set(id, { ...delivery, attempts: 0, due: now });
   }
 }

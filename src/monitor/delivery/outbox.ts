@@ -26,7 +26,7 @@ export interface Outbox {
   /** Removes those that arrived, and keeps the new state of the others. */
   settle(arrived: readonly Delivery[], others: readonly Delivery[]): Promise<void>;
   backlog(): Promise<Backlog>;
-  /** Makes every delivery due. A failed one starts its attempts afresh. */
+  /** Makes due what waits or has failed. Its attempts start afresh, so that asking early never uses them up. */
   makeDue(now: number): Promise<void>;
 }
 

@@ -71,11 +71,7 @@ export class RedisOutbox implements StoredOutbox {
 
   async makeDue(now: number): Promise<void> {
     const { pending, failed } = await this.backlog();
-    const afresh = (delivery: Delivery): Delivery => ({
-      ...delivery,
-      attempts: delivery.due === null ? 0 : delivery.attempts,
-      due: now,
-    });
+    const afresh = (delivery: Delivery): Delivery => ({ ...delivery, attempts: 0, due: now });
     for (const [from, to] of [
       [FAILED, FAILED],
       [now + 1, "+inf"],

@@ -39,8 +39,7 @@ export class SqliteOutbox implements StoredOutbox {
   }
 
   async makeDue(now: number): Promise<void> {
-    const update =
-      "UPDATE deliveries SET attempts = iif(due IS NULL, 0, attempts), due = ? WHERE due IS NULL OR due > ?";
+    const update = "UPDATE deliveries SET attempts = 0, due = ? WHERE due IS NULL OR due > ?";
     this.#database.write(() => this.#database.run(update, now, now));
   }
 

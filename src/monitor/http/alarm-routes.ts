@@ -9,7 +9,7 @@ import { precisionOf } from "../outcomes/precision.ts";
 import { recordOutcomes } from "../outcomes/record.ts";
 import { precision, precisionRequest, receipt, reportedOutcome } from "../outcomes/schemas.ts";
 import { promptly } from "./promptly.ts";
-import { type Deliveries, deliveries, done } from "./schemas.ts";
+import { type Deliveries, deliveries, done, type Standing } from "./schemas.ts";
 
 const MOST_LISTED = 100;
 const OUTCOMES_AT_ONCE = 10_000;
@@ -76,9 +76,9 @@ export async function retryDeliveries(sender?: Sender): Promise<void> {
 /** Looks the alarms' outcomes up, and returns a function that gives an alarm with its outcome. */
 export async function outcomeAdder(
   backend: MonitorBackend,
-  alarms: readonly ({ id: string } | undefined)[],
+  alarms: readonly { id: string }[],
 ): Promise<<Alarm extends { id: string }>(alarm: Alarm) => Alarm & { outcome?: Outcome }> {
-  const ids = alarms.flatMap((alarm) => alarm?.id ?? []);
+  const ids = alarms.map(({ id }) => id);
   const known = new Map<string, Outcome>();
   for (let from = 0; from < ids.length; from += OUTCOMES_AT_ONCE) {
     const some = ids.slice(from, from + OUTCOMES_AT_ONCE);
@@ -87,4 +87,10 @@ export async function outcomeAdder(
     for (const [at, outcome] of found.entries()) if (outcome) known.set(some[at], outcome);
   }
   return (alarm) => ({ ...alarm, outcome: known.get(alarm.id) });
+}
+
+export async function withOutcomes<Case extends Standing>(backend: MonitorBackend, cases: Case[]): Promise<Case[]> {
+  const raised = cases.flatMap(({ alarms }) => alarms);
+  const add = await outcomeAdder(backend, raised);
+  return cases.map((one) => ({ ...one, alarm: one.alarm && add(one.alarm), alarms: one.alarms.map(add) }));
 }

@@ -9,11 +9,12 @@ import { fingerprint } from "../../model/model-file.ts";
 import { modelNorms } from "../../normality/profiles/model-norms.ts";
 import { viewOf } from "../../view/case-view.ts";
 import type { MonitorBackend } from "../backends/backend.ts";
+import { alarmsOf, type CaseRecord } from "../engine/running-case.ts";
 import type { Scorer } from "../engine/scorer.ts";
 import type { Tracker } from "../engine/tracker.ts";
 import { withNotesOf } from "../input/notes.ts";
 import { riskPage } from "./risk-page.ts";
-import type { Risks, RisksRequest, RunningView } from "./schemas.ts";
+import type { Risks, RisksRequest, RunningView, Standing } from "./schemas.ts";
 
 const fingerprints = new WeakMap<Model, string>();
 
@@ -42,17 +43,20 @@ export function risksOf(backend: MonitorBackend, request: RisksRequest): Omit<Ri
       drift.missing.length > 0 && `No event has ${listed(drift.missing)}, which the model reads.`,
       drift.unreadFields.size > 0 && `Fields with values that could not be read: ${listed([...drift.unreadFields])}.`,
     ].filter((warning) => typeof warning === "string"),
-    cases: cases.map(({ id, prefix, score, activity, time, offset, alarm, ended }) => ({
-      case: id,
-      prefix,
-      score,
-      activity,
-      time,
-      offset: model.layout.timeZone === undefined ? offset : undefined,
-      alarm,
-      ended,
+    cases: cases.map((running) => ({
+      case: running.id,
+      prefix: running.prefix,
+      score: running.score,
+      activity: running.activity,
+      time: running.time,
+      offset: model.layout.timeZone === undefined ? running.offset : undefined,
+      ...standingOf(running),
     })),
   };
+}
+
+function standingOf(running?: CaseRecord): Standing {
+  return { alarm: running?.alarm, alarms: running ? alarmsOf(running) : [], ended: running?.ended };
 }
 
 function trackerOf(backend: MonitorBackend, id: string): Tracker {
@@ -89,7 +93,8 @@ async function logOfCase(scorer: Scorer, lines: readonly string[]): Promise<Even
 export async function runningView(backend: MonitorBackend, id: string): Promise<RunningView> {
   const { scorer, model } = backend.context;
   const { journal, policy, registry } = trackerOf(backend, id);
-  const { alarm, ended, prefix = 0 } = registry.cases.get(id) ?? {};
+  const running = registry.cases.get(id);
+  const [standing, prefix] = [standingOf(running), running?.prefix ?? 0];
   const lines = journal?.eventsOf(id) ?? [];
   const log = withNotesOf(await logOfCase(scorer, lines), lines);
   const encoder = encoderFor(log, model);
@@ -102,8 +107,7 @@ export async function runningView(backend: MonitorBackend, id: string): Promise<
   const { threshold } = policy;
   return {
     ...view,
-    alarm,
-    ended,
+    ...standing,
     restartedAfter: view.length - prefix || undefined,
     assessment: assessment && {
       ...assessment,

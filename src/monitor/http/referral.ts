@@ -1,8 +1,17 @@
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
+import { quoted } from "../../core/words.ts";
 import { toMessage } from "../../jobs/sent-errors.ts";
 import { tokenIn } from "../../serve/token.ts";
-import type { RunningView } from "./schemas.ts";
+import type { RunningView, ShownAlarm } from "./schemas.ts";
+
+/** A case may break any number of controls, and the review app limits a note. */
+const MOST_NOTE = 1000;
+
+function noteOn({ id, prefix, control, score }: ShownAlarm): string {
+  const why = control ? `for the control ${quoted(control)}` : `with a score of ${score.toFixed(3)}`;
+  return `Alarm ${id} at event ${prefix}, ${why}.`;
+}
 
 /**
  * Returns a function that queues a case in the review app at `address`, which is the URL that it printed. An address
@@ -16,8 +25,8 @@ export function referrerTo(address: string, sharedToken?: string): (view: Runnin
     );
   const { host } = new URL(address);
   const token = tokenIn(address) ?? sharedToken;
-  return async ({ alarm, ...view }, key) => {
-    const note = alarm && `Alarm ${alarm.id} at event ${alarm.prefix}, with a score of ${alarm.score.toFixed(3)}.`;
+  return async ({ alarm, alarms, ...view }, key) => {
+    const note = alarm && alarms.map(noteOn).join(" ").slice(0, MOST_NOTE);
     const body = JSON.stringify({ view, note, alarm: !!alarm, reviewer: "monitor", key });
     try {
       const response = await fetch(new URL("api/referrals", address), {

@@ -12,7 +12,7 @@ import type { Sender } from "../delivery/sender.ts";
 import { alarmsOf } from "../engine/running-case.ts";
 import { postedEvents } from "../input/posted-events.ts";
 import { resultLine } from "../results.ts";
-import { addAlarmRoutes, outcomeAdder } from "./alarm-routes.ts";
+import { addAlarmRoutes, outcomeAdder, withOutcomes } from "./alarm-routes.ts";
 import { deliveryWarnings } from "./delivery-warning.ts";
 import { risksOf, runningView } from "./live-view.ts";
 import { promptly } from "./promptly.ts";
@@ -63,19 +63,16 @@ export function addMonitorRoutes(
       const risks = risksOf(backend, query);
       // Cases also come without a swap, when this monitor takes over a partition.
       if (risks.outdated) rescorer.start();
-      const [backlog, withOutcome] = await Promise.all([
+      const [backlog, cases] = await Promise.all([
         promptly(backend, ({ outbox }) => outbox.backlog()),
-        outcomeAdder(
-          backend,
-          risks.cases.map(({ alarm }) => alarm),
-        ),
+        withOutcomes(backend, risks.cases),
       ]);
       return {
         ...risks,
         canRefer: !!refer,
         hasWebhook: !!sender,
         warnings: [...risks.warnings, ...(backlog ? deliveryWarnings(backlog, sender) : [])],
-        cases: risks.cases.map((row) => ({ ...row, alarm: row.alarm && withOutcome(row.alarm) })),
+        cases,
       };
     },
   );
@@ -95,9 +92,8 @@ export function addMonitorRoutes(
     "/api/case",
     { summary: "An open or alarmed case, with its reasons", query: schemas.caseRequest, returns: schemas.runningCase },
     async ({ query }) => {
-      const view = await runningView(backend, query.case);
-      const withOutcome = await outcomeAdder(backend, [view.alarm]);
-      return { ...view, alarm: view.alarm && withOutcome(view.alarm) };
+      const [view] = await withOutcomes(backend, [await runningView(backend, query.case)]);
+      return view;
     },
   );
   api.on(

@@ -15,7 +15,11 @@ export const alarm = z.object({
   relatedCases: z.array(z.string()).readonly().optional(),
 });
 
-const standing = { alarm: alarm.optional(), ended: z.enum(["closed", "idle"]).optional() };
+const standing = {
+  alarm: alarm.optional().describe("The model's alarm, or else the first for a control"),
+  alarms: z.array(alarm).describe("The model's alarm, and one for each broken control"),
+  ended: z.enum(["closed", "idle"]).optional(),
+};
 
 export const runningCase = caseView.extend({
   ...standing,
@@ -82,7 +86,9 @@ export const deliveries = z.object({
 export const done = z.object({ done: z.literal(true) });
 export const health = z.object({ status: z.literal("ok") });
 
+export type ShownAlarm = z.infer<typeof alarm>;
 export type RunningView = z.infer<typeof runningCase>;
+export type Standing = Pick<RunningView, keyof typeof standing>;
 export type Deliveries = z.infer<typeof deliveries>;
 export type Risks = z.infer<typeof risks>;
 export type RisksRequest = z.infer<typeof risksRequest>;
