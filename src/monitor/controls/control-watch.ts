@@ -15,6 +15,7 @@ import type { ReadControl, StreamRules } from "./stream-rules.ts";
 export interface Breach {
   readonly control: string;
   readonly reason: string;
+  readonly related: readonly string[];
 }
 
 /** Tests the controls at each event of one tracker's cases. */
@@ -49,9 +50,8 @@ export class ControlWatch {
         const { holds, settledAt } = test(trace);
         if (!holds || !(settledAt < OPEN || (settledAt === OPEN && isOver))) return [];
         running.controls = { ...running.controls, broken: [...(running.controls?.broken ?? []), name] };
-        return [
-          { control: name, reason: `Control broken: ${name}${related.length ? `, with ${related.join(", ")}` : ""}` },
-        ];
+        const reason = `Control broken: ${name}${related.length ? `, with ${related.join(", ")}` : ""}`;
+        return [{ control: name, reason, related }];
       } catch (error) {
         this.#rules.failed(control, error);
         return [];

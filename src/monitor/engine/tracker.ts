@@ -252,7 +252,7 @@ export class Tracker {
 
   /** Each broken control is an alarm of its own. The case shows the model's alarm if it has one, and else its first. */
   #raiseBreaches({ running, result, time, offset = 0, breaches }: Waiting): void {
-    for (const { control, reason } of breaches ?? []) {
+    for (const { control, reason, related } of breaches ?? []) {
       const alarm: Alarm = {
         id: checksum(JSON.stringify([running.id, running.began, control])).slice(0, 20),
         number: ++this.#alarms,
@@ -262,12 +262,14 @@ export class Tracker {
         time: time === null ? null : isoText(time, offset),
         reasons: [reason],
         control,
+        ...(related.length ? { relatedCases: related } : {}),
       };
       running.alarm ??= alarm;
       running.controlAlarms = [...(running.controlAlarms ?? []), alarm];
       result.alarm = true;
       result.alarmId ??= alarm.id;
       result.reasons = [...(result.reasons ?? []), reason];
+      if (related.length) result.relatedCases = [...new Set([...(result.relatedCases ?? []), ...related])];
       result.controls = [...(result.controls ?? []), control];
       this.#context.counts.alarms++;
       this.onAlarm?.(alarm);
