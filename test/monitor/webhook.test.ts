@@ -1,12 +1,10 @@
 import { createHmac } from "node:crypto";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { Monitor } from "../../src/index.ts";
 import { REDIS } from "../support/programs.ts";
+import { receiverWith, SECRET } from "../support/receiver.ts";
 import { redisServer } from "../support/redis.ts";
 import { freshStore } from "../support/reviews.ts";
 import { served, until } from "../support/servers.ts";
@@ -14,19 +12,6 @@ import { eventOf, model, modelFile } from "../support/streams.ts";
 
 const EVENTS = ["1 A 0", "1 X 1", "2 A 1", "2 X 2"].map(eventOf);
 const COSTS = ["--miss-cost", 2, "--action-cost", 1];
-
-/** Answers with its current `status`, and keeps each request. */
-async function receiverWith(status) {
-  const receiver = { status, requests: [], taken: () => receiver.requests.filter((one) => one.status === 200) };
-  const server = createServer(async (request, response) => {
-    const body = await text(request);
-    receiver.requests.push({ path: request.url, headers: request.headers, body, status: receiver.status });
-    response.writeHead(receiver.status, { location: "/elsewhere" }).end();
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return Object.assign(receiver, { url: `http://127.0.0.1:${server.address().port}/alarms` });
-}
 
 function expectSigned(requests, secret) {
   for (const { headers, body } of requests) {
@@ -77,7 +62,7 @@ test.each(["SQLite", ...(REDIS ? ["Redis"] : [])])("alarms and outcomes outlast 
 });
 
 test("a monitor without a store delivers the alarms of the model and of controls before it closes", async () => {
-  const [receiver, webhookSecret] = [await receiverWith(200), `whsec_${Buffer.alloc(32, 7).toString("base64")}`];
+  const [receiver, webhookSecret] = [await receiverWith(200), SECRET];
   const controls = "Skipped: Existence[Skip Check]";
   const monitor = new Monitor({ model, missCost: 2, actionCost: 1, controls, webhook: receiver.url, webhookSecret });
   monitor.pushAll(EVENTS);

@@ -57,7 +57,7 @@ export function PrecisionPage(): ReactElement {
         <p className="faint">
           Precision is the share of deviants among the alarms that have an outcome, shown with its 95% interval. The
           unanswered ones may differ. Give outcomes under <a href={linkTo("alarms")}>Alarms</a>, or send them to{" "}
-          <code>POST /api/outcomes</code>.
+          <code className="tight">POST /api/outcomes</code>.
         </p>
         <PeriodTable by={by} periods={periods} />
       </Card>
@@ -80,7 +80,7 @@ function PrecisionChart({ by, periods }: Pick<Precision, "by" | "periods">): Rea
       interval ? [{ date: new Date(from), precision, low: interval[0], high: interval[1] }] : [],
     );
     // Left to itself, a short axis would have ticks within a period.
-    const ticks = periods.length > 12 ? undefined : periods.map(({ from }) => new Date(from));
+    const ticks = points.length > 8 ? undefined : points.map(({ date }) => date);
     return {
       ariaLabel: `The precision of each ${by}, with its interval`,
       x: { type: "utc", inset: 30, ticks, tickFormat: ticks && "%Y-%m-%d" },

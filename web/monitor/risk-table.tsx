@@ -38,11 +38,10 @@ export function RiskTable({ risks, show }: { risks: Risks; show: string }): Reac
   const ofAlarms = show === "alarms";
   const outcomes = useOutcomes();
   useKeys({ j: down, arrowdown: down, k: up, arrowup: up, enter: () => open(cursor) });
-  const times = cases.map((row) =>
-    ofAlarms && row.alarm?.time
-      ? { time: Date.parse(row.alarm.time), offset: zone === "UTC" ? offsetIn(row.alarm.time) : undefined }
-      : row,
-  );
+  const times = cases.map((row) => {
+    const latest = ofAlarms && row.alarms.toSorted((a, b) => b.prefix - a.prefix)[0]?.time;
+    return latest ? { time: Date.parse(latest), offset: zone === "UTC" ? offsetIn(latest) : undefined } : row;
+  });
   const clock = clockFor(zone, times);
   return (
     <>

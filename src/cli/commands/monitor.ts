@@ -140,12 +140,17 @@ async function feed(
   prints: boolean,
   signal?: AbortSignal,
 ): Promise<void> {
-  let [events, cases, alarms, refused] = [0, 0, 0, 0];
+  let [events, cases, alarms, breaches, refused] = [0, 0, 0, 0, 0];
   for await (const batch of input) {
     if (signal?.aborted) return;
     const results = await take(batch.events);
     for (const [at, result] of results.entries()) {
-      if ("alarm" in result && result.alarm) alarms++;
+      if ("alarm" in result && result.alarm) {
+        const broken = result.controls?.length ?? 0;
+        breaches += broken;
+        // Each control gives one reason, so any more are the model's.
+        if (!broken || Number(result.reasons?.length) > broken) alarms++;
+      }
       if ("prefix" in result && result.prefix === 1 && !result.ignored && !result.restarted) cases++;
       if (!("error" in result)) continue;
       result.line = batch.lines[at] ?? events + at + 1;
@@ -165,5 +170,6 @@ async function feed(
   // A service may also raise alarms for cases that it had before.
   const share = cases >= Math.max(1, alarms) ? ` That is ${percent(alarms / cases)} of ${counted(cases, "case")}.` : "";
   const took = `Took ${counted(events - refused, "event")}${alarms ? `, with ${counted(alarms, "alarm")}.${share}` : "."}`;
-  say(`${took}${refused ? ` Refused ${counted(refused, "line")}.` : ""}`);
+  const ofControls = breaches ? ` Controls raised ${counted(breaches, alarms ? "more alarm" : "alarm")}.` : "";
+  say(`${took}${ofControls}${refused ? ` Refused ${counted(refused, "line")}.` : ""}`);
 }

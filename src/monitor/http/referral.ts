@@ -6,7 +6,7 @@ import { tokenIn } from "../../serve/token.ts";
 import type { RunningView, ShownAlarm } from "./schemas.ts";
 
 /** A case may break any number of controls, and the review app limits a note. */
-const MOST_NOTE = 1000;
+const MOST_NOTE = 10_000;
 
 function noteOn({ id, prefix, control, score }: ShownAlarm): string {
   const why = control ? `for the control ${quoted(control)}` : `with a score of ${score.toFixed(3)}`;

@@ -1,8 +1,10 @@
-import type { RunningCase } from "../engine/running-case.ts";
+import type { Alarm, RunningCase } from "../engine/running-case.ts";
 import type { Tracker } from "../engine/tracker.ts";
 import type { Risks, RisksRequest } from "./schemas.ts";
 
 type RiskPage = Pick<Risks, "total" | "offset" | "outdated"> & { cases: RunningCase[] };
+
+const rankOf = (alarm?: Alarm): number => (alarm ? Date.parse(alarm.time ?? "") || alarm.number : -Infinity);
 
 const LISTS = {
   open: {
@@ -11,7 +13,8 @@ const LISTS = {
   },
   alarms: {
     has: ({ alarm }: RunningCase): boolean => !!alarm,
-    rank: ({ alarm }: RunningCase): number => Date.parse(alarm?.time ?? "") || (alarm?.number ?? 0),
+    // By the latest alarm, so that a case comes back to the top when it breaks another control.
+    rank: ({ alarm, controlAlarms }: RunningCase): number => Math.max(rankOf(alarm), rankOf(controlAlarms?.at(-1))),
   },
 };
 
