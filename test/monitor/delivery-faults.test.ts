@@ -8,11 +8,11 @@ import { RedisOutbox } from "../../src/monitor/delivery/redis-outbox.ts";
 import { Webhook } from "../../src/monitor/delivery/webhook.ts";
 import { BIN, file } from "../support/files.ts";
 import { REDIS } from "../support/programs.ts";
-import { receiverWith, SECRET } from "../support/receiver.ts";
 import { redisServer } from "../support/redis.ts";
 import { freshStore } from "../support/reviews.ts";
 import { client, started, until } from "../support/servers.ts";
 import { eventOf, model, modelFile } from "../support/streams.ts";
+import { receiverWith, SECRET } from "./receiver.ts";
 
 const EVENTS = ["1 A 0", "1 X 1"].map(eventOf);
 const OPTIONS = { model, missCost: 2, actionCost: 1, webhookSecret: SECRET };
@@ -137,7 +137,9 @@ test.each([
   const flags = [
     ...["--model", modelFile, "--miss-cost", 2, "--action-cost", 1, "--webhook", withPassword(receiver.url)],
     ...["--controls", file("Skipped: Existence[Skip Check]", "controls.txt")],
-    ...(input === "a replay" ? ["--replay", log] : []),
+    ...(input === "a replay"
+      ? ["--replay", log, "--ignore", "resource", "--ignore", "cost", "--ignore", "region"]
+      : []),
   ];
   const env = { ...process.env, OFFPATH_WEBHOOK_SECRET: SECRET };
   const run = started(process.execPath, [BIN, "monitor", ...flags], { env });

@@ -57,7 +57,7 @@ test("each broken control is an alarm with an id of its own", () => {
   tracker.onAlarm = (alarm) => heard.push(alarm);
   tracker.observe(events);
   expect(heard.flatMap(({ control }) => control ?? [])).toEqual(results.flatMap((result) => result.controls ?? []));
-  expect(heard.find(({ control }) => control === "Same invoice").relatedCases).toEqual(["o0"]);
+  expect(heard.find((alarm) => alarm.control === "Same invoice" && alarm.case === "o20").relatedCases).toEqual(["o0"]);
   expect(new Set(heard.map(({ id }) => id)).size).toBe(heard.length);
 });
 

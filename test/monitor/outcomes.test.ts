@@ -2,11 +2,11 @@ import { expect, onTestFinished, test } from "vitest";
 import { serveMonitor } from "../../src/index.ts";
 import { opened } from "../support/browser.ts";
 import { CHROMIUM, REDIS } from "../support/programs.ts";
-import { receiverWith } from "../support/receiver.ts";
 import { redisServer } from "../support/redis.ts";
 import { freshStore } from "../support/reviews.ts";
 import { client, until } from "../support/servers.ts";
 import { eventOf, model } from "../support/streams.ts";
+import { receiverWith } from "./receiver.ts";
 
 async function monitoring(options = {}) {
   const store = options.redis ? undefined : freshStore();

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Monitor } from "../../src/index.ts";
 import { REDIS } from "../support/programs.ts";
-import { receiverWith, SECRET } from "../support/receiver.ts";
 import { redisServer } from "../support/redis.ts";
 import { freshStore } from "../support/reviews.ts";
 import { served, until } from "../support/servers.ts";
 import { eventOf, model, modelFile } from "../support/streams.ts";
+import { receiverWith, SECRET } from "./receiver.ts";
 
 const EVENTS = ["1 A 0", "1 X 1", "2 A 1", "2 X 2"].map(eventOf);
 const COSTS = ["--miss-cost", 2, "--action-cost", 1];
@@ -69,4 +69,9 @@ test("a monitor without a store delivers the alarms of the model and of controls
   expect(await monitor.close()).toEqual({ delivered: 4, undelivered: 0 });
   expect(receiver.taken().filter(({ body }) => JSON.parse(body).data.control === "Skipped")).toHaveLength(2);
   expectSigned(receiver.requests, webhookSecret);
+
+  const manual = readFileSync(new URL("../../docs/monitoring.md", import.meta.url), "utf8");
+  const { isGenuine } = await import(`data:text/javascript,${encodeURIComponent(/```js(.*?)```/s.exec(manual)[1])}`);
+  const [{ headers, body }] = receiver.requests;
+  expect([body, `${body} `].map((sent) => isGenuine(headers, sent, webhookSecret))).toEqual([true, false]);
 });
