@@ -116,7 +116,8 @@ function orderEvents(caseOfEvent: Int32Array, cases: number, time: Float64Array,
   const order = new Int32Array(caseOfEvent.length);
   for (let event = 0; event < order.length; event++) order[next[caseOfEvent[event]]++] = event;
   for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
-    const [from, to] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
+    const from = caseStart[caseIndex];
+    const to = caseStart[caseIndex + 1];
     let sorted = true;
     for (let at = from + 1; at < to && sorted; at++) sorted = !(compare(order[at], order[at - 1]) < 0);
     if (sorted) continue;
@@ -124,7 +125,12 @@ function orderEvents(caseOfEvent: Int32Array, cases: number, time: Float64Array,
     // A case with a gap in its times cannot be sorted, and equal times keep the order of the file.
     if (!events.some((event) => Number.isNaN(time[event]))) events.sort((a, b) => compare(a, b) || a - b);
   }
-  return { caseStart, order: order.every((event, at) => event === at) ? undefined : order };
+  return { caseStart, order: movesAny(order) ? order : undefined };
+}
+
+function movesAny(order: Int32Array): boolean {
+  for (let at = 0; at < order.length; at++) if (order[at] !== at) return true;
+  return false;
 }
 
 /** Finds whether a column belongs to the case, and stores it once a case if every event repeats it. */

@@ -13,7 +13,7 @@ export const LIMITS = {
   /** Beyond a few for each filled row. A spreadsheet saves up to a million empty rows below its data. */
   emptyRows: 2_000_000,
   nesting: 64,
-  /** A Map holds at most 2^24 entries. */
+  /** Later steps put the values in a Map, which holds at most 2^24 entries. */
   distinctValues: 16_000_000,
   /** Events times their columns. */
   cells: 2e9,
@@ -28,6 +28,9 @@ export const LIMITS = {
 /** The heap's limit counts the room for young objects, which lasting text cannot use. */
 const YOUNG_BYTES = 48 * 2 ** 20;
 
+/** Asking for it reads several files of the system. */
+let machineBytes: number | undefined;
+
 /** Stops a reading with a message, shortly before Node would crash or the machine would run out of memory. */
 export function checkMemory(file: string): void {
   const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
@@ -38,6 +41,9 @@ export function checkMemory(file: string): void {
       said`${file} holds more text than fits in memory. ${remedy}, or raise Node's max-old-space-size.`,
       { file },
     );
-  if (process.memoryUsage.rss() > 0.7 * Math.min(totalmem(), process.constrainedMemory() || Infinity))
+  machineBytes ??= Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  const most = 0.7 * machineBytes;
+  // The peak is far quicker to ask for than the present size.
+  if (1024 * process.resourceUsage().maxRSS > most && process.memoryUsage.rss() > most)
     throw new InputError("memory-full", said`${file} is too large for this machine's memory. ${remedy}.`, { file });
 }

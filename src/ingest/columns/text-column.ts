@@ -4,18 +4,22 @@ import { option, said } from "../../core/messages.ts";
 import { counted, quoted } from "../../core/words.ts";
 import type { TextColumn } from "../../log/log.ts";
 import { LIMITS } from "../limits.ts";
+import type { CodedRows } from "../table/coded-rows.ts";
+import { TextIndex } from "./text-index.ts";
 
 /** A recent text takes four numbers: a few of its characters in two (all, if it is short), its length, and its code. */
 const ENTRY = 4;
 const SHORT = 8;
 const MOST_RECENT = 4096;
+/** V8 copies a shorter part of a string by itself. */
+const SLICED_FROM = 13;
 
 /** Numbers the distinct texts of one column, without their surrounding spaces. The empty text has code 0. */
 export class TextCodes {
   readonly name: string;
-  readonly texts: string[] = [""];
-  readonly #codeOf = new Map<string, number>([["", 0]]);
-  /** Spares the Map most look-ups. A short text is known by its entry alone, with one read of memory. */
+  readonly #index = new TextIndex();
+  readonly texts: string[] = this.#index.texts;
+  /** Spares the index most look-ups. A short text is known by its entry alone, with one read of memory. */
   #recent = new Int32Array(64 * ENTRY);
 
   constructor(name: string) {
@@ -40,7 +44,8 @@ export class TextCodes {
     const place = (hash >>> (Math.clz32(recent.length) + 1)) & -ENTRY;
     const isAlike = recent[place] === low && recent[place + 1] === high && recent[place + 2] === length;
     if (isAlike && (length <= SHORT || this.texts[recent[place + 3]] === text)) return recent[place + 3];
-    const code = this.#codeOf.get(text) ?? this.#add(text);
+    const trimmed = text.trim();
+    const code = trimmed ? this.#index.placeOf(trimmed, this.#admit) : 0;
     recent[place] = low;
     recent[place + 1] = high;
     recent[place + 2] = length;
@@ -50,10 +55,7 @@ export class TextCodes {
     return code;
   }
 
-  #add(untrimmed: string): number {
-    const trimmed = untrimmed.trim();
-    const known = trimmed.length < untrimmed.length ? this.#codeOf.get(trimmed) : undefined;
-    if (known !== undefined) return known;
+  readonly #admit = (trimmed: string): string => {
     if (this.texts.length > LIMITS.distinctValues) {
       throw new InputError(
         "too-many-values",
@@ -68,10 +70,8 @@ export class TextCodes {
         { column: this.name, limit: LIMITS.valueLength },
       );
     // V8 keeps a whole chunk of the file alive for a slice of it; joining and cutting again makes a true copy.
-    const text = ` ${trimmed}`.slice(1);
-    this.#codeOf.set(text, this.texts.length);
-    return this.texts.push(text) - 1;
-  }
+    return trimmed.length < SLICED_FROM ? trimmed : ` ${trimmed}`.slice(1);
+  };
 }
 
 /** Collects a column of text, keeping each distinct value once. */
@@ -79,7 +79,19 @@ export class TextColumnBuilder extends TextCodes {
   #codes: Int32Array = new Int32Array(0);
 
   set(row: number, text: string): void {
-    const code = this.codeOf(text);
+    this.#setCode(row, this.codeOf(text));
+  }
+
+  /** Sets a column of `rows` from `firstRow` on. `codes` remembers the code of each of their texts, and starts at -1. */
+  setColumn(firstRow: number, { texts, cells, starts }: CodedRows, column: number, codes: Int32Array): void {
+    for (let row = 0; row < starts.length; row++) {
+      const text = cells[starts[row] + column];
+      if (codes[text] < 0) codes[text] = this.codeOf(texts[text]);
+      this.#setCode(firstRow + row, codes[text]);
+    }
+  }
+
+  #setCode(row: number, code: number): void {
     if (code === 0) return;
     if (row >= this.#codes.length) this.#codes = withRoom(this.#codes, row + 256);
     this.#codes[row] = code;

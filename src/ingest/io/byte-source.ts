@@ -8,6 +8,8 @@ import { LIMITS } from "../limits.ts";
 
 // Chunks of this size and what is cut from them die young, which the garbage collector handles cheaply.
 export const CHUNK_BYTES = 1 << 16;
+/** Each read of a file waits for another thread, so one read fetches several chunks. */
+const READ_BYTES = 4 * CHUNK_BYTES;
 /** Enough to tell a format and an encoding. */
 const START_BYTES = 1024;
 const GZIP_MAGIC = "\x1f\x8b";
@@ -19,7 +21,7 @@ export function nameOf(path: string): string {
 }
 
 export function streamOf(path: string): Readable {
-  return path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  return path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: READ_BYTES });
 }
 
 /** The first bytes, and all of them. */
@@ -58,7 +60,7 @@ export async function bytesOf(path: string, name: string, { onProgress }: Report
     for await (const chunk of streamOf(path)) {
       read += chunk.length;
       if (size) onProgress?.({ task, done: Math.min(1, read / size) });
-      yield chunk;
+      for (let at = 0; at < chunk.length; at += CHUNK_BYTES) yield chunk.subarray(at, at + CHUNK_BYTES);
     }
   }
   async function* gunzipped(packed: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {

@@ -37,7 +37,7 @@ export async function withTable<T>(
       bytes,
       name,
       options.charset,
-      async (text) => (await readOtherText?.(text)) ?? read((await import("./csv.ts")).csvTable(text, purpose)),
+      async (text) => (await readOtherText?.(text)) ?? read((await import("../csv/csv.ts")).csvTable(text, purpose)),
     );
   } catch (error) {
     throw fileError(name, error);

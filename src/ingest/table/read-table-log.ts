@@ -21,8 +21,6 @@ export async function readTableLog(source: TableSource, settings: ReadSettings):
       }),
     );
   const log = new TableLog(header, source.sample, settings);
-  await source.read(({ rows, lines }) => {
-    for (let at = 0; at < rows.length; at++) log.add(rows[at], lines[at]);
-  });
+  await source.read((batch) => log.addBatch(batch));
   return log.finish(source.format, source.likelyMark);
 }

@@ -10,7 +10,9 @@ import type { ReadSettings } from "../settings.ts";
 import { momentIn } from "../time/clock-columns.ts";
 import { TimeColumn } from "../time/time-column.ts";
 import { type Cell, cellText, isFilled } from "./cells.ts";
+import { type CodedRows, hasText } from "./coded-rows.ts";
 import { columnNames, findColumns, isLogHeader, type TableColumns } from "./table-columns.ts";
+import type { Batch } from "./table-source.ts";
 
 /** Turns rows, one for each event, into a log. */
 export class TableLog {
@@ -59,9 +61,49 @@ export class TableLog {
       this.#repeatedHeaders.count++;
       return;
     }
-    const event = this.#events++;
     const width = Math.min(cells.length, texts.length);
-    for (let column = 0; column < width; column++) texts[column]?.set(event, cellText(cells[column]));
+    for (let column = 0; column < width; column++) texts[column]?.set(this.#events, cellText(cells[column]));
+    this.#endEvent(cells, line);
+  }
+
+  addBatch(batch: Batch): void {
+    const { coded, lines } = batch;
+    if (coded && this.#isRegular(coded)) this.#addByColumn(coded, lines);
+    else for (const [at, row] of batch.rows.entries()) this.add(row, lines[at]);
+  }
+
+  /** Whether each row is an event of the full width, and no text can pass a limit. Then no error depends on order. */
+  #isRegular(rows: CodedRows): boolean {
+    const { texts, cells, starts, ends } = rows;
+    if (this.#texts.some((column) => column && column.texts.length + starts.length > LIMITS.distinctValues))
+      return false;
+    const caseColumn = this.#columns.case;
+    const [width, caseName] = [this.#names.length, this.#names[caseColumn]];
+    for (let row = 0; row < starts.length; row++) {
+      const end = starts[row] + width;
+      if (end > ends[row] || hasText(rows, end, ends[row])) return false;
+      if (texts[cells[starts[row] + caseColumn]] === caseName) return false;
+    }
+    return texts.every((text) => text.length <= LIMITS.valueLength);
+  }
+
+  #addByColumn(rows: CodedRows, lines: readonly number[]): void {
+    const { texts, cells, starts } = rows;
+    const codes = new Int32Array(texts.length).fill(-1);
+    for (const [column, builder] of this.#texts.entries()) builder?.setColumn(this.#events, rows, column, codes);
+    const places = timePlaces(this.#columns);
+    const timeCells = this.#names.map(() => "");
+    for (let row = 0; row < starts.length; row++) {
+      for (let at = 0; at < places.length; at++) timeCells[places[at]] = texts[cells[starts[row] + places[at]]];
+      this.#endEvent(timeCells, lines[row]);
+    }
+  }
+
+  /** Checks the event whose texts have been set, and sets its times. It reads only the cells that hold those. */
+  #endEvent(cells: readonly Cell[], line: number): void {
+    const texts = this.#texts;
+    const columns = this.#columns;
+    const event = this.#events++;
     if (!texts[columns.case]?.code(event)) throw this.#gap("case id", columns.case, line);
     if (!texts[columns.activity]?.code(event)) throw this.#gap("activity", columns.activity, line);
     if (columns.time === undefined) return;
@@ -109,7 +151,7 @@ export class TableLog {
         ignored: names.filter((_, column) => !this.#texts[column] && !timePlaces(this.#columns).includes(column)),
       },
       caseIds: texts.slice(1),
-      caseOfEvent: codes.map((code) => code - 1),
+      caseOfEvent: placesOf(codes),
       activity: activities.finish(events),
       time: times?.times,
       offsets: times?.offsets,
@@ -151,6 +193,13 @@ export class TableLog {
       column: this.#names[column],
     });
   }
+}
+
+/** The place of each event's case, from the code of its id. A loop is several times as fast as `map`. */
+function placesOf(codes: Int32Array): Int32Array {
+  const places = new Int32Array(codes.length);
+  for (let event = 0; event < codes.length; event++) places[event] = codes[event] - 1;
+  return places;
 }
 
 function timePlaces({ time, start }: TableColumns): number[] {

@@ -1,6 +1,7 @@
 import type { Layout } from "../../log/log.ts";
 import type { DecimalMark } from "../../log/values.ts";
 import type { Cell } from "./cells.ts";
+import type { CodedRows } from "./coded-rows.ts";
 
 /** An "integer" is a bigint. In a "mixed" column, as in a sheet, each cell has a type of its own. */
 export type ColumnType = "text" | "number" | "integer" | "boolean" | "time" | "mixed";
@@ -16,6 +17,8 @@ export interface Batch {
   readonly rows: readonly (readonly Cell[])[];
   /** Where each row starts, for messages. The first line of a file, or the header of a table with a schema, is 1. */
   readonly lines: readonly number[];
+  /** The same rows in a form that is quicker to read, if the source has it. */
+  readonly coded?: CodedRows;
 }
 
 export type TextRows = readonly (readonly string[])[];
@@ -64,7 +67,7 @@ export function belowHeader(
     sample: head.slice(header + 1),
     read: (onBatch) =>
       read((batch) => {
-        const skipped = Math.min(rowsToSkip, batch.rows.length);
+        const skipped = Math.min(rowsToSkip, batch.lines.length);
         rowsToSkip -= skipped;
         onBatch(skipped ? { rows: batch.rows.slice(skipped), lines: batch.lines.slice(skipped) } : batch);
       }),

@@ -1,7 +1,8 @@
 import { once } from "../../core/once.ts";
 import { activitySet } from "../activity-names.ts";
 import { type EventLog, findName } from "../log.ts";
-import { hasActivity, type Side, sideOf, type Window } from "./side.ts";
+import type { Window } from "./outlooks.ts";
+import { hasActivity, type Side, sidesOf } from "./side.ts";
 
 /** Which cases the log holds from their beginning to their end. */
 export interface Completeness {
@@ -46,7 +47,7 @@ export function completenessOf(log: EventLog, closedBy?: readonly string[]): Com
 
 function infer(log: EventLog): Completeness {
   const window = windowOf(log);
-  const [ends, beginnings] = [sideOf(log, window, 1), sideOf(log, window, -1)];
+  const [ends, beginnings] = sidesOf(log, window);
   const names = ({ bounding }: Side): string[] => log.activity.texts.filter((_, code) => bounding[code]).sort();
   return {
     closing: names(ends),
@@ -60,19 +61,21 @@ function infer(log: EventLog): Completeness {
 
 function windowOf({ caseStart, time }: EventLog): Window {
   const [firsts, lasts] = [0, 1].map(() => new Float64Array(caseStart.length - 1));
+  const durations: number[] = [];
   let count = 0;
   for (let caseIndex = 0; caseIndex < firsts.length; caseIndex++) {
-    let [first, last] = [Infinity, -Infinity];
+    let first = Infinity;
+    let last = -Infinity;
     for (let event = caseStart[caseIndex]; event < caseStart[caseIndex + 1]; event++) {
       if (time[event] < first) first = time[event];
       if (time[event] > last) last = time[event];
     }
     if (first > last) continue;
+    if (last > first) durations.push(last - first);
     firsts[count] = first;
     lasts[count++] = last;
   }
   if (!count) return { start: Number.NaN, end: Number.NaN, isShort: false };
-  const durations = lasts.map((last, at) => last - firsts[at]).filter(Boolean);
   const [starts, ends] = [firsts.subarray(0, count).sort(), lasts.subarray(0, count).sort()];
   const strays = Math.floor(Math.max(STRAY_SHARE * count, Math.min(5, count / 20)));
   let [low, high] = [strays, count - 1 - strays];

@@ -33,19 +33,22 @@ export function longGaps(
   const pairs = new Map<number, PairCounts>();
   const pairOf = (before: number, after: number): PairCounts =>
     once(pairs, before * texts.length + after, () => ({ seen: 0, waited: 0, reversed: 0 }));
-  for (const caseIndex of sample) {
-    const [first, last] = [caseStart[caseIndex], caseStart[caseIndex + 1] - 1];
+  for (let at = 0; at < sample.length; at++) {
+    const first = caseStart[sample[at]];
+    const last = caseStart[sample[at] + 1] - 1;
     if (last < first) continue;
     for (let event = first; event <= last; event++) events[codes[event]]++;
     firsts[codes[first]]++;
     lasts[codes[last]]++;
   }
-  for (const caseIndex of sample) {
-    const [first, last] = [caseStart[caseIndex], caseStart[caseIndex + 1] - 1];
+  for (let at = 0; at < sample.length; at++) {
+    const first = caseStart[sample[at]];
+    const last = caseStart[sample[at] + 1] - 1;
     if (last <= first) continue;
     pairOf(codes[last], codes[first]).reversed++;
     for (let event = first; event < last; event++) {
-      const [before, after] = [codes[event], codes[event + 1]];
+      const before = codes[event];
+      const after = codes[event + 1];
       if (before === after || 2 * lasts[before] < events[before] || 2 * firsts[after] < events[after]) continue;
       const pair = pairOf(before, after);
       pair.seen++;

@@ -1,17 +1,17 @@
 import { spread, sum } from "../../core/arrays.ts";
-import { once } from "../../core/once.ts";
-import { Phase } from "../lifecycle.ts";
 import type { EventLog } from "../log.ts";
-import { longGaps } from "./gaps.ts";
-import { type Outlook, Waits } from "./waits.ts";
-
-/** The period that an export covers. Its start is NaN if the times do not show it. */
-export interface Window {
-  readonly start: number;
-  readonly end: number;
-  /** Whether cases last so long, for its length, that it cuts off many waits. */
-  readonly isShort: boolean;
-}
+import { type Gap, longGaps } from "./gaps.ts";
+import {
+  lengthOf,
+  outlooksOf,
+  RARELY,
+  type StateOutlook,
+  type Step,
+  silenceAfter,
+  stateOf,
+  type Window,
+  waitsOf,
+} from "./outlooks.ts";
 
 /** The ends of the cases or, with time running backwards, their beginnings. */
 export interface Side {
@@ -21,34 +21,32 @@ export interface Side {
   readonly cut: Uint8Array;
 }
 
-/** 1 looks at what follows each event, and -1 at what precedes it. */
-type Step = 1 | -1;
-
 const MOST_CASES = 50_000;
 const FEWEST_CASES = 10;
 const FEWEST_EVENTS = 5;
 /** A closing activity ends at least this share of its cases, and at most `RARELY` does other work follow it. */
 const OFTEN = 0.4;
-const RARELY = 0.1;
-/** An activity before a long gap ends no case if at least this share of its cases turn up again after the gap. */
-const MOSTLY = 0.75;
-/** How many more doublings of a short window waits may last for. */
-const UNSEEN_DOUBLINGS = 9;
 /** A wrong verdict costs more than none, so a case without a closing activity counts as cut on less than even odds. */
 const CUT_FROM = { bounded: 0.5, unbounded: 0.2 };
 
+export function sidesOf(log: EventLog, window: Window): [ends: Side, beginnings: Side] {
+  const sample = spread(log.caseIds.length, MOST_CASES);
+  const gaps = longGaps(log, sample, lengthOf(window));
+  return [sideOf(log, sample, gaps, window, 1), sideOf(log, sample, gaps, window, -1)];
+}
+
 /** The comments speak of the ends of cases. For their beginnings, read them backwards. */
-export function sideOf(log: EventLog, window: Window, step: Step): Side {
+function sideOf(log: EventLog, sample: Int32Array, gaps: readonly Gap[], window: Window, step: Step): Side {
   const { activity, caseStart, time } = log;
   const cut = new Uint8Array(log.caseIds.length);
   if (cut.length < FEWEST_CASES) return { bounding: new Uint8Array(activity.texts.length), cut };
-  const sample = spread(cut.length, MOST_CASES);
-  const outlooks = outlooksOf(log, sample, window, step);
+  const outlooks = outlooksOf(waitsOf(log, sample, window, step), gaps, window, step);
   const bounding = boundingActivities(log, sample, outlooks, step);
   if (!(window.end > window.start)) return { bounding, cut };
   const anyBounding = bounding.includes(1);
   for (let caseIndex = 0; caseIndex < cut.length; caseIndex++) {
-    const [from, to] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
+    const from = caseStart[caseIndex];
+    const to = caseStart[caseIndex + 1];
     const last = step > 0 ? to - 1 : from;
     const silence = silenceAfter(time[last], window, step);
     if (from === to || Number.isNaN(silence)) continue;
@@ -65,59 +63,6 @@ export function hasActivity({ activity, caseStart }: EventLog, caseIndex: number
   return false;
 }
 
-function silenceAfter(time: number, window: Window, step: Step): number {
-  return step > 0 ? window.end - time : time - window.start;
-}
-
-/** The activity's code, made negative in the middle of its execution. */
-function stateOf({ activity, phase }: EventLog, event: number, step: Step): number {
-  return phase && (phase[event] === Phase.complete) !== step > 0 ? -activity.codes[event] : activity.codes[event];
-}
-
-interface StateOutlook extends Outlook {
-  readonly events: number;
-}
-
-function outlooksOf(log: EventLog, sample: Int32Array, window: Window, step: Step): Map<number, StateOutlook> {
-  const { caseStart, time } = log;
-  const timed = window.end > window.start;
-  const length = timed ? window.end - window.start : 1;
-  const all = new Waits(length);
-  const states = new Map<number, { waits: Waits; preceded: number }>();
-  const newState = (): { waits: Waits; preceded: number } => ({ waits: new Waits(length), preceded: 0 });
-  for (const caseIndex of sample) {
-    const [from, to] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
-    const [first, last] = step > 0 ? [from, to - 1] : [to - 1, from];
-    for (let event = from; event < to; event++) {
-      const ended = event !== last;
-      const gap = ended ? Math.abs(time[event + step] - time[event]) : silenceAfter(time[event], window, step);
-      const wait = timed ? gap : Number(!ended);
-      if (!(wait >= 0 && wait <= length)) continue;
-      const state = once(states, stateOf(log, event, step), newState);
-      state.waits.add(wait, ended);
-      state.preceded += Number(event !== first);
-      all.add(wait, ended);
-    }
-  }
-  const usual = all.hazards();
-  const beforeGaps = new Set(
-    longGaps(log, sample, length)
-      .filter(({ ratio }) => ratio ** step >= MOSTLY)
-      .map(({ before, after }) => (step > 0 ? before : after)),
-  );
-  const outlooks = new Map<number, StateOutlook>();
-  for (const [state, { waits, preceded }] of states) {
-    // In a short window, nothing shows that a case ends with an activity which nothing is seen to lead to.
-    const unknown = window.isShort && preceded < RARELY * waits.count;
-    const outlook =
-      unknown || beforeGaps.has(Math.abs(state))
-        ? { stops: 0, goesOn: () => 1 }
-        : waits.outlook(usual, window.isShort ? UNSEEN_DOUBLINGS : 0);
-    outlooks.set(state, { ...outlook, events: waits.count });
-  }
-  return outlooks;
-}
-
 /** The activities that often end a case, and that hardly anything follows but others of their kind. */
 function boundingActivities(
   { activity: { codes, texts }, caseStart }: EventLog,
@@ -130,14 +75,15 @@ function boundingActivities(
     if (state && stops >= OFTEN && events >= FEWEST_EVENTS) bounding[Math.abs(state)] = 1;
   for (;;) {
     const [cases, followed, latestCase] = [0, 0, -1].map((value) => new Int32Array(texts.length).fill(value));
-    for (const caseIndex of sample) {
-      const [from, to] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
+    for (let at = 0; at < sample.length; at++) {
+      const from = caseStart[sample[at]];
+      const to = caseStart[sample[at] + 1];
       let workFollows = 0;
       for (let event = step > 0 ? to - 1 : from; event >= from && event < to; event -= step) {
         if (!bounding[codes[event]]) workFollows = 1;
         // Only the last occurrence counts, since a case may be reopened and closed again.
-        if (latestCase[codes[event]] === caseIndex) continue;
-        latestCase[codes[event]] = caseIndex;
+        if (!bounding[codes[event]] || latestCase[codes[event]] === at) continue;
+        latestCase[codes[event]] = at;
         cases[codes[event]]++;
         followed[codes[event]] += workFollows;
       }

@@ -23,6 +23,15 @@ export class Waits {
     this.count++;
   }
 
+  /** Adds the waits of a table with the same window. */
+  addAll(other: Waits): void {
+    for (let bin = 0; bin < BINS; bin++) {
+      this.#ended[bin] += other.#ended[bin];
+      this.#cutOff[bin] += other.#cutOff[bin];
+    }
+    this.count += other.count;
+  }
+
   /** The chance that a wait ends in each bin if it gets there. `usual` counts as one more wait, for rare activities. */
   hazards(usual?: Float64Array): Float64Array {
     let [waiting, lost] = [this.count, 0];
