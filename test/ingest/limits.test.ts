@@ -152,9 +152,10 @@ test("a log with more text than the heap holds is refused before Node crashes", 
 test("an endless rule is refused, and the deepest within the limit is read", async () => {
   const log = await logOf("A B");
   const nested = (depth) => label(log, { deviantIf: `${"(".repeat(depth)}Init[A]${")".repeat(depth)}` });
-  expect(() => nested(1e5)).toThrow(/over 4000 characters/);
-  expect(() => label(log, { deviantIf: `a${" ".repeat(3990)}b` })).toThrow(/a template or a comparison/);
-  expect(nested(1996)[0].label).toBe("deviant");
+  expect(() => nested(1e5)).toThrow(/over 20000 characters/);
+  expect(() => label(log, { deviantIf: `a${" ".repeat(3990)}b` })).toThrow(/has no attribute/);
+  expect(() => nested(9996)).toThrow(/fewer levels of parentheses/);
+  expect(nested(199)[0].label).toBe("deviant");
 });
 
 test("entities are neither expanded nor fetched", async () => {
