@@ -71,7 +71,7 @@ test("a monitor without a store delivers the alarms of the model and of controls
   expectSigned(receiver.requests, webhookSecret);
 
   const manual = readFileSync(new URL("../../docs/monitoring.md", import.meta.url), "utf8");
-  const { isGenuine } = await import(`data:text/javascript,${encodeURIComponent(/```js(.*?)```/s.exec(manual)[1])}`);
+  const { isGenuine } = await import(`data:text/javascript,${encodeURIComponent(/```js\s(.*?)```/s.exec(manual)[1])}`);
   const [{ headers, body }] = receiver.requests;
   expect([body, `${body} `].map((sent) => isGenuine(headers, sent, webhookSecret))).toEqual([true, false]);
 });
