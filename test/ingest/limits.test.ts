@@ -153,7 +153,7 @@ test("an endless rule is refused, and the deepest within the limit is read", asy
   const log = await logOf("A B");
   const nested = (depth) => label(log, { deviantIf: `${"(".repeat(depth)}Init[A]${")".repeat(depth)}` });
   expect(() => nested(1e5)).toThrow(/over 20000 characters/);
-  expect(() => label(log, { deviantIf: `a${" ".repeat(3990)}b` })).toThrow(/has no attribute/);
+  expect(() => label(log, { deviantIf: `a${" ".repeat(19_990)}b` })).toThrow(/has no attribute/);
   expect(() => nested(9996)).toThrow(/fewer levels of parentheses/);
   expect(nested(199)[0].label).toBe("deviant");
 });

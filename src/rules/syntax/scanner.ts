@@ -17,7 +17,8 @@ export class Scanner {
   #depth = 0;
 
   constructor(text: string) {
-    this.rest = text.trim();
+    // Names are matched whatever their spacing, and looking ahead over a very long gap takes quadratic time.
+    this.rest = text.trim().replace(/\s{40,}/g, " ");
   }
 
   take(pattern: RegExp): RegExpExecArray | undefined {
