@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { NO_MODEL, scoreText, signed, UNUSUAL_ONLY } from "../../src/view/formats.ts";
 import type { Assessment } from "../../src/view/schema.ts";
+import { CaseLinks } from "../common/case-links.tsx";
 import { Bar, Card } from "../common/parts.tsx";
-import { CaseLinks } from "./case-links.tsx";
 
 /** A reason's number: filled and square towards deviant, hollow and round away from it. */
 export function Mark({ at, contribution }: { at: number; contribution: number }): ReactElement {

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { thousands } from "../../../src/core/words.ts";
 import type { FindingDetail } from "../../../src/review/findings/finding-schemas.ts";
-import { CaseLinks, LinkedText } from "../../case/case-links.tsx";
+import { CaseLinks, LinkedText } from "../../common/case-links.tsx";
 import { Badge } from "../../common/parts.tsx";
 import { linkTo } from "../../common/route.ts";
 import { timeText } from "./finding-parts.tsx";

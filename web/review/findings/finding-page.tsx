@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { counted, thousands } from "../../../src/core/words.ts";
 import type { FindingDetail } from "../../../src/review/findings/finding-schemas.ts";
-import { CaseLinks } from "../../case/case-links.tsx";
 import { withQuery } from "../../common/api.ts";
+import { CaseLinks } from "../../common/case-links.tsx";
 import { Card, Notice, Page, Waiting } from "../../common/parts.tsx";
 import { go, linkTo, rowIn, useRoute } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { counted, percent, thousands } from "../../../src/core/words.ts";
 import type { PartyCases } from "../../../src/review/findings/finding-schemas.ts";
-import { CaseLinks } from "../../case/case-links.tsx";
 import { withQuery } from "../../common/api.ts";
+import { CaseLinks } from "../../common/case-links.tsx";
 import { Badge, Card, Empty, Page, Waiting } from "../../common/parts.tsx";
 import { linkTo, rowIn, useRoute } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";

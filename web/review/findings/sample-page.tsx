@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import { counted } from "../../../src/core/words.ts";
 import type { Drawn } from "../../../src/review/findings/finding-schemas.ts";
-import { LinkedText } from "../../case/case-links.tsx";
 import { withQuery } from "../../common/api.ts";
+import { LinkedText } from "../../common/case-links.tsx";
 import { Empty, Page, Waiting } from "../../common/parts.tsx";
 import { go, linkTo, useRoute } from "../../common/route.ts";
 import { useAnswer } from "../../common/use-answer.ts";

@@ -1,14 +1,13 @@
 import { Fragment, type ReactElement } from "react";
-import { linkTo } from "../common/route.ts";
+import { linkTo } from "./route.ts";
 
-/** Links to the review app's pages of some cases. */
-export function CaseLinks({ ids }: { ids: readonly string[] }): ReactElement {
+export function CaseLinks({ ids = [], page = "case" }: { ids?: readonly string[]; page?: string }): ReactElement {
   return (
     <>
       {ids.map((id, at) => (
         <Fragment key={id}>
-          {at > 0 && ", "}
-          <a href={linkTo("case", { id })}>{id}</a>
+          {at > 0 ? ", " : " "}
+          <a href={linkTo(page, { id })}>{id}</a>
         </Fragment>
       ))}
     </>
