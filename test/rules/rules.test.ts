@@ -50,7 +50,15 @@ function afterUnseenStart(log, text) {
     const [executions, times] = [log.activity.codes, log.time].map((column) =>
       column.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]),
     );
-    const trace = { caseIndex, executions, times, began: times[0], beganEarlier: true, openUntil: times.at(-1) };
+    const trace = {
+      caseIndex,
+      executions,
+      steps: executions,
+      times,
+      began: times[0],
+      beganEarlier: true,
+      openUntil: times.at(-1),
+    };
     const { holds, settledAt } = rule(trace);
     return settledAt === NEVER ? undefined : holds;
   });
@@ -119,6 +127,11 @@ test.each([
   ["Response[A, B] within 1 day", [undefined, false]],
   ["Precedence[C, B] within 1 day", [undefined, false]],
   ["Init[A] or End[B]", [undefined, true]],
+  ["Event[B] where not after C", [undefined, undefined]],
+  ["Event[C] where after A or not after D", [true, undefined]],
+  ["Event[A] where not directly after C", [undefined, undefined]],
+  ["Event[B] where earlier[A] < 2", [undefined, undefined]],
+  ["Event[B] where earlier[A] >= 1", [true, true]],
   ["Init[A] and End[B]", [false, undefined]],
 ])("%s, for cases that began earlier", async (rule, expected) => {
   expect(afterUnseenStart(await logOf("A B C", "A B@30"), rule)).toEqual(expected);

@@ -103,7 +103,9 @@ export class History {
     return given(this.state.values[this.#atActivity + activity * this.compared.length + this.#comparedAt[column]]);
   }
 
-  meets({ about, place, is, value }: Condition): boolean {
+  /** A case that is joined midway may have had any step before. */
+  mayMeet({ about, place, is, value }: Condition): boolean {
+    if (about === "activity" && this.isMidway) return true;
     const known = about === "activity" ? this.times(place) : this.latest(place);
     return is === "equal" ? known === value : is === "below" ? known < value : known >= value;
   }

@@ -87,7 +87,7 @@ export class HabitTests {
 
   atNote(history: History, { tested, flags }: Note, hear: TestListener): void {
     for (const { place, unless, kind, bit } of this.#acrossCases)
-      if (tested & bit && !(unless && history.meets(unless)))
+      if (tested & bit && !(unless && history.mayMeet(unless)))
         hear(place, flags.length && flags.some((flag) => flag.kind === kind) ? 1 : 0);
   }
 
@@ -100,7 +100,7 @@ function run(tests: readonly Test[], history: History, step: Step, hear: TestLis
   for (let at = 0; at < tests.length; at++) {
     const test = tests[at];
     const measure = measureOf(test, history, step);
-    if (!Number.isNaN(measure) && !(test.unless && history.meets(test.unless))) hear(test.place, measure);
+    if (!Number.isNaN(measure) && !(test.unless && history.mayMeet(test.unless))) hear(test.place, measure);
   }
 }
 

@@ -14,7 +14,7 @@ export function someEvent(steps: ActivitySet, test: EventTest | undefined): Rule
     const found = trace.steps.findIndex((activity, at) => {
       if (!steps[activity]) return false;
       tested = true;
-      return !passes || passes(at);
+      return !passes || passes(at) === true;
     });
     return foundAt(found, trace.beganEarlier, tested);
   };
@@ -25,8 +25,10 @@ export function firstEvent(steps: ActivitySet, isReady: EventTest | undefined, t
   return (trace) => {
     if (trace.beganEarlier && !isReady) return UNKNOWN;
     const ready = (isReady ?? ANY_EVENT)(trace);
-    const first = trace.steps.findIndex((activity, at) => steps[activity] === 1 && ready(at));
-    return first < 0 ? foundAt(-1, trace.beganEarlier, false) : { holds: test(trace)(first), settledAt: first + 1 };
+    const first = trace.steps.findIndex((activity, at) => steps[activity] === 1 && ready(at) === true);
+    if (first < 0) return foundAt(-1, trace.beganEarlier, false);
+    const holds = test(trace)(first);
+    return holds === undefined ? UNKNOWN : { holds, settledAt: first + 1 };
   };
 }
 
@@ -34,14 +36,14 @@ export function after(steps: ActivitySet): EventTest {
   const earlier = counting(steps, 1);
   return (trace) => {
     const countAt = earlier(trace);
-    return (at) => countAt(at) > 0;
+    return (at) => (countAt(at) > 0 ? true : trace.beganEarlier ? undefined : false);
   };
 }
 
 export function directlyAfter(steps: ActivitySet): EventTest {
   return (trace) => {
     const previous = previousStep(trace);
-    return (at) => steps[trace.steps[previous(at)]] === 1;
+    return (at) => (previous(at) < 0 && trace.beganEarlier ? undefined : steps[trace.steps[previous(at)]] === 1);
   };
 }
 

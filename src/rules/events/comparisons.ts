@@ -12,7 +12,8 @@ export interface Comparison {
   readonly wantsEmpty?: boolean;
 }
 
-export type EventTest = Reading<boolean>;
+/** It is undefined at an event where it turns on what came before the log. */
+export type EventTest = Reading<boolean | undefined>;
 
 const atEvent = ({ read, steps, isLatest, forgets }: Operand): Reading =>
   steps || isLatest ? carried(read, steps, forgets && !isLatest) : read;
@@ -24,7 +25,13 @@ export function eventTest({ left, right, passes, wantsEmpty = false }: Compariso
     const [leftAt, rightAt] = [readLeft(trace), readRight?.(trace)];
     return (at) => {
       const [a, b] = [leftAt(at), rightAt ? rightAt(at) : 0];
-      return Number.isNaN(a + b) ? wantsEmpty : passes(a, b);
+      if (Number.isNaN(a + b)) return wantsEmpty;
+      const holds = passes(a, b);
+      const couldChange =
+        left.isCount &&
+        trace.beganEarlier &&
+        [a + 1, b, Infinity].some((more) => more > a && passes(more, b) !== holds);
+      return couldChange ? undefined : holds;
     };
   };
 }
@@ -54,7 +61,9 @@ function atEnd({ left, right, ...rest }: Comparison): Rule {
   const test = eventTest({ ...rest, left: { ...left, isLatest: true }, right: right && { ...right, isLatest: true } });
   return (trace) => {
     const holds = test(trace)(trace.times.length - 1);
-    return trace.beganEarlier && holds === !!rest.wantsEmpty ? UNKNOWN : { holds, settledAt: OPEN };
+    return holds === undefined || (trace.beganEarlier && holds === !!rest.wantsEmpty)
+      ? UNKNOWN
+      : { holds, settledAt: OPEN };
   };
 }
 

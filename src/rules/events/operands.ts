@@ -21,6 +21,8 @@ export interface Operand {
   /** The activities at whose steps it is read. */
   readonly steps?: ActivitySet;
   readonly isLatest?: boolean;
+  /** It counts steps, of which there may have been more before the log. */
+  readonly isCount?: boolean;
   /** A step without a value leaves none, as when nobody is named for it. */
   readonly forgets?: boolean;
 }

@@ -37,7 +37,7 @@ export function takeOperand(place: Place, isNeeded: boolean): Operand | undefine
   }
   const word = name.isQuoted ? "" : name.text.toLowerCase();
   const [steps, lag] = [activities && scope.activities(activities), COUNTS.get(word)];
-  if (steps && lag !== undefined) return { name: word, kind: "number", read: counting(steps, lag) };
+  if (steps && lag !== undefined) return { name: word, kind: "number", read: counting(steps, lag), isCount: true };
   const fact = isAtEvent || !scope.findColumn(word) ? EVENT_FACTS.get(word) : undefined;
   const operand = fact ? { ...fact(scope), name: word } : columnOperand(scope.log, scope.column(name.text));
   return { ...operand, steps, isLatest };

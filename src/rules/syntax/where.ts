@@ -25,7 +25,15 @@ export function takeWhere(scanner: Scanner, scope: Scope): EventTest | undefined
     if (parts.length === 1) return parts[0];
     return (trace) => {
       const tests = parts.map((test) => test(trace));
-      return (at) => tests.some((passes) => passes(at) === decisive) === decisive;
+      return (at) => {
+        let outcome: boolean | undefined = !decisive;
+        for (const passes of tests) {
+          const holds = passes(at);
+          if (holds === decisive) return decisive;
+          if (holds === undefined) outcome = undefined;
+        }
+        return outcome;
+      };
     };
   };
   const alternatives = (): EventTest => joined(/^or\b/i, () => joined(/^and\b/i, term, false), true);
@@ -41,7 +49,10 @@ export function takeWhere(scanner: Scanner, scope: Scope): EventTest | undefined
       const test = scanner.nested(term);
       return (trace) => {
         const passes = test(trace);
-        return (at) => !passes(at);
+        return (at) => {
+          const holds = passes(at);
+          return holds === undefined ? undefined : !holds;
+        };
       };
     }
     const [order, directly, earlier] = scanner.take(/^(?:(directly\s+)?(after)|before)(?=[\s[])/i) ?? [];
