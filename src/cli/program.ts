@@ -86,7 +86,7 @@ export function program(): Command {
     .action(lazily(() => import("./commands/findings.ts")));
 
   withLogOptions(
-    logCommand("label", "make labels from a rule, as CSV")
+    withContextOptions(logCommand("label", "make labels from a rule, as CSV"))
       .option("--deviant-if <rule>", "cases that meet the rule are deviant")
       .option("--deviant-unless <rule>", "cases that break the rule are deviant")
       .option("--json", "print JSON"),

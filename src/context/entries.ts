@@ -7,6 +7,8 @@ export interface Given {
   reference: string;
   account: string;
   person: string;
+  /** Whether its activity closes the case. */
+  closes: boolean;
 }
 
 /** What a case has given so far. Its party, amount and reference are the first that it gives. */
@@ -20,14 +22,15 @@ export interface Progress {
   brought: number;
 }
 
-export const Brings = { party: 1, amount: 2, reference: 4, account: 8, handOver: 16 } as const;
+/** Where workloads are counted, every event also brings a `step`, which may be a `closing` one. */
+export const Brings = { party: 1, amount: 2, reference: 4, account: 8, handOver: 16, step: 32, closing: 64 } as const;
 
-/** An event that brings something to compare with other cases. */
+/** An event that brings something to compare with other cases. The object may be filled again for the next. */
 export interface Entry extends Readonly<Omit<Progress, "brought">> {
   readonly case: string;
   readonly time: number;
   readonly brings: number;
-  /** Who takes the case over from its first person. */
+  /** Who does this event, while `person` did the case's first. */
   readonly receiver: string;
 }
 
@@ -40,14 +43,8 @@ export const noProgress = (): Progress => ({
   brought: 0,
 });
 
-/** Moves a case on by an event that has a time. No other case has a part in this. */
-export function entryOf(
-  settings: ContextSettings,
-  progress: Progress,
-  id: string,
-  time: number,
-  given: Given,
-): Entry | undefined {
+/** Moves a case on by an event that has a time, and says what the event `Brings`. No other case has a part in this. */
+export function moveOn(settings: ContextSettings, progress: Progress, given: Given): number {
   progress.party ||= given.party;
   progress.reference ||= given.reference;
   progress.person ||= given.person;
@@ -63,7 +60,6 @@ export function entryOf(
     (reference && (party || !settings.party) ? Brings.reference : 0) |
     (given.person && given.person !== person ? Brings.handOver : 0);
   const brings = known & ~progress.brought;
-  if (!brings) return undefined;
   progress.brought |= brings;
-  return { case: id, time, brings, party, amount, reference, account, person, receiver: given.person };
+  return settings.workload ? brings | Brings.step | (given.closes ? Brings.closing : 0) : brings;
 }

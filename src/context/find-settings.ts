@@ -4,6 +4,7 @@ import { once } from "../core/once.ts";
 import { wordsOf } from "../core/words.ts";
 import { evidentAmounts } from "../log/amounts.ts";
 import { chosenAttribute } from "../log/column-names.ts";
+import { completenessOf } from "../log/completeness/completeness.ts";
 import { type Attribute, bareName, type EventLog, findAttribute } from "../log/log.ts";
 import { findLimits } from "./find-limits.ts";
 import type { ContextChoices, ContextRole, ContextSettings } from "./settings.ts";
@@ -67,12 +68,7 @@ export function findContext(
   const { timeColumn, resourceColumn = "" } = log.layout;
   if (timeColumn === undefined) {
     if (!namedParty && !namedReference) return undefined;
-    const named = namedParty ? "partyColumn" : "referenceColumn";
-    throw new InputError(
-      "context-needs-times",
-      said`${option(named)} compares each case with earlier ones, and ${log.name} has no times. Name ${option("timeColumn")}, or drop it.`,
-      { option: named },
-    );
+    throw needsTimes(log, namedParty ? "partyColumn" : "referenceColumn");
   }
   const evident = evidentColumns(log, leaveOut);
   const [party, reference] = [namedParty ?? evident.party, namedReference ?? evident.reference];
@@ -91,4 +87,30 @@ export function findContext(
     limits: amount ? once(limitsFound, amount, () => findLimits(log, amount)) : [],
     window: WINDOW_DAYS,
   };
+}
+
+/** The settings that also count the open cases, which needs no party. */
+export function withWorkload(
+  settings: ContextSettings | undefined,
+  log: EventLog,
+  closedBy: readonly string[] | undefined,
+  leaveOut: readonly string[],
+): ContextSettings {
+  const { timeColumn, resourceColumn } = log.layout;
+  if (timeColumn === undefined) throw needsTimes(log, "encoding", "workload");
+  return {
+    limits: [],
+    window: WINDOW_DAYS,
+    ...settings,
+    resource: leaveOut.includes(resourceColumn ?? "") ? undefined : resourceColumn,
+    workload: { closing: completenessOf(log, closedBy).closing },
+  };
+}
+
+function needsTimes(log: EventLog, name: string, value?: string): InputError {
+  return new InputError(
+    "context-needs-times",
+    said`${option(name, value)} compares each case with earlier ones, and ${log.name} has no times. Name ${option("timeColumn")}, or drop it.`,
+    { option: name },
+  );
 }

@@ -33,7 +33,17 @@ export interface Flag {
 export interface Note {
   readonly tested: number;
   readonly flags: readonly Flag[];
+  readonly workload?: Workload;
 }
+
+/** How many other cases are open at an event, and how many of them lie with its person. */
+export interface Workload {
+  readonly open: number;
+  readonly ofPerson: number;
+}
+
+/** Whether a note says more than that nothing was found, so that it must be stored with its event. */
+export const isTelling = (note?: Note): boolean => !!note && (note.flags.length > 0 || !!note.workload);
 
 /** A flag, and the position in its case, from 1, of the event that raised it. */
 export interface RaisedFlag extends Flag {

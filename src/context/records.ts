@@ -14,6 +14,8 @@ export const TABLES = [
   "account",
   "from",
   "to",
+  "latest",
+  "open",
 ] as const;
 export type Table = (typeof TABLES)[number];
 
@@ -54,7 +56,9 @@ export class MemoryRecords implements Records {
   }
 
   get size(): number {
-    return [...this.#tables.values()].reduce((total, { size }) => total + size, 0);
+    let total = 0;
+    for (const { size } of this.#tables.values()) total += size;
+    return total;
   }
 
   get(table: Table, key: string): Kept | undefined {

@@ -8,8 +8,10 @@ export interface ContextSettings {
   readonly resource?: string;
   /** The amounts that a purchase may be split to stay under, rising. */
   readonly limits: readonly number[];
-  /** For how many days an amount is remembered. */
+  /** For how many days an amount is remembered, and a silent case counts as open. */
   readonly window: number;
+  /** Set if open cases are counted, with the activities that close one. */
+  readonly workload?: { readonly closing: readonly string[] };
 }
 
 /** What the user may say. Each choice left out is found from the log. */

@@ -4,6 +4,7 @@ import { closedPair, newOrDormant, partyJump, sharedAccount } from "./histories.
 import type { Records } from "./records.ts";
 import { sameAmount, sameReference, split } from "./repeats.ts";
 import type { ContextSettings } from "./settings.ts";
+import { workloadAt } from "./workloads.ts";
 
 /** A running statistic by key. It takes in the entries that bring what it `needs`, and may flag them. */
 interface Statistic {
@@ -21,6 +22,8 @@ const STATISTICS: readonly Statistic[] = [
   { needs: Brings.account, kinds: ["sharedAccount"], update: sharedAccount },
   { needs: Brings.handOver, kinds: ["closedPair"], update: closedPair },
 ];
+
+const NO_FLAGS: readonly Flag[] = [];
 
 /** Compares each entry with those before it, in constant time. A log and a monitor's stream both go through it. */
 export class ContextStage {
@@ -47,8 +50,10 @@ export class ContextStage {
       const flag = update(records, entry, this.#settings);
       if (flag) flags = [...(flags ?? []), flag];
     }
+    if (entry.brings & Brings.step)
+      return { tested, flags: flags ?? NO_FLAGS, workload: workloadAt(records, entry, this.#settings) };
     if (flags) return { tested, flags };
-    this.#plainNotes[tested] ??= { tested, flags: [] };
+    this.#plainNotes[tested] ??= { tested, flags: NO_FLAGS };
     return this.#plainNotes[tested];
   }
 }

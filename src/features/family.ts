@@ -14,8 +14,15 @@ export interface FeatureFamily<Name extends string = string, Fitted extends obje
   readonly name: Name;
   /** Families add their features in this order. A model keeps the order that it was trained with. */
   readonly position: number;
-  /** What it needs of a log beyond the activities. */
-  readonly reads?: readonly ("case attributes" | "event attributes" | "times" | "start times" | "other cases")[];
+  /** What it needs of a log beyond the activities. A count of the open cases needs all of them, so it is made only on request. */
+  readonly reads?: readonly (
+    | "case attributes"
+    | "event attributes"
+    | "times"
+    | "start times"
+    | "other cases"
+    | "open cases"
+  )[];
   /** Whether `fit` looks at labels. Such a family is used only on request, and some cases are kept from it as a test. */
   readonly learnsFromLabels?: boolean;
   fit?(context: FitContext): Fitted;

@@ -9,8 +9,12 @@ export const FEATURE_FAMILIES: readonly FeatureFamily<Family>[] = Object.values(
 
 export const FAMILIES: readonly Family[] = FEATURE_FAMILIES.map(({ name }) => name);
 
+export const readsOpenCases = (name: Family): boolean => !!familyNamed(name).reads?.includes("open cases");
+
 /** Those that a learner reads unless it, or the user, names others. */
-export const USUAL_FAMILIES: readonly Family[] = FAMILIES.filter((name) => !familyNamed(name).learnsFromLabels);
+export const USUAL_FAMILIES: readonly Family[] = FAMILIES.filter(
+  (name) => !familyNamed(name).learnsFromLabels && !readsOpenCases(name),
+);
 
 export function familyNamed(wanted: string): FeatureFamily {
   const found = FEATURE_FAMILIES.find(({ name }) => name === wanted);

@@ -1,6 +1,3 @@
-import { findContext } from "../context/find-settings.ts";
-import { FLAG_KINDS } from "../context/flags.ts";
-import { withContext } from "../context/log-context.ts";
 import type { ContextChoices } from "../context/settings.ts";
 import type { Message } from "../core/messages.ts";
 import { counted } from "../core/words.ts";
@@ -17,9 +14,7 @@ export function controlGroups(
   options: ContextChoices & { readonly closedBy?: readonly string[] } = {},
 ): { groups: Group[]; notices: Message[] } {
   if (text === undefined) return { groups: [], notices: [] };
-  const namesFlag = FLAG_KINDS.some((kind) => text.includes(kind));
-  const tested = namesFlag ? withContext(log, findContext(log, options)) : log;
-  const { results, notices } = runControls(tested, parseControls(text), options);
+  const { results, notices } = runControls(log, parseControls(text), options);
   return { groups: results.map((result) => groupOf(log, result)), notices };
 }
 

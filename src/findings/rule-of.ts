@@ -7,6 +7,7 @@ import { ANY_STEP, type Condition, END, type Habit, signOf } from "../normality/
 import { waitOf } from "../normality/habits/measures.ts";
 import { FIRST_PLACE, FLOW_VIEWS, Symbols, viewedColumns } from "../normality/sequences/views.ts";
 import type { LogUnusualness } from "../normality/unusual/unusualness.ts";
+import { FLAG_COLUMNS } from "../rules/events/flag-columns.ts";
 import { spellingOf } from "../rules/scope.ts";
 import { inQuotes } from "../rules/syntax/scanner.ts";
 
@@ -55,7 +56,8 @@ function habitRule(plan: FeaturePlan, habit: Habit, exception: Exception): strin
   const { kind, activity, other, given = ANY_STEP, column, unless, limit } = habit;
   const name = activityIn(plan, activity);
   const excuse = unless ? [`not ${excuseOf(plan, unless, activity !== END)}`] : [];
-  if (isFlagKind(kind)) return `Event[*] where ${[`${inQuotes(kind)} = "true"`, ...excuse].join(" and ")}`;
+  if (isFlagKind(kind))
+    return `Event[*] where ${[`${inQuotes(FLAG_COLUMNS[kind].name)} = true`, ...excuse].join(" and ")}`;
   if (kind === "lacks") {
     const present = given === ANY_STEP ? [] : [`count[${activityIn(plan, given)}] > 0`];
     return [...present, `count[${activityIn(plan, other)}] = 0`, ...excuse].join(" and ");

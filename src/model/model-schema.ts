@@ -39,6 +39,7 @@ const context = z.object({
   resource: optionalText,
   limits: z.array(z.number().positive()),
   window: z.number().positive(),
+  workload: z.object({ closing: texts }).optional(),
 });
 
 /** The order of the fields is part of a model's fingerprint. */

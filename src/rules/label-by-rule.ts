@@ -1,3 +1,4 @@
+import type { ContextChoices } from "../context/settings.ts";
 import { InputError } from "../core/errors.ts";
 import { type Message, type NoticeListener, option, said, withNotices, worded } from "../core/messages.ts";
 import type { CaseLabel } from "../labels/labels.ts";
@@ -8,7 +9,7 @@ import { parseRule } from "./parse-rule.ts";
 import { NEVER, not, OPEN, type Rule } from "./rule.ts";
 import { tracesOf } from "./traces.ts";
 
-export interface LabelOptions {
+export interface LabelOptions extends ContextChoices {
   /** A rule that deviant cases meet. */
   readonly deviantIf?: string;
   /** A rule that deviant cases break. */
@@ -41,11 +42,12 @@ export function label(log: EventLog, options: LabelOptions): CaseLabel[] {
 
 function deviance(
   log: EventLog,
-  { deviantIf, deviantUnless }: LabelOptions,
+  { deviantIf, deviantUnless, ...choices }: LabelOptions,
   onNotice: (notice: Message) => void,
 ): Rule {
-  if (deviantIf !== undefined && deviantUnless === undefined) return parseRule(deviantIf, log, onNotice);
-  if (deviantUnless !== undefined && deviantIf === undefined) return not(parseRule(deviantUnless, log, onNotice));
+  if (deviantIf !== undefined && deviantUnless === undefined) return parseRule(deviantIf, log, onNotice, choices);
+  if (deviantUnless !== undefined && deviantIf === undefined)
+    return not(parseRule(deviantUnless, log, onNotice, choices));
   throw new InputError(
     "one-rule-needed",
     said`Give one rule, with either ${option("deviantIf")} or ${option("deviantUnless")}.`,

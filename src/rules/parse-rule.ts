@@ -1,3 +1,4 @@
+import type { ContextChoices } from "../context/settings.ts";
 import { InputError } from "../core/errors.ts";
 import type { Message } from "../core/messages.ts";
 import { nearestInWords, quoted } from "../core/words.ts";
@@ -20,8 +21,15 @@ const MOST_LENGTH = 20_000;
 const NAMES = [...TEMPLATES.map(({ name }) => name), "Same Person", "Event", "First", "Duplicate"];
 
 /** Reads a rule, and ties its activities and attributes to those of `log`. */
-export function parseRule(text: string, log: EventLog, onNotice: (notice: Message) => void): Rule {
-  return ruleIn(new Scope(log, onNotice), text);
+export function parseRule(
+  text: string,
+  log: EventLog,
+  onNotice: (notice: Message) => void,
+  choices?: ContextChoices,
+): Rule {
+  const scope = new Scope(log, onNotice);
+  scope.choices = choices;
+  return ruleIn(scope, text);
 }
 
 export function ruleIn(scope: Scope, text: string): Rule {

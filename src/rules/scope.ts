@@ -1,3 +1,5 @@
+import type { FlagKind } from "../context/flags.ts";
+import type { ContextChoices } from "../context/settings.ts";
 import { InputError } from "../core/errors.ts";
 import { type Message, message } from "../core/messages.ts";
 import { nearestInWords, normalized, quoted } from "../core/words.ts";
@@ -7,6 +9,7 @@ import { type Attribute, type EventLog, findAttribute, findName } from "../log/l
 import { categoryOf } from "../log/values.ts";
 import type { CaseTally } from "./across/case-tally.ts";
 import type { ActivitySet } from "./declare.ts";
+import { flagColumn, flagNamed } from "./events/flag-columns.ts";
 
 /** A name or a value as a rule has it. */
 export interface Name {
@@ -31,6 +34,8 @@ export class Scope {
   readonly tallies: CaseTally[] = [];
   /** Whether the log has none of the activities that some part of the rule is about. */
   lacksActivity = false;
+  /** The columns by which cases are compared, for a rule that names a flag. */
+  choices?: ContextChoices;
   readonly #addColumn?: (name: string) => Attribute;
 
   /** Where the columns are not known beforehand, as in a stream, `addColumn` makes those that the rule names. */
@@ -49,11 +54,16 @@ export class Scope {
   }
 
   column(name: string): Attribute {
-    const column = this.findColumn(name) ?? this.#addColumn?.(name);
+    const flag = flagNamed(name);
+    const column = this.findColumn(name) ?? (flag ? this.flag(flag) : this.#addColumn?.(name));
     if (column) return column;
     const { name: file, attributes } = this.log;
     const near = nearestInWords(name, [...attributes.map((known) => known.name), "duration", "length"]);
     throw new InputError("unknown-column", `${file} has no attribute ${quoted(name)}. ${near}`, { file, column: name });
+  }
+
+  flag(kind: FlagKind): Attribute {
+    return flagColumn(this.log, kind, this.choices);
   }
 
   people(): Attribute {

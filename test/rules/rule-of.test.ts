@@ -1,7 +1,5 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findContext } from "../../src/context/find-settings.ts";
-import { withContext } from "../../src/context/log-context.ts";
 import { findings, logFromEvents, readLog, sample } from "../../src/index.ts";
 import { controlLine, parseControls, runControls } from "../../src/rules/controls/controls.ts";
 import { FAULTS, orderEvents, several } from "../support/orders.ts";
@@ -34,7 +32,7 @@ test.each(Object.keys(LOGS))("each finding, saved as a control, selects its case
   const log = await LOGS[name]();
   const found = (await findings(log, { count: 300, threads: 1 })).findings;
   const text = found.map(({ id, title, rule }) => controlLine({ name: `${title} ${id}`, rule })).join("\n");
-  const { results } = runControls(withContext(log, findContext(log)), parseControls(text));
+  const { results } = runControls(log, parseControls(text));
   expect(found.length).toBeGreaterThan(8);
   expect(results.map(({ rule, cases, problem }) => [rule, cases.map((at) => log.caseIds[at]), problem])).toEqual(
     found.map(({ rule, cases }) => [rule, cases, undefined]),

@@ -10,8 +10,15 @@ import { jsonArray, print, say, sayNotices } from "../terminal.ts";
 
 export async function run(path: string, flags: ReadLogOptions & LabelOptions & { json?: boolean }): Promise<void> {
   const log = await openLog(path, flags);
-  const { deviantIf, deviantUnless, closedBy } = flags;
-  const labels = label(log, { deviantIf, deviantUnless, closedBy, onNotice: (_, notice) => sayNotices([notice]) });
+  const { deviantIf, deviantUnless, closedBy, partyColumn, referenceColumn } = flags;
+  const labels = label(log, {
+    deviantIf,
+    deviantUnless,
+    closedBy,
+    partyColumn,
+    referenceColumn,
+    onNotice: (_, notice) => sayNotices([notice]),
+  });
   await print(flags.json ? jsonArray(labels) : labelLines(labels));
   const completeness = completenessOf(log, closedBy);
   say(countsInWords(labels, completeness));

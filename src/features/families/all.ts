@@ -10,3 +10,4 @@ export { order } from "./order.ts";
 export { pairs } from "./pairs.ts";
 export { patterns } from "./patterns.ts";
 export { time } from "./time.ts";
+export { workload } from "./workload.ts";

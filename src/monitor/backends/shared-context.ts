@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Redis } from "ioredis";
-import type { Note } from "../../context/flags.ts";
+import { isTelling, type Note } from "../../context/flags.ts";
 import { type Kept, MOST_RECORDS, type Records, recordAt, type Table } from "../../context/records.ts";
 import { InputError } from "../../core/errors.ts";
 import { DAY } from "../../log/time-units.ts";
@@ -119,7 +119,7 @@ function notedOnce(across: StreamContext, records: Records, arrival: Arrival, di
   if (earlier) return earlier.note;
   const note = across.take(records, arrival);
   const kept = { until: arrival.time + NOTE_KEPT, note };
-  if (note?.flags.length) records.set("note", digest, kept);
+  if (isTelling(note)) records.set("note", digest, kept);
   return note;
 }
 

@@ -1,7 +1,9 @@
+import type { FlagKind } from "../../context/flags.ts";
 import { once } from "../../core/once.ts";
 import { Phase } from "../../log/lifecycle.ts";
 import { type Attribute, findAttribute } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
+import { FLAG_COLUMNS, raises } from "../../rules/events/flag-columns.ts";
 import { addColumn, type OpenColumn, type OpenLog, openLog } from "../../rules/open-log.ts";
 import type { Trace } from "../../rules/rule.ts";
 import { isDate } from "../../rules/syntax/literals.ts";
@@ -29,6 +31,8 @@ export class CaseLog {
   /** The columns that the rules name, and those of them that no event has had. */
   readonly used: OpenColumn[] = [];
   readonly unseen = new Set<Attribute>();
+  /** The flags that the rules name, each with its column. */
+  readonly flags = new Map<FlagKind, OpenColumn>();
   /** Counts up when a column turns out to hold dates, which changes how a rule reads. */
   version = 0;
   readonly #known: ReadonlySet<string>;
@@ -49,6 +53,13 @@ export class CaseLog {
     this.#places.clear();
   }
 
+  flagColumn(kind: FlagKind): Attribute {
+    const column = once(this.flags, kind, () => addColumn(this.log, FLAG_COLUMNS[kind].name, { type: "category" }));
+    this.use(column);
+    this.unseen.delete(column);
+    return column;
+  }
+
   /** `reader` has just read `record`. */
   rowOf(reader: EventReader, record: object): Row {
     const texts = this.used.map(() => "");
@@ -58,6 +69,7 @@ export class CaseLog {
       if (place >= 0 && value !== null && value !== undefined) texts[place] = this.#textIn(this.used[place], value);
     }
     const { activity, offset, event } = reader;
+    for (const [kind, column] of this.flags) texts[this.used.indexOf(column)] = String(raises(event.note, kind));
     return { activity, phase: event.phase, time: event.time, began: event.began, offset, texts };
   }
 

@@ -1,11 +1,13 @@
+import { type FlagKind, flagKindsOf } from "../../context/flags.ts";
 import { InputError } from "../../core/errors.ts";
-import { type Message, message, said } from "../../core/messages.ts";
+import { type Message, message, option, said } from "../../core/messages.ts";
 import { once } from "../../core/once.ts";
 import { quoted } from "../../core/words.ts";
 import type { Attribute } from "../../log/log.ts";
-import type { Model } from "../../model/model.ts";
+import { contextSettingsOf, type Model } from "../../model/model.ts";
 import type { CaseTally } from "../../rules/across/case-tally.ts";
 import { type Control, parseControls } from "../../rules/controls/controls.ts";
+import { FLAG_COLUMNS, optionFor } from "../../rules/events/flag-columns.ts";
 import { addColumn } from "../../rules/open-log.ts";
 import { ruleIn } from "../../rules/parse-rule.ts";
 import type { Rule, Trace } from "../../rules/rule.ts";
@@ -41,6 +43,20 @@ export class StreamRules {
     this.#controls = parseControls(text);
     this.#notify = notify;
     for (const control of this.#read([], true).controls) checkTallies(control, isPartitioned);
+    this.checkFlags(model);
+  }
+
+  /** The model says how cases are compared, so a control about a flag that it never raises could not fire. */
+  checkFlags(model: Model): void {
+    const tested = flagKindsOf(contextSettingsOf(model));
+    const kind = [...this.caseLog.flags.keys()].find((named) => !tested.includes(named));
+    if (!kind) return;
+    const { name, needs } = FLAG_COLUMNS[kind];
+    throw new InputError(
+      "flag-not-tested",
+      said`A control names ${quoted(name)}, which this model does not test. Train it on a log with times and ${needs}, and name ${option(optionFor(kind))} there.`,
+      { column: name },
+    );
   }
 
   /** The controls, and the case as they see it. Both hold until the next call. */
@@ -95,6 +111,10 @@ class CaseScope extends Scope {
       return column;
     });
     this.#caseLog = caseLog;
+  }
+
+  override flag(kind: FlagKind): Attribute {
+    return this.#caseLog.flagColumn(kind);
   }
 
   override findColumn(name: string): Attribute | undefined {

@@ -46,6 +46,7 @@ export class MonitorContext {
   checkSuccessor(model: Model): void {
     checkEarly(model);
     checkSameProcess(this.model.plan.activities, model);
+    this.controls?.checkFlags(model);
   }
 
   swap(model: Model): void {

@@ -1,3 +1,4 @@
+import { isTelling } from "../../context/flags.ts";
 import { MemoryRecords, MOST_RECORDS } from "../../context/records.ts";
 import { InputError } from "../../core/errors.ts";
 import { Phase } from "../../log/lifecycle.ts";
@@ -197,7 +198,7 @@ export class Tracker {
     const arrival = reader.arrivalIn(record);
     if (arrival) this.#records.advance(arrival.time);
     reader.event.note = arrival && reader.across.take(this.#records, arrival);
-    return !!reader.event.note?.flags.length || NOTE_FIELD in record;
+    return isTelling(reader.event.note) || NOTE_FIELD in record;
   }
 
   /** A case as it would stand if each event had been settled at once. */

@@ -55,7 +55,7 @@ export class EventReader {
 
   /** What the record that was read last gives to compare with other cases. */
   arrivalIn(record: object): Arrival | undefined {
-    return this.across?.arrivalOf(record, this.case, this.event.time, this.person);
+    return this.across?.arrivalOf(record, this.case, this.activity, this.event.time, this.person);
   }
 
   /** An instant on the clock of the event that was read last, by which the model reads hours and weekdays. */

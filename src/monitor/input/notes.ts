@@ -21,6 +21,7 @@ const storedNote = z.object({
       names: texts.optional(),
     }),
   ),
+  workload: z.object({ open: z.int(), ofPerson: z.int() }).optional(),
 });
 
 export function noteIn(record: object): Note | undefined {

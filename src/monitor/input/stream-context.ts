@@ -1,8 +1,9 @@
-import { entryOf, type Given, noProgress, type Progress } from "../../context/entries.ts";
+import { type Given, moveOn, noProgress, type Progress } from "../../context/entries.ts";
 import type { Note } from "../../context/flags.ts";
 import { type Kept, type Records, recordAt } from "../../context/records.ts";
 import { CONTEXT_ROLES, type ContextRole, type ContextSettings } from "../../context/settings.ts";
 import { ContextStage } from "../../context/stage.ts";
+import { closingTest } from "../../context/workloads.ts";
 import { bareName, findName } from "../../log/log.ts";
 import { DAY } from "../../log/time-units.ts";
 import { categoryOf, type DecimalMark, parseNumber } from "../../log/values.ts";
@@ -22,12 +23,14 @@ export class StreamContext {
   readonly #settings: ContextSettings;
   readonly #stage: ContextStage;
   readonly #mark: DecimalMark;
+  readonly #closes: (activity: string) => boolean;
   readonly #roles = new Map<string, ContextRole[]>();
 
   constructor(settings: ContextSettings, mark: DecimalMark = ".") {
     this.#settings = settings;
     this.#stage = new ContextStage(settings);
     this.#mark = mark;
+    this.#closes = closingTest(settings);
   }
 
   /** The columns of the settings that a field of an event stands for. */
@@ -42,9 +45,10 @@ export class StreamContext {
     return roles;
   }
 
-  arrivalOf(record: object, id: string, time: number, person: string): Arrival | undefined {
+  arrivalOf(record: object, id: string, activity: string, time: number, person: string): Arrival | undefined {
     if (Number.isNaN(time)) return undefined;
-    const arrival = { case: id, time, party: "", amount: Number.NaN, reference: "", account: "", person: "" };
+    const closes = this.#closes(activity);
+    const arrival = { case: id, time, party: "", amount: Number.NaN, reference: "", account: "", person: "", closes };
     if (this.#settings.resource !== undefined) arrival.person = person;
     for (const field in record) {
       for (const role of this.rolesOf(field)) {
@@ -60,12 +64,19 @@ export class StreamContext {
 
   take(records: Records, arrival: Arrival): Note | undefined {
     const { case: id, time } = arrival;
-    const before = recordAt<Kept & Progress>(records, "case", id, time) ?? { until: -Infinity, ...noProgress() };
-    const progress = { ...before };
-    const entry = entryOf(this.#settings, progress, id, time, arrival);
+    const progress = recordAt<Kept & Progress>(records, "case", id, time) ?? { until: -Infinity, ...noProgress() };
+    const before = { ...progress };
+    const brings = moveOn(this.#settings, progress, arrival);
     if (progress.until < time + CASE_KEPT.least) progress.until = time + CASE_KEPT.renewed;
-    const fields = Object.keys(progress) as (keyof typeof progress)[];
-    if (fields.some((field) => progress[field] !== before[field])) records.set("case", id, progress);
-    return entry && this.#stage.take(records, entry);
+    if (isChanged(before, progress)) records.set("case", id, progress);
+    if (!brings) return undefined;
+    const { party, amount, reference, account, person } = progress;
+    const entry = { case: id, time, brings, party, amount, reference, account, person, receiver: arrival.person };
+    return this.#stage.take(records, entry);
   }
+}
+
+function isChanged<Fields extends object>(before: Fields, after: Fields): boolean {
+  for (const field in after) if (after[field] !== before[field]) return true;
+  return false;
 }

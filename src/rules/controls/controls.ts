@@ -1,3 +1,4 @@
+import type { ContextChoices } from "../../context/settings.ts";
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, said, withNotices, worded } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
@@ -38,10 +39,10 @@ interface Run {
 export function runControls(
   log: EventLog,
   controls: readonly Control[],
-  { closedBy }: { readonly closedBy?: readonly string[] } = {},
+  { closedBy, ...choices }: ContextChoices & { readonly closedBy?: readonly string[] } = {},
 ): { results: ControlResult[]; notices: Message[] } {
   const notices: Message[] = [];
-  const runs = controls.map((control) => prepared(log, control, notices));
+  const runs = controls.map((control) => prepared(log, control, notices, choices));
   const completeness = completenessOf(log, closedBy);
   const traceOf = tracesOf(log, completeness);
   for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) {
@@ -63,7 +64,7 @@ export function runControls(
   return { results: runs.map(({ result }) => result), notices: [...withNotices(notices).codedNotices] };
 }
 
-function prepared(log: EventLog, { name, rule }: Control, notices: Message[]): Run {
+function prepared(log: EventLog, { name, rule }: Control, notices: Message[], choices: ContextChoices): Run {
   const result: ControlResult = { name, rule, population: 0, cases: [], positions: [], undecided: 0 };
   const hear = (notice: Message, isProblem = notice.code === "absent-activity"): void => {
     notices.push(
@@ -72,6 +73,7 @@ function prepared(log: EventLog, { name, rule }: Control, notices: Message[]): R
     if (isProblem) result.problem ??= worded(notice);
   };
   const scope = new Scope(log, hear);
+  scope.choices = choices;
   try {
     const test = ruleIn(scope, rule);
     if (scope.tallies.length) result.relatedCases = [];

@@ -1,4 +1,4 @@
-import { findContext } from "../../context/find-settings.ts";
+import { findContext, withWorkload } from "../../context/find-settings.ts";
 import type { ContextChoices, ContextSettings } from "../../context/settings.ts";
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
@@ -6,6 +6,7 @@ import { nearestInWords, quoted } from "../../core/words.ts";
 import { findHindsight } from "../../features/hindsight/late-columns.ts";
 import { describesCase } from "../../features/hindsight/shown-values.ts";
 import type { LateColumn } from "../../features/plan.ts";
+import { readsOpenCases } from "../../features/registry.ts";
 import type { LogLabels } from "../../labels/labels.ts";
 import { chosenAttribute, matcherOf } from "../../log/column-names.ts";
 import { type EventLog, findAttribute, findWholeName } from "../../log/log.ts";
@@ -27,7 +28,15 @@ export type ColumnOptions = Pick<TrainOptions, "prefixes" | "keep" | "knownFrom"
 export function columnUse(
   log: EventLog,
   labels: Pick<LogLabels, "status" | "column">,
-  { prefixes, keep = [], knownFrom = [], partyColumn, referenceColumn }: ColumnOptions,
+  {
+    prefixes,
+    keep = [],
+    knownFrom = [],
+    encoding,
+    closedBy,
+    partyColumn,
+    referenceColumn,
+  }: ColumnOptions & Pick<TrainOptions, "encoding" | "closedBy">,
 ): ColumnUse & { readonly ofWholeTraces: ColumnUse } {
   const stated = statedColumns(log, knownFrom);
   const isKept = matcherOf(keep);
@@ -45,11 +54,9 @@ export function columnUse(
       ...restated.map(({ name }) => ({ column: name, reason: "restates the labels" }) as const),
       ...summaries,
     ];
-    const context = findContext(
-      log,
-      { partyColumn, referenceColumn },
-      [...leftOut, ...late].map(({ column }) => column),
-    );
+    const unread = [...leftOut, ...late].map(({ column }) => column);
+    const found = findContext(log, { partyColumn, referenceColumn }, unread);
+    const context = encoding?.some(readsOpenCases) ? withWorkload(found, log, closedBy, unread) : found;
     return { leftOut, late: late.filter(({ column }) => !leftOut.some((other) => other.column === column)), context };
   };
   const ofWholeTraces = combined(restating, [], stated);
