@@ -69,21 +69,35 @@ export function ranked(values: Float64Array): Int32Array {
   }
   let [places, spare] = [range(values.length), range(values.length)];
   for (const half of [0, 1]) {
-    let [keys, spareKeys] = [new Int32Array(values.length), new Int32Array(values.length)];
-    for (let at = 0; at < keys.length; at++) keys[at] = words[2 * places[at] + half];
+    let [keys, spareKeys] = [halvesAt(words, places, half), new Int32Array(values.length)] as Int32Array[];
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
-      const next = new Int32Array(DIGITS + 1);
-      for (let at = 0; at < keys.length; at++) next[((keys[at] >>> shift) % DIGITS) + 1]++;
-      accumulate(next);
-      for (let at = 0; at < keys.length; at++) {
-        const to = next[(keys[at] >>> shift) % DIGITS]++;
-        spare[to] = places[at];
-        spareKeys[to] = keys[at];
-      }
+      sortByDigit(shift, keys, places, spareKeys, spare);
       [places, spare, keys, spareKeys] = [spare, places, spareKeys, keys];
     }
   }
   return places;
+}
+
+// The loops of `ranked` are functions of their own, so that each is compiled once and not again at every pass.
+function halvesAt(words: Int32Array, places: Int32Array, half: number): Int32Array {
+  const halves = new Int32Array(places.length);
+  for (let at = 0; at < halves.length; at++) halves[at] = words[2 * places[at] + half];
+  return halves;
+}
+
+function digitStarts(shift: number, keys: Int32Array): Int32Array {
+  const counts = new Int32Array(DIGITS + 1);
+  for (let at = 0; at < keys.length; at++) counts[((keys[at] >>> shift) & (DIGITS - 1)) + 1]++;
+  return accumulate(counts);
+}
+
+function sortByDigit(shift: number, keys: Int32Array, places: Int32Array, toKeys: Int32Array, toPlaces: Int32Array): void {
+  const next = digitStarts(shift, keys);
+  for (let at = 0; at < keys.length; at++) {
+    const to = next[(keys[at] >>> shift) & (DIGITS - 1)]++;
+    toPlaces[to] = places[at];
+    toKeys[to] = keys[at];
+  }
 }
 
 /** Whole numbers near the weights, with the same running total, so that a weight of 1.5 is in turn 1 and 2. */
