@@ -22,8 +22,18 @@ export interface Progress {
   brought: number;
 }
 
-/** Where workloads are counted, every event also brings a `step`, which may be a `closing` one. */
-export const Brings = { party: 1, amount: 2, reference: 4, account: 8, handOver: 16, step: 32, closing: 64 } as const;
+export const Brings = {
+  party: 1,
+  amount: 2,
+  reference: 4,
+  account: 8,
+  handOver: 16,
+  /** Every event, where open cases are counted. */
+  step: 32,
+  closing: 64,
+  /** An amount that no other case of the party has in the whole log, so that it need not be remembered. */
+  loneAmount: 128,
+} as const;
 
 /** An event that brings something to compare with other cases. The object may be filled again for the next. */
 export interface Entry extends Readonly<Omit<Progress, "brought">> {

@@ -48,8 +48,13 @@ function noted(log: EventLog, settings: ContextSettings): LogContext {
 
 /** The context of the events from `from` up to `to`, with only their notes. */
 export function contextBetween({ codes, notes }: LogContext, from: number, to: number): LogContext {
-  const [codeOf, kept] = [new Map([[0, 0]]), notes.slice(0, 1)];
-  const within = codes.slice(from, to).map((code) => code && once(codeOf, code, () => kept.push(notes[code]) - 1));
+  const [codeOf, kept, within] = [new Int32Array(notes.length), notes.slice(0, 1), codes.slice(from, to)];
+  for (let at = 0; at < within.length; at++) {
+    const code = within[at];
+    if (!code) continue;
+    codeOf[code] ||= kept.push(notes[code]) - 1;
+    within[at] = codeOf[code];
+  }
   return { codes: within, notes: kept };
 }
 

@@ -45,7 +45,7 @@ const TIMES_HEARD = 100;
 export class MemoryRecords implements Records {
   /** Hears of each record that is set, and of each that is dropped. */
   onChange?: (table: Table, key: string, record?: Kept) => void;
-  readonly #tables = new Map(TABLES.map((table) => [table, new Map<string, Kept>()]));
+  readonly #tables = Object.fromEntries(TABLES.map((table) => [table, new Map()])) as Record<Table, Map<string, Kept>>;
   readonly #most: number;
   #sweepAt = FIRST_SWEEP;
   #heard = 0;
@@ -57,16 +57,16 @@ export class MemoryRecords implements Records {
 
   get size(): number {
     let total = 0;
-    for (const { size } of this.#tables.values()) total += size;
+    for (const table of TABLES) total += this.#tables[table].size;
     return total;
   }
 
   get(table: Table, key: string): Kept | undefined {
-    return this.#tables.get(table)?.get(key);
+    return this.#tables[table].get(key);
   }
 
   set(table: Table, key: string, record: Kept): void {
-    this.#tables.get(table)?.set(key, record);
+    this.#tables[table].set(key, record);
     this.onChange?.(table, key, record);
   }
 
@@ -83,12 +83,13 @@ export class MemoryRecords implements Records {
   }
 
   #dropSoonest(count: number): void {
-    const ends = [...this.#tables.values()].flatMap((records) => Array.from(records.values(), ({ until }) => until));
+    const ends = Object.values(this.#tables).flatMap((records) => Array.from(records.values(), ({ until }) => until));
     this.#dropBefore(Float64Array.from(ends).sort()[count - 1] + 1);
   }
 
   #dropBefore(time: number): void {
-    for (const [table, records] of this.#tables) {
+    for (const table of TABLES) {
+      const records = this.#tables[table];
       records.forEach(({ until }, key) => {
         if (until >= time) return;
         records.delete(key);

@@ -1,5 +1,5 @@
 import { DAY } from "../log/time-units.ts";
-import type { Entry } from "./entries.ts";
+import { Brings, type Entry } from "./entries.ts";
 import type { Flag } from "./flags.ts";
 import { type Kept, type Records, recordAt } from "./records.ts";
 import type { ContextSettings } from "./settings.ts";
@@ -20,11 +20,14 @@ const RHYTHM = { leastGap: 5 * DAY, tolerance: 0.25 };
 /** An amount that a party has had so often is a list price. */
 const LIST_PRICE_FROM = 3;
 
+/** Cents as a whole number are far quicker to write out than a fraction. */
+export const centsOf = (amount: number): number => Math.round(100 * amount);
+
 /** The same party and amount within the window, unless the amount recurs as rent does, or is a list price. */
 export function sameAmount(records: Records, entry: Entry, { window }: ContextSettings): Flag | undefined {
+  if (entry.brings & Brings.loneAmount) return undefined;
   const { time } = entry;
-  // Cents as a whole number are far quicker to write out than a fraction.
-  const key = `${Math.round(100 * entry.amount)} ${entry.party}`;
+  const key = `${centsOf(entry.amount)} ${entry.party}`;
   const last = recordAt<Series>(records, "amount", key, time);
   const gap = last ? Math.abs(time - last.time) : 0;
   const flag: Flag | undefined = last && { kind: "sameAmount", cases: [last.case], since: gap };

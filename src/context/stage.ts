@@ -44,7 +44,8 @@ export class ContextStage {
   take(records: Records, entry: Entry): Note {
     let tested = 0;
     let flags: Flag[] | undefined;
-    for (const { needs, bits, update } of this.#statistics) {
+    for (let at = 0; at < this.#statistics.length; at++) {
+      const { needs, bits, update } = this.#statistics[at];
       if (!(entry.brings & needs)) continue;
       tested |= bits;
       const flag = update(records, entry, this.#settings);

@@ -91,7 +91,13 @@ function digitStarts(shift: number, keys: Int32Array): Int32Array {
   return accumulate(counts);
 }
 
-function sortByDigit(shift: number, keys: Int32Array, places: Int32Array, toKeys: Int32Array, toPlaces: Int32Array): void {
+function sortByDigit(
+  shift: number,
+  keys: Int32Array,
+  places: Int32Array,
+  toKeys: Int32Array,
+  toPlaces: Int32Array,
+): void {
   const next = digitStarts(shift, keys);
   for (let at = 0; at < keys.length; at++) {
     const to = next[(keys[at] >>> shift) & (DIGITS - 1)]++;

@@ -9,7 +9,7 @@ import { type Attribute, type EventLog, findAttribute, findName } from "../log/l
 import { categoryOf } from "../log/values.ts";
 import type { CaseTally } from "./across/case-tally.ts";
 import type { ActivitySet } from "./declare.ts";
-import { flagColumn, flagNamed } from "./events/flag-columns.ts";
+import { FLAG_COLUMNS, flagColumn, flagNamed } from "./events/flag-columns.ts";
 
 /** A name or a value as a rule has it. */
 export interface Name {
@@ -63,7 +63,7 @@ export class Scope {
   }
 
   flag(kind: FlagKind): Attribute {
-    return flagColumn(this.log, kind, this.choices);
+    return this.#addColumn?.(FLAG_COLUMNS[kind].name) ?? flagColumn(this.log, kind, this.choices);
   }
 
   people(): Attribute {
