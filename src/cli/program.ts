@@ -53,6 +53,7 @@ export function program(): Command {
       withLabelOptions(
         command("review", "review cases in the browser, while a model learns from each answer")
           .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
+          .option("--controls <file>", "keep these rules in the store, and run them beside the findings")
           .option("--extend", "add the log to the one in the store, instead of replacing that")
           .option("--yes", "go on with an import that loses or contradicts something in the store"),
       ),
@@ -72,6 +73,7 @@ export function program(): Command {
   withLogOptions(
     withLabelOptions(
       withContextOptions(logCommand("findings", "list the habits of a log that some cases break; it needs no labels"))
+        .option("--store <dir>", "take the labels, conclusions and controls of this review")
         .option("--out <report>", "also write a report, as .html or .xlsx")
         .option("--controls <file>", 'also run these rules, one "Name: rule" a line')
         .option("--value-column <name>", "the column of amounts (default: by its name)")
@@ -165,7 +167,8 @@ export function program(): Command {
     .option("--controls <file>", 'also alarm when one of these rules is met, one "Name: rule" a line')
     .option("--idle <time>", 'a case without events for so long leaves memory, such as "90 days" (default: never)')
     .option("--remember <time>", "how long an ended case and its alarm are remembered (default: 30 days)")
-    .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number);
+    .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number)
+    .option("--webhook <url>", "post each alarm there, signed with OFFPATH_WEBHOOK_SECRET or the store's secret");
   withServerOptions(withPolicyOptions(monitor), "take events over HTTP, and serve the live page")
     .option("--store <dir>", "the folder that keeps its state (default: offpath.monitor)")
     .option("--review <url>", "the address of a review app to send cases to")

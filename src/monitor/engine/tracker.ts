@@ -243,6 +243,7 @@ export class Tracker {
         };
         Object.assign(result, { alarm: true, alarmId: id, reasons }, links);
         counts.alarms++;
+        this.onAlarm?.(running.alarm);
       }
       this.#raiseBreaches(this.#waiting[row]);
       if (running.closing && result.prefix === running.prefix) this.#retention.end(running, "closed");
