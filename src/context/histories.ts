@@ -66,12 +66,15 @@ export function partyJump(records: Records, { time, party: key, amount }: Entry)
   const usual = party.total * Math.max(JUMP.span / age, JUMP.leastCases / party.count);
   // The cap keeps a record within what JSON can hold.
   const added = Math.min(amount, Number.MAX_SAFE_INTEGER);
-  party.recent = party.recent * Math.exp(Math.min(0, party.recentAt - time) / JUMP.span) + added;
+  const faded = party.recent * Math.exp(Math.min(0, party.recentAt - time) / JUMP.span);
+  // A total stays high for weeks after one large case, and the small cases in between are not its cause.
+  const isCause = faded <= JUMP.factor * usual || added * (party.count - 1) >= party.total;
+  party.recent = faded + added;
   party.recentAt = Math.max(party.recentAt, time);
   party.total += added;
   records.set("party", key, party);
   const jumps = age >= JUMP.age && party.count > JUMP.cases && usual > 0 && party.recent > JUMP.factor * usual;
-  return jumps ? { kind: "partyJump", cases: [], total: party.recent, limit: usual } : undefined;
+  return jumps && isCause ? { kind: "partyJump", cases: [], total: party.recent, limit: usual } : undefined;
 }
 
 interface Holder {

@@ -42,8 +42,11 @@ test("40 known frauds lead to the others", () => {
   expect([stdout.split("\n", 1)[0], stderr]).toEqual(["case,prefix,score,verdict", ""]);
   const truth = new Map(rowsOf(contents("s/labels.csv")));
   const others = rowsOf(stdout).filter(([id]) => !contents("s/known-frauds.txt").includes(id));
-  const top = others.sort((a, b) => b[2] - a[2]).slice(0, 30);
-  expect(top.filter(([id]) => truth.get(id) === "deviant").length).toBeGreaterThanOrEqual(23);
+  const isFraud = others.sort((a, b) => b[2] - a[2]).map(([id]) => truth.get(id) === "deviant");
+  const fraudsInTop = (count) => isFraud.slice(0, count).filter(Boolean).length;
+  expect(fraudsInTop(30)).toBeGreaterThanOrEqual(25);
+  // So many take the schemes that show only across cases.
+  expect(fraudsInTop(80)).toBeGreaterThanOrEqual(50);
 });
 
 test("suggest prints cases first, and explain gives one's reasons or the whole picture", () => {

@@ -51,7 +51,8 @@ test("a total jumps at five times the usual one", async () => {
   // 100 every ten days is 300 a month. The 20 earlier amounts fade to 100 × (e^-⅓ + e^-⅔ + …) = 252.
   const past = (vendor) => times(20, (turn) => at(10 * turn, vendor + turn, { vendor, amount: 100 }));
   const last = [at(200, "high", { vendor: "A", amount: 1300 }), at(200, "less", { vendor: "B", amount: 1200 })];
-  const jumps = await raised("partyJump", [...past("A"), ...past("B"), ...last]);
+  const small = at(200.1, "small", { vendor: "A", amount: 50 });
+  const jumps = await raised("partyJump", [...past("A"), ...past("B"), ...last, small]);
   expect(Object.keys(jumps)).toEqual(["high"]);
   expect([jumps.high.total, jumps.high.limit].map(Math.round)).toEqual([1552, 300]);
 });
