@@ -8,7 +8,7 @@ import type { CaseSample } from "../cases/training-set.ts";
 import { fitTerms, misfit, type Term } from "./label-fit.ts";
 
 /** Before any label, unusual cases are taken to be deviant, with the force of so many labels. */
-const TRUST = { labels: 2, share: 0.8, least: 0.3, full: 0.6, topFrom: 0.9 };
+const TRUST = { overAll: 1.5, labels: 2, share: 0.8, least: 0.3, full: 0.6, topFrom: 0.9 };
 /** How far the labels may move the weight of one surprise, of each of the two opinions, and the bias. */
 const DEVIATION = { surprise: 0.7, unusual: 0.3, classifier: 0.5, bias: 1 };
 /** So many nats the classifier must do better by, to take the lead. */
@@ -24,12 +24,15 @@ const biasTerm = ({ status }: CaseSample): Term => ({
 export function trustIn(unusual: Float32Array, { status }: CaseSample): number {
   // In a log with few firm habits little is flagged, and it says enough to be among the most unusual.
   const top = unusual.toSorted()[Math.floor(TRUST.topFrom * unusual.length)];
+  const chances = unusual.map((odds) => Math.max(sigmoid(odds), odds > top ? 0.5 : 0));
   const [deviants, normals] = [Status.deviant, Status.normal].map((wanted) =>
-    unusual.filter((_, at) => status[at] === wanted).map((odds) => Math.max(sigmoid(odds), odds > top ? 0.5 : 0)),
+    chances.filter((_, at) => status[at] === wanted),
   );
   const believed = TRUST.labels * TRUST.share + sum(deviants);
   const found = believed / (TRUST.labels + deviants.length);
-  return found < TRUST.least ? 0 : (Math.min(1, found / TRUST.full) * believed) / (believed + sum(normals));
+  // In a log without order every case looks unusual, and then it says nothing that the deviants do too.
+  const least = Math.max(TRUST.least, (TRUST.overAll * sum(chances)) / chances.length);
+  return found < least ? 0 : (Math.min(1, found / TRUST.full) * believed) / (believed + sum(normals));
 }
 
 /** Gives more weight to the surprises that the known deviants have, and less to those that they lack. */
