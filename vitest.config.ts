@@ -26,14 +26,14 @@ class LongFirst extends BaseSequencer {
 
 export default defineConfig(({ mode }) => ({
   test: {
-    include: [mode === "slow" ? "test/slow/*.test.ts" : "test/**/*.test.ts"],
+    include: ["test/**/*.test.ts"],
     exclude: mode === "slow" ? [] : ["test/slow/**"],
     // Many tests wait for servers, so three at a time pay even on two cores.
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // A worker loads the source, trains the shared models and starts its browser once for all its files.
     isolate: false,
     // With this set, each Node that a test starts would first parse every root certificate.
-    env: { NODE_EXTRA_CA_CERTS: "" },
+    env: { NODE_EXTRA_CA_CERTS: "", OFFPATH_THOROUGH: mode === "slow" ? "1" : "" },
     sequence: { sequencer: LongFirst },
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -6,7 +6,7 @@ import { Random } from "../src/core/random.ts";
 import { readLog, replay } from "../src/index.ts";
 import { BIN, file, finished, offpath, scratch } from "./support/files.ts";
 import { csvOf, plantedCases, START } from "./support/logs.ts";
-import { REDIS } from "./support/programs.ts";
+import { REDIS, THOROUGH } from "./support/programs.ts";
 import { freePort, redisServer } from "./support/redis.ts";
 import { started, until } from "./support/servers.ts";
 
@@ -25,7 +25,7 @@ const commandsOf = (page) =>
 
 test("the library page's examples run", () => {
   const built = JSON.stringify(new URL("dist/js/index.js", ROOT).href);
-  const examples = blocksOf("docs/library.md", "ts").join("").replace("cases: 5000", "cases: 2500");
+  const examples = blocksOf("docs/library.md", "ts").join("").replace("cases: 5000", "cases: 1000");
   const script = file(examples.replaceAll('"offpath"', built), "example.mjs");
   const { stdout, stderr } = finished(process.execPath, [script]);
   expect(stderr).toBe("");
@@ -77,16 +77,21 @@ function writeSmallLog(folder) {
   writeFileSync(join(folder, "known-ids.txt"), deviants.slice(0, 30).join("\n"));
 }
 
+const CASES = 400;
+/** Other tests cover the commands of these pages, and theirs are the slowest. */
+const ONLY_IF_THOROUGH = [...EXPERIMENTS, "docs/deployment.md", "docs/analyst.md", "docs/methods.md"];
+
 describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () => {
   const [given, bin] = ["given", "bin"].map((name) => join(scratch, name));
 
   beforeAll(async () => {
-    offpath("sample", "--cases", 1000, "--out", "given");
+    offpath("sample", "--cases", CASES, "--out", "given");
     const write = (name, content) => writeFileSync(join(given, name), content);
     const [log, known] = ["log.csv", "known-frauds.txt"].map((name) => join(given, name));
     const [header, ...rows] = readFileSync(log, "utf8").split("\n");
     write("known-ids.txt", readFileSync(known));
     write("february.csv", [header, ...rows.map((row) => row.replace("PO-", "FEB-"))].join("\n"));
+    write("controls.txt", readFileSync(new URL("controls/purchase-to-pay.txt", ROOT)));
     write("sepsis.xes.gz", csvOf(visits()));
     const events = [...replay(await readLog(log))].slice(0, 200);
     write("events.jsonl", events.map((event) => JSON.stringify(event)).join("\n"));
@@ -97,7 +102,8 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
     writeFileSync(join(bin, "offpath"), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, { mode: 0o755 });
   });
 
-  test.each(PAGES.filter((page) => commandsOf(page).length))("of %s", async (page) => {
+  const pages = PAGES.filter((page) => commandsOf(page).length && (THOROUGH || !ONLY_IF_THOROUGH.includes(page)));
+  test.each(pages)("of %s", async (page) => {
     const cwd = join(scratch, page);
     cpSync(given, cwd, { recursive: true });
     if (EXPERIMENTS.includes(page)) writeSmallLog(cwd);
@@ -109,7 +115,7 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
     for (const written of commandsOf(page)) {
       const isReview = /^offpath (review|demo)/.test(written);
       // The demo's test makes the sample at its full size.
-      const size = written.startsWith("offpath sample") ? " --cases 1000" : "";
+      const size = written.startsWith("offpath sample") ? ` --cases ${CASES}` : "";
       const whole = written + (isReview ? " --no-open --port 4680" : size);
       for (const [port] of whole.matchAll(/468[01]\b/g)) ports[port] ??= await freePort();
       const line = whole

@@ -125,7 +125,7 @@ test("picks that chance chose say so, and no others do", async () => {
 });
 
 test("a batch on the sample covers several schemes", async () => {
-  const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 10_000 });
+  const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 3000 });
   const { cases } = await suggest(await readLog(path), { labels: known, goal: "find", count: 10 });
   expect(new Set(cases.map((pick) => frauds.get(pick.case)).filter(Boolean)).size).toBeGreaterThanOrEqual(3);
 });

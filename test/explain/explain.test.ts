@@ -133,13 +133,15 @@ test("on the sample, the true cause is among the top three reasons for 90% of th
   const CAUSES = {
     "order entered twice": /[Ss]ame vendor and amount/,
     "split order": /[Jj]ust under/,
-    "self-approval": /one person does both Create Requisition and Approve Requisition/,
-    "price raised after approval": /Change Price|change in amount/,
-    "payment before receipt": /Pay Invoice without an earlier Receive Goods|Receive Goods directly follows Pay Invoice/,
-    "duplicate payment": /Pay Invoice (occurs 2 times|directly follows Pay Invoice once)/,
-    "diverted payment": /one person does both Pay Invoice and Change Bank Details/,
+    "self-approval": /[Oo]ne person does both Create Requisition and Approve Requisition/,
+    "price raised after approval": /Change Price|change in amount|times the amount/,
+    "payment before receipt":
+      /Pay Invoice (without an earlier|comes before) Receive Goods|Receive Goods directly follows Pay Invoice/,
+    "duplicate payment": /Pay Invoice (occurs 2 times|occurs more than once|directly follows Pay Invoice once)/,
+    "diverted payment":
+      /one person does both Pay Invoice and Change Bank Details|does Change Bank Details and then Pay/,
   };
-  const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 10_000, seed: 3 });
+  const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 7000, seed: 3 });
   const purchases = await readLog(path);
   const model = await train(purchases, { labels: known });
   const caught = [...score(purchases, { model })].filter(

@@ -6,11 +6,12 @@ import { explain, InputError, inspect, label, loadModel, readLabels, readLog, sc
 import { modelText } from "../../src/model/model-file.ts";
 import { file } from "../support/files.ts";
 import { csvOf, plantedLog } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 import { parquetOf, workbookOf } from "../support/typed-tables.ts";
 
 const { log, events, labels, deviants } = await plantedLog({ cases: 24, share: 0.4 });
 const model = await train(log, { labels, prefixes: 5 });
-const RUNS = Number(process.env.OFFPATH_DAMAGE_RUNS ?? 150);
+const RUNS = Number(process.env.OFFPATH_DAMAGE_RUNS ?? (THOROUGH ? 150 : 40));
 
 const PIECES = [
   ...`" , ; \t \n \r \0 < > / & [ ] { } ( ) - . : = \\ ' T Z 0 9 é \ufeff \ud800`.split(" "),

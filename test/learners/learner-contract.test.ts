@@ -5,6 +5,7 @@ import { LOSSES } from "../../src/learners/loss.ts";
 import { LEARNERS, learnerNamed } from "../../src/learners/registry.ts";
 import { scratch } from "../support/files.ts";
 import { naiveAuc, plantedLog } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 
 const past = await plantedLog({ cases: 300 });
 const future = await plantedLog({ cases: 150, seed: 2 });
@@ -17,6 +18,7 @@ describe.each(LEARNERS)("%s", (learner) => {
   const brief = learnerNamed(learner).options?.epochs ? { learner, epochs: 10, learningRate: 0.003 } : { learner };
   // The other networks train exactly as the soup does, so they need its full length only where learning is hard.
   const method = learner === "soup" || learner === "lstm" ? { learner } : brief;
+  const isTriedFully = THOROUGH || method !== brief || !brief.epochs;
 
   test("learns a planted rule, and flags the right cases", async () => {
     const rows = scoresOf(await trained);
@@ -38,7 +40,7 @@ describe.each(LEARNERS)("%s", (learner) => {
     expect(aucAt(3)).toBeGreaterThan(0.95);
   });
 
-  test.each([undefined, ...LOSSES.filter((loss) => loss !== "mae")])(
+  test.each([undefined, ...LOSSES.filter((loss) => loss !== "mae" && isTriedFully)])(
     "learns from half of the deviants alone, with the loss %s",
     async (loss) => {
       const model = await train(past.log, { labels: past.deviants.filter((_, at) => at % 2), ...method, loss });
@@ -75,7 +77,7 @@ describe.each(LEARNERS)("%s", (learner) => {
       expect(row).toMatchObject({ score: expect.toSatisfy((value) => value < 0.5), verdict: "normal" });
   });
 
-  test.each([0.03, 0.97])("copes with a share of %d deviants", async (share) => {
+  test.runIf(isTriedFully).each([0.03, 0.97])("copes with a share of %d deviants", async (share) => {
     const { log, labels } = await plantedLog({ cases: 600, share, seed: 4 });
     const rows = scoresOf(await train(log, { labels, learner }));
     expectProbabilities(rows);

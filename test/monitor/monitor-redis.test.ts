@@ -8,7 +8,7 @@ import { Streams } from "../../src/monitor/backends/streams.ts";
 import { MonitorContext } from "../../src/monitor/engine/context.ts";
 import { resultLine } from "../../src/monitor/results.ts";
 import { offpath, scratch } from "../support/files.ts";
-import { REDIS } from "../support/programs.ts";
+import { REDIS, THOROUGH } from "../support/programs.ts";
 import { freePort, redisServer, running } from "../support/redis.ts";
 import { listening, offpathStarted, until } from "../support/servers.ts";
 import { eventOf, model, modelFile, streamOf } from "../support/streams.ts";
@@ -40,7 +40,7 @@ async function inTwoHalves(cases) {
 }
 
 describe.runIf(REDIS)("monitors on Redis Streams", () => {
-  test.each(["SIGKILL", "SIGSTOP"])(
+  test.each(THOROUGH ? ["SIGKILL", "SIGSTOP"] : ["SIGKILL"])(
     "share the partitions, and take over from one that got %s in mid-run",
     async (signal) => {
       const { url, redis } = await redisServer();

@@ -7,7 +7,7 @@ import { loadModel, Monitor, readLog, replay, serveMonitor } from "../../src/ind
 import { resultLine } from "../../src/monitor/results.ts";
 import { opened } from "../support/browser.ts";
 import { BIN } from "../support/files.ts";
-import { CHROMIUM } from "../support/programs.ts";
+import { CHROMIUM, THOROUGH } from "../support/programs.ts";
 import { freshStore, reviewing } from "../support/reviews.ts";
 import { listening, served, started, until } from "../support/servers.ts";
 import { eventOf, model, modelFile, otherModel, otherModelFile, streamOf } from "../support/streams.ts";
@@ -76,7 +76,7 @@ test("killed at random moments, it loses no acknowledged event and repeats no al
   for (; results.length < lines.length; lives++) {
     const server = await monitoring(store, ...policy);
     // Each life gets some work done first, so that a slow machine needs no more of them.
-    const due = results.length + 50 + random.below(300);
+    const due = results.length + (THOROUGH ? 50 : 200) + random.below(300);
     let killed: Promise<unknown>;
     try {
       while (results.length < lines.length) {

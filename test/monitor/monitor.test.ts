@@ -4,6 +4,7 @@ import { explain, logFromEvents, Monitor, replay, score, train } from "../../src
 import { LEARNERS, learnerNamed } from "../../src/learners/registry.ts";
 import { BIN, file, finished, offpath } from "../support/files.ts";
 import { csvOf, plantedCases, plantedLog, START } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 import { offpathStarted, until } from "../support/servers.ts";
 import { eventOf, model, modelFile, otherModel, resultsOf, streamOf } from "../support/streams.ts";
 
@@ -27,7 +28,9 @@ describe("scores equal those of score --every-prefix, to the last bit", () => {
     region: fc.constantFrom("north", "west", undefined),
   });
 
-  test.each(LEARNERS)("for %s, also past the trained length", async (learner) => {
+  // These two differ from avg only in how they combine their members.
+  const learners = LEARNERS.filter((name) => THOROUGH || !["median", "max"].includes(name));
+  test.each(learners)("for %s, also past the trained length", async (learner) => {
     const { options = {} } = learnerNamed(learner);
     const brief = { epochs: options.epochs && 3, snapshots: options.snapshots && 3 };
     const log = await logFromEvents(withPhases, { timeZone: "Europe/Berlin" });

@@ -12,6 +12,7 @@ import { retrain } from "../../src/review/retraining/training-result.ts";
 import { ReviewService } from "../../src/review/review-service.ts";
 import { ReviewStore } from "../../src/review/store/store.ts";
 import { BIN, file, offpath } from "../support/files.ts";
+import { THOROUGH } from "../support/programs.ts";
 import { freshStore, known, plantedFile, reviewing, truthOf } from "../support/reviews.ts";
 import { listening, served, started, until } from "../support/servers.ts";
 
@@ -22,7 +23,7 @@ test("killed at random moments, the server loses no acknowledged answer and doub
   const [store, random] = [freshStore(), new Random(5)];
   const acknowledged = [];
   let unanswered: object;
-  for (let life = 0; life < 8 || acknowledged.length < 300; life++) {
+  for (let life = 0; life < 3 || acknowledged.length < (THOROUGH ? 300 : 60); life++) {
     const server = await served("review", plantedFile, "--labels", knownFile, "--store", store, "--no-open");
     // Some lives end while the first model is still in the making.
     if (life % 2) await server.api("/api/next", {});
@@ -154,7 +155,7 @@ test("the command finds its store by the log's name, and without a log takes the
   expect((await (await served("review", "--no-open")).api("/api/state")).counts.normal).toBe(1);
 });
 
-test("the demo opens on a synthetic log with a model ready", async () => {
+test.runIf(THOROUGH)("the demo opens on a synthetic log with a model ready", async () => {
   const { api, stderr } = await served("demo", "--no-open");
   expect(stderr).toContain("synthetic");
   expect(await api("/api/state")).toMatchObject({
@@ -162,4 +163,12 @@ test("the demo opens on a synthetic log with a model ready", async () => {
     counts: { deviant: 40 },
     model: { version: 1 },
   });
+});
+
+test("the demo without labels opens on the findings of a synthetic log", async () => {
+  const { api, stderr } = await served("demo", "--no-labels", "--no-open");
+  expect(stderr).toContain("synthetic");
+  expect(await api("/api/state")).toMatchObject({ log: { cases: 20_000 }, counts: { deviant: 0 } });
+  const { findings } = await api("/api/findings");
+  expect(findings.map(({ title }) => title)).toContain("Pay Invoice occurs more than once");
 });

@@ -30,3 +30,6 @@ export default function setup() {
     for (const line of lacking) console.warn(line);
   };
 }
+
+/** `npm run test:slow` repeats more often, and tries the variants that differ little, for which CI has no time. */
+export const THOROUGH = !!process.env.OFFPATH_THOROUGH;

@@ -14,6 +14,7 @@ import {
 } from "../../src/index.ts";
 import { file, offpath } from "../support/files.ts";
 import { csvOf, plantedLog, START } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 
 const HOUR = 3_600_000;
 
@@ -68,7 +69,7 @@ describe("the default alarm", () => {
     );
   });
 
-  test.each(["trees", "linear", "lstm", "soup"])("does so for %s", async (learner) => {
+  test.each(["trees", "linear", ...(THOROUGH ? ["lstm", "soup"] : [])])("does so for %s", async (learner) => {
     const trained = await train(past.log, { labels: past.labels, prefixes: 4, learner, loss: "ce" });
     expect(replayed(later, { model: trained })).toMatchObject({ caught: 1, normals: 0 });
   });

@@ -1,6 +1,6 @@
 import { FLAG_BITS, type FlagKind, isFlagKind, type Note } from "../../context/flags.ts";
 import { once } from "../../core/once.ts";
-import { ANY_STEP, END, HABIT_KINDS, type Habit, type HabitKind, signOf } from "./habit.ts";
+import { ANY_STEP, DOWNWARD, END, HABIT_KINDS, type Habit, type HabitKind, signOf } from "./habit.ts";
 import type { History, Step } from "./history.ts";
 
 /** Waits are measured in factors, and this keeps a wait of 0 from being infinitely short. */
@@ -21,6 +21,8 @@ interface Test extends Required<Pick<Habit, "activity" | "other" | "given" | "co
   readonly kind: Exclude<HabitKind, FlagKind>;
   readonly place: number;
   readonly sign: number;
+  /** It measures the same as the test before it, in the other direction. */
+  readonly isTwin: boolean;
   readonly hours: readonly [number, number];
   readonly peers: Habit["peers"];
   readonly unless: Habit["unless"];
@@ -66,6 +68,7 @@ export class HabitTests {
         unit,
         place,
         sign: signOf(habit),
+        isTwin: list.at(-1)?.place === place - 1 && areTwins(habits[place - 1], habit),
         hours,
         peers,
         unless,
@@ -96,10 +99,16 @@ export class HabitTests {
   }
 }
 
+function areTwins(first: Habit, second: Habit): boolean {
+  const measured = ({ activity, other, column, otherColumn, unit, peers }: Habit): string =>
+    JSON.stringify([activity, other, column, otherColumn, unit, peers]);
+  return DOWNWARD[first.kind] === second.kind && measured(first) === measured(second);
+}
+
 function run(tests: readonly Test[], history: History, step: Step, hear: TestListener): void {
-  for (let at = 0; at < tests.length; at++) {
+  for (let at = 0, measure = NONE; at < tests.length; at++) {
     const test = tests[at];
-    const measure = measureOf(test, history, step);
+    measure = test.isTwin ? -measure : measureOf(test, history, step);
     if (!Number.isNaN(measure) && !(test.unless && history.mayMeet(test.unless))) hear(test.place, measure);
   }
 }

@@ -41,8 +41,10 @@ export interface NormalityChoices {
 }
 
 /** Habits are found in a sample of at most this size, and weights learnt from fewer. */
-const SAMPLE = { cases: 10_000, events: 90_000 };
-const WEIGHED = { cases: 3500, events: 35_000 };
+const SAMPLE = { cases: 10_000, events: 70_000 };
+const WEIGHED = { cases: 3500, events: 24_000 };
+/** A small log is damaged several times over. */
+const MOST_COPIES = 3;
 /** A scheme repeats itself, in up to this share of the cases. */
 const MOST_COMPANY = 0.003;
 
@@ -101,8 +103,7 @@ function realAndDamaged(
   for (const at of real) {
     share.openCase();
     addRow(sample[at], Origin.real, alone, inCompany);
-    // A small log is damaged several times over.
-    for (let copy = 0; copy < Math.min(10, Math.floor(wanted / real.length)); copy++) {
+    for (let copy = 0; copy < Math.min(MOST_COPIES, Math.floor(wanted / real.length)); copy++) {
       const damaged = damage(sample[at]);
       if (!damaged) continue;
       share.openCopy(0);
