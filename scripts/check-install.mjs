@@ -14,7 +14,7 @@ function packed() {
   const printed = execSync(`npm pack --ignore-scripts --json --pack-destination "${folder}"`, { encoding: "utf8" });
   const [{ filename, files }] = JSON.parse(printed);
   const stray = files.filter(
-    ({ path }) => !/^(dist\/(js|types|web)\/|dist\/\w+.wasm|controls\/|[A-Z]+(.md)?$|package.json)/.test(path),
+    ({ path }) => !/^(dist\/(js|types|web)\/|dist\/kernels.wasm|controls\/|[A-Z]+(.md)?$|package.json)/.test(path),
   );
   if (stray.length) throw new Error(`The package holds ${stray.map(({ path }) => path).join(", ")}.`);
   return `./${filename}`;
