@@ -29,7 +29,7 @@ test("the library page's examples run", () => {
   const script = file(examples.replaceAll('"offpath"', built), "example.mjs");
   const { stdout, stderr } = finished(process.execPath, [script]);
   expect(stderr).toBe("");
-  expect(stripVTControlCharacters(stdout)).toMatch(/^Trained for finished cases[\s\S]*\n3 100\n\d+ alarms\n$/);
+  expect(stripVTControlCharacters(stdout)).toMatch(/^Trained for finished cases[\s\S]*\n3 84\n\d+ alarms\n$/);
   expect(stdout).toContain("\noption-of-other-learner epochs\n");
 });
 
@@ -78,8 +78,8 @@ function writeSmallLog(folder) {
 }
 
 const CASES = 400;
-/** Other tests cover the commands of these pages, and theirs are the slowest. */
-const ONLY_IF_THOROUGH = [...EXPERIMENTS, "docs/deployment.md", "docs/analyst.md", "docs/methods.md"];
+/** The first pages that a newcomer follows. */
+const ALWAYS_RUN = ["README.md", "docs/auditor.md", "docs/commands.md", "docs/monitoring.md", "docs/rules.md"];
 
 describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () => {
   const [given, bin] = ["given", "bin"].map((name) => join(scratch, name));
@@ -102,7 +102,7 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
     writeFileSync(join(bin, "offpath"), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, { mode: 0o755 });
   });
 
-  const pages = PAGES.filter((page) => commandsOf(page).length && (THOROUGH || !ONLY_IF_THOROUGH.includes(page)));
+  const pages = PAGES.filter((page) => commandsOf(page).length && (THOROUGH || ALWAYS_RUN.includes(page)));
   test.each(pages)("of %s", async (page) => {
     const cwd = join(scratch, page);
     cpSync(given, cwd, { recursive: true });

@@ -6,6 +6,7 @@ import { direction } from "../../src/normality/likeness.ts";
 import { retrain } from "../../src/review/retraining/training-result.ts";
 import { scratch } from "../support/files.ts";
 import { logOf, plantedLog } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 
 const { log, labels, deviants, events } = await plantedLog({ cases: 400, noise: 0.05 });
 const truth = new Map(labels.map((entry) => [entry.case, entry.label]));
@@ -220,7 +221,7 @@ describe("the loop", () => {
     expect(steps.map((step) => step.labels.length)).toEqual([45, 65, 85, 100]);
   });
 
-  test("leaves auto calibrated, although the surest deviants stay unlabelled", async () => {
+  test.runIf(THOROUGH)("leaves auto calibrated, although the surest deviants stay unlabelled", async () => {
     const blurred = await plantedLog({
       cases: 1500,
       share: 0,

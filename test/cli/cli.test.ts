@@ -44,9 +44,9 @@ test("40 known frauds lead to the others", () => {
   const others = rowsOf(stdout).filter(([id]) => !contents("s/known-frauds.txt").includes(id));
   const isFraud = others.sort((a, b) => b[2] - a[2]).map(([id]) => truth.get(id) === "deviant");
   const fraudsInTop = (count) => isFraud.slice(0, count).filter(Boolean).length;
-  expect(fraudsInTop(30)).toBeGreaterThanOrEqual(25);
+  expect(fraudsInTop(30)).toBeGreaterThanOrEqual(22);
   // So many take the schemes that show only across cases.
-  expect(fraudsInTop(80)).toBeGreaterThanOrEqual(50);
+  expect(fraudsInTop(80)).toBeGreaterThanOrEqual(60);
 });
 
 test("suggest prints cases first, and explain gives one's reasons or the whole picture", () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
 import { BIN, file, finished, offpath, scratch } from "../support/files.ts";
+import { THOROUGH } from "../support/programs.ts";
 import { offpathStarted, until } from "../support/servers.ts";
 
 const shell = (line) =>
@@ -32,7 +33,7 @@ describe.skipIf(process.platform === "win32")("a command ends cleanly", () => {
     expect([status, stderr]).toEqual([1, "Error: standard output: the disk is full. Free some space and try again.\n"]);
   });
 
-  test("when the model does not fit on the disk, and keeps the one before", () => {
+  test.runIf(THOROUGH)("when the model does not fit on the disk, and keeps the one before", () => {
     const kept = file("the model before", "kept.json");
     const { status, stderr } = shell(
       "ulimit -f 8; offpath train small/log.csv --labels small/known-frauds.txt --out kept.json",

@@ -5,6 +5,7 @@ import { htmlReport } from "../../src/evaluate/report/html-report.ts";
 import { splitCases } from "../../src/evaluate/split.ts";
 import { evaluate } from "../../src/index.ts";
 import { logOf, plantedLog } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 
 const { log, labels, deviants } = await plantedLog({ cases: 400, noise: 0.05 });
 const near = (value) => expect.closeTo(value, 9);
@@ -96,7 +97,7 @@ test("the simulated expert runs each learner and batch size against random quest
   expect(chartsOf(evaluation)).toEqual(["AUC by labels", "F1 by labels", "Gain by round"]);
 });
 
-test("hiding deviants costs cross-entropy its F1, and auto far less", async () => {
+test.runIf(THOROUGH)("hiding deviants costs cross-entropy its F1, and auto far less", async () => {
   const evaluation = await evaluate(log, { labels, experiment: "hidden", seeds: 2 });
   const f1 = (series, x) =>
     evaluation.results.find((result) => result.series === series && result.x === x).metrics.f1.mean;

@@ -12,6 +12,7 @@ import { encoderFor } from "../../src/model/model-encoder.ts";
 import { scratch } from "../support/files.ts";
 import { plantedLog } from "../support/logs.ts";
 import { matrixOf } from "../support/matrices.ts";
+import { THOROUGH } from "../support/programs.ts";
 
 const { log, labels, deviants, events } = await plantedLog({ cases: 300 });
 const logOdds = (p) => Math.log(p / (1 - p));
@@ -129,34 +130,37 @@ test("the overview of an early model shows the cause only once it can be seen", 
   expect(Math.max(...stages[3].away.map(({ contribution }) => contribution))).toBeLessThan(0);
 });
 
-test("on the sample, the true cause is among the top three reasons for 90% of the caught frauds", async () => {
-  const CAUSES = {
-    "order entered twice": /[Ss]ame vendor and amount/,
-    "split order": /[Jj]ust under/,
-    "self-approval": /[Oo]ne person does both Create Requisition and Approve Requisition/,
-    "price raised after approval": /Change Price|change in amount|times the amount/,
-    "payment before receipt":
-      /Pay Invoice (without an earlier|comes before) Receive Goods|Receive Goods directly follows Pay Invoice/,
-    "duplicate payment": /Pay Invoice (occurs 2 times|occurs more than once|directly follows Pay Invoice once)/,
-    "diverted payment":
-      /one person does both Pay Invoice and Change Bank Details|does Change Bank Details and then Pay/,
-  };
-  const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 7000, seed: 3 });
-  const purchases = await readLog(path);
-  const model = await train(purchases, { labels: known });
-  const caught = [...score(purchases, { model })].filter(
-    (row) => row.verdict === "deviant" && frauds.has(row.case) && !known.includes(row.case),
-  );
-  const encoder = encoderFor(purchases, model);
-  const explaining = { log: purchases, encoder, explainer: new Explainer(model, encoder.encoder.features) };
-  const explained = caught.filter((row) =>
-    explainCase(explaining, purchases.caseIds.indexOf(row.case), row.prefix, 3).reasons.some(
-      ({ text, contribution }) => contribution > 0 && CAUSES[frauds.get(row.case)].test(text),
-    ),
-  );
-  expect(caught.length).toBeGreaterThan(100);
-  expect(explained.length / caught.length).toBeGreaterThanOrEqual(0.9);
-});
+test.runIf(THOROUGH)(
+  "on the sample, the true cause is among the top three reasons for 90% of the caught frauds",
+  async () => {
+    const CAUSES = {
+      "order entered twice": /[Ss]ame vendor and amount/,
+      "split order": /[Jj]ust under/,
+      "self-approval": /[Oo]ne person does both Create Requisition and Approve Requisition/,
+      "price raised after approval": /Change Price|change in amount|times the amount/,
+      "payment before receipt":
+        /Pay Invoice (without an earlier|comes before) Receive Goods|Receive Goods directly follows Pay Invoice/,
+      "duplicate payment": /Pay Invoice (occurs 2 times|occurs more than once|directly follows Pay Invoice once)/,
+      "diverted payment":
+        /one person does both Pay Invoice and Change Bank Details|does Change Bank Details and then Pay/,
+    };
+    const { log: path, known, frauds } = await sample({ out: join(scratch, "sample"), cases: 7000, seed: 3 });
+    const purchases = await readLog(path);
+    const model = await train(purchases, { labels: known });
+    const caught = [...score(purchases, { model })].filter(
+      (row) => row.verdict === "deviant" && frauds.has(row.case) && !known.includes(row.case),
+    );
+    const encoder = encoderFor(purchases, model);
+    const explaining = { log: purchases, encoder, explainer: new Explainer(model, encoder.encoder.features) };
+    const explained = caught.filter((row) =>
+      explainCase(explaining, purchases.caseIds.indexOf(row.case), row.prefix, 3).reasons.some(
+        ({ text, contribution }) => contribution > 0 && CAUSES[frauds.get(row.case)].test(text),
+      ),
+    );
+    expect(caught.length).toBeGreaterThan(100);
+    expect(explained.length / caught.length).toBeGreaterThanOrEqual(0.9);
+  },
+);
 
 test("an attribute with two values is one reason, not the same one twice", async () => {
   const extra = ({ deviant, random }) => ({ urgent: random.chance(deviant ? 0.9 : 0.1) });

@@ -11,6 +11,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { label, readLabels, readLog } from "../../src/index.ts";
 import { BIN, file, finished } from "../support/files.ts";
 import { logOf } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 import { parquetOf, workbookOf } from "../support/typed-tables.ts";
 
 const SMALL_HEAP = ["--max-old-space-size=100", "--max-semi-space-size=16"];
@@ -110,7 +111,7 @@ test("a log is read with a spreadsheet's million empty rows, and with any number
   expect([log.caseIds, log.notices]).toEqual([["1"], ["Skipped the repeated header on line 2, and 4,998 more."]]);
 });
 
-test("a workbook that is formatted down to its last row is read to the end", async () => {
+test.runIf(THOROUGH)("a workbook that is formatted down to its last row is read to the end", async () => {
   const path = file(await workbookWith(many(2 ** 20, (at) => `<row r="${at + 1}"/>`)));
   await expect(readLog(path)).rejects.toThrow(/is empty/);
 });
@@ -143,7 +144,7 @@ test("a pattern with many stars is matched against a long name", async () => {
   await expect(readLog(path, { ignore: [`*${name}`] })).rejects.toThrow(/over 500 characters/);
 });
 
-test("a log with more text than the heap holds is refused before Node crashes", () => {
+test.runIf(THOROUGH)("a log with more text than the heap holds is refused before Node crashes", () => {
   const path = file(HEADER + many(150_000, (at) => `1,A,2024-01-01,${String(at).padEnd(1000, "x")}\n`));
   const { status, stderr } = finished(process.execPath, [...SMALL_HEAP, BIN, "inspect", path], { timeout: 60_000 });
   expect([status, String(stderr)]).toEqual([1, expect.stringMatching(/more text than fits in memory.*--ignore/)]);

@@ -8,7 +8,7 @@ import { restoreInputError, sendingErrors } from "../../src/jobs/sent-errors.ts"
 import { plainLog } from "../../src/log/plain-log.ts";
 import { file, offpath } from "../support/files.ts";
 import { csvOf, logOf, plantedLog } from "../support/logs.ts";
-import { REDIS } from "../support/programs.ts";
+import { REDIS, THOROUGH } from "../support/programs.ts";
 import { freePort, redisServer, running } from "../support/redis.ts";
 import { until } from "../support/servers.ts";
 import { model, modelFile } from "../support/streams.ts";
@@ -66,7 +66,7 @@ describe.runIf(REDIS)("workers", () => {
   const long = { ...design, seeds: 12 };
   const isBusy = async (redis) => (await redis.keys("*:active")).length;
 
-  test("a worker killed in mid-job changes no result, and nothing is left in Redis", async () => {
+  test.runIf(THOROUGH)("a worker killed in mid-job changes no result, and nothing is left in Redis", async () => {
     const { url, redis } = await redisServer();
     const doomed = await running("worker", "--redis", url, "--threads", 2);
     const evaluation = evaluate(log, { ...long, redis: url });
@@ -77,7 +77,7 @@ describe.runIf(REDIS)("workers", () => {
     await until(async () => !(await leftOver(redis)).length, 5);
   });
 
-  test("jobs fail clearly without a worker, and are withdrawn", async () => {
+  test.runIf(THOROUGH)("jobs fail clearly without a worker, and are withdrawn", async () => {
     const { url, redis } = await redisServer();
     const result = offpath("score", file(csvOf(events)), "--model", modelFile, "--redis", url);
     expect(result).toMatchObject({

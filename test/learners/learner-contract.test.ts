@@ -13,7 +13,8 @@ const scoresOf = (model, options) => [...score(future.log, { model, ...options }
 const expectProbabilities = (rows) =>
   expect(rows.filter(({ score: value }) => value >= 0 && value <= 1)).toHaveLength(future.log.caseIds.length);
 
-describe.each(LEARNERS)("%s", (learner) => {
+// These two differ from avg only in how they combine their members.
+describe.each(LEARNERS.filter((name) => THOROUGH || !["median", "max"].includes(name)))("%s", (learner) => {
   const trained = train(past.log, { labels: past.labels, learner });
   const brief = learnerNamed(learner).options?.epochs ? { learner, epochs: 10, learningRate: 0.003 } : { learner };
   // The other networks train exactly as the soup does, so they need its full length only where learning is hard.

@@ -76,7 +76,7 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
     expect([await redis.xlen("offpath:results"), await redis.xlen("offpath:events:0")]).toEqual([0, 1]);
   });
 
-  test("carry on when Redis comes back", async () => {
+  test.runIf(THOROUGH)("carry on when Redis comes back", async () => {
     const folder = mkdtempSync(join(scratch, "redis-"));
     const { url, redis, server, start } = await redisServer(
       "--dir",
@@ -99,7 +99,7 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
     expect(await monitor.stop()).toBe(0);
   });
 
-  test("sign in with the URL's password, and never print it", async () => {
+  test.runIf(THOROUGH)("sign in with the URL's password, and never print it", async () => {
     const { url, redis } = await redisServer();
     await redis.config("SET", "requirepass", "p@ss word");
     const as = (password) => url.replace("//", `//:${encodeURIComponent(password)}@`);

@@ -13,7 +13,7 @@ import { Database } from "../../src/serve/database.ts";
 import { tokenIn } from "../../src/serve/token.ts";
 import { opened } from "../support/browser.ts";
 import { BIN, finished } from "../support/files.ts";
-import { CHROMIUM, REDIS } from "../support/programs.ts";
+import { CHROMIUM, REDIS, THOROUGH } from "../support/programs.ts";
 import { redisServer } from "../support/redis.ts";
 import { freshStore, reviewing } from "../support/reviews.ts";
 import { client, listening, served, started, until } from "../support/servers.ts";
@@ -113,7 +113,7 @@ test("an array is split into the elements that JSON has", () => {
   for (const text of ["[1,]", '[{"a":1]', '["a\\]', "[1][2]"]) expect(() => posted(text), text).toThrow(/not JSON/);
 });
 
-test("millions of bad lines are refused in a small heap, posted or on standard input", async () => {
+test.runIf(THOROUGH)("millions of bad lines are refused in a small heap, posted or on standard input", async () => {
   const args = ["--max-old-space-size=96", BIN, "monitor", "--model", modelFile];
   const { api } = await listening(started(process.execPath, [...args, "--store", freshStore(), "--port", 0]));
   const rubbish = "x\n".repeat(8e6);
@@ -124,7 +124,7 @@ test("millions of bad lines are refused in a small heap, posted or on standard i
   expect([status, stderr]).toEqual([1, expect.stringMatching(/Line 1: .*Stopped, since/s)]);
 });
 
-test.runIf(CHROMIUM)("the page lists every alarm, follows a swap, and sends a case again", async () => {
+test.runIf(THOROUGH && CHROMIUM)("the page lists every alarm, follows a swap, and sends a case again", async () => {
   const review = await reviewing();
   const monitor = await monitoring({ review: review.url });
   await monitor.post(...Array.from({ length: 205 }, (_, at) => [`c${at} A ${at}`, `c${at} X ${at}`]).flat());
@@ -163,7 +163,7 @@ test.runIf(REDIS)("on Redis a key holds for every monitor, and the oldest keys m
   await Promise.all(monitors.map(({ close }) => close()));
 });
 
-test.runIf(REDIS && CHROMIUM)(
+test.runIf(THOROUGH && REDIS && CHROMIUM)(
   "over Redis the page shows an alarm, and is not called live while its monitor is frozen or Redis is gone",
   async () => {
     const { url, server } = await redisServer();

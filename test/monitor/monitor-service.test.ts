@@ -68,7 +68,7 @@ test("events come one by one, as an array or as lines, and health and metrics te
   ).toBe(403);
 });
 
-test("killed at random moments, it loses no acknowledged event and repeats no alarm", async () => {
+test.runIf(THOROUGH)("killed at random moments, it loses no acknowledged event and repeats no alarm", async () => {
   const { lines } = await streamOf({ cases: 300 });
   const [store, random, results] = [freshStore(), new Random(3), []];
   const policy = ["--closed-by", "E", "--delay", 1, "--alarms-per-day", 1, "--remember", "99d"];

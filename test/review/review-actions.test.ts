@@ -5,7 +5,7 @@ import { viewOf } from "../../src/view/case-view.ts";
 import { opened } from "../support/browser.ts";
 import { file } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";
-import { CHROMIUM } from "../support/programs.ts";
+import { CHROMIUM, THOROUGH } from "../support/programs.ts";
 import { freshStore, known, planted, reviewing } from "../support/reviews.ts";
 import { served } from "../support/servers.ts";
 
@@ -30,26 +30,30 @@ test("an undo takes back the entry that it names, once, and only in the review t
   expect((await api("/api/undoable")).entry).toEqual(second);
 });
 
-test("lists, held cases and the second look outlast the first model, later ones and a restart", async () => {
-  const bare = await reviewing({ labels: [] });
-  const unscored = await bare.api("/api/cases");
-  await bare.close();
-  const first = await reviewing({ labels: planted.labels.slice(0, 200), store: bare.store });
-  await first.settled();
-  const scored = await first.api("/api/cases");
-  const wrong = planted.deviants.at(-1);
-  await first.decide(wrong, "normal");
-  await first.settled();
-  const held = await first.next({ holder: "a" });
-  await first.close();
+test.runIf(THOROUGH)(
+  "lists, held cases and the second look outlast the first model, later ones and a restart",
+  async () => {
+    const bare = await reviewing({ labels: [] });
+    const unscored = await bare.api("/api/cases");
+    await bare.close();
+    const first = await reviewing({ labels: planted.labels.slice(0, 200), store: bare.store });
+    await first.settled();
+    const scored = await first.api("/api/cases");
+    const wrong = planted.deviants.at(-1);
+    await first.decide(wrong, "normal");
+    await first.settled();
+    const held = await first.next({ holder: "a" });
+    await first.close();
 
-  const { api, next, idsOf } = await reviewing({ labels: [], store: first.store });
-  expect(await idsOf("filter=doubted")).toContain(wrong);
-  for (const list of [unscored, scored]) expect(order(await api(`/api/cases?asOf=${list.asOf}`))).toEqual(order(list));
-  expect(order(await api("/api/cases"))).not.toEqual(order(scored));
-  expect(await next({ holder: "b" })).not.toBe(held);
-  expect(await next({ holder: "a" })).toBe(held);
-});
+    const { api, next, idsOf } = await reviewing({ labels: [], store: first.store });
+    expect(await idsOf("filter=doubted")).toContain(wrong);
+    for (const list of [unscored, scored])
+      expect(order(await api(`/api/cases?asOf=${list.asOf}`))).toEqual(order(list));
+    expect(order(await api("/api/cases"))).not.toEqual(order(scored));
+    expect(await next({ holder: "b" })).not.toBe(held);
+    expect(await next({ holder: "a" })).toBe(held);
+  },
+);
 
 test("the search finds amounts by value, and every note", async () => {
   const path = file("case,activity,amount\na,Pay,4500.00\nb,Pay,4500.25\nc,Pay,14500\nd,Pay,12.5\n");
@@ -114,7 +118,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
   const shownCase = (page) => page.textContent(".case h1");
   const idle = (page) => page.locator(".answers[aria-busy=false]").waitFor();
 
-  test("each action happens once, to the case that was seen, under its tab's name", async () => {
+  test.runIf(THOROUGH)("each action happens once, to the case that was seen, under its tab's name", async () => {
     const path = file(csvOf(planted.events));
     const { url, api, child } = await served("review", path, "--store", freshStore(), "--no-open");
     const history = async () =>

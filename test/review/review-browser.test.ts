@@ -3,7 +3,7 @@ import { readLabels } from "../../src/index.ts";
 import { heldBack, opened } from "../support/browser.ts";
 import { file } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";
-import { CHROMIUM } from "../support/programs.ts";
+import { CHROMIUM, THOROUGH } from "../support/programs.ts";
 import { freshStore, known, planted, reviewing, truthOf } from "../support/reviews.ts";
 import { served, until } from "../support/servers.ts";
 
@@ -77,25 +77,28 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     expect(labels.map((row) => [row.case, row.label])).toEqual([...known, ...answered].map((id) => [id, truthOf(id)]));
   });
 
-  test("a note begun while an answer is on its way answers nothing, and stays whole with its case", async () => {
-    const { url, api } = await reviewing();
-    const page = await opened(url);
-    const first = await shownCase(page);
-    const release = await heldBack(page, "**/api/decisions");
-    await page.keyboard.type("dmpaid in advance,");
-    release();
-    await page.getByText(`Note on ${first}`).waitFor();
-    await page.keyboard.type(" and undue\n");
-    await page.getByText(`Saved: ${first} noted`).waitFor();
-    expect(await actionsOn(api, first)).toEqual([
-      ["deviant", undefined],
-      ["note", "paid in advance, and undue"],
-    ]);
-    expect((await api("/api/state")).counts).toMatchObject({ reviews: 1, postponed: 0 });
-    expect(await shownCase(page)).not.toBe(first);
-  });
+  test.runIf(THOROUGH)(
+    "a note begun while an answer is on its way answers nothing, and stays whole with its case",
+    async () => {
+      const { url, api } = await reviewing();
+      const page = await opened(url);
+      const first = await shownCase(page);
+      const release = await heldBack(page, "**/api/decisions");
+      await page.keyboard.type("dmpaid in advance,");
+      release();
+      await page.getByText(`Note on ${first}`).waitFor();
+      await page.keyboard.type(" and undue\n");
+      await page.getByText(`Saved: ${first} noted`).waitFor();
+      expect(await actionsOn(api, first)).toEqual([
+        ["deviant", undefined],
+        ["note", "paid in advance, and undue"],
+      ]);
+      expect((await api("/api/state")).counts).toMatchObject({ reviews: 1, postponed: 0 });
+      expect(await shownCase(page)).not.toBe(first);
+    },
+  );
 
-  test("an answer waits behind a note, and an undo gives an answer's note back", async () => {
+  test.runIf(THOROUGH)("an answer waits behind a note, and an undo gives an answer's note back", async () => {
     const { url, api } = await reviewing();
     const page = await opened(url);
     const first = await shownCase(page);
@@ -113,28 +116,31 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     await until(async () => (await page.getByLabel("Note").inputValue()) === "very odd");
   });
 
-  test("working down the unlabelled cases skips none, also when a key comes before the list", async () => {
-    const { url, settled } = await reviewing();
-    await settled();
-    const page = await opened(`${url}#cases?filter=unlabelled`);
-    await page.waitForURL(/asOf/);
-    const listed = await page.locator("tbody th").allTextContents();
-    for (const id of listed.slice(0, 3)) {
-      await page.locator("tr[aria-current=true] th").waitFor();
-      await page.keyboard.press("Enter");
-      expect(await shownCase(page)).toBe(id);
-      await page.keyboard.press("n");
-      await page.locator(".case header .badge.normal").waitFor();
-      await Promise.all([settled(), page.locator(".answers[aria-busy=false]").waitFor()]);
-      const release = await heldBack(page, "**/api/cases?*");
-      await page.keyboard.press("Escape");
-      await page.getByText("Listing the cases").waitFor();
-      await page.keyboard.press("j");
-      release();
-    }
-  });
+  test.runIf(THOROUGH)(
+    "working down the unlabelled cases skips none, also when a key comes before the list",
+    async () => {
+      const { url, settled } = await reviewing();
+      await settled();
+      const page = await opened(`${url}#cases?filter=unlabelled`);
+      await page.waitForURL(/asOf/);
+      const listed = await page.locator("tbody th").allTextContents();
+      for (const id of listed.slice(0, 3)) {
+        await page.locator("tr[aria-current=true] th").waitFor();
+        await page.keyboard.press("Enter");
+        expect(await shownCase(page)).toBe(id);
+        await page.keyboard.press("n");
+        await page.locator(".case header .badge.normal").waitFor();
+        await Promise.all([settled(), page.locator(".answers[aria-busy=false]").waitFor()]);
+        const release = await heldBack(page, "**/api/cases?*");
+        await page.keyboard.press("Escape");
+        await page.getByText("Listing the cases").waitFor();
+        await page.keyboard.press("j");
+        release();
+      }
+    },
+  );
 
-  test("a case from before another window loaded a log says so, and leads on", async () => {
+  test.runIf(THOROUGH)("a case from before another window loaded a log says so, and leads on", async () => {
     const { url, api, upload } = await reviewing();
     const page = await opened(url);
     await shownCase(page);

@@ -48,7 +48,7 @@ test("killed at random moments, the server loses no acknowledged answer and doub
   expect(notes.length - acknowledged.length).toBeLessThanOrEqual(1);
 });
 
-test.runIf(process.platform !== "win32")(
+test.runIf(THOROUGH && process.platform !== "win32")(
   "a full disk refuses the answer, says so, and keeps those before",
   async () => {
     const store = freshStore();

@@ -9,6 +9,7 @@ import * as schemas from "../../src/review/schemas.ts";
 import { tokenIn } from "../../src/serve/token.ts";
 import { file } from "../support/files.ts";
 import { csvOf, plantedCases } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 import { known, planted, plantedFile, reviewing, truthOf } from "../support/reviews.ts";
 
 const sha256 = (content) => createHash("sha256").update(content).digest("hex");
@@ -226,7 +227,7 @@ test("a closed review takes no more connections", async () => {
   await expect(fetch(url)).rejects.toMatchObject({ cause: { code: "ECONNREFUSED" } });
 });
 
-test("labels given again at a restart add nothing, and overrule nobody", async () => {
+test.runIf(THOROUGH)("labels given again at a restart add nothing, and overrule nobody", async () => {
   const first = await reviewing();
   await first.decide(known[0], "normal");
   await first.decide(known[1], "clear");
@@ -334,7 +335,7 @@ test("with no labels there are still cases, until none is left", async () => {
   await expect(api.text("/api/export/scores.csv")).rejects.toThrow(/404.*no model yet/);
 });
 
-test.each(["all", "unlabelled", "flagged", "deviant"])(
+test.each(THOROUGH ? ["all", "unlabelled", "flagged", "deviant"] : ["unlabelled"])(
   "a list of %s keeps its rows and scores, and shows new labels",
   async (filter) => {
     const { api, decide, settled } = await reviewing();

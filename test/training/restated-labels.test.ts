@@ -6,6 +6,7 @@ import { retrain } from "../../src/review/retraining/training-result.ts";
 import { columnUse } from "../../src/training/columns/column-use.ts";
 import { withDecidingEvents } from "../../src/training/columns/deciding-events.ts";
 import { logOf, plantedCases } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 
 describe("a column that nearly restates the labels", () => {
   const { events, labels, deviants } = plantedCases({ cases: 1500, share: 0.04 });
@@ -45,7 +46,7 @@ describe("a column that nearly restates the labels", () => {
     expect(leftOut(await marking([...known, ...cleared], () => "shell", vendor), known)).toEqual([]);
   });
 
-  test("is named by train, suggest, evaluate and review, also with two labels", async () => {
+  test.runIf(THOROUGH)("is named by train, suggest, evaluate and review, also with two labels", async () => {
     const log = await marking([...known, ...cleared]);
     const model = await train(log, { labels: known });
     expect(describeModel(model).join(" ")).toMatch(NOTE);

@@ -3,6 +3,7 @@ import { Random } from "../../src/core/random.ts";
 import { describeModel, label, score, train } from "../../src/index.ts";
 import { trainingSet } from "../../src/training/cases/training-set.ts";
 import { logOf, naiveAuc, plantedLog } from "../support/logs.ts";
+import { THOROUGH } from "../support/programs.ts";
 
 const past = await plantedLog({ cases: 1200, noise: 0.02 });
 const future = await plantedLog({ cases: 600, noise: 0.02, seed: 2 });
@@ -12,7 +13,7 @@ const meanScore = (rows) => rows.reduce((total, row) => total + row.score, 0) / 
 describe("auto", () => {
   const quarter = past.deviants.filter((_, at) => at % 4 === 0);
 
-  test.each([0, 1, 10, 100, 800])(
+  test.each(THOROUGH ? [0, 1, 10, 100, 800] : [0, 800])(
     "with a quarter of the deviants and %d normals, finds the rest and their number",
     async (count) => {
       const errors = { frequency: 0, prevalence: 0 };
@@ -59,7 +60,7 @@ describe("auto", () => {
 
 test("shuffled labels are no better than chance, and mostly flag nothing", async () => {
   const flagged = [];
-  for (let seed = 1; seed <= 40; seed++) {
+  for (let seed = 1; seed <= (THOROUGH ? 40 : 12); seed++) {
     const ids = new Random(seed).shuffle([...future.log.caseIds]);
     const labels =
       seed % 2 ? ids.slice(0, 60) : ids.map((id, at) => ({ case: id, label: at < 150 ? "deviant" : "normal" }));
@@ -69,7 +70,7 @@ test("shuffled labels are no better than chance, and mostly flag nothing", async
     expect(scores.notices[0]).toMatch(/no better than chance/);
     flagged.push([...scores].filter((row) => row.verdict === "deviant").length / 1200);
   }
-  expect(flagged.filter((share) => share < 0.02).length).toBeGreaterThanOrEqual(30);
+  expect(flagged.filter((share) => share < 0.02).length).toBeGreaterThanOrEqual(0.75 * flagged.length);
   expect(Math.max(...flagged)).toBeLessThan(0.5);
 });
 

@@ -16,6 +16,8 @@ import type { Prepared } from "./prepare.ts";
 
 /** From so many labels on, the classifier stands alone. A running case shows less of its oddity, so it does so sooner. */
 const MANY_LABELS = { finished: 300, running: 30 };
+/** A case that is only unusual stays below those that the labels bear out. */
+const MOST_FLOOR = 0.75;
 
 /** While labels are few, joins the classifier with what is usual in the log, as far as the labels bear that out. */
 export async function refine(
@@ -50,7 +52,7 @@ export async function refine(
   const isLed = !fitMix(marginsBy(unusualness), classifier, set).unusual;
   const normality = isLed ? unlabelled : reweighed(unlabelled, surprises, set);
   const unusual = marginsBy(new Unusualness(normality));
-  const mix = { ...fitMix(unusual, classifier, set), floor };
+  const mix = { ...fitMix(unusual, classifier, set), floor: Math.min(MOST_FLOOR, floor) };
 
   const report = { ...model.report, habits: normality.habits.length };
   let joined: Model = { ...model, normality: { ...normality, mix, closedBy }, report };
