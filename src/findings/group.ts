@@ -67,9 +67,9 @@ export function discoveredGroup(
     id: idOf(namesOf(unusualness, one).key, !!one.comesLater),
     title: exceptionWords(unusualness, one).what,
   });
-  const { cases, positions, population, merit, alike } = exception;
+  const { cases, positions, merit, alike } = exception;
   const { activities, givenColumn } = namesOf(unusualness, exception);
-  const { expected } = exceptionWords(unusualness, exception);
+  const { expected, population = exception.population } = exceptionWords(unusualness, exception);
   return {
     ...named(exception),
     source: "discovered",

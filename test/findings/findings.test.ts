@@ -37,6 +37,20 @@ describe("what a finding holds", () => {
     expect(named(SKIP).alsoBreaks.map(({ title }) => title)).toContain("The case ends without Approve");
   });
 
+  test("a rare pairing is out of the cases that its sentence names", async () => {
+    const events = Array.from({ length: 400 }, (_, order) =>
+      ["Create", "Check", "Pay"].map((activity) => {
+        const isBo = activity === "Create" ? order % 5 === 0 : activity === "Pay" && order % 80 === 1;
+        return { case: `o${order}`, activity, resource: isBo ? "Bo" : `${activity} clerk` };
+      }),
+    );
+    const result = await findings(await logFromEvents(events.flat()), { count: 10 });
+    expect(result.findings.find(({ title }) => title === "Pay is done by Bo")).toMatchObject({
+      habit: "That is so in 5 of 400 cases with Pay, and most have Pay clerk.",
+      population: 400,
+    });
+  });
+
   test("a case gives its gap, and the time and person of the event after it", () => {
     const { groups } = listed();
     const [create, , receive] = plantedEvents().filter((event) => event.case === "o100");

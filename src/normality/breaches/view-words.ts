@@ -18,6 +18,8 @@ export interface SightingWords extends BreachWords {
   readonly places: readonly number[];
   /** What makes it rare lies beyond the two contexts that a sighting keeps, so the words have no count. */
   readonly isVague?: boolean;
+  /** The number of cases that the words compare it with, if they name one. */
+  readonly population?: number;
 }
 
 /** Words with a count, which is this share of the cases that it is compared with. */
@@ -71,8 +73,8 @@ export class ViewWords {
     if (sighting.outcome === unknown)
       return { what: `${rareName} occurs`, expected: `${HARDLY_ANY} it`, places: [steps.length - 1] };
     if (!steps.slice(0, -1).some(Boolean) && this.activityOf(sighting.outcome)) {
-      const expected = this.#asIn(this.casesWith(sighting.outcome), start);
-      return { what: `${this.activityOf(sighting.outcome)} occurs`, expected, places: [steps.length - 1] };
+      const compared = this.#asIn(this.casesWith(sighting.outcome), start);
+      return { what: `${this.activityOf(sighting.outcome)} occurs`, ...compared, places: [steps.length - 1] };
     }
     const [rarestPair] = steps.flatMap((_, to) => this.#pair(steps, to, to - 1)).sort((a, b) => a.share - b.share);
     // The simplest statement that is rare is the one to make.
@@ -92,9 +94,9 @@ export class ViewWords {
   #pair(steps: readonly number[], to: number, among: number): Counted[] {
     if (!steps[to] || !steps[to - 1] || steps[among] === end) return [];
     const tally = this.#chances.tally(FlowView.next, steps[to], steps[to - 1]);
-    const expected = this.#asIn(tally.cases, steps[among]) + (among < to ? this.#instead(tally, steps[to]) : "");
+    const compared = this.#asIn(tally.cases, steps[among], among < to ? this.#instead(tally, steps[to]) : "");
     const share = shareOf(tally.cases, this.casesWith(steps[among]));
-    return [{ what: this.#move(steps[to - 1], steps[to]), expected, share, places: [to - 1, to] }];
+    return [{ what: this.#move(steps[to - 1], steps[to]), ...compared, share, places: [to - 1, to] }];
   }
 
   #longerWords({ view, outcome, near, far }: Sighting, steps: readonly number[]): Counted[] {
@@ -111,7 +113,7 @@ export class ViewWords {
       const subject = outcome === end ? "The case ends one step" : `${this.activityOf(outcome)} comes two steps`;
       const second = outcome === end ? "The case has only one step" : `${this.activityOf(outcome)} is the second step`;
       const what = near === start ? second : `${subject} after ${this.activityOf(near)}`;
-      return [{ what, expected: this.#asIn(cases, near), share: shareOf(cases, this.casesWith(near)), places: [0, 2] }];
+      return [{ what, ...this.#asIn(cases, near), share: shareOf(cases, this.casesWith(near)), places: [0, 2] }];
     }
     const [before, from, to] = steps;
     if (!before || !from || !to) return [];
@@ -122,7 +124,7 @@ export class ViewWords {
     const lead = before === start ? "was the first step" : `came after ${this.activityOf(before)}`;
     const what = `${this.#move(from, to)}, which ${lead}`;
     const expected = `that is so in ${few(tally.cases)} of ${counted(of, "such case")}${this.#instead(tally, to)}`;
-    return [{ what, expected, share: shareOf(tally.cases, of), places: [0, 1, 2] }];
+    return [{ what, expected, population: of, share: shareOf(tally.cases, of), places: [0, 1, 2] }];
   }
 
   #move(from: number, to: number): string {
@@ -136,9 +138,10 @@ export class ViewWords {
     return `, while ${thousands(usualCases)} ${usual === end ? "end" : `have ${this.activityOf(usual)}`} there`;
   }
 
-  #asIn(cases: number, symbol: number): string {
-    const name = this.activityOf(symbol);
-    return `that is so in ${few(cases)} of ${counted(this.casesWith(symbol), "case")}${name ? ` with ${name}` : ""}`;
+  #asIn(cases: number, symbol: number, remark = ""): Pick<SightingWords, "expected" | "population"> {
+    const [name, population] = [this.activityOf(symbol), this.casesWith(symbol)];
+    const among = `${counted(population, "case")}${name ? ` with ${name}` : ""}`;
+    return { expected: `that is so in ${few(cases)} of ${among}${remark}`, population };
   }
 
   #columnWords({ view, outcome, near, far }: Sighting, rareName: string): SightingWords {
@@ -160,7 +163,7 @@ export class ViewWords {
     if (far >= FIRST_PLACE && shareOf(here.cases, here.of) <= RARE) {
       const context = view === valueView ? "along with its other values" : `after ${nameOf(far)} at an earlier step`;
       const instead = here.usualCases ? `, while ${thousands(here.usualCases)} have ${nameOf(here.usual)} there` : "";
-      return { what: `${what}, ${context}`, expected: this.#asIn(here.cases, near) + instead, places };
+      return { what: `${what}, ${context}`, ...this.#asIn(here.cases, near, instead), places };
     }
     const words = this.#plainly(what, plain, near, nameOf);
     return words.isVague ? { ...words, expected: "few cases have that at such a point" } : words;
@@ -170,7 +173,7 @@ export class ViewWords {
     const { cases, usual, usualCases } = tally;
     const of = this.casesWith(activity);
     const mostly = 2 * usualCases > of && usualCases > cases ? `, and most have ${nameOf(usual)}` : "";
-    return { what, expected: this.#asIn(cases, activity) + mostly, places: [0], isVague: shareOf(cases, of) > RARE };
+    return { what, ...this.#asIn(cases, activity, mostly), places: [0], isVague: shareOf(cases, of) > RARE };
   }
 }
 

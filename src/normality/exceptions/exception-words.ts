@@ -1,6 +1,6 @@
 import { habitEvidence, sightingEvidence } from "../breaches/breach-evidence.ts";
 import { type BreachWords, habitWords } from "../breaches/habit-words.ts";
-import { ViewWords } from "../breaches/view-words.ts";
+import { type SightingWords, ViewWords } from "../breaches/view-words.ts";
 import type { Evidence } from "../evidence.ts";
 import type { LogUnusualness } from "../unusual/unusualness.ts";
 import type { Exception } from "./exception.ts";
@@ -8,7 +8,10 @@ import type { Exception } from "./exception.ts";
 const NO_SIGHTING = { view: 0, outcome: 0, near: 0, far: 0 };
 
 /** What the cases of an exception have in common. */
-export function exceptionWords({ normality: { plan }, chances }: LogUnusualness, exception: Exception): BreachWords {
+export function exceptionWords(
+  { normality: { plan }, chances }: LogUnusualness,
+  exception: Exception,
+): BreachWords & Pick<SightingWords, "population"> {
   const { habit, sighting = NO_SIGHTING, comesLater } = exception;
   if (!habit) return new ViewWords(plan, chances).wordsFor(sighting);
   const words = habitWords(plan, habit);

@@ -8,7 +8,7 @@ export interface Exception {
   readonly sighting?: Sighting;
   /** For a missing step: whether it comes later in these cases, instead of never. */
   readonly comesLater?: boolean;
-  /** How many cases could have done the same. */
+  /** How many cases could have done the same. For ranking, a pair counts only as often as its rarer part allows. */
   readonly population: number;
   /** In the order of the log, and for each its first such event from 1, its measure, and its peer group or -1. */
   readonly cases: readonly number[];
