@@ -3,7 +3,10 @@ import { LEARNER_OPTIONS, type LearnerOption } from "./learners/registry.ts";
 
 // The names of the options of the library's verbs. src/index.ts fails the type check until a new option is listed here.
 
-const CHOICES = names("caseColumn", "activityColumn", "timeColumn", "dateFormat", "timeZone", "decimalMark", "ignore");
+const CHOICES = {
+  ...names("caseColumn", "activityColumn", "timeColumn", "startColumn", "dateFormat", "timeUnit", "timeZone"),
+  ...names("decimalMark", "ignore", "skipBadRows", "query", "objectType"),
+};
 const POLICY = names("missCost", "actionCost", "alarmsPerDay", "delay");
 const SERVING = names("port", "host", "token");
 const TRAINING = {
@@ -23,6 +26,7 @@ const CHANGES = names("rename", "scale", "allowChanges");
 
 export const TEXT = names("charset", "sheet", "name");
 export const LOG = { ...CHOICES, ...names("like", "onNames") };
+export const READ_LOG = { ...LOG, ...TEXT, ...names("join") };
 export const INSPECT = names("closedBy");
 export const LABEL = names("deviantIf", "deviantUnless", "closedBy", "partyColumn", "referenceColumn", "onNotice");
 export const TRAIN = { ...TRAINING, ...names("labelColumn", "validationCases", "onHeldOut", "redis") };

@@ -20,14 +20,20 @@ function repeated(value: string, earlier: string[] = []): string[] {
 export function withLogOptions(command: Command): Command {
   return command
     .optionsGroup("Reading the log (all found from the file by default):")
-    .option("--case-column <name>", "the column of case ids")
+    .option("--case-column <name>", "the column of case ids, or several, such as document+item")
     .option("--activity-column <name>", "the column of activities, or an XES classifier")
     .option("--time-column <name>", "the column of times")
-    .option("--date-format <order>", "day-first, month-first, year-first, or a pattern like DD/MM/YYYY")
+    .option("--start-column <name>", "the column of start times, if the time is each event's end")
+    .option("--date-format <format>", 'day-first, month-first, year-first, or a pattern like "DD/MM/YYYY HH:mm"')
+    .option("--time-unit <unit>", "for times that are plain numbers, such as seconds or days")
     .option("--time-zone <zone>", "the zone of hours, shown dates and times that name none (default: as written)")
     .addOption(new Option("--decimal-mark <mark>", "for numbers like 1.234").choices([".", ","]))
     .option("--charset <name>", "the encoding of text that is not UTF-8")
     .option("--sheet <name>", "the sheet of a workbook, by name or number")
+    .option("--query <sql>", "the events of a SQLite file or a postgres:// address")
+    .option("--object-type <name>", "what a case is, in an object-centric log")
+    .option("--join <[key=]file>", "add the columns of another table; may be repeated", repeated)
+    .option("--skip-bad-rows", "go on without the rows that cannot be read")
     .option("--closed-by <activity>", "an activity that finishes a case; may be repeated", repeated)
     .option("--ignore <glob>", "leave columns unread; may be repeated", repeated);
 }

@@ -3,6 +3,11 @@ import { dirname } from "node:path";
 import { fileError, InputError } from "../core/errors.ts";
 import { removeDrafts } from "../core/files/write-file.ts";
 
+/** The files that a command reads. */
+export function inputsOf(logs: readonly string[], { labels, model }: { labels?: string; model?: string }): string[] {
+  return [...logs, labels, model].filter((path) => path !== undefined);
+}
+
 /** Fails before the long work starts, and never lets an output replace one of the inputs. */
 export async function checkDestination(out: string, inputs: readonly string[]): Promise<void> {
   await stat(dirname(out)).catch((error) => Promise.reject(fileError(dirname(out), error)));

@@ -26,6 +26,8 @@ Rules:
   Duplicate[vendor, amount] within 30 days   across cases
   sum of amount by vendor within 7 days > 5000`;
 
+const LOG_HELP = "XES, CSV, Excel, Parquet, SQLite or OCEL files, a postgres:// address, or - for standard input";
+
 /** Loads a command's modules only when it runs, which keeps start-up short. */
 function lazily<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
   return async (...args: Args): Promise<void> => (await load()).run(...args);
@@ -38,11 +40,7 @@ export function program(): Command {
     .version(version)
     .showHelpAfterError("Add --help for usage.");
   const command = (name: string, summary: string): Command => offpath.command(name).description(summary);
-  const logCommand = (name: string, summary: string): Command =>
-    command(name, summary).argument(
-      "<log>",
-      "an XES, CSV, Excel or Parquet file, gzipped or not, or - for standard input",
-    );
+  const logCommand = (name: string, summary: string): Command => command(name, summary).argument("<log...>", LOG_HELP);
 
   withReviewOptions(command("demo", "open the review app on a synthetic purchase log with 40 known frauds"))
     .option("--no-labels", "start without the known frauds")
@@ -112,6 +110,7 @@ export function program(): Command {
     logCommand("score", "score every case, as CSV: case,prefix,score,verdict")
       .requiredOption("--model <model>", "a file that train wrote")
       .option("--every-prefix", "score each case after each of its events")
+      .option("--out <file>", "write a .csv, .xlsx or .parquet file instead")
       .option("--threads <n>", "(default: one for each core, up to 5)", number)
       .option("--redis <url>", "spread the work over the workers of this Redis")
       .option("--uncertainty", "add the total, aleatoric and epistemic entropy")
@@ -126,12 +125,14 @@ export function program(): Command {
         .option("--value-column <name>", "find the most money at risk, by this column")
         .option("--strategy <name>", "varied, uncertainty, disagreement or random (default: by the learner)")
         .option("--model <model>", "pick with this model instead of training one")
+        .option("--out <file>", "write a .csv, .xlsx or .parquet file instead")
         .option("--json", "print JSON"),
     ),
   ).action(lazily(() => import("./commands/suggest.ts")));
 
   withLogOptions(
-    logCommand("explain", "say why a case has its score or, without a case, what the model goes by")
+    command("explain", "say why a case has its score or, without a case, what the model goes by")
+      .argument("<log>", LOG_HELP)
       .argument("[case]", "the id of a case")
       .requiredOption("--model <model>", "a file that train wrote")
       .option("--prefix <n>", "explain the case after its first n events", number)

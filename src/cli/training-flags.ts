@@ -17,9 +17,9 @@ const BYTES_WORTH_THREADS = { running: 200_000, finished: 3_000_000, counting: 3
 
 export async function labelsIn(
   { labels, labelsSheet, charset, labelsCharset = charset }: TrainingFlags,
-  log?: string,
+  logs: readonly string[],
 ): Promise<CaseLabel[] | undefined> {
-  if (labels === STANDARD_INPUT && log === STANDARD_INPUT)
+  if (labels === STANDARD_INPUT && logs.includes(STANDARD_INPUT))
     throw new InputError("standard-input-twice", "Only one of the log and the labels can come from standard input.");
   if (labels === undefined) return undefined;
   return readLabels(labels, { charset: labelsCharset, sheet: labelsSheet }).catch(withFlagsOfLabels);
@@ -36,13 +36,13 @@ function withFlagsOfLabels(error: unknown): never {
   throw new InputError(error.code, wording, error.fields);
 }
 
-export async function warmUpFor(path: string, flags: TrainingFlags): Promise<void> {
+export async function warmUpFor(paths: readonly string[], flags: TrainingFlags): Promise<void> {
   const { threads, learner, prefixes, labels, labelColumn } = flags;
-  if (labels === undefined && labelColumn === undefined) await warmUpToCount(path, threads);
+  if (labels === undefined && labelColumn === undefined) await warmUpToCount(paths, threads);
   else if (!learnerNamed(learner).isSlow)
-    await warmUpBeyond(BYTES_WORTH_THREADS[prefixes ? "running" : "finished"], path, FITS, threads);
+    await warmUpBeyond(BYTES_WORTH_THREADS[prefixes ? "running" : "finished"], paths, FITS, threads);
 }
 
-export function warmUpToCount(path: string, threads?: number): Promise<void> {
-  return warmUpBeyond(BYTES_WORTH_THREADS.counting, path, COUNTING, threads);
+export function warmUpToCount(paths: readonly string[], threads?: number): Promise<void> {
+  return warmUpBeyond(BYTES_WORTH_THREADS.counting, paths, COUNTING, threads);
 }

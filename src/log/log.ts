@@ -26,12 +26,17 @@ export interface Attribute extends TextColumn {
 
 /** What the user may say about a log. Each choice left out is found from the file. */
 export interface LogChoices {
+  /** A column, or several with a plus between them, such as "document+item". */
   readonly caseColumn?: string;
   /** A column, or the name of an XES classifier. */
   readonly activityColumn?: string;
   readonly timeColumn?: string;
-  /** "day-first", "month-first", "year-first", or a pattern such as DD/MM/YYYY. */
+  /** When each event began, in a log that has the end as its time. */
+  readonly startColumn?: string;
+  /** "day-first", "month-first", "year-first", or a pattern such as DD/MM/YYYY or YYYYMMDD HHmmss. */
   readonly dateFormat?: string;
+  /** The unit of times that are plain numbers, such as "seconds" or "days". */
+  readonly timeUnit?: string;
   /**
    * The zone of hours, weekdays and shown dates, and of times that name none, such as Europe/Amsterdam. By default each
    * time is on the clock that it was written in.
@@ -40,9 +45,24 @@ export interface LogChoices {
   /** Columns to leave unread; `*` and `?` are wildcards. */
   readonly ignore?: readonly string[];
   readonly decimalMark?: "." | ",";
+  /** Goes on without the rows that cannot be read, and counts them. */
+  readonly skipBadRows?: boolean;
+  /** The SQL that selects the events of a database. */
+  readonly query?: string;
+  /** The type of object that is the case, in an object-centric log. */
+  readonly objectType?: string;
 }
 
-export const FORMATS = ["xes", "csv", "xlsx", "parquet", "objects"] as const;
+export const FORMATS = ["xes", "csv", "xlsx", "parquet", "sqlite", "postgres", "ocel", "objects"] as const;
+
+/** A table that has added columns to a log. */
+export interface JoinedTable {
+  /** The log's column that holds the keys. */
+  readonly key: string;
+  readonly file: string;
+  /** The names that its columns have in the log. */
+  readonly columns: readonly string[];
+}
 
 /** How a log was understood. */
 export interface Layout {
@@ -55,11 +75,19 @@ export interface Layout {
   readonly resourceColumn?: string;
   /** Set when the dates could have been read in another order. */
   readonly dateOrder?: DateOrder;
+  /** Set when the user gave a full pattern. */
+  readonly dateFormat?: string;
+  readonly timeUnit?: string;
   readonly timeZone?: string;
   /** Set when the user or the file settled it. */
   readonly decimalMark?: "." | ",";
   readonly ignore: readonly string[];
   readonly ignored: readonly string[];
+  /** How many bad rows were left out. */
+  readonly skippedRows?: number;
+  readonly query?: string;
+  readonly objectType?: string;
+  readonly joins?: readonly JoinedTable[];
 }
 
 /** A log in columns. Events are grouped by case, and in time order within each case. */

@@ -25,10 +25,16 @@ const layout = z.object({
   lifecycleColumn: optionalText,
   resourceColumn: optionalText,
   dateOrder: z.enum(["day-first", "month-first", "year-first"]).optional(),
+  dateFormat: optionalText,
+  timeUnit: optionalText,
   timeZone: optionalText,
   decimalMark: z.enum([".", ","]).optional(),
   ignore: texts,
   ignored: texts,
+  skippedRows: count.optional(),
+  query: optionalText,
+  objectType: optionalText,
+  joins: z.array(z.object({ key: z.string(), file: z.string(), columns: texts })).optional(),
 });
 
 const context = z.object({

@@ -2,14 +2,14 @@ import { writeAtomically } from "../../core/files/write-file.ts";
 import { type EvaluateOptions, evaluate } from "../../evaluate/evaluate.ts";
 import { alarmTable, kindTable, resultTable } from "../../evaluate/report/tables.ts";
 import { openLog } from "../open-log.ts";
-import { checkDestination, whileWriting } from "../outputs.ts";
+import { checkDestination, inputsOf, whileWriting } from "../outputs.ts";
 import { onProgress, printJson, printLines, say, sayNotices, table, wrapped } from "../terminal.ts";
 import { labelsIn, type TrainingFlags } from "../training-flags.ts";
 
-export async function run(path: string, flags: TrainingFlags<EvaluateOptions> & { out?: string }): Promise<void> {
-  const labels = await labelsIn(flags, path);
-  if (flags.out !== undefined) await checkDestination(flags.out, [path, flags.labels ?? path]);
-  const evaluation = await evaluate(await openLog(path, flags), { ...flags, labels, onProgress });
+export async function run(paths: string[], flags: TrainingFlags<EvaluateOptions> & { out?: string }): Promise<void> {
+  const labels = await labelsIn(flags, paths);
+  if (flags.out !== undefined) await checkDestination(flags.out, inputsOf(paths, flags));
+  const evaluation = await evaluate(await openLog(paths, flags), { ...flags, labels, onProgress });
   sayNotices(evaluation.codedNotices);
   const { out } = flags;
   if (out !== undefined) {

@@ -9,16 +9,18 @@ import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.t
 
 const SHOWN_CASES = 5;
 
-export async function run(path: string, flags: TrainingFlags<FindingsOptions> & { store?: string }): Promise<void> {
-  const writeReport = await plannedReport(path, flags);
+export async function run(paths: string[], flags: TrainingFlags<FindingsOptions> & { store?: string }): Promise<void> {
+  const writeReport = await plannedReport(paths[0], flags);
   const review = flags.store === undefined ? undefined : await import("../../review/findings/read-store.ts");
   const { store = "" } = flags;
   review?.checkStore(store);
   const controls = await checkedControls(flags.controls);
-  const given = { ...flags, labels: await labelsIn(flags, path), controls, onProgress };
-  await warmUpToCount(path, flags.threads);
-  const log = await openLog(path, flags);
-  const result = await (review ? findings(...(await review.withStore(store, path, log, given))) : findings(log, given));
+  const given = { ...flags, labels: await labelsIn(flags, paths), controls, onProgress };
+  await warmUpToCount(paths, flags.threads);
+  const log = await openLog(paths, flags);
+  const result = await (review
+    ? findings(...(await review.withStore(store, paths[0], log, given)))
+    : findings(log, given));
   sayNotices(result.codedNotices);
   await writeReport?.(log, result);
   if (flags.json) return printJson(result);

@@ -8,8 +8,8 @@ import { printJson, printLines, sayNotices, table } from "../terminal.ts";
 const MOST_ACTIVITIES = 10;
 const MOST_ATTRIBUTES = 60;
 
-export async function run(path: string, flags: ReadLogOptions & InspectOptions & { json?: boolean }): Promise<void> {
-  const log = await openLog(path, flags);
+export async function run(paths: string[], flags: ReadLogOptions & InspectOptions & { json?: boolean }): Promise<void> {
+  const log = await openLog(paths, flags);
   const summary = inspect(log, { closedBy: flags.closedBy });
   sayNotices(summary.codedNotices.slice(log.notices.length));
   if (flags.json) return printJson(summary);

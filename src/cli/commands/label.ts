@@ -8,8 +8,8 @@ import { type LabelOptions, label } from "../../rules/label-by-rule.ts";
 import { openLog } from "../open-log.ts";
 import { jsonArray, print, say, sayNotices } from "../terminal.ts";
 
-export async function run(path: string, flags: ReadLogOptions & LabelOptions & { json?: boolean }): Promise<void> {
-  const log = await openLog(path, flags);
+export async function run(paths: string[], flags: ReadLogOptions & LabelOptions & { json?: boolean }): Promise<void> {
+  const log = await openLog(paths, flags);
   const { deviantIf, deviantUnless, closedBy, partyColumn, referenceColumn } = flags;
   const labels = label(log, {
     deviantIf,

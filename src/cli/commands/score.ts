@@ -15,10 +15,10 @@ type Flags = ReadLogOptions &
 
 const BYTES_WORTH_THREADS = 60e6;
 
-export async function run(path: string, flags: Flags): Promise<void> {
+export async function run(paths: string[], flags: Flags): Promise<void> {
   const model = await loadModel(flags.model);
-  if (flags.redis === undefined) await warmUpBeyond(BYTES_WORTH_THREADS, path, SCORING, flags.threads);
-  const log = await openLog(path, { ...flags, like: model.layout });
+  if (flags.redis === undefined) await warmUpBeyond(BYTES_WORTH_THREADS, paths, SCORING, flags.threads);
+  const log = await openLog(paths, { ...flags, like: model.layout });
   const runs = scoreInJobs(log, { ...flags, model, onProgress });
   sayNotices(runs.codedNotices);
   // The start waits for the first scores, so that a failure to get any prints nothing.

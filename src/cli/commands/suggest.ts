@@ -5,11 +5,11 @@ import { openLog } from "../open-log.ts";
 import { jsonArray, onProgress, print, printLines, sayNotices } from "../terminal.ts";
 import { labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
 
-export async function run(path: string, flags: TrainingFlags<SuggestOptions> & { model?: string }): Promise<void> {
-  const labels = await labelsIn(flags, path);
+export async function run(paths: string[], flags: TrainingFlags<SuggestOptions> & { model?: string }): Promise<void> {
+  const labels = await labelsIn(flags, paths);
   const model = flags.model === undefined ? undefined : await loadModel(flags.model);
-  if (!model) await warmUpFor(path, flags);
-  const log = await openLog(path, { ...flags, like: model?.layout });
+  if (!model) await warmUpFor(paths, flags);
+  const log = await openLog(paths, { ...flags, like: model?.layout });
   const { cases, codedNotices } = await suggest(log, { ...flags, labels, model, onProgress });
   sayNotices(codedNotices);
   if (flags.json) return print(jsonArray(cases));

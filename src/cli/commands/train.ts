@@ -3,17 +3,17 @@ import { saveModel } from "../../model/model-file.ts";
 import { checkOptions } from "../../training/check-options.ts";
 import { describeModel } from "../../training/describe.ts";
 import { openLog } from "../open-log.ts";
-import { checkDestination, whileWriting } from "../outputs.ts";
+import { checkDestination, inputsOf, whileWriting } from "../outputs.ts";
 import { onProgress, printJson, printLines, sayNotices, wrapped } from "../terminal.ts";
 import { FLAG_TERMS } from "../terms.ts";
 import { labelsIn, type TrainingFlags, warmUpFor } from "../training-flags.ts";
 
-export async function run(path: string, flags: TrainingFlags & { out: string }): Promise<void> {
-  const options = { ...flags, labels: await labelsIn(flags, path), onProgress };
+export async function run(paths: string[], flags: TrainingFlags & { out: string }): Promise<void> {
+  const options = { ...flags, labels: await labelsIn(flags, paths), onProgress };
   checkOptions(options);
-  await checkDestination(flags.out, [path, flags.labels ?? path]);
-  await warmUpFor(path, flags);
-  const model = await train(await openLog(path, flags), options);
+  await checkDestination(flags.out, inputsOf(paths, flags));
+  await warmUpFor(paths, flags);
+  const model = await train(await openLog(paths, flags), options);
   await whileWriting(() => saveModel(model, flags.out));
   sayNotices(model.report.codedNotices ?? []);
   const alarms = model.alarms && {
