@@ -54,7 +54,7 @@ export const REVIEW = {
   ...DEMO,
   ...CHOICES,
   ...names("controls", "charset", "sheet", "labelColumn", "keep", "knownFrom", "closedBy", "extend", "yes"),
-  ...names("partyColumn", "referenceColumn", "valueColumn"),
+  ...names("partyColumn", "referenceColumn", "valueColumn", "join"),
 };
 export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {
