@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { LogEncoder } from "../../src/features/rows/matrix.ts";
 import { explain, inspect, logFromEvents, Monitor, readLog, score, serveMonitor, train } from "../../src/index.ts";
-import { joinLogs } from "../../src/ingest/join/join.ts";
+import { mergeLogs } from "../../src/ingest/merge/merge-logs.ts";
 import { runScoreJob } from "../../src/jobs/score.ts";
 import { wallTimeOf } from "../../src/log/log.ts";
 import { plainLog } from "../../src/log/plain-log.ts";
@@ -114,11 +114,11 @@ test("subsets, joined logs and logs for workers keep their clocks", async () => 
     "2024-03-05T10:00",
   ]);
   const [older, newer] = [await logFromEvents(MIXED.slice(0, 3)), await logFromEvents(MIXED.slice(3))];
-  expect(wallsOf(joinLogs(older, newer))).toEqual(WALLS);
-  expect(wallsOf(joinLogs(newer, older))).toEqual(WALLS);
+  expect(wallsOf(mergeLogs(older, newer))).toEqual(WALLS);
+  expect(wallsOf(mergeLogs(newer, older))).toEqual(WALLS);
   const inTokyo = await logFromEvents(MIXED.slice(3), { timeZone: "Asia/Tokyo" });
-  expect(wallsOf(joinLogs(inTokyo, older))).toEqual(WALLS);
-  expect(wallsOf(joinLogs(older, inTokyo))[1]).toBe("2024-03-31T08:30");
+  expect(wallsOf(mergeLogs(inTokyo, older))).toEqual(WALLS);
+  expect(wallsOf(mergeLogs(older, inTokyo))[1]).toBe("2024-03-31T08:30");
   const sent = structuredClone({ model, log: plainLog(log), everyPrefix: true });
   expect(await runScoreJob(sent)).toEqual([...predictLog(log, model, true)]);
 });

@@ -75,7 +75,7 @@ export async function earlierFindings(
   if (!parts.length) return undefined;
   let log: EventLog | undefined;
   return keptSnapshot(store, parts, controls, async (view) => {
-    log ??= await reader.joined(parts);
+    log ??= await reader.merged(parts);
     reader.forget();
     return take(log as EventLog, view);
   });

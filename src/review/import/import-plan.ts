@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, withNotices, worded } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import { joinLogs } from "../../ingest/join/join.ts";
+import { mergeLogs } from "../../ingest/merge/merge-logs.ts";
 import { pastedIds } from "../../labels/pasted-ids.ts";
 import type { EventLog } from "../../log/log.ts";
 import { noLog } from "../refusals.ts";
@@ -102,7 +102,7 @@ async function planLog({ store, reader, current, reporter }: Context, file: LogI
   if (current && isAsBefore) return { log: current, findings: [told("is in the log already")], sources };
 
   const isAdded = current !== undefined && mode === "extend" && !known;
-  const log = isAdded ? joinLogs(current, fresh) : ((await reader.joined(parts, reporter)) ?? fresh);
+  const log = isAdded ? mergeLogs(current, fresh) : ((await reader.merged(parts, reporter)) ?? fresh);
   const what = !beside
     ? known
       ? "is read again"

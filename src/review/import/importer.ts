@@ -95,7 +95,7 @@ export class Importer {
           { id },
         );
       const parts = target.edition ? store.partsOf(target.edition - 1) : undefined;
-      const log = parts && (await this.reader.joined(parts));
+      const log = parts && (await this.reader.merged(parts));
       const entries = store.entries
         .slice(target.firstEntry - 1, target.firstEntry - 1 + target.added)
         .filter((entry) => !decisionLog.isUndone(entry))

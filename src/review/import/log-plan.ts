@@ -1,8 +1,8 @@
 import { message } from "../../core/messages.ts";
 import { counted, listed, thousands } from "../../core/words.ts";
-import { olderColumns } from "../../ingest/join/pair-columns.ts";
-import { pairEvents } from "../../ingest/join/pair-events.ts";
-import { overlapOf } from "../../ingest/join/reused-ids.ts";
+import { olderColumns } from "../../ingest/merge/pair-columns.ts";
+import { pairEvents } from "../../ingest/merge/pair-events.ts";
+import { overlapOf } from "../../ingest/merge/reused-ids.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
 import type { Findings } from "./import-schemas.ts";
 

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { type Message, message } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
-import { joinLogs } from "../../ingest/join/join.ts";
+import { mergeLogs } from "../../ingest/merge/merge-logs.ts";
 import { readLog } from "../../ingest/read-log.ts";
 import { type CaseLabel, labelsInColumn, Status } from "../../labels/labels.ts";
 import { inspect } from "../../log/inspect.ts";
@@ -60,13 +60,13 @@ export class LogReader {
     this.#latest = undefined;
   }
 
-  async joined(parts: readonly Part[], reporter?: Reporter): Promise<EventLog | undefined> {
-    let joined: EventLog | undefined;
+  async merged(parts: readonly Part[], reporter?: Reporter): Promise<EventLog | undefined> {
+    let merged: EventLog | undefined;
     for (const part of parts) {
       const { log } = await this.read(part, reporter);
-      joined = joined ? joinLogs(joined, log, !part.parts) : log;
+      merged = merged ? mergeLogs(merged, log, !part.parts) : log;
     }
-    return joined;
+    return merged;
   }
 
   async preview(file: LogFile): Promise<Preview> {

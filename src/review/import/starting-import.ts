@@ -36,7 +36,7 @@ export async function openLog(
     );
   // This comes first, because it mends a damaged copy of the same file.
   const upload = path === undefined ? undefined : await importer.files.add(basename(nameOf(path)), streamOf(path));
-  const stored = await importer.reader.joined(store.partsOf(), options);
+  const stored = await importer.reader.merged(store.partsOf(), options);
   const log = upload && (await logImportOf(store, importer, upload, options));
   if (!stored && !log) {
     if (options.labels)

@@ -5,9 +5,9 @@ import { assembleLog } from "../assemble.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
 import { readSettings } from "../settings.ts";
 import { placeOfColumn } from "./pair-columns.ts";
-import { eventsOf, type JoinedLog, momentOf, type Pairing, pairEvents, timeStepOf } from "./pair-events.ts";
+import { eventsOf, type MergedLog, momentOf, type Pairing, pairEvents, timeStepOf } from "./pair-events.ts";
 
-/** The events that one log adds to the joined one, and the case of each in that log. */
+/** The events that one log adds to the merged one, and the case of each in that log. */
 interface Share {
   readonly log: EventLog;
   readonly events: readonly number[];
@@ -16,9 +16,9 @@ interface Share {
 
 /**
  * One log of the cases of both. An event that both have is taken from `newer`, and keeps what only `older` says of it.
- * With `exact` they are joined as in a store of format 1, whose labels and model were made for that very log.
+ * With `exact` they are merged as in a store of format 1, whose labels and model were made for that very log.
  */
-export function joinLogs(older: JoinedLog, newer: EventLog, exact = false): JoinedLog {
+export function mergeLogs(older: MergedLog, newer: EventLog, exact = false): MergedLog {
   const inOlder = casePlaces(older);
   const caseIds = [...older.caseIds, ...newer.caseIds.filter((id) => !inOlder.has(id))];
   const placeOf = casePlaces({ ...older, caseIds });
@@ -29,7 +29,7 @@ export function joinLogs(older: JoinedLog, newer: EventLog, exact = false): Join
   const total = shares[0].events.length + shares[1].events.length;
   const [caseOfEvent, time] = [new Int32Array(total), new Float64Array(total)];
   const began = older.began || newer.began ? new Float64Array(total) : undefined;
-  // The joined log is in the zone of the newer one. If that names none, each event stays on its clock.
+  // The merged log is in the zone of the newer one. If that names none, each event stays on its clock.
   const hasOffsets = older.offsets || newer.offsets || older.layout.timeZone !== undefined;
   const offsets = hasOffsets && newer.layout.timeZone === undefined ? new Int32Array(total) : undefined;
   const activity = new TextColumnBuilder("activity");
@@ -59,7 +59,7 @@ export function joinLogs(older: JoinedLog, newer: EventLog, exact = false): Join
     keepFinerTimes(older, newer, pairing, rows);
   }
   const settings = readSettings(`${older.name} + ${newer.name}`, { like: newer.layout, decimalMark: "." });
-  const joined = assembleLog(
+  const merged = assembleLog(
     {
       layout: newer.layout,
       caseIds,
@@ -79,8 +79,8 @@ export function joinLogs(older: JoinedLog, newer: EventLog, exact = false): Join
   if (older.timeSteps) timeSteps.set(older.timeSteps);
   else timeSteps.fill(timeStepOf(older), 0, older.caseIds.length);
   if (!exact) for (const shared of pairing.cases) timeSteps[shared.older] = shared.step;
-  const layout = { ...joined.layout, decimalMark: newer.layout.decimalMark };
-  return { ...joined, layout, timeSteps, ...withNotices(newer.codedNotices) };
+  const layout = { ...merged.layout, decimalMark: newer.layout.decimalMark };
+  return { ...merged, layout, timeSteps, ...withNotices(newer.codedNotices) };
 }
 
 /** The two files may write their numbers in different ways. */
@@ -101,7 +101,7 @@ function shareOf(log: EventLog, leftOut?: Uint8Array): Share {
   return { log, events, cases };
 }
 
-/** The joined log in the making. The older log's columns come first, and the newer one's events start at row `first`. */
+/** The merged log in the making. The older log's columns come first, and the newer one's events start at row `first`. */
 interface Rows {
   readonly first: number;
   readonly time: Float64Array;

@@ -7,8 +7,8 @@ const DAY = 86_400_000;
 /** What exports cut their times down to, in milliseconds. */
 const STEPS = [DAY, 60_000, 1000];
 
-/** A log that may have been joined from files whose times differ in precision. */
-export interface JoinedLog extends EventLog {
+/** A log that may have been merged from files whose times differ in precision. */
+export interface MergedLog extends EventLog {
   /** For each case, the step of the coarsest times in it. */
   readonly timeSteps?: Float64Array;
 }
@@ -51,9 +51,9 @@ export function momentOf(log: EventLog, event: number, step: number): number {
 
 /**
  * Pairs events one to one, by case, activity and time, so that two payments at one time stay two. With `exact`, times
- * must be equal to the millisecond and values play no part, which is how stores of format 1 were joined.
+ * must be equal to the millisecond and values play no part, which is how stores of format 1 were merged.
  */
-export function pairEvents(older: JoinedLog, newer: JoinedLog, exact = false): Pairing {
+export function pairEvents(older: MergedLog, newer: MergedLog, exact = false): Pairing {
   const inOlder = casePlaces(older);
   const columns = exact ? [] : sharedColumns(older, newer);
   const [olderStep, newerStep] = [older, newer].map((log) => (log.timeSteps ? 1 : timeStepOf(log)));

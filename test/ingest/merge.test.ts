@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { readLabels, readLog } from "../../src/index.ts";
-import { joinLogs } from "../../src/ingest/join/join.ts";
-import { pairEvents } from "../../src/ingest/join/pair-events.ts";
-import { overlapOf } from "../../src/ingest/join/reused-ids.ts";
+import { mergeLogs } from "../../src/ingest/merge/merge-logs.ts";
+import { pairEvents } from "../../src/ingest/merge/pair-events.ts";
+import { overlapOf } from "../../src/ingest/merge/reused-ids.ts";
 import { pastedIds } from "../../src/labels/pasted-ids.ts";
 import { file } from "../support/files.ts";
 
@@ -10,8 +10,8 @@ import { file } from "../support/files.ts";
 const logOf = (rows, more = "amount") =>
   readLog(file([`case,activity,time,${more}`, ...rows.map((row) => `1,${row.replace(",", ",2024-01-")}`)].join("\n")));
 
-async function joined(...months) {
-  const log = (await Promise.all(months.map((rows) => logOf(rows)))).reduce((older, newer) => joinLogs(older, newer));
+async function merged(...months) {
+  const log = (await Promise.all(months.map((rows) => logOf(rows)))).reduce((older, newer) => mergeLogs(older, newer));
   const [{ texts, codes, perCase }] = log.attributes;
   return Array.from(log.activity.codes, (code, at) => log.activity.texts[code] + texts[codes[perCase ? 0 : at]]).join(
     " ",
@@ -57,12 +57,12 @@ test.each([
   ["seconds, none, seconds", [["A,01 09:00:10,1"], ["B,02 09:00,2"], ["B,02 09:00:30,2"]], "A1 B2"],
   ["two events in one minute", [["P,01 09:00:10,5"], ["P,01 09:00:40,5"]], "P5 P5"],
 ])("overlapping exports: %s", async (_, months, whole) => {
-  expect(await joined(...months)).toBe(whole);
+  expect(await merged(...months)).toBe(whole);
 });
 
-test("a joined log keeps the seconds and the columns that the later file lacks", async () => {
+test("a merged log keeps the seconds and the columns that the later file lacks", async () => {
   const older = await logOf(["A,01 09:00:10,ann,north", "B,02 09:00:40,bob,north"], "clerk,region");
-  const log = joinLogs(older, await logOf(["B,02 09:00,1", "C,03 09:00,2"]));
+  const log = mergeLogs(older, await logOf(["B,02 09:00,1", "C,03 09:00,2"]));
   expect(log.time[1]).toBe(older.time[1]);
   expect(log.attributes.map(({ texts, codes }) => Array.from(codes, (code) => texts[code]))).toEqual([
     ["ann", "bob", ""],
