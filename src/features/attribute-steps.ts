@@ -3,14 +3,15 @@ import { type FeatureBuilder, oneHot, type Step } from "./family.ts";
 import { amountFeature, type Feature, flagFeature, type NewFeature } from "./feature.ts";
 import type { PlannedAttribute } from "./plan.ts";
 
-/** Sets up a step for each planned attribute of a level; `place` is where the event holds its value. */
+/** Sets up a step for each planned attribute of a level, for the dates or for the others; `place` is where the event holds its value. */
 export function stepsFor(
   builder: FeatureBuilder,
   level: PlannedAttribute["level"],
   stepOf: (attribute: PlannedAttribute, place: number) => Step,
+  { dates = false } = {},
 ): Step[] {
   return builder.plan.attributes.flatMap((attribute, place) => {
-    if (attribute.level !== level) return [];
+    if (attribute.level !== level || !!attribute.date !== dates) return [];
     const step = stepOf(attribute, place);
     if (attribute.knownFrom) return [heldBack(builder, attribute.knownFrom, place, step)];
     if (level === "event") return [step];

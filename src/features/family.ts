@@ -18,6 +18,7 @@ export interface FeatureFamily<Name extends string = string, Fitted extends obje
   readonly reads?: readonly (
     | "case attributes"
     | "event attributes"
+    | "dates"
     | "times"
     | "start times"
     | "other cases"

@@ -1,7 +1,9 @@
 import type { ContextSettings } from "../context/settings.ts";
 import { range } from "../core/arrays.ts";
+import { datesIn } from "../ingest/time/date-attributes.ts";
 import { type Attribute, caseLength, type EventLog, findAttribute, givenCount } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
+import { knownAfter } from "./hindsight/future-dates.ts";
 import type { FeaturePlan, LateColumn, PlannedAttribute } from "./plan.ts";
 import type { Family } from "./registry.ts";
 import { familyNamed } from "./registry.ts";
@@ -12,6 +14,8 @@ export interface PlanOptions {
   /** Names of attributes that must not become features. */
   readonly leaveOut?: readonly string[];
   readonly late?: readonly LateColumn[];
+  /** For a model of running cases: the date columns that must not be seen ahead of their time. */
+  readonly pastDates?: readonly string[];
   /** The labelled cases from which patterns are chosen. */
   readonly mining?: MiningSet;
   readonly context?: ContextSettings;
@@ -24,7 +28,7 @@ const MOST_VALUES_IN_ALL = 10_000;
 
 /** Chooses features from the events in `span` alone: whatever enough of its cases share. */
 export function fitPlan(span: TrainingSpan, options: PlanOptions): FeaturePlan {
-  const { families, leaveOut = [], late = [], mining } = options;
+  const { families, leaveOut = [], late = [], pastDates = [], mining } = options;
   const { log } = span;
   const activityCodes = commonActivities(span, MOST_ACTIVITIES);
   const placeOf = new Int32Array(log.activity.texts.length).fill(-1);
@@ -36,6 +40,9 @@ export function fitPlan(span: TrainingSpan, options: PlanOptions): FeaturePlan {
     ({ name, type, level }) =>
       (type === "category" || type === "number") && !leaveOut.includes(name) && read.has(`${level} attributes`),
   );
+  const dates = log.attributes
+    .filter(({ name, type }) => type === "date" && !leaveOut.includes(name) && read.has("dates"))
+    .flatMap((attribute) => plannedDate(log, attribute, pastDates.includes(attribute.name)) ?? []);
   const categories = usable.filter(({ type }) => type === "category").length;
   const mostValues = Math.min(MOST_VALUES, Math.floor(MOST_VALUES_IN_ALL / categories));
   const { resourceColumn = "" } = log.layout;
@@ -52,6 +59,7 @@ export function fitPlan(span: TrainingSpan, options: PlanOptions): FeaturePlan {
     start: read.has("start times") ? log.layout.startColumn : undefined,
     attributes: usable
       .flatMap((attribute) => planned(span, attribute, mostValues) ?? [])
+      .concat(dates)
       .flatMap((attribute) => withKnownFrom(attribute, late, activities) ?? []),
     context: read.has("other cases") ? options.context : undefined,
   };
@@ -110,6 +118,14 @@ function planned(span: TrainingSpan, attribute: Attribute, mostValues: number): 
   if (type === "number") return { name, level };
   const values = new Set(support.commonest(mostValues, span).map((code) => categoryOf(texts[code])));
   return values.size ? { name, level, values: [...values] } : undefined;
+}
+
+/** Nothing for one date throughout, in a log without times, or if it is unclear which is the day and which the month. */
+function plannedDate(log: EventLog, attribute: Attribute, onlyPast: boolean): PlannedAttribute | undefined {
+  const { name, level, texts } = attribute;
+  const reading = datesIn(texts, log.layout.dateOrder);
+  if ("unclear" in reading || texts.length <= 2 || log.layout.timeColumn === undefined) return undefined;
+  return { name, level, date: { order: reading.order, knownAfter: onlyPast ? knownAfter(log, attribute) : undefined } };
 }
 
 /** Counts the cases that have each value, and says whether the value is missing anywhere. */

@@ -1,4 +1,5 @@
 import type { ContextSettings } from "../context/settings.ts";
+import type { DateOrder } from "../log/time-units.ts";
 
 /** Two places in `FeaturePlan.activities`. */
 export type ActivityPair = readonly [number, number];
@@ -6,8 +7,10 @@ export type ActivityPair = readonly [number, number];
 export interface PlannedAttribute {
   readonly name: string;
   readonly level: "case" | "event";
-  /** The known values of a category; left out for a number. */
+  /** The known values of a category; left out for a number or a date. */
   readonly values?: readonly string[];
+  /** Set for a date, whose value is its time on the clock. An event sees it from `knownAfter` milliseconds after that. */
+  readonly date?: { readonly order?: DateOrder; readonly knownAfter?: number };
   /** Places in `FeaturePlan.activities`. The value is held back until one of them has occurred. */
   readonly knownFrom?: readonly number[];
 }

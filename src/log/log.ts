@@ -11,7 +11,7 @@ export interface TextColumn {
   readonly texts: readonly string[];
 }
 
-/** Only categories and numbers become features. */
+/** Categories, numbers and dates become features. */
 export type AttributeType = "category" | "number" | "date" | "id" | "empty";
 
 export interface Attribute extends TextColumn {

@@ -16,6 +16,8 @@ const { ints, finiteFloats, texts, count } = STORED_FORMS;
 const optionalText = z.string().optional();
 const share = z.number().min(0).max(1);
 
+const dateOrder = z.enum(["day-first", "month-first", "year-first"]).optional();
+
 const layout = z.object({
   format: z.enum(FORMATS),
   caseColumn: z.string(),
@@ -24,7 +26,7 @@ const layout = z.object({
   startColumn: optionalText,
   lifecycleColumn: optionalText,
   resourceColumn: optionalText,
-  dateOrder: z.enum(["day-first", "month-first", "year-first"]).optional(),
+  dateOrder,
   dateFormat: optionalText,
   timeUnit: optionalText,
   timeZone: optionalText,
@@ -61,6 +63,7 @@ function planWith(families: readonly string[], activities: number): z.ZodType {
     name: z.string(),
     level: z.enum(["case", "event"]),
     values: texts.optional(),
+    date: z.object({ order: dateOrder, knownAfter: z.number().optional() }).optional(),
     knownFrom: z.array(activity).optional(),
   });
   return z.object({

@@ -39,7 +39,8 @@ function recordsOf(trace, id) {
   let time = START;
   return trace.map(({ wait, givesStatus, ...rest }) => {
     time += wait * 3_600_000;
-    return { case: id, time: new Date(time), status: givesStatus ? `s${id % 2}` : undefined, ...rest };
+    const due = givesStatus ? new Date(START + (id % 3) * 86_400_000) : undefined;
+    return { case: id, time: new Date(time), due, status: givesStatus ? `s${id % 2}` : undefined, ...rest };
   });
 }
 
@@ -61,7 +62,7 @@ const planted = plantedCases({
   cases: 150,
   extra: ({ steps, random }) => {
     steps.unshift(...(random.chance(0.9) ? ["Open", "Approve"] : ["Approve"]));
-    return {};
+    return { due: new Date(START + random.below(40) * 86_400_000) };
   },
 });
 const log = await logFromEvents(planted.events);

@@ -2,7 +2,8 @@
 export { activities } from "./activities.ts";
 export { aggregation } from "./aggregation.ts";
 export { caseValues } from "./case.ts";
-export { context } from "./context.ts";
+export { context, workload } from "./context.ts";
+export { dates } from "./dates.ts";
 export { duties } from "./duties.ts";
 export { last } from "./last.ts";
 export { length } from "./length.ts";
@@ -10,4 +11,3 @@ export { order } from "./order.ts";
 export { pairs } from "./pairs.ts";
 export { patterns } from "./patterns.ts";
 export { time } from "./time.ts";
-export { workload } from "./workload.ts";

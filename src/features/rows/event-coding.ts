@@ -1,7 +1,8 @@
+import { datesIn, wallTimeIn } from "../../ingest/time/date-attributes.ts";
 import { type Attribute, bareName, type EventLog, findAttribute, findName } from "../../log/log.ts";
 import type { LocalClock } from "../../log/time-zone.ts";
 import { categoryOf, type DecimalMark, numbersOf, parseNumber } from "../../log/values.ts";
-import type { FeaturePlan } from "../plan.ts";
+import type { FeaturePlan, PlannedAttribute } from "../plan.ts";
 import { bounded } from "../state/case-state.ts";
 import { Vocabulary } from "../vocabulary.ts";
 
@@ -13,6 +14,8 @@ export class EventCoding {
   readonly activities: Vocabulary;
   /** For each place, its categories, or nothing for a number. */
   readonly categories: readonly (Vocabulary | undefined)[];
+  /** For each place that holds a date, how it is read. */
+  readonly dates: readonly PlannedAttribute["date"][];
   readonly #names: readonly string[];
   readonly #resource?: string;
   readonly #ignoresOffsets: boolean;
@@ -20,6 +23,7 @@ export class EventCoding {
   constructor(plan: FeaturePlan) {
     this.activities = new Vocabulary(plan.activities);
     this.categories = plan.attributes.map(({ values }) => values && new Vocabulary(values));
+    this.dates = plan.attributes.map(({ date }) => date);
     this.#names = plan.attributes.map(({ name }) => name);
     this.#resource = plan.resource;
     this.#ignoresOffsets = plan.utcHours === true;
@@ -44,12 +48,20 @@ export class EventCoding {
 
   /** The number for each code of a column. */
   numbersFor(place: number, column: Attribute): Float64Array {
+    const date = this.dates[place];
+    if (date) {
+      const reading = datesIn(column.texts, date.order);
+      const dates = "dates" in reading ? reading.dates : column.texts.map((text) => wallTimeIn(text));
+      return Float64Array.from(dates, unlessPlaceholder);
+    }
     if (!this.categories[place]) return numbersOf(column).map(bounded);
     return new Float64Array(column.texts.map((text, code) => (code ? this.numberFor(place, text, ".") : Number.NaN)));
   }
 
   /** The number for a text: its category, or -1 for an unseen one; its value, or NaN if it has none. */
   numberFor(place: number, text: string, mark: DecimalMark): number {
+    const date = this.dates[place];
+    if (date) return unlessPlaceholder(wallTimeIn(text, date.order));
     return this.categories[place]?.placeOf(categoryOf(text)) ?? bounded(parseNumber(text, mark));
   }
 
@@ -57,4 +69,11 @@ export class EventCoding {
   wallTime(instant: number, clock: LocalClock, writtenOffset: number | undefined): number {
     return instant + (writtenOffset === undefined || this.#ignoresOffsets ? clock.offsetAt(instant) : writtenOffset);
   }
+}
+
+const REAL_DATES = { after: Date.UTC(1900, 0, 2), before: Date.UTC(2200, 0, 1) };
+
+/** Systems write 1900-01-01 or 9999-12-31 for "no date". */
+function unlessPlaceholder(date: number): number {
+  return date > REAL_DATES.after && date < REAL_DATES.before ? date : Number.NaN;
 }

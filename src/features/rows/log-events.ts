@@ -46,7 +46,8 @@ export class LogEvents {
       const source = { place, codes: attribute.codes, numberOf: coding.numbersFor(place, attribute) };
       (attribute.perCase ? this.#perCase : this.#perEvent).push(source);
       describesLate ||= planned.level === "case" && !attribute.perCase;
-      if (!planned.values && attribute.type !== "number") this.notices.push(...strayTextNotice(attribute));
+      if (!planned.values && !planned.date && attribute.type !== "number")
+        this.notices.push(...strayTextNotice(attribute));
     }
     this.describesLate = describesLate;
     this.#reportMissing(plan, features);

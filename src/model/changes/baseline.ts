@@ -115,13 +115,14 @@ function columnBaseline(whole: Census, recent: Census, place: number, reach: num
 function reachesOf(log: EventLog, plan: FeaturePlan, sample: Sample): number[] {
   const longest = sample.lengths.reduce((most, length) => Math.max(most, length), 0);
   const given = plan.attributes.map(() => new Int32Array(longest));
-  const numbers = [...plan.attributes.keys()].filter((place) => !plan.attributes[place].values);
+  const numbers = plan.attributes.flatMap(({ values, date }, place) => (values || date ? [] : place));
   if (numbers.length) {
     eachEvent(log, plan, [], sample, (position, _previous, _activity, values) => {
       for (const place of numbers) if (values[place]) given[place][position - 1]++;
     });
   }
-  return given.map((counts) => {
+  return given.map((counts, place) => {
+    if (plan.attributes[place].date) return 0;
     const wanted = Math.max(2 * LEAST_VALUES, Math.max(...counts) / 2);
     let reach = 0;
     for (let total = 0; total < wanted && reach < longest; reach++) total += counts[reach];

@@ -1,8 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
-import { parseStamp, Stamp, wallTime } from "../../ingest/time/timestamps.ts";
+import { datesIn } from "../../ingest/time/date-attributes.ts";
 import type { Attribute, EventLog } from "../../log/log.ts";
-import type { DateOrder } from "../../log/time-units.ts";
 import type { Trace } from "../rule.ts";
 import { spellingOf } from "../scope.ts";
 
@@ -22,24 +21,12 @@ export function codeReader(log: EventLog, column: Attribute): (trace: Trace, at:
   return ({ caseIndex }, at) => column.codes[column.perCase ? caseIndex : log.caseStart[caseIndex] + at];
 }
 
-const stamp = new Stamp();
-
-/** The time on the clock that a text shows, or NaN. A date such as 03/04/2024 needs an `order`. */
-export function wallTimeIn(text: string, order?: DateOrder): number {
-  if (!parseStamp(text, stamp)) return Number.NaN;
-  return stamp.open && !order ? Number.NaN : wallTime(stamp, order ?? "year-first");
-}
-
 /** The dates of a column, in the order of day and month that reads most of them, or else in that of the log's times. */
 export function datesOf(log: EventLog, column: Attribute): () => number[] {
   return perTexts(column, (texts) => {
-    const inOrder = (order: DateOrder): number[] => texts.map((text) => wallTimeIn(text, order));
-    const [dayFirst, monthFirst] = [inOrder("day-first"), inOrder("month-first")];
-    const lead = dayFirst.filter(Number.isFinite).length - monthFirst.filter(Number.isFinite).length;
-    if (lead) return lead > 0 ? dayFirst : monthFirst;
-    if (log.layout.dateOrder) return inOrder(log.layout.dateOrder);
-    const unclear = texts.find((_, code) => !Object.is(dayFirst[code], monthFirst[code]));
-    if (unclear === undefined) return dayFirst;
+    const reading = datesIn(texts, log.layout.dateOrder);
+    if ("dates" in reading) return reading.dates;
+    const { unclear } = reading;
     throw new InputError(
       "unclear-date",
       `${quoted(unclear)} in ${quoted(column.name)} could be two dates. Write the column's dates like 2024-03-14.`,

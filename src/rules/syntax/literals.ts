@@ -1,13 +1,14 @@
 import { InputError } from "../../core/errors.ts";
 import { message } from "../../core/messages.ts";
 import { nearestInWords, quoted } from "../../core/words.ts";
+import { wallTimeIn } from "../../ingest/time/date-attributes.ts";
 import { spanOf } from "../../ingest/time/timestamps.ts";
 import { matcherOf } from "../../log/column-names.ts";
 import type { Attribute } from "../../log/log.ts";
 import { DAY, HOUR, MINUTE } from "../../log/time-units.ts";
 import { categoryOf, numbersOf, parseNumber } from "../../log/values.ts";
 import { compares, type Operator } from "../conditions.ts";
-import { datesOf, perTexts, wallTimeIn } from "../events/columns.ts";
+import { datesOf, perTexts } from "../events/columns.ts";
 import { type Kind, type Operand, timeOfDay } from "../events/operands.ts";
 import { isPattern, type Name, type Scope, spellingOf } from "../scope.ts";
 

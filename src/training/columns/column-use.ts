@@ -18,6 +18,8 @@ import { restatingColumns } from "./leaks.ts";
 export interface ColumnUse {
   readonly leftOut: readonly LeftOut[];
   readonly late: readonly LateColumn[];
+  /** The dates that a running case may not see ahead of their time. */
+  readonly pastDates?: readonly string[];
   /** How cases are compared with each other. Neither kind of column has a part in that, unless the user names it. */
   readonly context?: ContextSettings;
 }
@@ -41,7 +43,7 @@ export function columnUse(
   const stated = statedColumns(log, knownFrom);
   const isKept = matcherOf(keep);
   const suspects = log.attributes.filter(
-    ({ name, type }) => (type === "category" || type === "number") && name !== labels.column && !isKept(name),
+    ({ name, type }) => type !== "id" && type !== "empty" && name !== labels.column && !isKept(name),
   );
   const restating = restatingColumns(log, suspects, labels.status);
   const combined = (
@@ -67,9 +69,10 @@ export function columnUse(
   const restated = unstated.filter((attribute) => restating.includes(attribute) && describesCase(log, attribute));
   const { summaries, late } = findHindsight(
     log,
-    unstated.filter((attribute) => !restated.includes(attribute)),
+    unstated.filter((attribute) => attribute.type !== "date" && !restated.includes(attribute)),
   );
-  return { ...combined(restated, summaries, [...stated, ...late]), ofWholeTraces };
+  const pastDates = unstated.flatMap(({ name, type }) => (type === "date" ? name : []));
+  return { ...combined(restated, summaries, [...stated, ...late]), pastDates, ofWholeTraces };
 }
 
 /** Reads `COLUMN=ACTIVITY`. A column that is named several times is known from the first of its activities. */

@@ -29,7 +29,7 @@ export interface TrainingRows {
 
 /** Chooses features on the rows that will be learnt from, and encodes those rows. */
 export function trainingRows(set: TrainingSet, choices: RowChoices): TrainingRows {
-  const { families, leftOut, late, context, asPrefixes, mayMine } = choices;
+  const { families, leftOut, late, pastDates, context, asPrefixes, mayMine } = choices;
   const { log, cases } = set;
   const lengths = asPrefixes ? set.lengths : cases.map((caseIndex) => caseLength(log, caseIndex));
   const mined = range(cases.length).filter((at) => mayMine?.(at));
@@ -41,7 +41,7 @@ export function trainingRows(set: TrainingSet, choices: RowChoices): TrainingRow
   };
   const plan = fitPlan(
     { log, cases, lengths },
-    { families, leaveOut: leftOut.map(({ column }) => column), late, mining, context },
+    { families, leaveOut: leftOut.map(({ column }) => column), late, pastDates, mining, context },
   );
   const encoder = new LogEncoder(log, plan);
   const { features } = encoder.encoder;

@@ -1,0 +1,32 @@
+import { wordsOf } from "../../core/words.ts";
+import { datesIn } from "../../ingest/time/date-attributes.ts";
+import { type Attribute, type EventLog, wallTimeOf } from "../../log/log.ts";
+import { DAY } from "../../log/time-units.ts";
+
+/** Under such a name stands a date that someone set in advance. */
+const PLANNED =
+  /^(due|deadline|plan(ned)?|scheduled?|expect(ed)?|promised?|requested|required|target|valid|expir\w*|sla|eta|netdt|eindt|\w*f(ä|ae|a)llig\w*|\w*frist|\w*termin|[eé]ch[eé]ance|vervaldatum|vencimiento|scadenza)$/;
+/** A date is of the past if so many of its values are there by the event that first shows them. */
+const PAST_SHARE = 0.95;
+
+/**
+ * An export shows the day of payment from a case's first event on, and a running case must not be scored by it. This
+ * gives how long after its value a date counts as known, in milliseconds; nothing for one that is known in advance.
+ */
+export function knownAfter(log: EventLog, column: Attribute): number | undefined {
+  if (wordsOf(column.name).some((word) => PLANNED.test(word))) return undefined;
+  const reading = datesIn(column.texts, log.layout.dateOrder);
+  if ("unclear" in reading) return DAY;
+  let [given, past] = [0, 0];
+  for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) {
+    for (let event = log.caseStart[caseIndex]; event < log.caseStart[caseIndex + 1]; event++) {
+      const date = reading.dates[column.codes[column.perCase ? caseIndex : event]];
+      if (Number.isNaN(date)) continue;
+      given++;
+      if (date <= wallTimeOf(log, event)) past++;
+      if (column.level === "case") break;
+    }
+  }
+  // A day without a clock would otherwise tell, from midnight on, what happens later that day.
+  return past >= PAST_SHARE * given ? 0 : DAY;
+}
