@@ -7,7 +7,9 @@ import { writeAtomically } from "../core/files/write-file.ts";
 import { quoted } from "../core/words.ts";
 import type { Findings } from "../findings/finding.ts";
 import type { ReportFile } from "../findings/report/contents.ts";
+import { withoutPassword } from "../ingest/database/address.ts";
 import { nameOf, STANDARD_INPUT } from "../ingest/io/byte-source.ts";
+import type { LogInputs } from "../ingest/read-log.ts";
 import type { EventLog } from "../log/log.ts";
 import { checkDestination, whileWriting } from "./outputs.ts";
 import { say } from "./terminal.ts";
@@ -24,7 +26,7 @@ const UNLISTED = ["out", "json", "threads", "redis", "labels", "controls"];
 
 /** Checks `--out`, and returns what writes the report. Call it before any input is read. */
 export async function plannedReport(
-  path: string,
+  { files, tables }: LogInputs,
   flags: ReportFlags,
 ): Promise<((log: EventLog, findings: Findings) => Promise<void>) | undefined> {
   const { out, labels, controls } = flags;
@@ -36,9 +38,11 @@ export async function plannedReport(
       `--out takes a name that ends in .html or .xlsx, not ${quoted(out)}.`,
       { path: out },
     );
-  const inputs = Object.entries({ log: path, labels, controls }).filter(
-    (input): input is [string, string] => input[1] !== undefined,
-  );
+  const inputs = [
+    ...files.map(({ path }) => ["log", path]),
+    ...[...new Set(tables.map(({ path }) => path))].map((path) => ["table", path]),
+    ...Object.entries({ labels, controls }),
+  ].filter((input): input is [string, string] => input[1] !== undefined);
   // Standard input may be redirected from a file.
   await checkDestination(
     out,
@@ -46,7 +50,10 @@ export async function plannedReport(
   );
   const watched = await Promise.all(inputs.map(([role, input]) => watchedInput(role, input)));
   return async (log, findings) => {
-    const scope = { files: await Promise.all(watched.map((described) => described())), options: optionsIn(flags) };
+    const described: ReportFile[] = [];
+    for (const describe of watched) described.push(await describe());
+    const join = log.layout.joins?.map(({ key, file }) => `${key}=${basename(file)}`);
+    const scope = { files: described, options: optionsIn({ ...flags, join }) };
     const content =
       ending === ".html"
         ? [(await import("../findings/report/html-report.ts")).findingsHtml(log, findings, scope)]
@@ -68,6 +75,8 @@ function optionsIn(flags: object): string[] {
 
 /** Returns what describes an input once the command has read it. */
 async function watchedInput(role: string, path: string): Promise<() => Promise<ReportFile>> {
+  // The rows of a database have no hash that a reader could check.
+  if (path.includes("://")) return async () => ({ name: withoutPassword(path), role });
   const hash = createHash("sha256");
   let bytes = 0;
   const add = (chunk: Buffer): void => {

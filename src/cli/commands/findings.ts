@@ -1,25 +1,29 @@
 import type { Finding } from "../../findings/finding.ts";
 import { type FindingsOptions, findings } from "../../findings/findings.ts";
 import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
+import { logInputs } from "../../ingest/read-log.ts";
 import { checkedControls } from "../../rules/controls/controls.ts";
 import { plannedReport } from "../findings-report.ts";
 import { openLog } from "../open-log.ts";
+import { otherInputs } from "../outputs.ts";
 import { inert, onProgress, printJson, printLines, sayNotices, wrapped } from "../terminal.ts";
 import { labelsIn, type TrainingFlags, warmUpToCount } from "../training-flags.ts";
 
 const SHOWN_CASES = 5;
 
 export async function run(paths: string[], flags: TrainingFlags<FindingsOptions> & { store?: string }): Promise<void> {
-  const writeReport = await plannedReport(paths[0], flags);
+  const inputs = logInputs(paths, flags, otherInputs(flags));
+  const files = inputs.files.map(({ path }) => path);
+  const writeReport = await plannedReport(inputs, flags);
   const review = flags.store === undefined ? undefined : await import("../../review/findings/read-store.ts");
   const { store = "" } = flags;
   review?.checkStore(store);
   const controls = await checkedControls(flags.controls);
   const given = { ...flags, labels: await labelsIn(flags, paths), controls, onProgress };
-  await warmUpToCount(paths, flags.threads);
+  await warmUpToCount(files, flags.threads);
   const log = await openLog(paths, flags);
   const result = await (review
-    ? findings(...(await review.withStore(store, paths[0], log, given)))
+    ? findings(...(await review.withStore(store, files, log, given)))
     : findings(log, given));
   sayNotices(result.codedNotices);
   await writeReport?.(log, result);

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { listed, percent, thousands } from "../../core/words.ts";
 import type { ReadLogOptions } from "../../ingest/read-log.ts";
 import { type InspectOptions, inspect, type LogSummary } from "../../log/inspect.ts";
@@ -16,9 +17,13 @@ export async function run(paths: string[], flags: ReadLogOptions & InspectOption
   const { activityCounts, attributes, layout } = summary;
   await printLines([
     `${log.name} (${layout.format.toUpperCase()})`,
-    ...table([...facts(summary), ["period", periodText(log)]]),
+    ...table([...facts(summary), ["period", periodText(log)], ...source(summary)]),
     ...section("Cases", caseStates(summary)),
     ...section("Columns", columns(summary)),
+    ...section("Joined tables", [
+      ["table", "key", "columns"],
+      ...(layout.joins ?? []).map(({ file, key, columns }) => [basename(file), key, columns.join(", ")]),
+    ]),
     ...section(
       "Activities",
       [["events", "activity"], ...activityCounts.map(({ activity, events }) => [thousands(events), activity])],
@@ -60,6 +65,14 @@ function facts({ cases, events, executions, activities, caseLength }: LogSummary
   ];
 }
 
+function source({ layout }: LogSummary): string[][] {
+  return Object.entries({
+    query: layout.query?.replace(/\s+/g, " "),
+    "object type": layout.objectType,
+    "rows left out": layout.skippedRows && thousands(layout.skippedRows),
+  }).flatMap(([what, value]) => (value ? [[what, value]] : []));
+}
+
 function caseStates({ completeness }: LogSummary): string[][] {
   const { complete, running, beganEarlier, opening, closing, inferred } = completeness;
   const names = (activities: readonly string[]): string => listed(activities, MOST_ACTIVITIES) || "none found";
@@ -73,7 +86,7 @@ function caseStates({ completeness }: LogSummary): string[][] {
 }
 
 function columns({ layout }: LogSummary): string[][] {
-  const reading = [layout.dateOrder, layout.timeZone].filter(Boolean).join(", ");
+  const reading = [layout.dateFormat ?? layout.dateOrder, layout.timeUnit, layout.timeZone].filter(Boolean).join(", ");
   return Object.entries({
     case: layout.caseColumn,
     activity: layout.activityColumn,

@@ -9,11 +9,11 @@ import type { Finding, FindingCase, Findings } from "../finding.ts";
 /** An input of the report. */
 export interface ReportFile {
   readonly name: string;
-  /** Such as "log", "labels" or "controls". */
+  /** Such as "log", "table", "labels" or "controls". */
   readonly role: string;
-  /** In hexadecimal, of the bytes as they are stored. */
-  readonly sha256: string;
-  readonly bytes: number;
+  /** In hexadecimal, of the bytes as they are stored. A database has neither. */
+  readonly sha256?: string;
+  readonly bytes?: number;
 }
 
 export interface ReportOptions {

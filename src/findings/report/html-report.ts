@@ -84,7 +84,8 @@ function summary(all: readonly Finding[]): Html {
 
 /** The sheet with the signatures says what they are for, also when it is filed alone. */
 function signed(findings: Findings, { files }: ReportOptions): Html {
-  const hash = files?.find(({ role }) => role === "log")?.sha256;
+  const logs = files?.filter(({ role }) => role === "log") ?? [];
+  const hash = logs.length === 1 ? logs[0].sha256 : undefined;
   return html`<p>For the findings in ${logName(findings)}. ${overview(findings)}</p>${hash && html`<p><small>The log's SHA-256 is ${hash}.</small></p>`}`;
 }
 

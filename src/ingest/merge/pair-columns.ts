@@ -4,6 +4,7 @@ import { categoryOf, numbersOf } from "../../log/values.ts";
 /** The place among `names`, the columns of `older`, of a column of `newer`, which may spell it in another way. */
 export function placeOfColumn(names: readonly string[], name: string, older: EventLog, newer: EventLog): number {
   const wanted = name === newer.layout.resourceColumn ? (older.layout.resourceColumn ?? name) : name;
+  if (names.includes(wanted)) return names.indexOf(wanted);
   return Math.max(findName(names, wanted), findName(names, bareName(wanted)));
 }
 

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileError, InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
 import type { FindingsOptions } from "../../findings/findings.ts";
+import { statOf } from "../../ingest/input-files.ts";
 import { STANDARD_INPUT } from "../../ingest/io/byte-source.ts";
 import { caseLabels } from "../../labels/labels.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
@@ -28,14 +29,19 @@ export function checkStore(folder: string): void {
     });
 }
 
-/** Adds what a review knows to the log read from `path` and its options. A running app locks its store, so a copy is read. */
-export async function withStore(folder: string, path: string, log: EventLog, given: FindingsOptions): Promise<Input> {
+/** Adds what a review knows to the log read from `paths` and its options. A running app locks its store, so a copy is read. */
+export async function withStore(
+  folder: string,
+  paths: readonly string[],
+  log: EventLog,
+  given: FindingsOptions,
+): Promise<Input> {
   const copy = mkdtempSync(join(tmpdir(), "offpath-store-"));
   let store: ReviewStore | undefined;
   try {
     copyFiles(folder, copy);
     store = new ReviewStore(copy);
-    return await joined(store, new LogReader(new StoredFiles(folder)), path, log, given);
+    return await joined(store, new LogReader(new StoredFiles(folder)), paths[paths.length - 1], log, given);
   } finally {
     store?.close();
     rmSync(copy, { recursive: true, force: true });
@@ -59,8 +65,8 @@ async function joined(
   const apart = labelColumn === undefined ? undefined : withLabelsApart(log, labelColumn);
   const all = [...stored, ...(apart?.labels ?? caseLabels(given.labels ?? [])), ...answered];
   const labels = [...new Map(all.map((label) => [label.case, label])).values()];
-  // Only a file can be recognised among the store's.
-  const compares = given.since === undefined && path !== STANDARD_INPUT && statSync(path).isFile();
+  // Only a file can be recognised among the store's. Of several, the last one counts as the new one.
+  const compares = given.since === undefined && path !== STANDARD_INPUT && statOf(path)?.isFile();
   const parts = compares ? partsBefore(store, await hashOf(path)) : [];
   const earlier = await earlierFindings(store, reader, parts, controls, (before, view) => {
     const job = { ...reviewInput(store, decisionLog, before), controls: view === "snapshot" ? undefined : controls };

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { type Message, message } from "../../core/messages.ts";
 import { counted, listed, quoted, thousands } from "../../core/words.ts";
+import { asksForCharset } from "../../ingest/io/charset-fault.ts";
 import { readLabels } from "../../labels/label-file.ts";
 import { type CaseLabel, idInLog, idShapeTest, matchLabels } from "../../labels/labels.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
@@ -10,7 +11,6 @@ import type { DecisionLog } from "../store/decision-log.ts";
 import type { StoredFiles } from "../store/files.ts";
 import type { Findings, LabelsFile } from "./import-schemas.ts";
 import { tally } from "./log-plan.ts";
-import { asksForCharset } from "./log-reader.ts";
 
 /** Labels, and what the history calls their source. */
 export interface LabelSource {

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.ts";
-import { type Message, message } from "../../core/messages.ts";
+import { message } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
+import { asksForCharset } from "../../ingest/io/charset-fault.ts";
 import { mergeLogs } from "../../ingest/merge/merge-logs.ts";
 import { readLog } from "../../ingest/read-log.ts";
 import { type CaseLabel, labelsInColumn, Status } from "../../labels/labels.ts";
@@ -20,11 +21,6 @@ interface Reading {
   readonly log: EventLog;
   readonly labels: readonly CaseLabel[];
   readonly names: Names;
-}
-
-/** Whether a reading failed because the text is in another encoding. */
-export function asksForCharset({ wording }: Message): boolean {
-  return wording.some((part) => typeof part === "object" && part.option === "charset");
 }
 
 /** One file of a log. */
