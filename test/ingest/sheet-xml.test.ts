@@ -65,3 +65,40 @@ test.each(['<c t="s"><v>9</v></c>', "<c><v>x</v></c>", '<c r="B1"><v>1</v></c><c
   "%s is refused",
   (cell) => expect(() => cellOf(cell)).toThrow(/row 1, column 1 is invalid or out of place/),
 );
+
+const columnOf = (header, cells, format) =>
+  sheetOf([`<c t="str"><v>${header}</v></c>`, ...cells].map((cell) => `<row>${cell}</row>`).join(""), { format })
+    .rows.slice(1)
+    .flat();
+const styled = (...days) => days.map((value) => `<c s="1"><v>${value}</v></c>`);
+const iso = (...texts) => texts.map((text) => `<c t="d"><v>${text}</v></c>`);
+
+test.each([
+  ["elapsed hours", "waited", styled(0.125, 0.5), "[h]:mm:ss", [3, 12]],
+  ["elapsed minutes", "time", styled(0.125, 1.25), "[mm]:ss", [3, 30]],
+  ["a clock that passes a day", "waited", styled(0.125, 4.5), "h:mm", [3, 108]],
+  ["a clock", "opened", styled(0.125, 0.4375014236), "h:mm AM/PM", ["03:00:00", "10:30:00.123"]],
+  ["elapsed hours under the name of a time", "Time", styled(0.125, 1), "[hh]:mm:ss", ["03:00:00", "24:00:00"]],
+  ["ISO clocks", "opened", iso("09:00:00", "T10:30:00.123"), "0", ["09:00:00", "10:30:00.123"]],
+  ["ISO lengths", "waited", iso("PT2H30M", "P1DT6H"), "0", [2.5, 30]],
+])("a column of %s is read", (_, header, cells, format, values) =>
+  expect(columnOf(header, cells, format)).toEqual(values),
+);
+
+test("a cell keeps its date under a clock's format, and its offset as ISO text", () => {
+  const cells = [...styled(45352.5), ...iso("2024-03-01", "2024-03-01T12:00:00Z", "2024-03-01T12:00:00+02:00")];
+  expect(columnOf("time", cells, "hh:mm").map(cellText)).toEqual([
+    "2024-03-01T12:00:00",
+    "2024-03-01T00:00:00",
+    "2024-03-01T12:00:00",
+    "2024-03-01T12:00:00.000+02:00",
+  ]);
+});
+
+test("formulas that are all 0 count as not calculated only if the workbook asks for a calculation", () => {
+  const rows = (...values) =>
+    values.map((value, at) => `<row><c r="A${at + 1}"><f>B1</f><v>${value}</v></c></row>`).join("");
+  const settings = '<calcPr fullCalcOnLoad="1"/>';
+  const sheets = [sheetOf(rows(0, 0), { settings }), sheetOf(rows(0, 1, 0), { settings }), sheetOf(rows(0, 0))];
+  expect(sheets.map(({ uncalculated }) => uncalculated)).toEqual(["A1", undefined, undefined]);
+});

@@ -1,7 +1,8 @@
-import { DAY } from "../../log/time-units.ts";
-import { type Cell, cellText } from "../table/cells.ts";
-import { DAY_ZERO } from "../time/clock-columns.ts";
-import { isTrue, readPart, TextRuns, unescaped, type Workbook } from "./workbook-xml.ts";
+import { columnsNamedFor } from "../../log/column-names.ts";
+import { DAY, HOUR } from "../../log/time-units.ts";
+import type { Cell } from "../table/cells.ts";
+import { cellOf, clockText, isSpan, type Span } from "./cell-values.ts";
+import { isTrue, readPart, TextRuns, type Workbook } from "./workbook-xml.ts";
 
 export interface Sheet {
   readonly name: string;
@@ -9,14 +10,13 @@ export interface Sheet {
   readonly rows: (Cell[] | undefined)[];
   width: number;
   hasHiddenRows: boolean;
-  /** The first cell whose formula has no saved value, as programs leave it that do not calculate. */
+  /** The first formula without a saved value. Programs that do not calculate save none, or 0 for every formula. */
   uncalculated?: string;
   /** The first column of each merged range, and its first and last row, all from 0. */
   readonly merged: { column: number; top: number; bottom: number }[];
 }
 
 const LAST_ROW = 2 ** 22;
-const AFTER_DAY_ZERO = Date.UTC(1904, 0, 2);
 
 /** The column, from 0, of an address such as "AB12". */
 function columnOf(address: string): number {
@@ -34,22 +34,27 @@ export function readSheet(workbook: Workbook, { name, path }: Workbook["sheets"]
   const runs = new TextRuns();
   let [row, column, isNumbered] = [-1, -1, false];
   let [cell, value, hasFormula] = [{} as Record<string, string>, "", false];
+  const spans = new Map<number, Map<number, Span>>();
+  /** By column, its first formula for as long as all of them have the value that stands in for an unknown one. */
+  const standIns = new Map<number, string | undefined>();
+  const noteFormula = (result: string): void => {
+    const address = cell.r ?? `row ${row + 1}`;
+    if (!result && cell.t !== "str") sheet.uncalculated ??= address;
+    if (result && result !== "0") standIns.set(column, undefined);
+    else if (workbook.asksForCalculation && !standIns.has(column)) standIns.set(column, address);
+  };
   const closeCell = (): void => {
     const inline = runs.take();
     const content = cell.t === "inlineStr" ? inline : cellOf(workbook, value, cell.t, cell.s);
-    if (hasFormula && !value && !inline && cell.t !== "str") sheet.uncalculated ??= cell.r ?? `row ${row + 1}`;
+    if (hasFormula) noteFormula(inline || (cell.t === "s" ? String(content) : value));
     if (content === null || content === "") return;
-    if (
-      content === undefined ||
-      Number.isNaN(content) ||
-      !(row >= 0 && row < LAST_ROW) ||
-      column < (sheet.rows[row]?.length ?? 0)
-    )
+    if (content === undefined || !(row >= 0 && row < LAST_ROW) || column < (sheet.rows[row]?.length ?? 0))
       throw new Error(`the cell in row ${row + 1}, column ${column + 1} is invalid or out of place`);
     sheet.rows[row] ??= [];
     const cells = sheet.rows[row] as Cell[];
     while (cells.length < column) cells.push(null);
-    sheet.width = Math.max(sheet.width, cells.push(content));
+    if (isSpan(content)) spans.set(column, (spans.get(column) ?? new Map()).set(row, content));
+    sheet.width = Math.max(sheet.width, cells.push(isSpan(content) ? null : content));
   };
   readPart(workbook.bytes, path, {
     open(element, attributes) {
@@ -76,28 +81,19 @@ export function readSheet(workbook: Workbook, { name, path }: Workbook["sheets"]
       else runs.close(element, text);
     },
   });
+  sheet.uncalculated ??= [...standIns.values()].find(Boolean);
+  for (const [place, inColumn] of spans) placeSpans(sheet, place, inColumn);
   return sheet;
 }
 
-/** Undefined or NaN if the value does not fit its type. A formula that failed gives a missing value. */
-function cellOf(workbook: Workbook, value: string, type = "n", style = ""): Cell | undefined {
-  if (!value || type === "e") return null;
-  if (type === "s") return workbook.sharedTexts[Number(value)];
-  if (type === "str") return unescaped(value).trim();
-  if (type === "b") return value === "1" ? true : value === "0" ? false : undefined;
-  if (type === "d") return timeCell(Date.parse(value));
-  if (type !== "n") return undefined;
-  const number = Number(value);
-  if (style && workbook.isDateStyle[Number(style)]) return timeCell(Math.floor((number - workbook.daysTo1970) * DAY));
-  // Excel shows 15 digits, and what follows is the noise of its arithmetic.
-  return Number.isInteger(number) || value.length <= 15 ? number : Number(number.toPrecision(15));
-}
-
-function timeCell(time: number): Cell | undefined {
-  if (Number.isNaN(time)) return undefined;
-  // A fraction of a day that is rounded down makes many a whole second a millisecond short.
-  const cell = { wall: (time + 1) % 1000 ? time : time + 1, offset: Number.NaN, brief: true };
-  if (cell.wall >= AFTER_DAY_ZERO) return cell;
-  const text = cellText(cell);
-  return DAY_ZERO.test(text) ? text.replace(DAY_ZERO, "") : cell;
+/** Fills in the spans of one column, by their rows: as times of day if they can be, and otherwise as hours. */
+function placeSpans({ rows }: Sheet, column: number, spans: ReadonlyMap<number, Span>): void {
+  const all = [...spans.values()];
+  const [firstRow] = spans.keys();
+  const above = rows.slice(0, firstRow).map((row) => String(row?.[column] ?? ""));
+  const isNamedTime = (["time", "start"] as const).some((role) => columnsNamedFor(role, above.filter(Boolean)).length);
+  const isClock =
+    all.every(({ milliseconds }) => milliseconds >= 0 && milliseconds <= DAY) &&
+    (isNamedTime || all.some(({ isElapsed }) => !isElapsed));
+  for (const [row, span] of spans) (rows[row] as Cell[])[column] = isClock ? clockText(span) : span.milliseconds / HOUR;
 }

@@ -1,6 +1,7 @@
 import { unzipSync } from "fflate";
 import { SaxesParser } from "saxes";
 import { CHUNK_BYTES } from "../io/byte-source.ts";
+import { type Shown, shownBy, shownByBuiltIn } from "./number-formats.ts";
 
 /** Elements are named without their namespace. `text` is what an element without children holds. */
 interface XmlListener {
@@ -14,9 +15,11 @@ export interface Workbook {
   readonly sheets: readonly { readonly name: string; readonly path?: string }[];
   readonly sharedTexts: readonly string[];
   /** By the number of a style. */
-  readonly isDateStyle: readonly boolean[];
+  readonly shownByStyle: readonly Shown[];
   /** The day count that stands for 1 January 1970. */
   readonly daysTo1970: number;
+  /** Set by programs that write formulas without calculating them. */
+  readonly asksForCalculation: boolean;
 }
 
 /** Follows one XML file of the archive. One that is missing has no elements. */
@@ -80,10 +83,11 @@ export function openWorkbook(bytes: Uint8Array): Workbook {
   const pathOf = (part: string): string => links.find(({ kind }) => kind === part)?.path ?? `xl/${part}.xml`;
   const sheetPaths = new Map(links.filter(({ kind }) => kind === "worksheet").map(({ id, path }) => [id, path]));
   const sheets: Workbook["sheets"][number][] = [];
-  let daysTo1970 = 25_569;
+  let [daysTo1970, asksForCalculation] = [25_569, false];
   readPart(bytes, "xl/workbook.xml", {
     open(element, attributes) {
       if (element === "workbookPr" && isTrue(attributes.date1904)) daysTo1970 = 24_107;
+      if (element === "calcPr") asksForCalculation = isTrue(attributes.fullCalcOnLoad);
       if (element !== "sheet") return;
       const id = Object.entries(attributes).find(([key]) => key.endsWith(":id"))?.[1];
       sheets.push({ name: attributes.name ?? "", path: sheetPaths.get(id ?? "") });
@@ -93,22 +97,13 @@ export function openWorkbook(bytes: Uint8Array): Workbook {
   readPart(bytes, pathOf("sharedStrings"), {
     close: (element, text) => (element === "si" ? sharedTexts.push(runs.take()) : runs.close(element, text)),
   });
-  return { bytes, sheets, sharedTexts, isDateStyle: dateStyles(bytes, pathOf("styles")), daysTo1970 };
+  const shownByStyle = readStyles(bytes, pathOf("styles"));
+  return { bytes, sheets, sharedTexts, shownByStyle, daysTo1970, asksForCalculation };
 }
 
-/** The ranges of the built-in number formats that show a date or a time, those of East Asia and Thailand included. */
-const DATE_FORMATS = [
-  [14, 22],
-  [27, 36],
-  [45, 47],
-  [50, 58],
-  [71, 81],
-];
-const DATE_TOKEN = /^(ss?|m{1,5}|hh?|[ap]m?|d{1,4}|a{3,5}|yy?|yyyy|ee?|eeee)$/;
-
 /** A cell holds a date as a count of days, and only its style tells it from a number. */
-function dateStyles(bytes: Uint8Array, path: string): boolean[] {
-  const isDate = new Map<number, boolean>();
+function readStyles(bytes: Uint8Array, path: string): Shown[] {
+  const defined = new Map<number, Shown>();
   const formats = { cellStyleXfs: [] as number[], cellXfs: [] as number[] };
   let list: number[] | undefined;
   readPart(bytes, path, {
@@ -116,24 +111,8 @@ function dateStyles(bytes: Uint8Array, path: string): boolean[] {
       if (element === "cellStyleXfs" || element === "cellXfs") list = formats[element];
       else if (element === "xf") list?.push(Number(id ?? formats.cellStyleXfs[Number(xfId)]));
       // The formats of conditional styles come later, and may use the same numbers.
-      else if (element === "numFmt" && !list) isDate.set(Number(id), showsDate(formatCode));
+      else if (element === "numFmt" && !list) defined.set(Number(id), shownBy(formatCode));
     },
   });
-  return formats.cellXfs.map((id) => isDate.get(id) || DATE_FORMATS.some(([from, to]) => id >= from && id <= to));
-}
-
-/** Whether some section of a format has nothing but parts of a date, beside its literal texts, colours and locales. */
-function showsDate(format: string): boolean {
-  return format
-    .toLowerCase()
-    .replace(/\\./g, " ")
-    .split(";")
-    .some((section) => {
-      const tokens = section
-        .replace(/"[^"]*"/g, " ")
-        .replace(/([smhd]\]?)[.,]0{1,3}/g, "$1")
-        .replace(/\[([smhd]{1,2})\]|\[[^\]]*\]/g, "$1")
-        .match(/[a-z0#?%]+/g);
-      return tokens?.every((token) => DATE_TOKEN.test(token));
-    });
+  return formats.cellXfs.map((id) => defined.get(id) ?? shownByBuiltIn(id));
 }

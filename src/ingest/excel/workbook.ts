@@ -95,7 +95,7 @@ function checkSheet(file: string, { name, rows, width, uncalculated, hasHiddenRo
   if (uncalculated)
     throw fault(
       "uncalculated-formula",
-      `: the formula in ${uncalculated} has no saved value. Open and save the file in Excel.`,
+      `: the formula in ${uncalculated} has no saved value, as the program that wrote it does not calculate. Open and save the file in Excel.`,
       { cell: uncalculated },
     );
   if (hasHiddenRows && isIdList)
