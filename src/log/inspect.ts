@@ -2,7 +2,7 @@ import { sum } from "../core/arrays.ts";
 import { type WithNotices, withNotices } from "../core/messages.ts";
 import { absentActivities } from "./activity-names.ts";
 import { type Completeness, completenessOf } from "./completeness/completeness.ts";
-import { Executions } from "./lifecycle.ts";
+import { keptExecutions } from "./lifecycle.ts";
 import { type Attribute, caseLength, type EventLog, givenCount, type Layout, timeSpan } from "./log.ts";
 
 export interface AttributeSummary extends Pick<Attribute, "name" | "type" | "level"> {
@@ -28,7 +28,7 @@ export interface LogSummary extends WithNotices {
   readonly cases: number;
   /** As in the file. */
   readonly events: number;
-  /** Events, with a start and its complete counted as one. */
+  /** Events, with a start and its complete counted as one, and without aborted work. */
   readonly executions: number;
   readonly activities: number;
   /** ISO instants; null in a log without times. */
@@ -80,13 +80,10 @@ function summarise({ name, type, level, codes, texts, perCase }: Attribute, case
 
 function countExecutions({ caseStart, activity, phase, time }: EventLog): number {
   if (!phase) return time.length;
-  const executions = new Executions();
   let count = 0;
   for (let caseIndex = 0; caseIndex + 1 < caseStart.length; caseIndex++) {
-    executions.reset();
-    for (let event = caseStart[caseIndex]; event < caseStart[caseIndex + 1]; event++) {
-      if (executions.opens(activity.codes[event], phase[event], time[event])) count++;
-    }
+    const [from, to] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
+    for (const code of keptExecutions(activity.codes.subarray(from, to), phase.subarray(from, to))) if (code) count++;
   }
   return count;
 }

@@ -1,21 +1,29 @@
-/** What an event is to the execution of its activity. */
-export const Phase = { complete: 0, start: 1, other: 2 } as const;
+/** What an event is to the execution of its activity. Models store these numbers. */
+export const Phase = { complete: 0, start: 1, other: 2, abort: 3 } as const;
 
 // The transitions of the XES standard model that neither begin nor end the work.
-const OTHER = /^(schedule|assign|reassign|suspend|resume|withdraw|autoskip|manualskip|ate_abort|pi_abort)$/i;
+const OTHER = /^(schedule|assign|reassign|suspend|resume|autoskip|manualskip)$/i;
+// Those that give it up, as the standard, bupaR and people write them.
+const ABORT = /^(ate_abort|pi_abort|abort(ed|_activity|_case)?|withdrawn?|cancel(l?ed)?)$/i;
 
-/** A transition outside the standard model counts as a whole execution. */
+/** Any other transition counts as a whole execution. */
 export function phaseOf(transition: string): number {
   if (/^start$/i.test(transition)) return Phase.start;
+  if (ABORT.test(transition)) return Phase.abort;
   return OTHER.test(transition) ? Phase.other : Phase.complete;
 }
 
-/** Pairs the start and complete events of one case, so that each execution counts once, at its first event. */
+/**
+ * Pairs the start and complete events of one case, so that each execution counts once, at its first event.
+ * An abort ends an execution too, so that a later complete is not paired with its start.
+ */
 export class Executions {
   /** Start times of the executions under way, oldest first, by activity. */
   readonly #running = new Map<number, number[]>();
   /** How long the execution took that the last event completed; NaN if that is unknown. */
   duration = Number.NaN;
+  /** When the execution started that the last event aborted, if it aborted one. */
+  abortedStart?: number = undefined;
 
   get isIdle(): boolean {
     return this.#running.size === 0;
@@ -28,6 +36,7 @@ export class Executions {
   /** Takes the next event, and says whether it opens a new execution. */
   opens(activity: number, phase: number, time: number): boolean {
     this.duration = Number.NaN;
+    this.abortedStart = undefined;
     if (phase === Phase.other) return false;
     const started = this.#running.size ? this.#running.get(activity) : undefined;
     if (phase === Phase.start) {
@@ -36,8 +45,21 @@ export class Executions {
       return true;
     }
     const start = started?.shift();
-    if (start !== undefined) this.duration = time - start;
     if (started?.length === 0) this.#running.delete(activity);
-    return start === undefined;
+    if (phase === Phase.abort) this.abortedStart = start;
+    else if (start !== undefined) this.duration = time - start;
+    return phase === Phase.complete && start === undefined;
   }
+}
+
+/** For the events of one case, the activity of each that opens an execution which is not aborted; 0 for the others. */
+export function keptExecutions(activities: Int32Array, phases: Uint8Array): Int32Array {
+  const executions = new Executions();
+  const kept = new Int32Array(activities.length);
+  for (let event = 0; event < kept.length; event++) {
+    // With positions for times, an aborted execution tells where it started.
+    if (executions.opens(activities[event], phases[event], event)) kept[event] = activities[event];
+    if (executions.abortedStart !== undefined) kept[executions.abortedStart] = 0;
+  }
+  return kept;
 }

@@ -19,7 +19,7 @@ export const UNKNOWN: Outcome = { holds: false, settledAt: NEVER };
 /** One case, as rules see it. */
 export interface Trace {
   readonly caseIndex: number;
-  /** The activity code of each event that opens an execution, and 0 for other events. */
+  /** The activity code of each event that opens an execution which is not aborted, and 0 for other events. */
   readonly executions: Int32Array;
   /** The same for each event that completes one. These are the steps of the case. */
   readonly steps: Int32Array;

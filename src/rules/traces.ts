@@ -1,5 +1,5 @@
 import type { Completeness } from "../log/completeness/completeness.ts";
-import { Executions, Phase } from "../log/lifecycle.ts";
+import { keptExecutions, Phase } from "../log/lifecycle.ts";
 import type { EventLog } from "../log/log.ts";
 import type { Trace } from "./rule.ts";
 
@@ -12,16 +12,12 @@ function stepPhaseOf({ phase }: EventLog): number {
 
 /** Gives each case of a log as rules see it. */
 export function tracesOf(log: EventLog, ends: Ends, stepPhase = stepPhaseOf(log)): (caseIndex: number) => Trace {
-  const tracker = new Executions();
   return (caseIndex) => {
     const { phase } = log;
     const [from, to] = [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
     const times = log.time.subarray(from, to);
     const activities = log.activity.codes.subarray(from, to);
-    tracker.reset();
-    const executions = phase
-      ? activities.map((activity, at) => (tracker.opens(activity, phase[from + at], times[at]) ? activity : 0))
-      : activities;
+    const executions = phase ? keptExecutions(activities, phase.subarray(from, to)) : activities;
     const steps = phase
       ? activities.map((activity, at) => (phase[from + at] === stepPhase ? activity : 0))
       : activities;

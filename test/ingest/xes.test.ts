@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { inspect, readLog } from "../../src/index.ts";
+import { inspect, label, readLog } from "../../src/index.ts";
 import { file } from "../support/files.ts";
 import { eventsOf } from "../support/logs.ts";
 
@@ -90,3 +90,32 @@ test.each([
   ],
   ['<?xml version="1.0"?><definitions/>', /holds <definitions>, not an XES <log>/],
 ])("wrong file %# is refused", (text, message) => expect(readLog(file(text))).rejects.toThrow(message));
+
+test("a classifier's keys may hold spaces without quotes", async () => {
+  const keys = string("work", "no") + string("work team", "red") + string("part code", "7");
+  const body = `<classifier name="All" keys="work team concept:name  part code"/>${trace("1", event("A", 1, keys))}`;
+  expect(eventsOf(await read(body, { activityColumn: "All" }))[0].activity).toBe("red+A+7");
+});
+
+test("aborted and withdrawn work is no execution, and a later complete is one of its own", async () => {
+  const steps = (text) =>
+    text.split(" ").map((step, hour) => event(step[0], hour, string("lifecycle:transition", step.slice(2))));
+  const cases = {
+    aborted: "A:complete B:start B:ate_abort",
+    withdrawn: "A:complete B:schedule B:withdraw",
+    again: "B:start B:pi_abort A:complete B:complete",
+    done: "B:start A:complete B:complete",
+  };
+  const log = await read(
+    Object.entries(cases)
+      .map(([id, text]) => trace(id, steps(text).join("")))
+      .join(""),
+  );
+  const meeting = (deviantIf) =>
+    label(log, { deviantIf, closedBy: ["A", "B"] }).flatMap((row) => (row.label === "deviant" ? row.case : []));
+  expect([inspect(log).executions, meeting("Existence[B]"), meeting("Init[B]")]).toEqual([
+    6,
+    ["again", "done"],
+    ["done"],
+  ]);
+});

@@ -9,7 +9,7 @@ import { TextCodes, TextColumnBuilder } from "../columns/text-column.ts";
 import { LIMITS } from "../limits.ts";
 import type { ReadSettings } from "../settings.ts";
 import { TimeColumn } from "../time/time-column.ts";
-import { activityNames, NAME, traceIds } from "./xes-names.ts";
+import { activityNames, classifierKeys, NAME, traceIds } from "./xes-names.ts";
 
 /** Null for an ignored attribute. */
 type Column = TextColumnBuilder | TimeColumn | null;
@@ -33,7 +33,7 @@ export class XesLog {
   readonly events: Scope = { prefix: "", keys: new TextCodes("key"), columns: [null], row: -1 };
   strayEvents = 0;
   readonly #settings: ReadSettings;
-  readonly #classifiers = new Map<string, string[]>();
+  readonly #classifiers = new Map<string, string>();
   readonly #ignored: string[] = [];
   #caseOfEvent: Int32Array = new Int32Array(1024);
   #time?: { name: string; column: TimeColumn };
@@ -43,8 +43,7 @@ export class XesLog {
   }
 
   addClassifier(name = "", keys = ""): void {
-    const unquoted = Array.from(keys.matchAll(/'([^']*)'|\S+/g), ([key, inQuotes]) => inQuotes ?? key);
-    this.#classifiers.set(name, unquoted);
+    this.#classifiers.set(name, keys);
   }
 
   openTrace(): Scope {
@@ -159,8 +158,7 @@ export class XesLog {
     const wanted = this.#wanted(role);
     const names = columns.map(({ name }) => name);
     const keys = role === "activity" ? this.#classifiers.get(wanted ?? "") : undefined;
-    // Classifiers may leave keys that hold spaces unquoted.
-    const wantedKeys = keys && !names.includes(keys.join(" ")) ? keys : [keys?.join(" ") ?? wanted];
+    const wantedKeys = keys === undefined ? [wanted] : classifierKeys(keys, [NAME, ...names]);
     const taken = wantedKeys.flatMap((key) => {
       if (key === undefined || key === usual) return columns[names.indexOf(usual)] ?? [];
       if (!names.length) return [];

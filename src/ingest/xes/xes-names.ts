@@ -2,9 +2,23 @@ import { type Message, message, option, said } from "../../core/messages.ts";
 import { counted, listed } from "../../core/words.ts";
 import type { TextColumn } from "../../log/log.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
+import { LIMITS } from "../limits.ts";
 
 export const NAME = "concept:name";
 const UNNAMED = "(no name)";
+
+/** A key that holds spaces should be in quotes, but often is not. Then the longest of the `known` keys that fits is meant. */
+export function classifierKeys(written: string, known: readonly string[]): string[] {
+  const longestFirst = known.toSorted((a, b) => b.length - a.length);
+  const keys: string[] = [];
+  for (let rest = written.trim(); rest && keys.length < LIMITS.attributes; ) {
+    const [word, inQuotes] = /^(?:'([^']*)'|\S+)/.exec(rest) as RegExpExecArray;
+    const key = longestFirst.find((name) => rest.startsWith(name) && !rest[name.length]?.trim());
+    keys.push(key ?? inQuotes ?? word);
+    rest = rest.slice((key ?? word).length).trimStart();
+  }
+  return keys;
+}
 
 /** A distinct id for each trace. */
 export function traceIds(ids: TextColumnBuilder | undefined, traces: number, notices: Message[]): string[] {
