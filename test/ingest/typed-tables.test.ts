@@ -152,7 +152,7 @@ test.each([
 
 test.each([
   ["a Parquet file that is cut short", parquetOf(ROWS).subarray(0, 200), /Parquet file cannot be read/],
-  ["a zip archive", zipSync({ "log.csv": new Uint8Array(9) }), /zip archive, but no .xlsx/],
+  ["another program's document", zipSync({ mimetype: new Uint8Array(9) }), /zip archive, but no .xlsx/],
   ["an old workbook", Buffer.from("d0cf11e0a1b11ae1", "hex"), /old or password-protected.*\.xlsx/],
 ])("%s is refused as such", (_, content, message) => expect(read(content)).rejects.toThrow(message));
 

@@ -1,10 +1,12 @@
 import { createReadStream, statSync } from "node:fs";
 import { basename } from "node:path";
-import { pipeline, Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
+import type { Readable } from "node:stream";
 import { InputError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { LIMITS } from "../limits.ts";
+import { seekableFile } from "./seekable-file.ts";
+import { checked, Unpacker } from "./unpacking.ts";
+import { onlyEntry } from "./zip-archive.ts";
 
 // Chunks of this size and what is cut from them die young, which the garbage collector handles cheaply.
 export const CHUNK_BYTES = 1 << 16;
@@ -13,6 +15,7 @@ const READ_BYTES = 4 * CHUNK_BYTES;
 /** Enough to tell a format and an encoding. */
 const START_BYTES = 1024;
 const GZIP_MAGIC = "\x1f\x8b";
+const ZIP_MAGIC = "PK\x03\x04";
 
 export const STANDARD_INPUT = "-";
 
@@ -49,43 +52,40 @@ async function peeked(source: AsyncGenerator<Buffer>): Promise<Bytes> {
   return { start, chunks: chunks() };
 }
 
-/** The bytes of a file or of standard input, unpacked if they are gzipped. */
+/** The bytes of a file or of standard input, unpacked if they are gzipped or the one file of a zip archive. */
 export async function bytesOf(path: string, name: string, { onProgress }: Reporter): Promise<Bytes> {
   if (path === STANDARD_INPUT && process.stdin.isTTY)
     throw new InputError("no-standard-input", "Nothing is piped to standard input. Name a file instead of -.");
   const size = path === STANDARD_INPUT ? 0 : statSync(path).size;
   const task = `Reading ${basename(name)}`;
-  let read = 0;
-  async function* counted(): AsyncGenerator<Buffer> {
-    for await (const chunk of streamOf(path)) {
+  async function* counted(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    let read = 0;
+    for await (const chunk of stream) {
       read += chunk.length;
       if (size) onProgress?.({ task, done: Math.min(1, read / size) });
       for (let at = 0; at < chunk.length; at += CHUNK_BYTES) yield chunk.subarray(at, at + CHUNK_BYTES);
     }
   }
-  async function* gunzipped(packed: AsyncGenerator<Buffer>): AsyncGenerator<Buffer> {
-    // Room for several chunks lets zlib's thread work ahead of the parser.
-    const room = { chunkSize: 4 * CHUNK_BYTES, readableHighWaterMark: 16 * CHUNK_BYTES };
-    const gunzip = createGunzip(room);
-    // Unpacking is far quicker than parsing, so what looks like a bomb is held back until it is known to be none.
-    const held: Buffer[] = [];
-    let unpacked = 0;
-    for await (const chunk of pipeline(Readable.from(packed, { highWaterMark: 1 }), gunzip, () => {})) {
-      unpacked += chunk.length;
-      held.push(chunk);
-      const isSuspect = unpacked > Math.min(LIMITS.unpackedBytes, LIMITS.unpackRatio * gunzip.bytesWritten);
-      if (!isSuspect) yield* held.splice(0);
-      else if (unpacked > LIMITS.ratioFrom) {
-        const problem = `${name} unpacks to over ${LIMITS.unpackRatio} times its size, or over 64 GB, which no real log does`;
-        throw new InputError("unpacks-too-far", `${problem}. If it is one, unpack it first.`, {
-          file: name,
-          ratio: LIMITS.unpackRatio,
-        });
-      }
+  const unpacker = new Unpacker(name);
+  async function unzipped(archive: Bytes): Promise<Bytes> {
+    const file = await seekableFile(archive, LIMITS.workbookBytes);
+    // The stream closes the file.
+    const part = (start: number, end = Infinity) =>
+      counted(file.createReadStream({ start, end: end - 1, highWaterMark: READ_BYTES }));
+    try {
+      const entry = onlyEntry(file.fd, (await file.stat()).size, name);
+      if (!entry) return { ...(await peeked(part(0))), path: archive.path };
+      const packed = part(entry.start, entry.end);
+      return await peeked(
+        checked(entry.isDeflated ? unpacker.unpacked(packed, "deflate") : packed, entry.checksum, name),
+      );
+    } catch (error) {
+      await file.close();
+      throw error;
     }
-    yield* held;
   }
-  const bytes = await peeked(counted());
-  if (bytes.start.toString("latin1", 0, 2) === GZIP_MAGIC) return peeked(gunzipped(bytes.chunks));
-  return { ...bytes, path: size ? path : undefined };
+  const startsWith = ({ start }: Bytes, magic: string): boolean => start.toString("latin1", 0, magic.length) === magic;
+  let bytes: Bytes = { ...(await peeked(counted(streamOf(path)))), path: size ? path : undefined };
+  if (startsWith(bytes, ZIP_MAGIC)) bytes = await unzipped(bytes);
+  return startsWith(bytes, GZIP_MAGIC) ? peeked(unpacker.unpacked(bytes.chunks, "gzip")) : bytes;
 }

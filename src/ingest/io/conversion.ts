@@ -10,6 +10,7 @@ import type { Column, Purpose } from "../table/table-source.ts";
 import type { Bytes } from "./byte-source.ts";
 import type { PackedBatch } from "./packed-batch.ts";
 import { partOf, seekableFile } from "./seekable-file.ts";
+import { damagedArchive } from "./unpacking.ts";
 
 export interface Conversion {
   readonly format: "xlsx" | "parquet";
@@ -104,11 +105,7 @@ function unpackedSize(bytes: Buffer, name: string): number {
       },
     });
   } catch {
-    throw new InputError(
-      "damaged-file",
-      `${name}: this workbook or zip archive is damaged or cut short. Download or export it again.`,
-      { file: name, format: "xlsx" },
-    );
+    throw damagedArchive(name);
   }
   if (!isWorkbook)
     throw new InputError(
