@@ -2,11 +2,13 @@ import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
 import type { TextSource } from "../io/text-source.ts";
 import { LIMITS } from "../limits.ts";
-import { lineError } from "../line-error.ts";
+import { lineError, rowTooLong } from "../line-error.ts";
 import { filledCells } from "../table/cells.ts";
 import { CodedBatch, hasText } from "../table/coded-rows.ts";
 import { EmptyRows } from "../table/empty-rows.ts";
 import { type Batch, belowHeader, type Purpose, SAMPLE_ROWS, type TableSource } from "../table/table-source.ts";
+import { isDecoration } from "./printed-layout.ts";
+import { printedTable } from "./printed-table.ts";
 import { type Dialect, rowsOf, splitRows } from "./split-rows.ts";
 
 /** The first rows of delimited text, for deciding what its columns are. */
@@ -19,6 +21,8 @@ const SEPARATORS = [",", ";", "\t", "|"];
 
 /** Delimited text as a table. All its columns are text. */
 export function csvTable(source: TextSource, purpose: Purpose): TableSource {
+  const printed = printedTable(source, purpose);
+  if (printed) return printed;
   const head = tableHead(source, purpose.isHeader);
   return {
     name: source.name,
@@ -43,7 +47,7 @@ function tableHead({ name, head }: TextSource, isHeader: (row: readonly string[]
   const rowsUnder = (separator: string, mostRows: number): string[][] =>
     rowsOf(splitRows(text, { separator, newline }, true, mostRows))
       .map((row) => row.map((cell) => cell.trim()))
-      .filter(filledCells);
+      .filter((row) => filledCells(row) && !(row.length === 1 && isDecoration(row[0])));
   const fit = (separator: string): number => {
     const rows = rowsUnder(separator, 60);
     const widths = rows.map((row) => row.length).sort((a, b) => a - b);
@@ -72,7 +76,8 @@ async function readRows(source: TextSource, dialect: Dialect, onBatch: (batch: B
     const firstLine = line;
     for (let row = 0; row < cellEnds.length && row !== brokenRow; row++) {
       const start = row ? cellEnds[row - 1] : 0;
-      if (emptyRows.keeps(hasText(split, start, cellEnds[row]), line)) {
+      const isData = cellEnds[row] > start + 1 || !isDecoration(texts[cells[start]]);
+      if (emptyRows.keeps(isData && hasText(split, start, cellEnds[row]), line)) {
         starts.push(start);
         ends.push(cellEnds[row]);
         lines.push(line);
@@ -90,15 +95,7 @@ async function readRows(source: TextSource, dialect: Dialect, onBatch: (batch: B
   };
   for await (const chunk of source.chunks) {
     lengthWithoutRow += chunk.length;
-    if (lengthWithoutRow > LIMITS.rowLength) {
-      throw lineError(
-        "row-too-long",
-        source.name,
-        line,
-        "this row runs on for over 4 million characters. Look for an open quote.",
-        { limit: LIMITS.rowLength },
-      );
-    }
+    if (lengthWithoutRow > LIMITS.rowLength) throw rowTooLong(source.name, line);
     take(chunk, false);
   }
   take("", true);
