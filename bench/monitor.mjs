@@ -7,19 +7,10 @@ import { setTimeout } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { writeAtomically } from "../src/core/files/write-file.ts";
 import { loadModel, Monitor, readLog, replay } from "../src/index.ts";
-import { served } from "./servers.mjs";
+import { served, withRedis } from "./servers.mjs";
 import { measured, millisecondsOf, OFFPATH, output, report, reportSpread, secondsOf } from "./timing.mjs";
 
-const REDIS_PORT = 46379;
 const perSecond = (events, seconds) => `${Math.round(events / seconds / 1000)},000 events a second`;
-
-async function withRedis(work) {
-  const server = spawn("redis-server", ["--port", REDIS_PORT, "--bind", "127.0.0.1", "--save", ""]);
-  for await (const text of server.stdout.iterator({ destroyOnReturn: false }))
-    if (String(text).includes("Ready")) break;
-  if (server.stdout.readableEnded) throw new Error(`Redis did not start. Is port ${REDIS_PORT} free?`);
-  await work(`redis://127.0.0.1:${REDIS_PORT}`).finally(() => server.kill());
-}
 
 /** Node collects garbage and compiles on spare cores, so one core has to be enforced. Only Linux can. */
 const onCore = (core) => (spawnSync("taskset", ["-V"]).error ? [] : ["taskset", "-c", String(core)]);

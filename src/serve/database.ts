@@ -20,6 +20,7 @@ type Value = string | number | null;
 /** Long enough for a backup tool's read, or for the server before this one to finish closing. */
 const BUSY_MS = 2000;
 const PROBE_BYTES = 1 << 20;
+const ROWS_AT_ONCE = 200;
 
 function sqliteCode(error: unknown): string {
   return (error as { code?: string }).code ?? "";
@@ -99,6 +100,17 @@ export class Database {
 
   run(sql: string, ...values: Value[]): void {
     this.#prepared(sql).run(values);
+  }
+
+  /** Runs a statement with a VALUES list in place of `:rows`, for each `width` of the values. A call costs more than a row. */
+  runForRows(sql: string, width: number, values: readonly Value[]): void {
+    const row = `(${new Array(width).fill("?")})`;
+    let next = 0;
+    for (const rows of [ROWS_AT_ONCE, 1]) {
+      const statement = this.#prepared(sql.replace(":rows", `VALUES ${new Array(rows).fill(row)}`));
+      for (const step = rows * width; next + step <= values.length; next += step)
+        statement.run(values.slice(next, next + step));
+    }
   }
 
   /** When this returns, all that `work` ran is on disk. When it throws, none of it is. */

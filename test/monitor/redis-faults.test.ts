@@ -147,9 +147,9 @@ describe.runIf(REDIS)("Redis", () => {
     await expect(work()).rejects.toThrow(/offpath:alarms is a string, not a stream/);
     await redis.del("offpath:alarms");
     if (!/redis_version:6/.test(await redis.info())) {
-      await redis.acl("SETUSER", "default", "-xdel");
-      await expect(work()).rejects.toThrow(/may not run XDEL/);
-      await redis.acl("SETUSER", "default", "+xdel");
+      await redis.acl("SETUSER", "default", "-xtrim");
+      await expect(work()).rejects.toThrow(/may not run XTRIM/);
+      await redis.acl("SETUSER", "default", "+xtrim");
     }
     expect(await redis.exists("offpath:state:0", "offpath:cases:0", "offpath:results")).toBe(0);
     await work();

@@ -3,74 +3,21 @@ import { InputError } from "../../core/errors.ts";
 import { message } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import type { MonitorContext } from "../engine/context.ts";
-import { MemoryJournal } from "../engine/journal.ts";
-import type { CaseRecord } from "../engine/running-case.ts";
 import { Tracker } from "../engine/tracker.ts";
+import { RedisJournal } from "../journals/redis-journal.ts";
 import { RedisRecords } from "../outcomes/redis-records.ts";
 import { type Result, resultLine } from "../results.ts";
-import type { Command, Streams } from "./streams.ts";
+import { type Command, inRuns } from "./commands.ts";
+import type { Streams } from "./streams.ts";
 
 export const LEASE_MS = 5000;
 const GROUP = "monitors";
 const CONSUMER = "owner";
-const BATCH = 500;
+/** Scoring a batch holds up the renewal of leases, so its size follows the time that the one before took. */
+const BATCH = { first: 500, most: 2000, milliseconds: 250, characters: 16 << 20 };
 const KEPT = { results: 100_000, alarms: 1_000_000 };
 
 type Entry = [id: string, fields: string[] | null];
-
-/** Keeps events in memory, and notes the commands that make Redis agree. */
-class MirroredJournal extends MemoryJournal {
-  readonly commands: Command[] = [];
-  readonly records = "shared";
-  readonly #events: string;
-  readonly #cases: string;
-
-  constructor(events: string, cases: string) {
-    super();
-    this.#events = events;
-    this.#cases = cases;
-  }
-
-  async load(streams: Streams): Promise<CaseRecord[]> {
-    const fieldsOf = async (key: string): Promise<Map<string, string>> => {
-      const fields = new Map<string, string>();
-      for await (const flat of streams.redis.hscanStream(key, { count: 5000 }))
-        for (let at = 0; at < flat.length; at += 2) fields.set(flat[at], flat[at + 1]);
-      return fields;
-    };
-    const [cases, events] = [await fieldsOf(this.#cases), await fieldsOf(this.#events)];
-    return Array.from(cases.values(), (json) => {
-      const record: CaseRecord = JSON.parse(json);
-      for (let at = 0, line: string | undefined; ; at++) {
-        line = events.get(fieldOf(record.id, at));
-        if (line === undefined) return record;
-        super.addEvent(record.id, line);
-      }
-    });
-  }
-
-  override addEvent(id: string, line: string): void {
-    this.commands.push(["HSET", this.#events, fieldOf(id, this.eventsOf(id).length), line]);
-    super.addEvent(id, line);
-  }
-
-  override dropEvents(id: string): void {
-    for (const at of this.eventsOf(id).keys()) this.commands.push(["HDEL", this.#events, fieldOf(id, at)]);
-    super.dropEvents(id);
-  }
-
-  keep(record: CaseRecord): void {
-    this.commands.push(["HSET", this.#cases, JSON.stringify(record.id), JSON.stringify(record)]);
-  }
-
-  forget(id: string): void {
-    this.commands.push(["HDEL", this.#cases, JSON.stringify(id)]);
-  }
-}
-
-function fieldOf(id: string, at: number): string {
-  return JSON.stringify([id, at]);
-}
 
 /**
  * One partition, while this process holds its lease. Every read and write checks the lease in the same step, so a
@@ -82,12 +29,15 @@ export class Partition {
   tracker?: Tracker;
   readonly #streams: Streams;
   readonly #lease = randomUUID();
-  readonly #journal: MirroredJournal;
+  readonly #journal: RedisJournal;
+  /** For the alarms of the batch at hand. */
+  readonly #alarmCommands: Command[] = [];
+  #batchSize = BATCH.first;
 
   constructor(streams: Streams, number: number) {
     this.number = number;
     this.#streams = streams;
-    this.#journal = new MirroredJournal(this.#key("history"), this.#key("cases"));
+    this.#journal = new RedisJournal(this.#key("history"), this.#key("cases"));
   }
 
   async acquire(): Promise<boolean> {
@@ -100,11 +50,11 @@ export class Partition {
     await this.#whileOwned([["XGROUP", "CREATE", this.#key("events"), GROUP, "0", "MKSTREAM"]]).catch((error) => {
       if (!/\bBUSYGROUP\b/.test(error.message)) throw error;
     });
-    // Finished entries are deleted, so all that are there are due, whoever made the group or read them before.
-    await this.#whileOwned([["XGROUP", "SETID", this.#key("events"), GROUP, "0"]]);
+    // An older offpath leaves the entries that it was reading when it died as pending.
+    await this.#whileOwned([["XGROUP", "DELCONSUMER", this.#key("events"), GROUP, CONSUMER]]);
     const tracker = new Tracker(context, this.#journal, 1 / partitions);
     const state = await redis.get(this.#key("state"));
-    tracker.restore(state ? JSON.parse(state) : undefined, await this.#journal.load(this.#streams));
+    tracker.restore(state ? JSON.parse(state) : undefined, await this.#journal.load(redis));
     tracker.checkReadable(context.model);
     tracker.checkOwned = (id) => {
       const right = this.#streams.partitionOf(id);
@@ -115,7 +65,7 @@ export class Partition {
       throw new InputError("wrong-partition", problem, fields);
     };
     const records = new RedisRecords(this.#streams, context.options);
-    tracker.onAlarm = (alarm) => this.#journal.commands.push(...records.commandsToAdd(alarm));
+    tracker.onAlarm = (alarm) => this.#alarmCommands.push(...records.commandsToAdd(alarm));
     this.tracker = tracker;
   }
 
@@ -129,33 +79,45 @@ export class Partition {
     await this.#whileOwned([["DEL", this.#key("owner")]]);
   }
 
-  /** Scores a batch. Its state, results, alarms and acknowledgements go to Redis as one. Null if the lease is lost. */
+  /** Scores a batch. Its state, results, alarms and removal go to Redis as one. Null if the lease is lost. */
   async work(tracker: Tracker, context: MonitorContext): Promise<Result[] | null> {
     const events = this.#key("events");
     const replies = await this.#whileOwned([
-      ["XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", BATCH, "STREAMS", events, ">"],
+      // Finished entries are deleted, so all that are there are due, whoever made the group or read them before.
+      ["XGROUP", "SETID", events, GROUP, "0"],
+      ["XREADGROUP", "GROUP", GROUP, CONSUMER, "COUNT", this.#batchSize, "NOACK", "STREAMS", events, ">"],
     ]);
     if (!replies || tracker !== this.tracker) return null;
-    const entries = (replies[1] as [string, Entry[]][] | null)?.[0][1] ?? [];
+    const entries = (replies[2] as [string, Entry[]][] | null)?.[0][1] ?? [];
     if (!entries.length) return [];
 
-    const given = entries.map(([, fields]) => eventIn(fields ?? []));
+    const given: string[] = [];
+    for (let characters = 0; given.length < entries.length && characters < BATCH.characters; ) {
+      given.push(eventIn(entries[given.length][1] ?? []));
+      characters += given[given.length - 1].length;
+    }
     const lines = await this.#streams.context.noted(given, context.scorer.reader, true);
     if (tracker !== this.tracker) return null;
     if (lines.some((line, at) => line !== given[at])) context.tellUnordered();
+    const began = performance.now();
     const results = tracker.observe(lines);
-    const outputs = results.flatMap((result, at): Command[] => {
-      const fields = ["*", "result", resultLine(result).trimEnd(), "entry", `${this.number} ${entries[at][0]}`];
-      const kinds = "alarm" in result && result.alarm ? (["results", "alarms"] as const) : (["results"] as const);
-      return kinds.map((kind) => ["XADD", this.#streams.key(kind), "MAXLEN", "~", KEPT[kind], ...fields]);
-    });
-    const ids = entries.map(([id]) => id);
+    const fitting = Math.ceil((lines.length * BATCH.milliseconds) / (performance.now() - began));
+    this.#batchSize = Math.min(fitting, BATCH.most);
+    const outputs: Record<keyof typeof KEPT, string[]> = { results: [], alarms: [] };
+    for (const [at, result] of results.entries()) {
+      const fields = [resultLine(result).trimEnd(), "entry", `${this.number} ${entries[at][0]}`];
+      outputs.results.push(...fields);
+      if ("alarm" in result && result.alarm) outputs.alarms.push(...fields);
+    }
     const committed = await this.#whileOwned([
       ["SET", this.#key("state"), JSON.stringify(tracker.state)],
-      ...this.#journal.commands.splice(0),
-      ...outputs,
-      ["XACK", events, GROUP, ...ids],
-      ["XDEL", events, ...ids],
+      ...this.#journal.takeCommands(),
+      ...this.#alarmCommands.splice(0),
+      ...(["results", "alarms"] as const).flatMap((kind) => [
+        ...inRuns(["XADD", this.#streams.key(kind), "*", "result"], outputs[kind], 3),
+        ["XTRIM", this.#streams.key(kind), "MAXLEN", "~", KEPT[kind]],
+      ]),
+      ["XTRIM", events, "MINID", idAfter(entries[given.length - 1][0])],
     ]);
     return committed && results;
   }
@@ -171,6 +133,11 @@ export class Partition {
   #key(kind: string): string {
     return this.#streams.key(kind, this.number);
   }
+}
+
+function idAfter(id: string): string {
+  const [time, sequence] = id.split("-");
+  return `${time}-${BigInt(sequence) + 1n}`;
 }
 
 /** An entry is one field `event` with the JSON, or else has the event's own fields. */

@@ -2,15 +2,14 @@ import type { Redis } from "ioredis";
 import { InputError, NotSaved } from "../../core/errors.ts";
 import { said } from "../../core/messages.ts";
 import { redisFault } from "../../jobs/remote/redis.ts";
+import type { Command } from "./commands.ts";
 import { KEY_LIFE_MS, type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
-
-type Commands = readonly (readonly (string | number)[])[];
 
 /** What this needs of a stream's keys. */
 interface Keys {
   readonly redis: Redis;
   key(kind: string): string;
-  ifEqual(key: string, value: string, commands: Commands): Promise<unknown[] | null>;
+  ifEqual(key: string, value: string, commands: readonly Command[]): Promise<unknown[] | null>;
 }
 
 const MOST_KEYS = 1_000_000;
@@ -19,7 +18,7 @@ const MOST_KEYS = 1_000_000;
 export async function queuedOnce<Result extends object>(
   streams: Keys,
   request: KeyedRequest,
-  commands: Commands,
+  commands: readonly Command[],
   results: Result[],
   mostKeys = MOST_KEYS,
 ): Promise<Result[]> {

@@ -24,6 +24,8 @@ export interface SharedOptions extends MonitorOptions, StreamOptions {
 
 const BEAT_MS = 1000;
 const WAIT_MS = 250;
+/** Each of another partition, so that one is scored while Redis reads or writes the others. */
+const BATCHES_AT_ONCE = 3;
 
 /** One of any number of monitors that share a partitioned stream. Each takes its fair part, and those of the dead. */
 export class RedisBackend implements MonitorBackend {
@@ -173,16 +175,22 @@ export class RedisBackend implements MonitorBackend {
     const filled = owned.length
       ? await this.#waiter.xread("COUNT", 1, "BLOCK", WAIT_MS, "STREAMS", ...keys, ...keys.map(() => "0"))
       : await setTimeout(WAIT_MS, null);
-    for (const [key] of filled ?? []) {
-      const partition = owned[keys.indexOf(key)];
-      if (!this.#owned.has(partition)) continue;
-      // After a failure nobody knows what Redis took, so the partition is loaded afresh.
-      const results = await partition
-        .work(partition.tracker as Tracker, this.context)
-        .catch((error) => this.#giveUp(partition).then(() => Promise.reject(error)));
-      if (results) onResults?.(results);
-      else await this.#giveUp(partition);
-    }
+    const due = (filled ?? []).map(([key]) => owned[keys.indexOf(key)]);
+    const takeTurns = async (): Promise<void> => {
+      for (let partition = due.shift(); partition; partition = due.shift()) await this.#workOn(partition, onResults);
+    };
+    for (const lane of await Promise.allSettled(Array.from({ length: BATCHES_AT_ONCE }, takeTurns)))
+      if (lane.status === "rejected") throw lane.reason;
+  }
+
+  async #workOn(partition: Partition, onResults: SharedOptions["onResults"]): Promise<void> {
+    if (!this.#owned.has(partition)) return;
+    // After a failure nobody knows what Redis took, so the partition is loaded afresh.
+    const results = await partition
+      .work(partition.tracker as Tracker, this.context)
+      .catch((error) => this.#giveUp(partition).then(() => Promise.reject(error)));
+    if (results) onResults?.(results);
+    else await this.#giveUp(partition);
   }
 
   async #giveUp(partition: Partition): Promise<void> {

@@ -1,15 +1,15 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Redis } from "ioredis";
 import { isTelling, type Note } from "../../context/flags.ts";
-import { type Kept, MOST_RECORDS, type Records, recordAt, type Table } from "../../context/records.ts";
+import { type Kept, MOST_RECORDS, type Records, recordAt } from "../../context/records.ts";
 import { InputError } from "../../core/errors.ts";
 import { DAY } from "../../log/time-units.ts";
 import type { EventReader } from "../input/event-reader.ts";
-import { NOTE_FIELD, withNote } from "../input/notes.ts";
+import { hasNote, withNote } from "../input/notes.ts";
 import { recordOf } from "../input/record.ts";
 import type { Arrival, StreamContext } from "../input/stream-context.ts";
-
-type Command = readonly (string | number)[];
+import { type Command, inRuns } from "./commands.ts";
+import { FetchedRecords } from "./fetched-records.ts";
 
 /** What this needs of a stream's keys. */
 interface Keys {
@@ -37,14 +37,15 @@ export class SharedContext {
   /** The lines with their notes. Those that cannot be read stay as they are, and with `keepsNotes` those that have one. */
   noted(lines: readonly string[], reader: EventReader, keepsNotes = false): Promise<readonly string[]> {
     const { across } = reader;
-    if (!across) return Promise.resolve(lines);
+    if (!across || (keepsNotes && lines.every(hasNote))) return Promise.resolve(lines);
     const noted = this.#turn.then(async () => {
       const result = [...lines];
       const due = lines.flatMap((line, at) => {
+        if (keepsNotes && hasNote(line)) return [];
         try {
           const record = recordOf(line);
           reader.read(record);
-          return keepsNotes && NOTE_FIELD in record ? [] : [{ at, line, arrival: reader.arrivalIn(record) }];
+          return [{ at, line, arrival: reader.arrivalIn(record) }];
         } catch (error) {
           if (error instanceof InputError) return [];
           throw error;
@@ -72,36 +73,32 @@ export class SharedContext {
       (kind) => this.#keys.key(kind),
     );
     const version = (await redis.get(versionKey)) ?? "";
-    const fetched = new Map<string, string | null>();
-    const digests = batch.map(({ line }) => createHash("sha256").update(line).digest("base64").slice(0, 22));
+    const records = new FetchedRecords();
+    const digests = batch.map(({ line }) => hash("sha256", line, "base64").slice(0, 22));
+    let notes: (Note | undefined)[];
     // Which records a batch needs depends on other records, so it is run until it misses none.
-    for (;;) {
-      const records = new FetchedRecords(fetched);
-      const notes = batch.map(({ arrival }, at) => arrival && notedOnce(across, records, arrival, digests[at]));
-      if (records.missed.size) {
-        const fields = [...records.missed];
-        for (const [at, json] of (await redis.hmget(recordsKey, ...fields)).entries()) fetched.set(fields[at], json);
-        continue;
-      }
-      const [writes, earlier] = version ? version.split(" ").map(Number) : [0, 0];
-      const earliest = Math.min(Number.MAX_VALUE, ...batch.map(({ arrival }) => arrival?.time ?? Infinity));
-      // It takes two batches to move the time on, so that a wrong date far ahead clears nothing.
-      const dropped = await this.#surplus(endsKey, Math.min(earlier, earliest), 2 * records.changed.size);
-      const committed = await this.#keys.ifEqual(versionKey, version, [
-        // A deletion comes first, so that a full Redis runs the rest too and can be drained.
-        ["DEL", absent],
-        ["SET", versionKey, `${writes + 1} ${earliest}`],
-        ...dropped.flatMap((field) => [
-          ["HDEL", recordsKey, field],
-          ["ZREM", endsKey, field],
-        ]),
-        ...[...records.changed].flatMap(([field, record]) => [
-          ["HSET", recordsKey, field, JSON.stringify(record)],
-          ["ZADD", endsKey, record.until, field],
-        ]),
-      ]);
-      return committed ? notes : undefined;
+    do notes = batch.map(({ arrival }, at) => arrival && notedOnce(across, records, arrival, digests[at]));
+    while (await records.fetchMissed((fields) => redis.hmget(recordsKey, ...fields)));
+
+    const [writes, earlier] = version ? version.split(" ").map(Number) : [0, 0];
+    const earliest = Math.min(Number.MAX_VALUE, ...batch.map(({ arrival }) => arrival?.time ?? Infinity));
+    // It takes two batches to move the time on, so that a wrong date far ahead clears nothing.
+    const dropped = await this.#surplus(endsKey, Math.min(earlier, earliest), 2 * records.changed.size);
+    const [texts, ends]: (string | number)[][] = [[], []];
+    for (const [field, record] of records.changed) {
+      texts.push(field, JSON.stringify(record));
+      ends.push(record.until, field);
     }
+    const committed = await this.#keys.ifEqual(versionKey, version, [
+      // A deletion comes first, so that a full Redis runs the rest too and can be drained.
+      ["DEL", absent],
+      ["SET", versionKey, `${writes + 1} ${earliest}`],
+      ...inRuns(["HDEL", recordsKey], dropped),
+      ...inRuns(["ZREM", endsKey], dropped),
+      ...inRuns(["HSET", recordsKey], texts),
+      ...inRuns(["ZADD", endsKey], ends),
+    ]);
+    return committed ? notes : undefined;
   }
 
   /** Up to `most` records that have expired, or that expire first if there are too many. */
@@ -121,25 +118,4 @@ function notedOnce(across: StreamContext, records: Records, arrival: Arrival, di
   const kept = { until: arrival.time + NOTE_KEPT, note };
   if (isTelling(note)) records.set("note", digest, kept);
   return note;
-}
-
-/** Records as far as they have been fetched. One that has not counts as absent, and is noted. */
-class FetchedRecords implements Records {
-  readonly missed = new Set<string>();
-  readonly changed = new Map<string, Kept>();
-  readonly #fetched: ReadonlyMap<string, string | null>;
-
-  constructor(fetched: ReadonlyMap<string, string | null>) {
-    this.#fetched = fetched;
-  }
-
-  get(table: Table, key: string): Kept | undefined {
-    const field = JSON.stringify([table, key]);
-    if (!this.#fetched.has(field)) this.missed.add(field);
-    return this.changed.get(field) ?? JSON.parse(this.#fetched.get(field) ?? "null") ?? undefined;
-  }
-
-  set(table: Table, key: string, record: Kept): void {
-    this.changed.set(JSON.stringify([table, key]), record);
-  }
 }

@@ -4,17 +4,17 @@ import { message, option, said } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
 import { fingerprint, modelText, parseModel } from "../../model/model-file.ts";
 import { Database, type Schema } from "../../serve/database.ts";
-import { storedTallies, TALLY_TABLE } from "../controls/stored-tallies.ts";
+import { TALLY_TABLE } from "../controls/stored-tallies.ts";
 import { MonitorContext } from "../engine/context.ts";
-import type { Journal, StreamState } from "../engine/journal.ts";
+import type { StreamState } from "../engine/journal.ts";
 import { Scorer } from "../engine/scorer.ts";
 import { Tracker } from "../engine/tracker.ts";
+import { BATCH_TABLE, SqliteJournal } from "../journals/sqlite-journal.ts";
 import { checkSameProcess, type MonitorOptions } from "../options.ts";
 import { ALARM_TABLES, SqliteRecords } from "../outcomes/sqlite-records.ts";
 import type { Result } from "../results.ts";
 import type { MonitorBackend } from "./backend.ts";
 import { type KeyedRequest, packedReply, repeatedReply } from "./idempotency.ts";
-import { storedRecords } from "./stored-records.ts";
 import { keepReply, keptReply } from "./stored-replies.ts";
 
 export const SCHEMA: Schema = {
@@ -29,6 +29,7 @@ export const SCHEMA: Schema = {
      CREATE TABLE replies (total_bytes INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, reply TEXT NOT NULL);
      CREATE INDEX replies_by_time ON replies (at);
      ${ALARM_TABLES}`,
+    BATCH_TABLE,
   ],
 };
 
@@ -46,8 +47,8 @@ export class SqliteBackend implements MonitorBackend {
   #trouble?: string;
   readonly #database: Database;
   readonly #given: string;
-  /** Dropped when a write fails, since it is then ahead of the disk. */
-  #tracker?: Tracker;
+  /** Dropped when a write fails, since both are then ahead of the disk. */
+  #loaded?: { readonly tracker: Tracker; readonly journal: SqliteJournal };
 
   static async open(folder: string, options: MonitorOptions): Promise<SqliteBackend> {
     const context = new MonitorContext(options);
@@ -90,29 +91,25 @@ export class SqliteBackend implements MonitorBackend {
   }
 
   trackers(): [Tracker] {
-    if (!this.#tracker) {
-      this.#tracker = new Tracker(this.context, journalIn(this.#database));
-      this.#tracker.onAlarm = (alarm) => this.records.add(alarm);
-      this.#tracker.restore(this.#fact<StreamState>("stream"), this.#database.records("SELECT json FROM cases"));
-    }
-    return [this.#tracker];
+    return [this.#load().tracker];
   }
 
   async accept(lines: readonly string[], request?: KeyedRequest): Promise<Result[]> {
     const kept = request && keptReply(this.#database, request.key);
     if (request && kept) return repeatedReply(request, kept);
-    const [tracker] = this.trackers();
+    const { tracker, journal } = this.#load();
     let results: Result[] = [];
     try {
       this.#database.write(() => {
         results = tracker.observe(lines);
+        journal.save();
         this.#keepFact("stream", tracker.state);
         if (request) keepReply(this.#database, request.key, packedReply(request, results));
       });
       this.#trouble = undefined;
       return results;
     } catch (error) {
-      this.#tracker = undefined;
+      this.#loaded = undefined;
       this.context.scorer = new Scorer(this.context.model);
       this.#trouble = messageOf(error);
       throw error;
@@ -127,7 +124,23 @@ export class SqliteBackend implements MonitorBackend {
   }
 
   async close(): Promise<void> {
+    try {
+      this.#database.write(() => this.#loaded?.journal.merge());
+    } catch {
+      // The batches are saved, and the next start reads them.
+    }
+    this.#loaded = undefined;
     this.#database.close();
+  }
+
+  #load(): { readonly tracker: Tracker; readonly journal: SqliteJournal } {
+    if (this.#loaded) return this.#loaded;
+    const journal = new SqliteJournal(this.#database);
+    const tracker = new Tracker(this.context, journal);
+    tracker.onAlarm = (alarm) => this.records.add(alarm);
+    tracker.restore(this.#fact<StreamState>("stream"), journal.storedCases());
+    this.#loaded = { tracker, journal };
+    return this.#loaded;
   }
 
   #keepModel({ plan: { activities } }: Model, swapped: string | undefined): void {
@@ -141,20 +154,4 @@ export class SqliteBackend implements MonitorBackend {
   #keepFact(name: string, fact: Models | StreamState): void {
     this.#database.run("REPLACE INTO facts VALUES (?, ?)", name, JSON.stringify(fact));
   }
-}
-
-function journalIn(database: Database): Journal {
-  const key = JSON.stringify;
-  return {
-    records: storedRecords(database),
-    eventsOf: (id) =>
-      database
-        .all<{ json: string }>("SELECT json FROM events WHERE case_id = ? ORDER BY id", key(id))
-        .map(({ json }) => json),
-    addEvent: (id, line) => database.run("INSERT INTO events (case_id, json) VALUES (?, ?)", key(id), line),
-    dropEvents: (id) => database.run("DELETE FROM events WHERE case_id = ?", key(id)),
-    keep: (record) => database.run("REPLACE INTO cases VALUES (?, ?)", key(record.id), JSON.stringify(record)),
-    tallies: storedTallies(database),
-    forget: (id) => database.run("DELETE FROM cases WHERE id = ?", key(id)),
-  };
 }

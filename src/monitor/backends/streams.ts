@@ -3,11 +3,13 @@ import type { Redis } from "ioredis";
 import { checkWhole } from "../../core/checks.ts";
 import { InputError, NotSaved } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
+import { once } from "../../core/once.ts";
 import { quoted } from "../../core/words.ts";
 import { redisFault } from "../../jobs/remote/redis.ts";
 import type { EventReader } from "../input/event-reader.ts";
 import { recordOf } from "../input/record.ts";
 import { type Refused, refused } from "../results.ts";
+import { type Command, inRuns, runIfEqual } from "./commands.ts";
 import type { KeyedRequest } from "./idempotency.ts";
 import { queuedOnce } from "./queued-once.ts";
 import { SharedContext } from "./shared-context.ts";
@@ -20,39 +22,6 @@ export interface StreamOptions {
 }
 
 export const MOST_PARTITIONS = 1024;
-
-/**
- * Runs commands, each given as its length and its words, if the first key has this value or, for "", none. Redis does
- * not roll a script back, so what could stop it midway is checked first: each key's type and, from Redis 7 on, the
- * user's rights.
- */
-const IF_EQUAL = `
-if (redis.call("GET", KEYS[1]) or "") ~= ARGV[1] then return false end
-local types = { H = "hash", X = "stream", Z = "zset" }
-local starts, checked, at = {}, {}, 2
-while at <= #ARGV do
-  local last, name, key = at + tonumber(ARGV[at]), ARGV[at + 1]:upper(), ARGV[at + 2]
-  if name == "XREADGROUP" then key = ARGV[last - 1] elseif name == "XGROUP" then key = ARGV[at + 3] end
-  if not checked[name .. key] then
-    checked[name .. key] = true
-    local wanted, found = types[name:sub(1, 1)], redis.call("TYPE", key).ok
-    if wanted and found ~= wanted and found ~= "none" then
-      return redis.error_reply("WRONGTYPE " .. key .. " is a " .. found .. ", not a " .. wanted .. ". Delete or rename it")
-    end
-    if redis.acl_check_cmd and not redis.acl_check_cmd(unpack(ARGV, at + 1, last)) then
-      return redis.error_reply("NOPERM this user may not run " .. name .. " on " .. key)
-    end
-  end
-  starts[#starts + 1] = at
-  at = last + 1
-end
-local replies = {}
-for place, start in ipairs(starts) do
-  replies[place] = redis.call(unpack(ARGV, start + 1, start + tonumber(ARGV[start])))
-end
-return replies`;
-
-export type Command = readonly (string | number)[];
 
 /** The keys of one partitioned stream of events in Redis. */
 export class Streams {
@@ -112,8 +81,7 @@ export class Streams {
 
   /** The replies, or null if `key` no longer has `value`. */
   ifEqual(key: string, value: string, commands: readonly Command[]): Promise<unknown[] | null> {
-    const words = commands.flatMap((command) => [command.length, ...command]);
-    return this.redis.call("EVAL", [IF_EQUAL, 1, key, value, ...words]) as Promise<unknown[] | null>;
+    return runIfEqual(this.redis, key, value, commands);
   }
 
   /**
@@ -121,19 +89,16 @@ export class Streams {
    * write only, and lets a deletion pass.
    */
   async evenIfFull(commands: readonly Command[]): Promise<unknown[]> {
-    const absent = this.key("absent");
-    const replies = await this.ifEqual(absent, "", [["DEL", absent], ...commands]);
-    if (!replies) throw new Error(`the key ${absent} is in the way. Delete it`);
-    return replies.slice(1);
+    return (await this.#asOne([["DEL", this.key("absent")], ...commands])).slice(1);
   }
 
-  /** Adds each event to its case's partition, in one transaction. */
+  /** Adds each event to its case's partition, in one step. */
   async send(
     lines: readonly string[],
     reader: EventReader,
     request?: KeyedRequest,
   ): Promise<(Refused | { queued: true })[]> {
-    const commands: string[][] = [];
+    const queued = new Map<number, string[]>();
     const noted = await this.context.noted(lines, reader).catch((error) => Promise.reject(notConfirmed(error)));
     const results = noted.map((line): Refused | { queued: true } => {
       try {
@@ -141,17 +106,21 @@ export class Streams {
       } catch (error) {
         return refused(error);
       }
-      commands.push(["xadd", this.key("events", this.partitionOf(reader.case)), "*", "event", line]);
+      once(queued, this.partitionOf(reader.case), () => []).push(line);
       return { queued: true };
     });
+    const commands = [...queued].flatMap(([partition, events]) =>
+      inRuns(["XADD", this.key("events", partition), "*", "event"], events, 1),
+    );
     if (request) return queuedOnce(this, request, commands, results);
-    const replies = await this.redis
-      .multi(commands)
-      .exec()
-      .catch((error): [unknown][] => [[error]]);
-    const failure = replies?.find(([error]) => error)?.[0];
-    if (failure) throw notConfirmed(failure);
+    await this.#asOne(commands).catch((error) => Promise.reject(notConfirmed(error)));
     return results;
+  }
+
+  async #asOne(commands: readonly Command[]): Promise<unknown[]> {
+    const replies = await this.ifEqual(this.key("absent"), "", commands);
+    if (!replies) throw new Error(`the key ${this.key("absent")} is in the way. Delete it`);
+    return replies;
   }
 }
 

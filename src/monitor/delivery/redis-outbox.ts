@@ -1,4 +1,5 @@
-import type { Command, Streams } from "../backends/streams.ts";
+import type { Command } from "../backends/commands.ts";
+import type { Streams } from "../backends/streams.ts";
 import type { Backlog, Delivery, StoredOutbox } from "./outbox.ts";
 
 // KEYS are a sorted set of ids by the time that they are due, and a hash of the deliveries. Each script removes before

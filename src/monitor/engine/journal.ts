@@ -26,6 +26,11 @@ export interface Journal {
   readonly records?: MemoryRecords | "shared";
 }
 
+/** A copy of a line to keep. V8 would keep a whole chunk of input alive for a slice of it. */
+export function detached(line: string): string {
+  return ` ${line}`.slice(1);
+}
+
 export class MemoryJournal implements Journal {
   readonly #events = new Map<string, string[]>();
 
@@ -34,8 +39,7 @@ export class MemoryJournal implements Journal {
   }
 
   addEvent(id: string, line: string): void {
-    // V8 would keep a whole chunk of input alive for a slice of it.
-    const copy = ` ${line}`.slice(1);
+    const copy = detached(line);
     if (!this.#events.get(id)?.push(copy)) this.#events.set(id, [copy]);
   }
 

@@ -119,8 +119,19 @@ export class RunningCase implements CaseRecord {
   }
 
   toJSON(): CaseRecord {
-    const { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished } = this;
-    const outcome = {
+    return {
+      id: this.id,
+      prefix: this.prefix,
+      score: this.score,
+      activity: this.activity,
+      began: this.began,
+      time: this.time,
+      offset: this.offset,
+      seenAt: this.seenAt,
+      turn: this.turn,
+      peak: this.peak,
+      recent: this.recent,
+      finished: this.finished,
       alarm: this.alarm,
       controlAlarms: this.controlAlarms,
       controls: this.controls,
@@ -128,6 +139,5 @@ export class RunningCase implements CaseRecord {
       endedAt: this.endedAt,
       earlierIds: this.earlierIds,
     };
-    return { id, prefix, score, activity, began, time, offset, seenAt, turn, peak, recent, finished, ...outcome };
   }
 }

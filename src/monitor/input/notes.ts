@@ -6,6 +6,7 @@ import type { EventLog } from "../../log/log.ts";
 
 /** The field in which a queued or stored event carries what the earlier cases said of it, or null. */
 export const NOTE_FIELD = "offpath:note";
+const NOTE_START = `,"${NOTE_FIELD}":`;
 
 const texts = z.array(z.string());
 const number = z.number().optional();
@@ -35,7 +36,12 @@ export function withNotesOf(log: EventLog, lines: readonly string[]): NotedLog {
   return { ...log, context: { codes: range(lines.length).map((at) => at + 1), notes } };
 }
 
+/** Whether a line has been through `withNote`, which is told without parsing it. */
+export function hasNote(line: string): boolean {
+  return line.includes(NOTE_START);
+}
+
 /** Adds a note to a line that holds an event. It comes last, and so overrules one that the sender put there. */
 export function withNote(line: string, note: Note | undefined): string {
-  return `${line.trimEnd().slice(0, -1)},"${NOTE_FIELD}":${JSON.stringify(note ?? null)}}`;
+  return `${line.trimEnd().slice(0, -1)}${NOTE_START}${JSON.stringify(note ?? null)}}`;
 }

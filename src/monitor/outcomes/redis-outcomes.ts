@@ -1,7 +1,8 @@
 import { NotSaved } from "../../core/errors.ts";
 import { said } from "../../core/messages.ts";
 import { redisFault } from "../../jobs/remote/redis.ts";
-import type { Command, Streams } from "../backends/streams.ts";
+import type { Command } from "../backends/commands.ts";
+import type { Streams } from "../backends/streams.ts";
 import type { Alarm } from "../engine/running-case.ts";
 import { type DayTally, dayOf, type Outcome, type OutcomeStore, type ReportedOutcome } from "./outcome-store.ts";
 

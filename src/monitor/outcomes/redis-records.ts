@@ -1,4 +1,5 @@
-import type { Command, Streams } from "../backends/streams.ts";
+import type { Command } from "../backends/commands.ts";
+import type { Streams } from "../backends/streams.ts";
 import { deliveryOf } from "../delivery/outbox.ts";
 import { RedisOutbox } from "../delivery/redis-outbox.ts";
 import { newSecret } from "../delivery/signing.ts";
