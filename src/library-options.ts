@@ -31,6 +31,11 @@ export const INSPECT = names("closedBy");
 export const LABEL = names("deviantIf", "deviantUnless", "closedBy", "partyColumn", "referenceColumn", "onNotice");
 export const TRAIN = { ...TRAINING, ...names("labelColumn", "validationCases", "onHeldOut", "redis") };
 export const SCORE = { ...CHANGES, ...names("model", "everyPrefix", "uncertainty", "closedBy") };
+export const FEATURES = {
+  ...CHANGES,
+  ...names("model", "everyPrefix", "contributions", "closedBy"),
+  ...names("encoding", "keep", "knownFrom", "partyColumn", "referenceColumn"),
+};
 export const JOBS = names("threads", "redis");
 export const SUGGEST = { ...TRAIN, ...PICKING, ...CHANGES, ...names("model") };
 export const FINDINGS = {

@@ -1,5 +1,6 @@
-import { Command } from "commander";
+import { Command, type Option } from "commander";
 import { packageFacts } from "../core/built-file.ts";
+import { FAMILIES, familyNamed } from "../features/registry.ts";
 import {
   list,
   number,
@@ -27,6 +28,13 @@ Rules:
   sum of amount by vendor within 7 days > 5000`;
 
 const LOG_HELP = "XES, CSV, Excel, Parquet, SQLite or OCEL files, a postgres:// address, or - for standard input";
+
+const FAMILIES_WITHOUT_LABELS = FAMILIES.filter((name) => !familyNamed(name).learnsFromLabels);
+
+/** One of the options that go with labels, for a command that takes no labels. */
+function labelOption(flag: string): Option {
+  return withLabelOptions(new Command()).options.filter(({ long }) => long === flag)[0];
+}
 
 /** Loads a command's modules only when it runs, which keeps start-up short. */
 function lazily<Args extends unknown[]>(load: () => Promise<{ run: (...args: Args) => Promise<void> }>) {
@@ -143,6 +151,20 @@ export function program(): Command {
   ).action(lazily(() => import("./commands/explain.ts")));
 
   withLogOptions(
+    withContextOptions(
+      logCommand("features", "write the features of every case, as CSV: case,prefix, then one column for each")
+        .option("--model <model>", "the features that this model scores with (default: chosen on the log)")
+        .option("--every-prefix", "a row for each case after each of its events")
+        .option("--contributions", "what each feature adds to the log-odds of the score, instead of its value")
+        .option("--out <file>", "write a .csv, .xlsx or .parquet file instead")
+        .optionsGroup("Choosing the features, without a model:")
+        .option("--encoding <families>", `any of ${FAMILIES_WITHOUT_LABELS.join(",")}`, list)
+        .addOption(labelOption("--keep"))
+        .addOption(labelOption("--known-from")),
+    ),
+  ).action(lazily(() => import("./commands/features.ts")));
+
+  withLogOptions(
     withTrainingOptions(
       withPolicyOptions(
         logCommand("evaluate", "measure learners, or the model without labels, on your own labels")
@@ -189,7 +211,7 @@ export function program(): Command {
     .action(lazily(() => import("./commands/worker.ts")));
 
   for (const withModel of offpath.commands)
-    if (["score", "suggest", "explain"].includes(withModel.name())) withChangeOptions(withModel);
+    if (["score", "suggest", "explain", "features"].includes(withModel.name())) withChangeOptions(withModel);
 
   return offpath;
 }

@@ -58,11 +58,15 @@ export function say(...paragraphs: readonly string[]): void {
 }
 
 /** Results go to standard output, no faster than they are read. */
-export async function print(pieces: Iterable<string>): Promise<void> {
-  for (const batch of inBatches(pieces)) {
+export function print(pieces: Iterable<string>): Promise<void> {
+  return printChunks(inBatches(pieces));
+}
+
+export async function printChunks(chunks: Iterable<string> | AsyncIterable<Uint8Array>): Promise<void> {
+  for await (const chunk of chunks) {
     if (process.stdout.isTTY) clearProgress();
     await new Promise<void>((resolve, reject) =>
-      process.stdout.write(batch, (error) => (error ? reject(error) : resolve())),
+      process.stdout.write(chunk, (error) => (error ? reject(error) : resolve())),
     );
   }
   clearProgress();

@@ -1,4 +1,4 @@
-import { floorLogOdds, mixedLogOdds, withUnusual } from "../model/mix.ts";
+import { floorLogOdds, type ModelNormality, mixedLogOdds, withUnusual } from "../model/mix.ts";
 import type { Model } from "../model/model.ts";
 import { breachEvidence } from "../normality/breaches/breach-evidence.ts";
 import type { SeenCase } from "../normality/breaches/seen-case.ts";
@@ -13,6 +13,27 @@ export interface Surprised {
   readonly seen: SeenCase;
 }
 
+/**
+ * For the log-odds that a case is `unusual`, those of the `classifier` and those that it gives a normal case: the
+ * log-odds of a normal case's score, and the factors by which the contributions of the two sides count.
+ */
+export function mixShares(
+  { mix, bias }: ModelNormality,
+  unusual: number,
+  classifier: number,
+  classifierBaseline: number,
+): { baseline: number; ofClassifier: number; ofUnusual: number } {
+  const floor = floorLogOdds(mix, unusual);
+  if (floor <= mixedLogOdds(mix, unusual, classifier))
+    return {
+      baseline: mixedLogOdds(mix, bias, classifierBaseline),
+      ofClassifier: mix.classifier,
+      ofUnusual: mix.unusual,
+    };
+  const baseline = floorLogOdds(mix, bias);
+  return { baseline, ofClassifier: 0, ofUnusual: (floor - baseline) / (unusual - bias) || 0 };
+}
+
 /** The classifier's attribution and margin, joined with the breaks of habit as the score joins them. */
 export function withBreaches(
   { normality, calibration }: Model,
@@ -24,12 +45,8 @@ export function withBreaches(
   const { mix, bias } = normality;
   const unusual = Math.fround(unusualness.marginOf(surprises));
   const [margin] = withUnusual(Float32Array.of(classifierMargin), [unusual], mix, calibration);
-  const floor = floorLogOdds(mix, unusual);
-  const isOnFloor = floor > mixedLogOdds(mix, unusual, calibration.slope * classifierMargin + calibration.intercept);
-  const baseline = isOnFloor ? floorLogOdds(mix, bias) : mixedLogOdds(mix, bias, attribution.baseline);
-  const [ofClassifier, ofUnusual] = isOnFloor
-    ? [0, (floor - baseline) / (unusual - bias) || 0]
-    : [mix.classifier, mix.unusual];
+  const classifier = calibration.slope * classifierMargin + calibration.intercept;
+  const { baseline, ofClassifier, ofUnusual } = mixShares(normality, unusual, classifier, attribution.baseline);
   const breaches = breachEvidence(unusualness, surprises, seen);
   const untold = breaches.reduce((left, { weight }) => left - weight, unusual - bias);
   const contributions = Float64Array.from([

@@ -30,7 +30,7 @@ test("the refusal says what to write instead, and that works", () => {
 });
 
 const WITHOUT_OPTIONS = ["InputError", "describeModel", "loadModel", "saveModel", "replay"];
-const AT_ONCE = ["activeLearning", "explain", "inspect", "label", "overview", "score", "scoreInJobs"];
+const AT_ONCE = ["activeLearning", "explain", "features", "inspect", "label", "overview", "score", "scoreInJobs"];
 const WITHOUT_DATA = ["demo", "sample", "serveMonitor", "worker"];
 
 test.each(Object.entries(library).filter(([verb]) => !WITHOUT_OPTIONS.includes(verb)))(

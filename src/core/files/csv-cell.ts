@@ -12,7 +12,11 @@ export function withoutFormulaGuard(text: string): string {
 }
 
 /** Six decimals, and more near 0 and 1, so that sorting by the cell keeps the order of the scores. */
-export function scoreCell(score: number): string {
+export function scoreDecimals(score: number): number {
   const distance = Math.min(score, 1 - score);
-  return score.toFixed(distance >= 1e-3 ? 6 : distance >= 1e-6 ? 9 : distance >= 1e-9 ? 12 : 15);
+  return distance >= 1e-3 ? 6 : distance >= 1e-6 ? 9 : distance >= 1e-9 ? 12 : 15;
+}
+
+export function scoreCell(score: number): string {
+  return score.toFixed(scoreDecimals(score));
 }

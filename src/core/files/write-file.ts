@@ -22,13 +22,19 @@ export function removeDrafts(): void {
 }
 
 /** Writes beside `path` and then renames, so that a reader finds the old file or the whole new one. */
-export async function writeAtomically(path: string, content: Iterable<string> | Uint8Array): Promise<void> {
+export async function writeAtomically(
+  path: string,
+  content: Iterable<string> | Uint8Array | AsyncIterable<Uint8Array>,
+): Promise<void> {
   const draft = `${path}.${process.pid}-${process.hrtime.bigint()}.tmp`;
   drafts.add(draft);
   try {
     const file = await open(draft, "wx");
     try {
-      await writeFile(file, content instanceof Uint8Array ? content : inBatches(content));
+      await writeFile(
+        file,
+        content instanceof Uint8Array || Symbol.asyncIterator in content ? content : inBatches(content),
+      );
       await file.sync();
     } finally {
       await file.close();
