@@ -9,7 +9,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const BUNDLED = /^(zod|hono|@hono\/zod-openapi)$/;
 
 rmSync("dist", { recursive: true, force: true });
-for (const folder of ["kernels", "kernels/csv"])
+for (const folder of ["kernels", "kernels/csv", "kernels/sqlite"])
   execSync(`npx asc --config ${folder}/asconfig.json`, { stdio: "inherit" });
 // A few chunks load some 45 ms sooner than a file for each module. They lie two folders deep, like the source.
 const program = await build({

@@ -1,7 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { cellText } from "../../src/ingest/table/cells.ts";
 import { withTable } from "../../src/ingest/table/open-table.ts";
+import { postgresServer, sqliteFile } from "../support/databases.ts";
 import { file } from "../support/files.ts";
+import { INITDB } from "../support/programs.ts";
 import { parquetOf, workbookOf } from "../support/typed-tables.ts";
 
 const HEADER = ["id", "note", "amount", "urgent", "at"];
@@ -18,6 +20,14 @@ const FILLED = [...ROWS.keys()].filter((at) => at !== 1);
 const PURPOSE = { holds: "log", isHeader: (row) => row[0] === "id", headerRow: () => 0 };
 
 const csvCell = (cell) => `"${(cell instanceof Date ? cell.toJSON() : String(cell ?? "")).replaceAll('"', '""')}"`;
+
+const inSql = (cell) =>
+  cell === null ? "NULL" : `'${cell instanceof Date ? cell.toJSON() : cell === true ? 1 : cell}'`;
+const tableSql = ([, ...rows]) =>
+  `CREATE TABLE orders (id text, note text, amount float8, urgent boolean, at timestamptz);
+   INSERT INTO orders VALUES ${rows.map((row) => `(${row.map(inSql)})`)}`;
+
+const postgres = postgresServer();
 
 // A new kind of source adds a line here.
 describe.each([
@@ -39,8 +49,27 @@ describe.each([
     types: ["text", "text", "number", "boolean", "time"],
     values: [0.5, true, { wall: TIME.getTime(), offset: 0, brief: false }],
   },
-])("a table in $format", async ({ format, write, types, values }) => {
-  const path = file(await write([HEADER, ...ROWS]));
+  {
+    format: "sqlite",
+    store: (rows) => sqliteFile(tableSql(rows)),
+    types: ["mixed", "mixed", "mixed", "mixed", "mixed"],
+    values: [0.5, true, TIME.toJSON()],
+  },
+  ...(INITDB
+    ? [
+        {
+          format: "postgres",
+          store: async (rows) => (await postgres()).database(tableSql(rows)),
+          types: ["text", "text", "number", "boolean", "time"],
+          values: [0.5, true, { wall: TIME.getTime(), offset: 0 }],
+        },
+      ]
+    : []),
+])("a table in $format", ({ format, write, store = async (rows) => file(await write(rows)), types, values }) => {
+  let path = "";
+  beforeAll(async () => {
+    path = await store([HEADER, ...ROWS]);
+  });
   const opened = (use) => withTable(path, { name: "orders" }, PURPOSE, use);
 
   test("names and types its columns, and gives each filled row once, in order, with its line", async () => {

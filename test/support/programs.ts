@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 function onPath(...names) {
@@ -10,6 +10,13 @@ function onPath(...names) {
 
 export const CHROMIUM = onPath("chromium", "chromium-browser", "google-chrome", "chrome");
 export const REDIS = onPath("redis-server", "valkey-server");
+/** Debian keeps the server's programs off PATH, in a folder for each version. */
+const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+export const INITDB =
+  onPath("initdb") ??
+  (existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [])
+    .map((version) => join(DEBIAN_POSTGRES, version, "bin/initdb"))
+    .findLast(existsSync);
 export const OPENSSL = onPath("openssl");
 
 /** For the slow tests, which fail without their programs. */
@@ -24,6 +31,7 @@ export default function setup() {
   const lacking = [
     !CHROMIUM && "The browser tests are SKIPPED: no chromium is on PATH. Install it (Debian: apt install chromium).",
     !REDIS && "The Redis tests are SKIPPED: no redis-server is on PATH. Install it (Debian: apt install redis-server).",
+    !INITDB && "The PostgreSQL tests are SKIPPED: no initdb was found. Install it (Debian: apt install postgresql).",
   ].filter(Boolean);
   if (lacking.length && process.env.OFFPATH_SKIP_NOTHING) throw new Error(lacking.join("\n"));
   return () => {

@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync, realpathSync, statSync } from "node:fs";
+import { closeSync, createWriteStream, existsSync, openSync, realpathSync, statSync } from "node:fs";
 import { copyFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,6 +20,8 @@ export interface SqliteFile {
   readonly sqlite: Sqlite.Database;
   /** Its tables and views. */
   readonly tables: readonly TableName[];
+  /** The open file, unless some of its pages may lie in a write-ahead log. */
+  readonly descriptor?: number;
 }
 
 /** Opens a SQLite file for the time that `use` takes. It leaves the file as it is, and puts nothing beside it. */
@@ -51,6 +53,8 @@ export async function withSqliteFile<T>(bytes: Bytes, name: string, use: (file: 
 
 async function opened<T>(path: string, mode: string, name: string, use: (file: SqliteFile) => Promise<T>): Promise<T> {
   let sqlite: Sqlite.Database | undefined;
+  // Closing it gives up all locks of this process on the file, so it is closed last.
+  const descriptor = existsSync(`${path}-wal`) ? undefined : openSync(path, "r");
   try {
     sqlite = new Sqlite(`${pathToFileURL(path)}?${mode}`);
     sqlite.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA temp_store = FILE; BEGIN`);
@@ -62,12 +66,13 @@ async function opened<T>(path: string, mode: string, name: string, use: (file: S
     const tables = (names.raw().all() as string[][])
       .map(([hex]) => decoder.decode(Buffer.from(hex, "hex")))
       .map((table) => ({ name: table, inSql: nameInSql(table) }));
-    return await use({ name, sqlite, tables });
+    return await use({ name, sqlite, tables, descriptor });
   } catch (error) {
     throw fileFault(name, error) ?? error;
   } finally {
     if (sqlite?.inTransaction) sqlite.exec("ROLLBACK");
     sqlite?.close();
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }
 

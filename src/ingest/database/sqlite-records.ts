@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { builtFile } from "../../core/built-file.ts";
 import { type Cell, cellText } from "../table/cells.ts";
 import { type CodedRows, hasText } from "../table/coded-rows.ts";
 import type { Batch } from "../table/table-source.ts";
@@ -14,108 +16,106 @@ export interface RecordShape {
 }
 
 /** A record gives each value a type: NULL, integers of six lengths, a float, 0, 1, and from 12 on blobs and texts. */
-const Type = { null: 0, longestInteger: 6, float: 7, zero: 8, one: 9, firstBlob: 12 } as const;
-const LENGTHS = [0, 1, 2, 3, 4, 6, 8, 8, 0, 0, Number.NaN, Number.NaN];
-const SLOT_BITS = 11;
-/** A slot holds the column, the type, the start and the place of the latest value with its hash. */
-const SLOT = 4;
+const Type = { longestInteger: 6, float: 7, zero: 8, firstBlob: 12 } as const;
 
-/** The rows of some records. A value that repeats in a column is mostly decoded once. */
+/** The signature is in `kernels/sqlite/records.ts`. */
+interface Kernel {
+  readonly memory: WebAssembly.Memory;
+  readonly freeFrom: { readonly value: number };
+  splitRecords(...args: number[]): number;
+}
+
+const PAGE = 1 << 16;
+/** The kernel reads whole vectors, also at the end of the bytes. */
+const PADDING = 16;
+/** Where a value starts, its type, its column, and whether it is ASCII. */
+const SPAN = 4;
+
+let loaded: Kernel | undefined;
+
+/** The rows of some records. Their cells are made only for a reader that asks for them. */
 export class RecordBatch implements Batch {
   readonly coded: CodedRows;
   readonly lines: number[] = [];
-  readonly #values: Cell[] = [null];
-  readonly #texts: string[] = [""];
-  readonly #slots = new Int32Array(SLOT << SLOT_BITS);
-  readonly #shape: RecordShape;
-  readonly #bytes: Buffer;
-  readonly #view: DataView;
-  readonly #latin1: string;
+  /** By their places in `coded.texts`, the cells that are not just that text. */
+  readonly #values: Cell[];
 
-  constructor({ bytes, starts, ends, rowids }: Records, shape: RecordShape, firstLine: number) {
-    this.#shape = shape;
-    this.#bytes = bytes;
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.#latin1 = bytes.toString("latin1");
+  constructor(records: Records, shape: RecordShape, firstLine: number) {
+    const { bytes, rowids } = records;
     const width = shape.numberCells.length;
-    const cells = new Int32Array(starts.length * width);
-    const coded = { texts: this.#texts, cells, starts: [] as number[], ends: [] as number[] };
-    const header = new Varints(bytes);
-    for (let row = 0, first = 0; row < starts.length; row++, first += width) {
-      header.at = starts[row];
-      const headerEnd = starts[row] + header.next();
-      let at = headerEnd;
-      // Rows from before a column was added end early.
-      for (let column = 0; column < width && header.at < headerEnd; column++) {
-        const type = header.next();
-        const length = type < Type.firstBlob ? LENGTHS[type] : (type - Type.firstBlob) >>> 1;
-        if (!(at + length <= ends[row])) throw new BrokenPage();
-        if (type !== Type.null) cells[first + column] = this.#placeOf(column, type, at, length);
-        at += length;
+    const { cells, spans } = split(records, width);
+    const latin1 = bytes.toString("latin1");
+    const texts = new Array<string>(spans.length / SPAN);
+    const values = new Array<Cell>(texts.length);
+    texts[0] = "";
+    for (let place = 1; place < texts.length; place++) {
+      const start = spans[SPAN * place];
+      const type = spans[SPAN * place + 1];
+      if (type > Type.firstBlob && type & 1 && spans[SPAN * place + 3] && shape.extendsAscii)
+        texts[place] = latin1.slice(start, start + ((type - Type.firstBlob) >> 1));
+      else {
+        values[place] = cellOf(bytes, start, type, spans[SPAN * place + 2], shape);
+        texts[place] = cellText(values[place]);
       }
-      if (at !== ends[row]) throw new BrokenPage();
-      if (shape.rowidColumn >= 0) cells[first + shape.rowidColumn] = this.#add(rowidAt(bytes, rowids[row]));
+    }
+    const coded = { texts, cells, starts: [] as number[], ends: [] as number[] };
+    for (let row = 0, first = 0; row < rowids.length; row++, first += width) {
+      if (shape.rowidColumn >= 0) {
+        cells[first + shape.rowidColumn] = values.push(rowidAt(bytes, rowids[row])) - 1;
+        texts.push(cellText(values[texts.length]));
+      }
       if (!hasText(coded, first, first + width)) continue;
       coded.starts.push(first);
       coded.ends.push(first + width);
       this.lines.push(firstLine + row);
     }
     this.coded = coded;
+    this.#values = values;
   }
 
   get rows(): Cell[][] {
-    const { cells, starts, ends } = this.coded;
-    return starts.map((start, row) => Array.from(cells.subarray(start, ends[row]), (place) => this.#values[place]));
-  }
-
-  #placeOf(column: number, type: number, start: number, length: number): number {
-    const view = this.#view;
-    const slots = this.#slots;
-    const end = start + length;
-    let hash = (column << 16) + type;
-    let bits = 0;
-    let at = start;
-    for (; at + 4 <= end; at += 4) {
-      const word = view.getInt32(at, true);
-      bits |= word;
-      hash = Math.imul(hash ^ word, 0x9e3779b1) ^ (hash >>> 15);
-    }
-    for (; at < end; at++) {
-      bits |= view.getUint8(at);
-      hash = Math.imul(hash ^ view.getUint8(at), 0x9e3779b1);
-    }
-    const slot = SLOT * (Math.imul(hash, 0x85ebca6b) >>> (32 - SLOT_BITS));
-    if (slots[slot] === column && slots[slot + 1] === type && isRepeat(view, slots[slot + 2], start, length))
-      return slots[slot + 3];
-    slots[slot] = column;
-    slots[slot + 1] = type;
-    slots[slot + 2] = start;
-    const isPlainText = type > Type.firstBlob && type & 1 && !(bits & 0x80808080) && this.#shape.extendsAscii;
-    slots[slot + 3] = this.#add(isPlainText ? this.#latin1.slice(start, end) : this.#cellOf(column, type, start, end));
-    return slots[slot + 3];
-  }
-
-  #add(cell: Cell): number {
-    this.#values.push(cell);
-    return this.#texts.push(cellText(cell)) - 1;
-  }
-
-  #cellOf(column: number, type: number, start: number, end: number): Cell {
-    const bytes = this.#bytes;
-    if (type >= Type.firstBlob)
-      return type & 1 ? this.#shape.decode(bytes.subarray(start, end), column) : bytes.toString("hex", start, end);
-    if (type === Type.longestInteger) return shortened(bytes.readBigInt64BE(start));
-    const number = this.#shape.numberCells[column];
-    if (type >= Type.zero) return number(type - Type.zero);
-    return number(type === Type.float ? bytes.readDoubleBE(start) : bytes.readIntBE(start, end - start));
+    const { texts, cells, starts, ends } = this.coded;
+    return starts.map((start, row) => {
+      const given = new Array<Cell>(ends[row] - start);
+      for (let at = start; at < ends[row]; at++)
+        given[at - start] = cells[at] ? (this.#values[cells[at]] ?? texts[cells[at]]) : null;
+      return given;
+    });
   }
 }
 
-function isRepeat(view: DataView, earlier: number, start: number, length: number): boolean {
-  let left = length;
-  for (; left >= 4; left -= 4) if (view.getInt32(earlier + left - 4) !== view.getInt32(start + left - 4)) return false;
-  while (left--) if (view.getUint8(earlier + left) !== view.getUint8(start + left)) return false;
-  return true;
+/** `spans` is good until the next call. */
+function split({ bytes, starts, ends }: Records, width: number): { cells: Int32Array; spans: Int32Array } {
+  loaded ??= new WebAssembly.Instance(new WebAssembly.Module(readFileSync(builtFile("js/sqlite.wasm"))))
+    .exports as unknown as Kernel;
+  const rows = starts.length;
+  const startsAt = Math.ceil(loaded.freeFrom.value / PADDING) * PADDING;
+  const [endsAt, cellsAt, spansAt] = [rows, 2 * rows, (2 + width) * rows].map((words) => startsAt + 4 * words);
+  const bytesAt = spansAt + 4 * SPAN * (rows * width + 1);
+  const missing = bytesAt + bytes.length + PADDING - loaded.memory.buffer.byteLength;
+  if (missing > 0) loaded.memory.grow(Math.ceil(missing / PAGE));
+  const { buffer } = loaded.memory;
+  new Int32Array(buffer, startsAt, rows).set(starts);
+  new Int32Array(buffer, endsAt, rows).set(ends);
+  new Uint8Array(buffer, bytesAt).set(bytes);
+  const count = loaded.splitRecords(bytesAt, startsAt, endsAt, rows, width, cellsAt, spansAt);
+  if (count < 0) throw new BrokenPage();
+  return {
+    cells: new Int32Array(buffer, cellsAt, rows * width).slice(),
+    spans: new Int32Array(buffer, spansAt, SPAN * count),
+  };
+}
+
+function cellOf(bytes: Buffer, start: number, type: number, column: number, shape: RecordShape): Cell {
+  if (type >= Type.firstBlob) {
+    const value = bytes.subarray(start, start + ((type - Type.firstBlob) >> 1));
+    return type & 1 ? shape.decode(value, column) : value.toString("hex");
+  }
+  if (type === Type.longestInteger) return shortened(bytes.readBigInt64BE(start));
+  const number = shape.numberCells[column];
+  if (type >= Type.zero) return number(type - Type.zero);
+  // The type of a shorter integer is its length, but 5 stands for six bytes.
+  return number(type === Type.float ? bytes.readDoubleBE(start) : bytes.readIntBE(start, type === 5 ? 6 : type));
 }
 
 function shortened(integer: bigint): number | bigint {

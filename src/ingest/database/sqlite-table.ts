@@ -114,7 +114,7 @@ async function* batchesOf(file: SqliteFile, tree: Tree, shape: RecordShape, repo
   const task = `Reading ${basename(file.name)}`;
   let [line, count] = [2, 0];
   try {
-    for (const records of new TablePages(file.sqlite, tree.schema).records(tree.root)) {
+    for (const records of new TablePages(file, tree.schema).records(tree.root)) {
       yield new RecordBatch(records, shape, line);
       line += records.starts.length;
       if (++count % BATCHES_PER_PAUSE) continue;
