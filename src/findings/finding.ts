@@ -119,6 +119,8 @@ export interface AuditScope {
   readonly first: string | null;
   readonly last: string | null;
   readonly since?: string;
+  /** How many bad rows of the file were left out, if any. */
+  readonly skippedRows?: number;
   /** These cases are not tested for the steps that they may still get, or may have had. */
   readonly running: number;
   readonly beganEarlier: number;

@@ -70,6 +70,7 @@ export class Listing {
         first,
         last,
         since: since === undefined ? undefined : new Date(since).toISOString().slice(0, 19).replace("T00:00:00", ""),
+        ...(log.layout.skippedRows && { skippedRows: log.layout.skippedRows }),
         ...scope,
       },
       ...withNotices(notices),

@@ -1,4 +1,5 @@
 import { counted, percent, thousands } from "../core/words.ts";
+import { skippedInWords } from "../log/inspect.ts";
 import type { Finding, Findings } from "./finding.ts";
 
 /** The size of a finding: "75 cases, with 310,200 in amount". */
@@ -40,5 +41,8 @@ export function testedInWords({ tested, unlisted, scope, stopped = [] }: Finding
   const rest = unlisted ? ` ${counted(unlisted, "weaker exception is", "weaker exceptions are")} not listed.` : "";
   const names = stopped.map(({ title, cases }) => `${title} (had ${counted(cases, "case")})`);
   const ended = names.length ? ` Stopped since the earlier log: ${names.join("; ")}.` : "";
-  return `Tested ${counted(habits, "habit")} in ${counted(scope.cases, "case")}${kinds}. No case breaks ${thousands(kept)} of them.${rest}${ended}`;
+  const skipped = skippedInWords(scope)
+    .map((sentence) => ` ${sentence}`)
+    .join("");
+  return `Tested ${counted(habits, "habit")} in ${counted(scope.cases, "case")}${kinds}. No case breaks ${thousands(kept)} of them.${rest}${ended}${skipped}`;
 }

@@ -1,4 +1,4 @@
-import { accumulate, gathered } from "../core/arrays.ts";
+import { gathered } from "../core/arrays.ts";
 import { InputError } from "../core/errors.ts";
 import { message, option, said, withNotices } from "../core/messages.ts";
 import { quoted } from "../core/words.ts";
@@ -6,24 +6,27 @@ import { columnsNamedFor, matcherOf } from "../log/column-names.ts";
 import { Phase, phaseOf } from "../log/lifecycle.ts";
 import type { EventLog, Layout, TextColumn } from "../log/log.ts";
 import { type DecimalMark, numbersOf } from "../log/values.ts";
-import { typeAttributes, type UntypedAttribute } from "./columns/attribute-types.ts";
+import { holdsTransitions, typeAttributes, type UntypedAttribute } from "./columns/attribute-types.ts";
+import { respelled, shownText } from "./columns/respelled.ts";
 import type { TextColumnBuilder } from "./columns/text-column.ts";
 import { LIMITS } from "./limits.ts";
+import { orderEvents } from "./rows/event-order.ts";
 import type { ReadSettings } from "./settings.ts";
+import { dateFormatOf } from "./time/date-pattern.ts";
+import { type EventTimes, withoutStrayTimes } from "./time/stray-times.ts";
 
 /** What a reader collects, with the events in file order. */
-export interface LogParts {
+export interface LogParts extends EventTimes {
   readonly layout: Omit<Layout, "ignore" | "timeZone" | "lifecycleColumn" | "resourceColumn">;
   readonly caseIds: readonly string[];
   readonly caseOfEvent: Int32Array;
   readonly activity: TextColumn;
-  readonly time?: Float64Array;
-  readonly offsets?: Int32Array;
-  readonly began?: Float64Array;
   readonly eventColumns: readonly TextColumnBuilder[];
   readonly caseColumns: readonly TextColumnBuilder[];
   readonly likelyMark: DecimalMark;
   readonly strayEvents: number;
+  /** Whether the events are the rows of a table, which may have the newest first. */
+  readonly areRows?: boolean;
 }
 
 /** Orders the events, and decides what the remaining columns are. */
@@ -37,25 +40,36 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
       said`${settings.file} has over 2 billion cells, counting each event in each column. Leave out columns with ${option("ignore")}.`,
       { file: settings.file, limit: LIMITS.cells },
     );
-  const time = parts.time ?? new Float64Array(events).fill(Number.NaN);
-  if (!parts.time && events)
+  const times = withoutStrayTimes(parts, notices);
+  const time = times.time ?? new Float64Array(events).fill(Number.NaN);
+  if (!times.time && events)
     notices.push(message("no-times", "The log has no times, so events keep the order of the file."));
-  const { caseStart, order } = orderEvents(caseOfEvent, caseIds.length, time, sortingOf(eventColumns, events));
+  const activity = respelled(parts.activity, shownText);
+  const { caseStart, order } = orderEvents({
+    caseOfEvent,
+    cases: caseIds.length,
+    activities: activity.codes,
+    time,
+    sorting: sortingOf(eventColumns, events),
+    areRows: parts.areRows ?? false,
+  });
   const ordered = <T extends Int32Array | Float64Array>(values: T): T => (order ? gathered(values, order) : values);
 
   const names = eventColumns.map(({ name }) => name);
-  const lifecycle: TextColumnBuilder | undefined = eventColumns[columnsNamedFor("lifecycle", names)[0]];
+  const lifecycle: TextColumnBuilder | undefined =
+    eventColumns[columnsNamedFor("lifecycle", names)[0]] ?? eventColumns.find(({ texts }) => holdsTransitions(texts));
   const resourceColumn: string | undefined = names[columnsNamedFor("resource", names)[0]];
   const untyped = [
     ...parts.caseColumns.map((column) => ({
-      ...column.finish(caseIds.length),
+      ...respelled(column.finish(caseIds.length), shownText),
       name: column.name,
       level: "case" as const,
       perCase: true,
     })),
-    ...eventColumns.map((column) =>
-      levelled(column.name, column.texts, ordered(column.finish(events).codes), caseStart),
-    ),
+    ...eventColumns.map((column) => {
+      const { texts, codes } = respelled(column.finish(events), shownText);
+      return levelled(column.name, texts, ordered(codes), caseStart);
+    }),
   ];
   // A typed number has no mark, and comes with a dot. A column of text can still prove a comma.
   const isTyped = !["csv", "xes", "objects"].includes(layout.format);
@@ -81,6 +95,7 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     name: settings.file,
     layout: {
       ...layout,
+      ...(times.time ? timeLayout(layout, settings) : { timeColumn: undefined, startColumn: undefined }),
       lifecycleColumn: lifecycle?.name,
       resourceColumn,
       timeZone: settings.timeZone,
@@ -89,10 +104,10 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     },
     caseIds,
     caseStart,
-    activity: { codes: ordered(parts.activity.codes), texts: parts.activity.texts },
+    activity: { codes: ordered(activity.codes), texts: activity.texts },
     time: ordered(time),
-    offsets: parts.offsets && ordered(parts.offsets),
-    began: parts.began && ordered(parts.began),
+    offsets: times.offsets && ordered(times.offsets),
+    began: times.began && ordered(times.began),
     phase: lifecycle && phasesOf(lifecycle.texts, ordered(lifecycle.finish(events).codes)),
     attributes,
     localClock: settings.clock,
@@ -101,36 +116,18 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
   };
 }
 
-/** Celonis orders the events of one moment by a column of its own. */
+/** What a later log must know to read its times in the same way. */
+function timeLayout({ dateOrder }: LogParts["layout"], { pattern, unit }: ReadSettings): Partial<Layout> {
+  return {
+    ...(pattern && { dateFormat: pattern.text, dateOrder: dateOrder ?? dateFormatOf(pattern.text).order }),
+    ...(unit && { timeUnit: unit.name }),
+  };
+}
+
+/** Celonis and bupaR order the events of one moment by a column of their own. */
 function sortingOf(columns: readonly TextColumnBuilder[], events: number): Float64Array | undefined {
-  const column = columns.find(({ name }) => /^_sorting$/i.test(name))?.finish(events);
+  const column = columns.find(({ name }) => /^(_sorting|\.order)$/i.test(name))?.finish(events);
   return column && gathered(numbersOf({ ...column, decimalMark: "." }), column.codes);
-}
-
-/** Groups events by case and sorts each case by time. `order` is left out when the file has that order already. */
-function orderEvents(caseOfEvent: Int32Array, cases: number, time: Float64Array, sorting?: Float64Array) {
-  const compare = (a: number, b: number): number => time[a] - time[b] || (sorting ? sorting[a] - sorting[b] : 0);
-  const caseStart = new Int32Array(cases + 1);
-  for (let event = 0; event < caseOfEvent.length; event++) caseStart[caseOfEvent[event] + 1]++;
-  const next = accumulate(caseStart).slice();
-  const order = new Int32Array(caseOfEvent.length);
-  for (let event = 0; event < order.length; event++) order[next[caseOfEvent[event]]++] = event;
-  for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
-    const from = caseStart[caseIndex];
-    const to = caseStart[caseIndex + 1];
-    let sorted = true;
-    for (let at = from + 1; at < to && sorted; at++) sorted = !(compare(order[at], order[at - 1]) < 0);
-    if (sorted) continue;
-    const events = order.subarray(from, to);
-    // A case with a gap in its times cannot be sorted, and equal times keep the order of the file.
-    if (!events.some((event) => Number.isNaN(time[event]))) events.sort((a, b) => compare(a, b) || a - b);
-  }
-  return { caseStart, order: movesAny(order) ? order : undefined };
-}
-
-function movesAny(order: Int32Array): boolean {
-  for (let at = 0; at < order.length; at++) if (order[at] !== at) return true;
-  return false;
 }
 
 /** Finds whether a column belongs to the case, and stores it once a case if every event repeats it. */

@@ -1,8 +1,9 @@
-import type { Message } from "../core/messages.ts";
 import { matcherOf } from "../log/column-names.ts";
 import type { Layout, LogChoices } from "../log/log.ts";
 import { localClock } from "../log/time-zone.ts";
-import { dateOrderOf, type TimeSettings } from "./time/time-column.ts";
+import { dateFormatOf } from "./time/date-pattern.ts";
+import type { TimeSettings } from "./time/time-column.ts";
+import { timeFormatOf } from "./time/time-format.ts";
 
 export interface LogOptions extends LogChoices {
   /** How an earlier log was read, such as a model's `layout`. It is followed wherever it fits this log. */
@@ -17,8 +18,6 @@ export interface ReadSettings extends TimeSettings {
   readonly remembered?: Layout;
   readonly ignore: readonly string[];
   readonly isIgnored: (column: string) => boolean;
-  /** Readers add to these. */
-  readonly notices: Message[];
 }
 
 export function readSettings(file: string, options: LogOptions): ReadSettings {
@@ -33,7 +32,9 @@ export function readSettings(file: string, options: LogOptions): ReadSettings {
     isIgnored: matcherOf(ignore),
     timeZone,
     clock: localClock(timeZone),
-    order: options.dateFormat === undefined ? undefined : dateOrderOf(options.dateFormat),
+    order: options.dateFormat === undefined ? undefined : dateFormatOf(options.dateFormat).order,
+    // What the user says of this log's times replaces all that is remembered of an earlier one's.
+    ...timeFormatOf(like && (options.dateFormat ?? options.timeUnit) === undefined ? like : options),
     likelyOrder: like?.dateOrder,
     notices: [],
   };

@@ -1,10 +1,12 @@
 import { InputError } from "../core/errors.ts";
-import { withoutFormulaGuard } from "../core/files/csv-cell.ts";
 import { type Message, message, option, said } from "../core/messages.ts";
 import { counted, folded, listed, quoted, wordsOf } from "../core/words.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { casePlaces, codesInCase, type EventLog } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
+import { idInLog, respelledId, zerosHint } from "./label-ids.ts";
+
+export { idInLog };
 
 export type Label = "deviant" | "normal" | "unlabelled";
 
@@ -130,15 +132,6 @@ export function labelsOf(
   return labelColumn === undefined ? matchLabels(log, labels) : labelsInColumn(log, labelColumn);
 }
 
-/** An id as the log has it: as given or, failing that, without what a spreadsheet, a mail or a list has put around it. */
-export function idInLog(log: EventLog, given: string): string {
-  const places = casePlaces(log);
-  if (places.has(given)) return given;
-  const plain = given.replace(/\p{Cf}|^([•*>-]+|\d+[.)])\s+|^\[?['"]?|['"]?\]?$/gu, "");
-  const unguarded = withoutFormulaGuard(given);
-  return !places.has(unguarded) && places.has(plain) ? plain : unguarded;
-}
-
 export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const indexOf = casePlaces(log);
   const status = new Int8Array(indexOf.size).fill(Status.unlabelled);
@@ -148,7 +141,7 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const unmatched = new Set<string>();
   let matched = 0;
   for (const given of caseLabels(labels)) {
-    const caseIndex = indexOf.get(idInLog(log, given.case));
+    const caseIndex = indexOf.get(idInLog(log, given.case)) ?? indexOf.get(respelledId(log, given.case) ?? "");
     if (caseIndex === undefined) unmatched.add(given.case);
     else matched++;
     if (caseIndex === undefined) continue;
@@ -219,14 +212,6 @@ function record(status: Int8Array, caseIndex: number, label: Label, id: string):
     );
   }
   status[caseIndex] = Status[label];
-}
-
-function zerosHint(unmatched: readonly string[], log: EventLog): string | undefined {
-  const bare = (id: string): string => categoryOf(id).replace(/^0+/, "").toLowerCase();
-  const wanted = new Map(unmatched.map((id) => [bare(id), id]));
-  const near = log.caseIds.find((id) => wanted.has(bare(id)));
-  if (near === undefined) return undefined;
-  return `Ids are exact text: the log has ${quoted(near)}, the labels ${quoted(wanted.get(bare(near)) ?? "")}.`;
 }
 
 export function countOf(status: Int8Array, wanted: number): number {

@@ -13,7 +13,7 @@ const NAMES = {
     eventtimestamp datetime time enddate completedate completiondate end complete eventdate date zeitstempel
     datum zeit tijdstip finishtime finishtimestamp finishedat completedat endedat finishdate finish`,
   start: "starttimestamp starttime startdate timestart start startedat begintime",
-  lifecycle: "lifecycletransition lifecycle transition",
+  lifecycle: "lifecycletransition lifecycle lifecycleid transition",
   resource: `orgresource resource resourceid resourcename user username userid performer performedby originator
     employee executor operator agent actor doneby changedby worker person bearbeiter benutzer ressource`,
 };

@@ -4,9 +4,12 @@ const ODD_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
 /** Joiners (U+200C, U+200D) are left, since they change how Persian and Indic words are written. */
 const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 
+/** Putting piled accents in order takes quadratic time. */
+const LONGEST_NAME = 1000;
+
 /** A name or id without what nobody can see: odd spaces are plain ones, and each accent is one with its letter. */
 export function visibleText(text: string): string {
-  if (/^[ -~]*$/.test(text)) return text.trim();
+  if (text.length > LONGEST_NAME || !/[^ -~]/.test(text)) return text.trim();
   return text.replace(INVISIBLE, "").replace(ODD_SPACE, " ").normalize("NFC").trim();
 }
 

@@ -1,5 +1,6 @@
 import { sum } from "../core/arrays.ts";
 import { type WithNotices, withNotices } from "../core/messages.ts";
+import { counted } from "../core/words.ts";
 import { absentActivities } from "./activity-names.ts";
 import { type Completeness, completenessOf } from "./completeness/completeness.ts";
 import { keptExecutions } from "./lifecycle.ts";
@@ -66,6 +67,14 @@ export function inspect(log: EventLog, { closedBy }: InspectOptions = {}): LogSu
     attributes: log.attributes.map((attribute) => summarise(attribute, log.caseIds.length)),
     ...withNotices([...log.codedNotices, ...absentActivities(log, closedBy)]),
   };
+}
+
+/** The sentence that each report has if bad rows were left out. */
+export function skippedInWords({ skippedRows }: Pick<Layout, "skippedRows">): string[] {
+  if (!skippedRows) return [];
+  return [
+    `${counted(skippedRows, "bad row of the log was", "bad rows of the log were")} skipped, so some cases may lack events.`,
+  ];
 }
 
 function countCases({ closing, opening, inferred, running, beganEarlier }: Completeness): CompletenessSummary {

@@ -1,5 +1,6 @@
 import { option, said, type Terms, worded } from "../core/messages.ts";
 import { counted, percent, thousands } from "../core/words.ts";
+import { skippedInWords } from "../log/inspect.ts";
 import type { Model } from "../model/model.ts";
 import { alarmsInWords } from "./alarms/alarm-level.ts";
 import { trainingCaveats } from "./caveats.ts";
@@ -9,7 +10,7 @@ import { hiddenDeviants } from "./labelling/label-frequency.ts";
 export function describeModel(model: Model, terms?: Terms): string[] {
   const { labels, features } = model.report;
   const counts = Object.entries(labels).flatMap(([label, count]) => (count ? `${thousands(count)} ${label}` : []));
-  const caveats = trainingCaveats(model).map((caveat) => worded(caveat, terms));
+  const caveats = [...skippedInWords(model.layout), ...trainingCaveats(model).map((caveat) => worded(caveat, terms))];
   const purpose = model.prefixes ? `running cases of up to ${counted(model.prefixes, "event")}` : "finished cases";
   if (!model.parts.length) return [...unlabelledInWords(model, purpose), ...caveats];
   return [

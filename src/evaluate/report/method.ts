@@ -1,6 +1,7 @@
 import { sum } from "../../core/arrays.ts";
 import { counted, percent, thousands } from "../../core/words.ts";
 import { countOf, Status } from "../../labels/labels.ts";
+import { skippedInWords } from "../../log/inspect.ts";
 import { policyInWords } from "../../monitor/engine/policy.ts";
 import { TEST_SHARE } from "../split.ts";
 import type { Ground } from "../trial.ts";
@@ -15,7 +16,7 @@ interface Runs {
 
 /** How the figures were measured. */
 export function methodInWords(
-  { labels, settled, recent, split, withPool, top, policy }: Ground,
+  { log, labels, settled, recent, split, withPool, top, policy }: Ground,
   { prefixes, seeds, withoutLabels, usesNormality }: Runs,
 ): string[] {
   const status = labels.status.filter((_, caseIndex) => !settled.unsettled[caseIndex]);
@@ -36,6 +37,7 @@ export function methodInWords(
     withoutLabels &&
       "The model is given no label. The labels only measure it, and show which columns would give them away.",
     `Of ${thousands(deviant)} deviant, ${thousands(normal)} normal and ${thousands(unlabelled)} unlabelled cases, each run tests on ${test}.`,
+    ...skippedInWords(log.layout),
     open > 0 && `${counted(open, "case is", "cases are")} set aside as running, or as begun before the log.`,
     tooNew > 0 &&
       `The test ends before the ${counted(tooNew, "latest case")}, which began too late for slow outcomes to show.`,

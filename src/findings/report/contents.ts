@@ -3,6 +3,7 @@ import { packageFacts } from "../../core/built-file.ts";
 import type { Moment, Value } from "../../core/files/xlsx-cells.ts";
 import type { Column as TableColumn } from "../../core/files/xlsx-table.ts";
 import { counted } from "../../core/words.ts";
+import { skippedInWords } from "../../log/inspect.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Finding, FindingCase, Findings } from "../finding.ts";
 
@@ -59,7 +60,8 @@ export function overview({ findings, scope, tested }: Findings): string {
     : tested.length
       ? `Nothing stands out in ${counted(scope.cases, "case")}.`
       : `No habit could be tested in ${counted(scope.cases, "case")}.`;
-  return controls.length ? `${found} Of ${counted(controls.length, "control")}, ${outcomes.join(", ")}.` : found;
+  const controlled = controls.length ? [`Of ${counted(controls.length, "control")}, ${outcomes.join(", ")}.`] : [];
+  return [found, ...controlled, ...skippedInWords(scope)].join(" ");
 }
 
 function outcomeOf({ problem, cases }: Finding): string {
@@ -129,6 +131,11 @@ export function leftOutOf({ layout, strayEvents }: EventLog, { scope }: Findings
     [scope.running, "case", "Still running, so not tested for the steps that may yet come."],
     [scope.beganEarlier, "case", "Began before the log, so not tested for the steps that may have come earlier."],
     [strayEvents, "event", "In no case."],
+    [
+      layout.skippedRows ?? 0,
+      "bad row",
+      "Could not be read, and skipped as the options ask. Cases may lack these events.",
+    ],
   ];
   return [
     ...parts.filter(([count]) => count).map(([count, noun, why]): [string, string] => [counted(count, noun), why]),

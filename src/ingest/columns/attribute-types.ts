@@ -1,7 +1,9 @@
 import { type Message, message, option, said } from "../../core/messages.ts";
 import { counted, listed, quoted, wordsOf } from "../../core/words.ts";
+import { Phase, phaseOf } from "../../log/lifecycle.ts";
 import { type Attribute, type AttributeType, givenCount } from "../../log/log.ts";
 import { type DecimalMark, numbersOf, parseNumber, standsForNoNumber } from "../../log/values.ts";
+import { givenDate } from "../time/time-format.ts";
 import { looksLikeDate } from "../time/timestamps.ts";
 
 export type UntypedAttribute = Omit<Attribute, "type" | "decimalMark">;
@@ -93,18 +95,41 @@ function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark
   if (isResource || !sample.length) return "category";
   const given = givenCount(attribute);
   const unique = given >= 20 && attribute.texts.length > 0.9 * given;
-  if (numericCount(sample, mark) >= 0.9 * sample.length) {
+  const dates = sample.filter((text) => givenDate(text));
+  // Digits such as 20240314 are a date only if all are.
+  const isNumeric = numericCount(sample, mark) >= 0.9 * sample.length;
+  if (
+    dates.length &&
+    (isNumeric
+      ? !isCodeName(attribute.name) && dates.every(looksLikeDate)
+      : dates.filter(looksLikeDate).length >= 0.9 * dates.length)
+  )
+    return "date";
+  if (isNumeric) {
     const numbers = numbersOf({ texts: attribute.texts, decimalMark: mark }).filter(Number.isFinite);
     if (!numbers.every(Number.isInteger)) return "number";
     if (isRowCounter(attribute.name) || (unique && isSerial(numbers))) return "id";
     if (!isCodeName(attribute.name) && !sample.some((text) => /^0\d|^\d{16}/.test(text))) return "number";
-  } else if (sample.filter(looksLikeDate).length >= 0.9 * sample.length) return "date";
+  }
   return unique ? "id" : "category";
 }
 
-/** Disco numbers each case's whole path, which would tell an early model the future, and Celonis the order of events. */
+/** Whether a column holds starts and completes, and nothing but the transitions of the XES standard. */
+export function holdsTransitions(texts: readonly string[]): boolean {
+  const isComplete = (text: string): boolean => /^completed?$/i.test(text);
+  return (
+    texts.every((text) => !text || isComplete(text) || phaseOf(text) !== Phase.complete) &&
+    texts.some(isComplete) &&
+    texts.some((text) => phaseOf(text) === Phase.start)
+  );
+}
+
+/**
+ * Disco numbers each case's whole path, which would tell an early model the future. Celonis and bupaR number the
+ * events, and bupaR the executions.
+ */
 function isToolNumbering(name: string, sample: readonly string[]): boolean {
-  if (/^(_sorting|(case:)?variant[ _-]index)$/i.test(name)) return true;
+  if (/^(_sorting|\.order|activity.?instance(.?id)?|(case:)?variant[ _-]index)$/i.test(name)) return true;
   return /^(case:)?variant$/i.test(name) && sample.every((text) => /^variant \d+$/i.test(text));
 }
 

@@ -12,14 +12,17 @@ export function mostVaried(columns: readonly number[], values: (column: number) 
   return best(columns, (column) => new Set(values(column)).size);
 }
 
+export function isIdName(name: string): boolean {
+  return wordsOf(name).some((word) => /^(id|no|nr|number|key|case)$/.test(word));
+}
+
 /** Case ids repeat, but have many values, and are often named as an id or stand first. */
 export function likeliestCase(columns: number[], names: readonly string[], values: (column: number) => string[]) {
   return best(columns, (column) => {
     const cells = values(column);
     const distinct = new Set(cells).size;
     if (distinct > 0.9 * cells.length || cells.some((cell) => /^\d+[.,]\d+$/.test(cell))) return 0;
-    const idLike = wordsOf(names[column]).some((word) => /^(id|no|nr|number|key|case)$/.test(word));
-    return distinct * (idLike ? 4 : 1) * (column === 0 ? 4 : 1);
+    return distinct * (isIdName(names[column]) ? 4 : 1) * (column === 0 ? 4 : 1);
   });
 }
 

@@ -1,29 +1,30 @@
 import { InputError } from "../../core/errors.ts";
-import { message, option, said } from "../../core/messages.ts";
-import { folded, listed, quoted } from "../../core/words.ts";
-import { chosenColumn, columnsNamedFor, type Role } from "../../log/column-names.ts";
-import { findWholeName } from "../../log/log.ts";
+import { option, said } from "../../core/messages.ts";
+import { listed } from "../../core/words.ts";
+import { columnsNamedFor, type Role } from "../../log/column-names.ts";
+import type { Layout } from "../../log/log.ts";
+import { FreeColumns } from "../rows/free-columns.ts";
+import { guessedCase, keyCandidates, namedActivity, namedCase } from "../rows/key-columns.ts";
+import { findSteps, rowId, STEP_ACTIVITY } from "../rows/step-columns.ts";
+import { findTimes, placesOf } from "../rows/time-columns.ts";
+import { looksLikeTotal } from "../rows/total-rows.ts";
 import type { ReadSettings } from "../settings.ts";
-import {
-  isClockColumn,
-  isHalfColumn,
-  lacksClock,
-  lacksHalf,
-  type Moment,
-  momentText,
-  partnerOf,
-} from "../time/clock-columns.ts";
-import { looksLikeDate, looksLikeTime } from "../time/timestamps.ts";
+import type { Moment } from "../time/clock-columns.ts";
+import { looksLikeDate } from "../time/timestamps.ts";
 import { filledCells } from "./cells.ts";
-import { likeliestActivity, likeliestCase, mostVaried } from "./column-guesses.ts";
+import { likeliestActivity } from "./column-guesses.ts";
 import type { TextRows } from "./table-source.ts";
 
 /** The places of the columns that make a table an event log. */
 export interface TableColumns {
-  readonly case: number;
-  readonly activity: number;
+  /** Together they are the case id. */
+  readonly case: readonly number[];
+  /** Left out, as are `time` and `start`, if there are steps. */
+  readonly activity?: number;
   readonly time?: Moment;
   readonly start?: Moment;
+  /** In a table with one row for each case, the time of each step. */
+  readonly steps: readonly Moment[];
 }
 
 export function isLogHeader(row: readonly string[]): boolean {
@@ -50,101 +51,65 @@ export function columnNames(header: readonly string[]): string[] {
 }
 
 /** Finds the columns by the user's choice, then by a model's memory, then by name, then by what they hold. */
-export function findColumns(names: readonly string[], rows: TextRows, settings: ReadSettings): TableColumns {
-  const { file, choices, remembered, notices } = settings;
-  const free = new Set(names.keys());
-  for (const column of free) if (settings.isIgnored(names[column])) free.delete(column);
-  const values = (column: number): string[] => rows.map((row) => row[column] ?? "").filter(Boolean);
-  const holds = (test: (text: string) => boolean) => (column: number) =>
-    values(column).filter(test).length > values(column).length / 2;
-  const take = (column: number | undefined): number | undefined => {
-    if (column !== undefined) free.delete(column);
-    return column;
-  };
-  const named = (role: Role): number[] => columnsNamedFor(role, names).filter((column) => free.has(column));
-  const told = (role: "case" | "activity" | "time"): number | undefined => {
-    const chosen = choices[`${role}Column`];
-    if (chosen !== undefined) return take(chosenColumn(file, names, chosen, `${role}Column`));
-    // Not by its bare name, under which XES's case and activity are one.
-    const recalled = findWholeName(names, remembered?.[`${role}Column`] ?? "");
-    return free.has(recalled) ? take(recalled) : undefined;
-  };
-  const guessed = (role: Role, column: number | undefined): number | undefined => {
-    if (column === undefined) return undefined;
-    notices.push(
-      message(
-        "column-guessed",
-        said`Took ${quoted(names[column])} as the ${role} column. If that is wrong, give ${option(`${role}Column`)}.`,
-        { role, column: names[column] },
-      ),
-    );
-    return take(column);
-  };
-
-  let [caseColumn, activity, time] = [told("case"), told("activity"), told("time")];
-  caseColumn ??= take(named("case")[0]);
-  activity ??= take(named("activity")[0]);
-  const clocks = [...names.keys()].filter(
-    (column) => (free.has(column) || column === time) && isClockColumn(names[column], values(column)),
+export function findColumns(names: readonly string[], firstRows: TextRows, settings: ReadSettings): TableColumns {
+  const { file, choices } = settings;
+  const isTotal = (row: readonly string[], at: number): boolean =>
+    at >= Math.max(1, firstRows.length - 3) && looksLikeTotal(row, [0, 1]);
+  const table = new FreeColumns(
+    names,
+    firstRows.filter((row, at) => !isTotal(row, at)),
+    settings,
   );
-  const isMoment = (column: number): boolean => {
-    const given = rows.map((row) => momentText([row[column] ?? ""], { column: 0 })).filter(Boolean);
-    return !clocks.includes(column) && given.filter(looksLikeTime).length > given.length / 2;
+  const required = (role: Role, column: number | undefined): number => {
+    if (column !== undefined) return column;
+    throw new InputError(
+      "column-not-found",
+      said`${file}: found no ${role} column among ${listed(names, 30)}. Name it with ${option(`${role}Column`)}.`,
+      { file, role, columns: names },
+    );
   };
-  if (time !== undefined && clocks.includes(time))
-    time = take(partnerOf(time, [...free].filter(isMoment), names)) ?? time;
-  time ??= take(named("time").find(isMoment));
-  let start = take(named("start").find(isMoment));
-  if (time === undefined) [time, start] = [start, undefined];
-  time ??= guessed("time", mostVaried([...free].filter(holds(looksLikeDate)), values));
-  // A column with the name of a time but other contents is refused row by row, which names the value.
-  time ??= take(named("time")[0]);
-  const [end, begin] = [time, start].map((column): Moment | undefined => {
-    if (column === undefined) return undefined;
-    const others = clocks.filter((clock) => clock !== column);
-    const clock = lacksClock(values(column)) ? take(partnerOf(column, others, names)) : undefined;
-    const halves = lacksHalf(values(clock ?? column)) ? [...free].filter((other) => isHalfColumn(values(other))) : [];
-    return { column, clock, half: take(partnerOf(column, halves, names)) };
-  });
-  const unreadClock = named("time").find((column) => /^(event)?(time|zeit)$/.test(folded(names[column])));
-  if (
-    end &&
-    end.clock === undefined &&
-    lacksClock(values(end.column)) &&
-    holds(looksLikeDate)(end.column) &&
-    unreadClock !== undefined &&
-    values(unreadClock).length
-  ) {
-    const [name, example] = [names[unreadClock], values(unreadClock)[0]].map(quoted);
-    const problem = `${quoted(names[end.column])} has no time of day, and ${example} in ${name} is not clearly one`;
-    throw new InputError(
-      "unclear-time-of-day",
-      said`${file}: ${problem}. Write it like 15:04:05, or add ${option("ignore", names[unreadClock])}.`,
-      { file, column: names[unreadClock], value: values(unreadClock)[0] },
-    );
-  }
+  const caseColumns = table.told("case");
+  let activity = choices.activityColumn === STEP_ACTIVITY ? undefined : table.told("activity").at(0);
+  const told = { time: table.told("time"), start: table.told("start") };
+  const named = caseColumns.length ? undefined : table.take(namedCase(table, activity));
+  if (named !== undefined) caseColumns.push(named);
 
-  const filled = (): number[] => [...free].filter((column) => values(column).length >= 0.99 * rows.length);
-  const candidates = (): number[] =>
-    filled().filter((column) => !holds(looksLikeDate)(column) && column !== named("resource")[0]);
-  caseColumn ??= guessed("case", likeliestCase(candidates(), names, values));
-  if (caseColumn === undefined) throw notFound(file, "case", names);
-  activity ??= guessed("activity", likeliestActivity(candidates(), caseColumn, rows));
-  if (activity === undefined) throw notFound(file, "activity", names);
-  if (new Set([caseColumn, activity, time]).size < 3) {
-    throw new InputError(
-      "same-column-twice",
-      `${file}: the case, activity and time must be different columns. Check the options.`,
-      { file },
-    );
+  const steps = activity === undefined ? findSteps(table, caseColumns, told) : [];
+  if (steps.length) {
+    if (!caseColumns.length) caseColumns.push(required("case", table.guessed("case", rowId(table))));
+    return distinct(file, { case: caseColumns, steps });
   }
-  return { case: caseColumn, activity, time: end, start: begin };
+  activity ??= table.take(namedActivity(table));
+  const times = findTimes(table, told);
+  if (!caseColumns.length) caseColumns.push(required("case", guessedCase(table, activity)));
+  activity ??= table.guessed("activity", likeliestActivity(keyCandidates(table), caseColumns[0], table.rows));
+  activity ??= table.named("activity")[0];
+  return distinct(file, { case: caseColumns, activity: required("activity", activity), ...times, steps });
 }
 
-function notFound(file: string, role: Role, names: readonly string[]): InputError {
-  return new InputError(
-    "column-not-found",
-    said`${file}: found no ${role} column among ${listed(names, 30)}. Name it with ${option(`${role}Column`)}.`,
-    { file, role, columns: names },
+function distinct(file: string, columns: TableColumns): TableColumns {
+  const { activity, time, start, steps } = columns;
+  const times = [time?.clock ?? time?.column, start?.clock ?? start?.column, ...placesOf(...steps)];
+  const places = [...columns.case, activity, ...times].filter((column) => column !== undefined);
+  if (new Set(places).size === places.length) return columns;
+  throw new InputError(
+    "same-column-twice",
+    `${file}: the case, activity, time and start must be different columns. Check the options.`,
+    { file },
   );
+}
+
+/** The columns by their names, in the form in which a user would name them. */
+export function columnLayout(
+  names: readonly string[],
+  { case: caseColumns, activity, time, start, steps }: TableColumns,
+): Pick<Layout, "caseColumn" | "activityColumn" | "timeColumn" | "startColumn"> {
+  const joined = (columns: readonly number[]): string => columns.map((column) => names[column]).join("+");
+  const sharesDate = start?.column === time?.column;
+  return {
+    caseColumn: joined(caseColumns),
+    activityColumn: activity === undefined ? STEP_ACTIVITY : names[activity],
+    timeColumn: time ? names[time.column] : joined(steps.map(({ column }) => column)) || undefined,
+    startColumn: start && names[sharesDate ? (start.clock ?? start.column) : start.column],
+  };
 }

@@ -5,26 +5,34 @@ import type { EventLog, Layout } from "../../log/log.ts";
 import { assembleLog } from "../assemble.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
 import { LIMITS } from "../limits.ts";
-import { lineError } from "../line-error.ts";
+import { BadRows, missingValue, type RowFault } from "../rows/bad-rows.ts";
+import { casesIn, isBlank, joinedId } from "../rows/case-ids.ts";
+import { RowTimes } from "../rows/row-times.ts";
+import { placesOf } from "../rows/time-columns.ts";
+import { looksLikeTotal } from "../rows/total-rows.ts";
 import type { ReadSettings } from "../settings.ts";
-import { momentIn } from "../time/clock-columns.ts";
-import { TimeColumn } from "../time/time-column.ts";
-import { type Cell, cellText, isFilled } from "./cells.ts";
-import { type CodedRows, hasText } from "./coded-rows.ts";
-import { columnNames, findColumns, isLogHeader, type TableColumns } from "./table-columns.ts";
+import { type Cell, cellText, isFilled, trimmedTexts } from "./cells.ts";
+import { type CodedRows, hasText, textsBetween } from "./coded-rows.ts";
+import { columnLayout, columnNames, findColumns, isLogHeader, type TableColumns } from "./table-columns.ts";
 import type { Batch } from "./table-source.ts";
 
-/** Turns rows, one for each event, into a log. */
+/** Turns the rows of a table into a log. */
 export class TableLog {
   readonly #settings: ReadSettings;
   readonly #names: readonly string[];
   readonly #columns: TableColumns;
   /** By column; empty for the times and for what is ignored. */
   readonly #texts: (TextColumnBuilder | undefined)[];
-  readonly #time?: TimeColumn;
-  readonly #start?: TimeColumn;
+  /** Each is one of those, unless it is made of several columns or of their names. */
+  readonly #cases: TextColumnBuilder;
+  readonly #activities: TextColumnBuilder;
+  readonly #times: RowTimes;
+  /** The columns of the case and the activity, and those with the times too. */
+  readonly #keys: readonly number[];
+  readonly #needed: readonly number[];
   /** Header cells that are only a trailing separator need no value below them. */
   readonly #width: number;
+  readonly #badRows = new BadRows();
   #events = 0;
   #repeatedHeaders?: { readonly line: number; count: number };
 
@@ -43,167 +51,142 @@ export class TableLog {
     this.#names = names;
     this.#columns = columns;
     this.#width = 1 + header.findLastIndex(Boolean);
+    this.#keys = [...columns.case, columns.activity].filter((column) => column !== undefined);
+    this.#needed = [...this.#keys, ...placesOf(columns.time, columns.start, ...columns.steps)];
+    const { caseColumn, activityColumn } = columnLayout(names, columns);
+    this.#cases = new TextColumnBuilder(caseColumn);
+    this.#activities = new TextColumnBuilder(activityColumn);
     this.#texts = names.map((name, column) => {
-      const isKey = column === columns.case || column === columns.activity;
-      const isTime = timePlaces(columns).includes(column);
-      return isKey || !(isTime || settings.isIgnored(name)) ? new TextColumnBuilder(name) : undefined;
+      if (column === columns.activity) return this.#activities;
+      if (columns.case.length === 1 && column === columns.case[0]) return this.#cases;
+      const isTime = this.#needed.includes(column) && !columns.case.includes(column);
+      return isTime || settings.isIgnored(name) ? undefined : new TextColumnBuilder(name);
     });
-    if (columns.time !== undefined) this.#time = new TimeColumn(names[columns.time.column], settings);
-    if (columns.start !== undefined) this.#start = new TimeColumn(names[columns.start.column], settings);
+    this.#times = new RowTimes(names, columns, firstRows, settings);
   }
 
   add(cells: readonly Cell[], line: number): void {
-    const texts = this.#texts;
-    const columns = this.#columns;
-    if (cells.length !== texts.length) this.#checkWidth(cells, line);
-    if (cells[columns.case] === this.#names[columns.case] && this.#isHeader(cells)) {
+    const [texts, key] = [this.#texts, this.#keys[0]];
+    if (cells[key] === this.#names[key] && this.#isHeader(cells)) {
       this.#repeatedHeaders ??= { line, count: 0 };
       this.#repeatedHeaders.count++;
       return;
     }
+    const first = this.#events;
+    const fault = (cells.length === texts.length ? undefined : this.#widthFault(cells)) ?? this.#addEvents(cells, line);
+    if (fault) this.#reject(fault, cells, line);
     const width = Math.min(cells.length, texts.length);
-    for (let column = 0; column < width; column++) texts[column]?.set(this.#events, cellText(cells[column]));
-    this.#endEvent(cells, line);
+    for (let event = first; event < this.#events; event++)
+      for (let column = 0; column < width; column++) texts[column]?.set(event, cellText(cells[column]));
   }
 
   addBatch(batch: Batch): void {
     const { coded, lines } = batch;
-    if (coded && this.#isRegular(coded)) this.#addByColumn(coded, lines);
+    if (coded && !this.#columns.steps.length && this.#isRegular(coded)) this.#addByColumn(coded, lines);
     else for (const [at, row] of batch.rows.entries()) this.add(row, lines[at]);
   }
 
-  /** Whether each row is an event of the full width, and no text can pass a limit. Then no error depends on order. */
+  /** Whether each row has the full width and is no header, and no text can pass a limit. Then no error depends on order. */
   #isRegular(rows: CodedRows): boolean {
     const { texts, cells, starts, ends } = rows;
     if (this.#texts.some((column) => column && column.texts.length + starts.length > LIMITS.distinctValues))
       return false;
-    const caseColumn = this.#columns.case;
-    const [width, caseName] = [this.#names.length, this.#names[caseColumn]];
+    const [width, key] = [this.#names.length, this.#keys[0]];
     for (let row = 0; row < starts.length; row++) {
       const end = starts[row] + width;
       if (end > ends[row] || hasText(rows, end, ends[row])) return false;
-      if (texts[cells[starts[row] + caseColumn]] === caseName) return false;
+      if (texts[cells[starts[row] + key]] === this.#names[key]) return false;
     }
     return texts.every((text) => text.length <= LIMITS.valueLength);
   }
 
   #addByColumn(rows: CodedRows, lines: readonly number[]): void {
-    const { texts, cells, starts } = rows;
-    const codes = new Int32Array(texts.length).fill(-1);
-    for (const [column, builder] of this.#texts.entries()) builder?.setColumn(this.#events, rows, column, codes);
-    const places = timePlaces(this.#columns);
-    const timeCells = this.#names.map(() => "");
+    const { texts, cells, starts, ends } = rows;
+    const [first, needed] = [this.#events, this.#needed];
+    const neededCells = this.#names.map(() => "");
+    const badStarts = new Set<number>();
     for (let row = 0; row < starts.length; row++) {
-      for (let at = 0; at < places.length; at++) timeCells[places[at]] = texts[cells[starts[row] + places[at]]];
-      this.#endEvent(timeCells, lines[row]);
+      for (let at = 0; at < needed.length; at++) neededCells[needed[at]] = texts[cells[starts[row] + needed[at]]];
+      const fault = this.#addEvents(neededCells, lines[row]);
+      if (!fault) continue;
+      this.#reject(fault, textsBetween(rows, starts[row], ends[row]), lines[row]);
+      badStarts.add(starts[row]);
     }
+    const kept = badStarts.size ? { ...rows, starts: starts.filter((start) => !badStarts.has(start)) } : rows;
+    const codes = new Int32Array(texts.length).fill(-1);
+    for (const [column, builder] of this.#texts.entries()) builder?.setColumn(first, kept, column, codes);
   }
 
-  /** Checks the event whose texts have been set, and sets its times. It reads only the cells that hold those. */
-  #endEvent(cells: readonly Cell[], line: number): void {
-    const texts = this.#texts;
-    const columns = this.#columns;
-    const event = this.#events++;
-    if (!texts[columns.case]?.code(event)) throw this.#gap("case id", columns.case, line);
-    if (!texts[columns.activity]?.code(event)) throw this.#gap("activity", columns.activity, line);
-    if (columns.time === undefined) return;
-    const start = columns.start === undefined ? "" : momentIn(cells, columns.start);
-    // Work that has begun and not ended is placed at its start.
-    const time = momentIn(cells, columns.time) || start;
-    if (!time) throw this.#gap("time", columns.time.column, line);
-    this.#time?.set(event, time, line);
-    if (start) this.#start?.set(event, start, line);
+  /** Checks a row, and adds its events with their times. It reads only the needed cells, and sets no column of `#texts`. */
+  #addEvents(cells: readonly Cell[], line: number): RowFault | undefined {
+    const [keys, columns] = [this.#keys, this.#columns];
+    for (let at = 0; at < keys.length; at++)
+      if (isBlank(cells[keys[at]]))
+        return missingValue(keys[at] === columns.activity ? "activity" : "case id", this.#names[keys[at]]);
+    const fault = this.#times.set(this.#events, cells, line);
+    if (fault) return fault;
+    const first = this.#events;
+    if (columns.activity !== undefined) this.#events++;
+    else for (const step of this.#times.stepsDone) this.#activities.set(this.#events++, step);
+    for (let event = first; columns.case.length > 1 && event < this.#events; event++)
+      this.#cases.set(event, joinedId(columns.case.map((column) => cells[column])));
+    return undefined;
+  }
+
+  #reject(fault: RowFault, cells: readonly Cell[], line: number): void {
+    this.#badRows.add(fault, line, this.#events, looksLikeTotal(trimmedTexts(cells), this.#needed));
   }
 
   finish(format: Layout["format"], likelyMark: "." | ","): EventLog {
-    const { case: caseColumn, activity, time, start } = this.#columns;
-    const [names, events] = [this.#names, this.#events];
-    const builders = this.#texts.filter((builder) => builder !== undefined);
-    const [cases, activities] = [caseColumn, activity].map((column) => this.#texts[column] as TextColumnBuilder);
-    const { codes, texts } = cases.finish(events);
-    const mangled = texts.find((id) => id.length < 16 && /^\d[.,]\d+E\+\d+$/.test(id));
-    if (mangled)
-      this.#settings.notices.push(
-        message(
-          "rounded-ids",
-          `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`,
-          { id: mangled },
-        ),
-      );
+    const [names, events, settings] = [this.#names, this.#events, this.#settings];
+    const { file, notices, choices } = settings;
+    const skippedRows = this.#badRows.finish(file, events, choices.skipBadRows ?? false, notices);
+    const cases = casesIn(this.#cases.finish(events), notices);
     if (this.#repeatedHeaders) {
       const { line, count } = this.#repeatedHeaders;
       const more = count > 1 ? `, and ${thousands(count - 1)} more` : "";
-      this.#settings.notices.push(
-        message("repeated-header", `Skipped the repeated header on line ${line}${more}.`, { line, count }),
-      );
+      notices.push(message("repeated-header", `Skipped the repeated header on line ${line}${more}.`, { line, count }));
     }
-    const times = this.#time?.finish(events, this.#start);
-    const unnamedAndEmpty = (builder: TextColumnBuilder): boolean =>
-      builder.texts.length === 1 && names.indexOf(builder.name) >= this.#width;
+    const { order, ...times } = this.#times.finish(events, notices);
+    const isAttribute = (builder: TextColumnBuilder | undefined, column: number): builder is TextColumnBuilder =>
+      builder !== undefined &&
+      ![this.#cases, this.#activities].includes(builder) &&
+      (builder.texts.length > 1 || column < this.#width);
     const parts = {
       layout: {
         format,
-        caseColumn: cases.name,
-        activityColumn: activities.name,
-        timeColumn: time && names[time.column],
-        startColumn: start && names[start.column],
-        dateOrder: times?.order,
-        ignored: names.filter((_, column) => !this.#texts[column] && !timePlaces(this.#columns).includes(column)),
+        ...columnLayout(names, this.#columns),
+        dateOrder: order,
+        ignored: names.filter((_, column) => !this.#texts[column] && !this.#needed.includes(column)),
+        ...(skippedRows > 0 && { skippedRows }),
       },
-      caseIds: texts.slice(1),
-      caseOfEvent: placesOf(codes),
-      activity: activities.finish(events),
-      time: times?.times,
-      offsets: times?.offsets,
-      began: this.#start?.finish(events, this.#time).times,
-      eventColumns: builders.filter(
-        (builder) => builder !== cases && builder !== activities && !unnamedAndEmpty(builder),
-      ),
+      ...cases,
+      ...times,
+      activity: this.#activities.finish(events),
+      eventColumns: this.#texts.filter(isAttribute),
       caseColumns: [],
       likelyMark,
       strayEvents: 0,
+      areRows: true,
     };
-    return assembleLog(parts, this.#settings);
+    return assembleLog(parts, settings);
   }
 
   /** An exact copy is told without searching it for known names, which is slow. */
   #isHeader(cells: readonly Cell[]): boolean {
-    const { activity } = this.#columns;
-    return cells[activity] === this.#names[activity] || isLogHeader(cells.map(cellText));
+    const other = this.#needed[this.#columns.case.length];
+    return cells[other] === this.#names[other] || isLogHeader(cells.map(cellText));
   }
 
-  #checkWidth(cells: readonly Cell[], line: number): void {
+  #widthFault(cells: readonly Cell[]): RowFault | undefined {
     const { length } = this.#names;
-    const { case: caseColumn, activity } = this.#columns;
-    const tooShort = cells.length <= Math.max(caseColumn, activity, ...timePlaces(this.#columns));
-    if (!tooShort && !cells.slice(length).some(isFilled)) return;
+    // A case that has not got to its last steps may end early.
+    const tooShort = cells.length <= Math.max(...(this.#columns.steps.length ? this.#keys : this.#needed));
+    if (!tooShort && !cells.slice(length).some(isFilled)) return undefined;
     const remedy = tooShort
       ? `Fill in ${quoted(this.#names[cells.length])} and what follows, or remove the row.`
       : "Put quotes around values that hold the separator.";
     const problem = `the row ${quoted(cells.map(cellText).join(" | "))} has ${cells.length} of ${length} columns`;
-    throw lineError("wrong-row-width", this.#settings.file, line, `${problem}. ${remedy}`, {
-      cells: cells.length,
-      columns: length,
-    });
+    return { code: "wrong-row-width", problem, remedy, fields: { cells: cells.length, columns: length } };
   }
-
-  #gap(what: string, column: number, line: number): InputError {
-    const problem = `the row has no ${what} in ${quoted(this.#names[column])}`;
-    return lineError("missing-value", this.#settings.file, line, `${problem}. Fill it in, or remove the row.`, {
-      column: this.#names[column],
-    });
-  }
-}
-
-/** The place of each event's case, from the code of its id. A loop is several times as fast as `map`. */
-function placesOf(codes: Int32Array): Int32Array {
-  const places = new Int32Array(codes.length);
-  for (let event = 0; event < codes.length; event++) places[event] = codes[event] - 1;
-  return places;
-}
-
-function timePlaces({ time, start }: TableColumns): number[] {
-  return [time?.column, time?.clock, time?.half, start?.column, start?.clock, start?.half].filter(
-    (column) => column !== undefined,
-  );
 }

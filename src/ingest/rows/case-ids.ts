@@ -1,0 +1,35 @@
+import { type Message, message } from "../../core/messages.ts";
+import { quoted } from "../../core/words.ts";
+import { withoutFormula } from "../../log/id-spelling.ts";
+import type { TextColumn } from "../../log/log.ts";
+import { respelled, shownText } from "../columns/respelled.ts";
+import { type Cell, cellText } from "../table/cells.ts";
+
+/** Whether a cell shows nothing. */
+export function isBlank(cell: Cell): boolean {
+  if (typeof cell !== "string") return cell === null;
+  const first = cell.charCodeAt(0);
+  return !(first > 32 && first < 127 && cell[0] !== "=") && !shownText(cell.trim()).trim();
+}
+
+/** The id of a case that several cells make up, such as 4500021+10. Quotes keep 1+2 and 3 apart from 1 and 2+3. */
+export function joinedId(parts: readonly Cell[]): string {
+  return parts
+    .map((cell) => withoutFormula(cellText(cell).trim()))
+    .map((text) => (/[+"]/.test(text) ? JSON.stringify(text) : text))
+    .join("+");
+}
+
+/** The cases in a column of ids, and the place of each event's case. */
+export function casesIn(column: TextColumn, notices: Message[]): { caseIds: string[]; caseOfEvent: Int32Array } {
+  const { codes, texts } = respelled(column, withoutFormula);
+  const mangled = texts.find((id) => id.length < 24 && /^\d[.,]\d+E\+\d+$|^"\d[.,]\d+E\+\d+"/.test(id));
+  if (mangled) {
+    const warning = `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`;
+    notices.push(message("rounded-ids", warning, { id: mangled }));
+  }
+  // A loop is several times as fast as `map`.
+  const caseOfEvent = new Int32Array(codes.length);
+  for (let event = 0; event < codes.length; event++) caseOfEvent[event] = codes[event] - 1;
+  return { caseIds: texts.slice(1), caseOfEvent };
+}

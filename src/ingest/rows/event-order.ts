@@ -1,0 +1,78 @@
+import { accumulate } from "../../core/arrays.ts";
+
+/** The events of a log in the order of its file. */
+export interface FiledEvents {
+  readonly caseOfEvent: Int32Array;
+  readonly cases: number;
+  readonly activities: Int32Array;
+  readonly time: Float64Array;
+  /** A tool's own order for the events of one moment. */
+  readonly sorting?: Float64Array;
+  /** Whether they are the rows of a table, whose order, unlike that of a trace, need not be the order of events. */
+  readonly areRows: boolean;
+}
+
+/** Groups events by case and sorts each case by time. `order` is left out when the file has that order already. */
+export function orderEvents(filed: FiledEvents): { caseStart: Int32Array; order?: Int32Array } {
+  const { caseOfEvent, cases, time, sorting, areRows } = filed;
+  const compare = (a: number, b: number): number => time[a] - time[b] || (sorting ? sorting[a] - sorting[b] : 0);
+  const caseStart = new Int32Array(cases + 1);
+  for (let event = 0; event < caseOfEvent.length; event++) caseStart[caseOfEvent[event] + 1]++;
+  const next = accumulate(caseStart).slice();
+  const order = new Int32Array(caseOfEvent.length);
+  for (let event = 0; event < order.length; event++) order[next[caseOfEvent[event]]++] = event;
+  const direction = areRows && runsBackwards(filed, order) ? -1 : 1;
+  const isTimed = (event: number): boolean => !Number.isNaN(time[event]);
+  for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
+    const from = caseStart[caseIndex];
+    const to = caseStart[caseIndex + 1];
+    if (direction < 0) order.subarray(from, to).reverse();
+    let sorted = true;
+    for (let at = from + 1; at < to && sorted; at++)
+      sorted = isTimed(order[at]) && !(compare(order[at], order[at - 1]) < 0);
+    if (sorted) continue;
+    const events = order.subarray(from, to);
+    const byTime = (a: number, b: number): number => compare(a, b) || direction * (a - b);
+    if (events.every(isTimed)) events.sort(byTime);
+    else if (areRows) {
+      // An event without a time keeps its place among the others.
+      const timed = events.filter(isTimed).sort(byTime);
+      for (let at = 0, taken = 0; at < events.length; at++) if (isTimed(events[at])) events[at] = timed[taken++];
+    }
+  }
+  return { caseStart, order: movesAny(order) ? order : undefined };
+}
+
+/** Of the steps between two times of a case, at most this share go forward in a file with the newest first. */
+const MOST_FORWARD = 0.1;
+
+/** Whether the file has the newest first, also among events with equal times. `order` groups the events by case. */
+function runsBackwards({ caseOfEvent, activities, time }: FiledEvents, order: Int32Array): boolean {
+  const eachStep = (visit: (above: number, below: number) => void): void => {
+    for (let at = 1; at < order.length; at++)
+      if (caseOfEvent[order[at - 1]] === caseOfEvent[order[at]]) visit(order[at - 1], order[at]);
+  };
+  let [forward, backward] = [0, 0];
+  eachStep((above, below) => {
+    if (time[below] > time[above]) forward++;
+    else if (time[below] < time[above]) backward++;
+  });
+  if (backward < 2 || forward > MOST_FORWARD * (forward + backward)) return false;
+  // A spreadsheet that sorts downwards leaves equal times as they were. The same steps in other cases show if it did.
+  const keyOf = (earlier: number, later: number): number => activities[earlier] * 2 ** 24 + activities[later];
+  const seen = new Map<number, number>();
+  eachStep((above, below) => {
+    if (time[below] < time[above]) seen.set(keyOf(below, above), (seen.get(keyOf(below, above)) ?? 0) + 1);
+  });
+  let lead = 0;
+  eachStep((above, below) => {
+    if (time[below] === time[above])
+      lead += Math.sign((seen.get(keyOf(below, above)) ?? 0) - (seen.get(keyOf(above, below)) ?? 0));
+  });
+  return lead >= 0;
+}
+
+function movesAny(order: Int32Array): boolean {
+  for (let at = 0; at < order.length; at++) if (order[at] !== at) return true;
+  return false;
+}

@@ -1,0 +1,96 @@
+// A table with one row for each case, and a column of times for each step.
+import { message, option, said } from "../../core/messages.ts";
+import { listed } from "../../core/words.ts";
+import { cellText } from "../table/cells.ts";
+import { isIdName, likeliestActivity, likeliestCase } from "../table/column-guesses.ts";
+import { SAMPLE_ROWS } from "../table/table-source.ts";
+import { type Moment, momentIn } from "../time/clock-columns.ts";
+import { Stamp } from "../time/stamp.ts";
+import { instantOf } from "../time/time-column.ts";
+import type { FreeColumns } from "./free-columns.ts";
+import { keyCandidates, namedActivity } from "./key-columns.ts";
+import { dateColumns, isDateAndClock, momentOf, type ToldTimes, taken, textsOf } from "./time-columns.ts";
+import { edgeOf, isPlanName } from "./time-names.ts";
+
+/** What the layout of such a table has as its activity column. */
+export const STEP_ACTIVITY = "(name of the time column)";
+
+function distinctIn({ rows }: FreeColumns, columns: readonly number[]): number {
+  return new Set(rows.map((row) => columns.map((column) => row[column]).join("\n"))).size;
+}
+
+function isUnique(table: FreeColumns, columns: readonly number[]): boolean {
+  return distinctIn(table, columns) > 0.9 * table.rows.length;
+}
+
+/** The column that tells the rows apart. */
+export function rowId(table: FreeColumns): number | undefined {
+  const unique = keyCandidates(table).filter(
+    (column) => isUnique(table, [column]) && !table.values(column).some((cell) => /^\d+[.,]\d*[1-9]/.test(cell)),
+  );
+  const named = unique.filter((column) => !/^(column \d+|unnamed: \d+|index)$/i.test(table.names[column]));
+  return named.find((column) => column === 0 || isIdName(table.names[column])) ?? named[0] ?? unique[0];
+}
+
+/** Takes the columns of the steps, as the user listed them or as the table shows. None if each row is an event. */
+export function findSteps(table: FreeColumns, caseColumns: readonly number[], { time, start }: ToldTimes): Moment[] {
+  if (start.length) return [];
+  if (!time.length) return takeSteps(table, evidentSteps(table, caseColumns));
+  const isStepTable = [table.settings.choices, table.settings.remembered].some(
+    (one) => one?.activityColumn === STEP_ACTIVITY,
+  );
+  return isStepTable || (time.length > 1 && !isDateAndClock(table, time)) ? takeSteps(table, time) : [];
+}
+
+function evidentSteps(table: FreeColumns, caseColumns: readonly number[]): number[] {
+  const { names, rows, values, settings } = table;
+  if (caseColumns.length && !isUnique(table, caseColumns)) return [];
+  const dates = dateColumns(table).filter((column) => !isPlanName(names[column]));
+  const hasActivity = namedActivity(table) !== undefined;
+  const hasTime = table.named("time").length > 0 || dates.some((column) => edgeOf(names[column])?.edge === "start");
+  const fewest = settings.remembered?.activityColumn === STEP_ACTIVITY ? 1 : hasActivity ? 3 : 2;
+  if (dates.length < fewest || (hasActivity && hasTime)) return [];
+  if (!caseColumns.length) {
+    // The rows of events have an id too. But another id then groups them, and has dates of its own or one time for all.
+    const others = keyCandidates(table);
+    const group = likeliestCase(others, names, values);
+    const groups = group === undefined ? 0 : distinctIn(table, [group]);
+    if (rowId(table) === undefined) return [];
+    if (group !== undefined && groups ** 2 >= rows.length && likeliestActivity(others, group, rows) !== undefined) {
+      const isOfGroup = (date: number): boolean => distinctIn(table, [group, date]) === groups;
+      if (hasActivity || hasTime || dates.some(isOfGroup)) return [];
+    }
+  }
+  // A rare step may be empty in all of the first rows.
+  const isRare = (column: number): boolean =>
+    rows.length >= 0.9 * SAMPLE_ROWS &&
+    /(ed|[ _](at|on)|date|time)$/i.test(names[column]) &&
+    !isPlanName(names[column]) &&
+    !textsOf(table, { column }).length;
+  const steps = table.all.filter((column) => dates.includes(column) || isRare(column));
+  const shown = steps.map((column) => names[column]);
+  const others = option("timeColumn", shown.slice(0, 2).join("+"));
+  settings.notices.push(
+    message(
+      "one-row-per-case",
+      said`Read each row as a case, with an event for each time in ${listed(shown, 30)}. To choose the columns, list them as in ${others}. If each row is an event, give ${option("activityColumn")}.`,
+      { columns: shown },
+    ),
+  );
+  return steps;
+}
+
+/** Takes the steps, in the order in which they usually happen, since that is the order of events with equal times. */
+function takeSteps(table: FreeColumns, columns: readonly number[]): Moment[] {
+  const { rows, settings } = table;
+  for (const column of columns) table.take(column);
+  const stamp = new Stamp();
+  const steps = columns.map((column) => {
+    const moment = taken(table, momentOf(table, column));
+    const texts = rows.map((row) => cellText(momentIn(row, moment, settings)));
+    return { moment, times: texts.map((text) => instantOf(text, stamp, settings.clock, settings.order, settings)) };
+  });
+  return steps
+    .sort((a, b) => a.times.reduce((lead, time, row) => lead + (Math.sign(time - b.times[row]) || 0), 0))
+    .map(({ moment }) => moment);
+}

@@ -1,0 +1,54 @@
+// What the name of a column says about the times in it.
+import { folded } from "../../core/words.ts";
+
+/** SAP's fields pair up by their endings, as ERDAT and ERZET or CPUDT and CPUTM do. */
+const CLOCK_WORD =
+  /(timeofday|time|uhrzeit|u?zeit|zet|uhr|tim|tm|tijd|kellonaika|aika|klo|klokken|tid|heure|hora|hhmm(ss)?|clock|時刻|時間|时间)$|^(time|heure|hora|ora|uhrzeit)(of|de)?/;
+const DATE_WORD = /(date|datum|dat|dt|day|tag|dato|pvm|päivä|fecha|data|日付|日期)$|^(date|fecha|data|datum)(of|de)?/;
+const LENGTH_OF_TIME = /duration|dauer|elapsed|spent|(lead|cycle|wait|waiting|processing|response|throughput)time/;
+
+export function isClockName(name: string): boolean {
+  return CLOCK_WORD.test(folded(name));
+}
+
+export function isDurationName(name: string): boolean {
+  return LENGTH_OF_TIME.test(folded(name));
+}
+
+/** What a date and its time of day have in common: "posting" for Posting Date and Posting Time. */
+export function subjectOf(name: string): string {
+  return folded(name).replace(isClockName(name) ? CLOCK_WORD : DATE_WORD, "");
+}
+
+const EDGE_WORDS = {
+  start: "started|start|beginn|begin|began|begun|from|von|anfang|début|debut|inicio|開始|开始",
+  end: "ended|ende|end|finished|finish|completed|completion|complete|stopped|stop|until|to|bis|einde|eind|fin|終了|结束",
+};
+const TIME_WORDS =
+  "timestamp|datetime|time|date|dttm|utc|ts|dt|at|on|zeitpunkt|zeitstempel|zeit|datum|tijd|fecha|de|時刻|日時|时间";
+const WORK_WORDS = "activity|event|task|step|work|operation|op|actual|processing|execution";
+const PLAIN_WORDS = `(?:${TIME_WORDS}|${WORK_WORDS})*`;
+const EDGES = Object.entries(EDGE_WORDS).map(([edge, words]) => ({
+  edge: edge as keyof typeof EDGE_WORDS,
+  plain: new RegExp(`^${PLAIN_WORDS}(?:${words})${PLAIN_WORDS}$`),
+  last: new RegExp(`^(.*?)(?:${words})(?:${TIME_WORDS})*$`),
+  first: new RegExp(`^(?:${words})(.*)$`),
+}));
+
+/** Which end of some work a name speaks of, and of what work: "repair" for repair_start, and "" for timestamp_start. */
+export function edgeOf(name: string): { edge: "start" | "end"; work: string } | undefined {
+  const text = folded(name).slice(0, 60);
+  for (const { edge, plain, last, first } of EDGES) {
+    const work = plain.test(text) ? "" : (last.exec(text) ?? first.exec(text))?.[1];
+    if (work !== undefined) return { edge, work };
+  }
+  return undefined;
+}
+
+/** Whether a name says that its dates are planned or describe something else, so that nothing happened on them. */
+export function isPlanName(name: string): boolean {
+  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ");
+  return /\b(due(date)?|sla|eta|dob|soll)\b|deadline|planned|target|expected|estimated|promised|birth|\bvalid\b|expir[ya]|fällig|frist|geplant/i.test(
+    words,
+  );
+}

@@ -1,0 +1,13 @@
+import { parseNumber } from "../../log/values.ts";
+import { looksLikeDate } from "../time/timestamps.ts";
+
+const TOTAL =
+  /^[-*=\s]*((grand|sub|overall|report|end) ?)?(total\w{0,2}|sum|summe|somme|suma|count|gesamt\w*|ergebnis|\w*totaal|result|[合総总小][計计]|합계|итого)(?!\p{L})|^\*+$/iu;
+
+/** Whether a row of trimmed cells sums up others: it says so, or it has numbers and nothing in the columns `keys`. */
+export function looksLikeTotal(row: readonly string[], keys: readonly number[]): boolean {
+  const filled = row.filter(Boolean);
+  if (filled.some(looksLikeDate)) return false;
+  const isNumber = (text: string): boolean => Number.isFinite(parseNumber(text, ".") || parseNumber(text, ","));
+  return TOTAL.test(filled[0]?.slice(0, 80) ?? "") || (keys.every((column) => !row[column]) && filled.some(isNumber));
+}

@@ -1,0 +1,134 @@
+// The ways to write a time. Each is a regular expression whose groups name the parts, as is a user's own pattern.
+import { DAY, type DateOrder, HOUR } from "../../log/time-units.ts";
+import { fullYear, midnight, type Stamp, setClock, setDate, setOffset } from "./stamp.ts";
+
+const { raw } = String;
+
+export const WORD = "[a-zà-ÿ]{3,10}";
+export const HALF = raw`[ap]\.? ?m\.?|[上下]午|午[前後]|오[전후]`;
+export const ZONE = raw`(?<zone>[a-z]{1,5}|[a-z]+/[\w/+-]+)?(?: ?(?<sign>[+-])(?<zoneHour>\d\d?):?(?<zoneMinute>\d\d)?(?:\[[\w/+-]+\]| \([^)]+\)| [a-z]{3,5})?|\[[\w/+-]+\])?`;
+
+const WEEKDAY = raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?`;
+const YEAR = raw`(?<year>\d{4}|\d\d)(?!\d)`;
+const MONTH = raw`(?<month>${WORD})\.?`;
+const DAY_OF_MONTH = raw`(?<day>\d\d?)(?:st|nd|rd|th|\.)?`;
+const DATES = [
+  raw`(?<first>\d{4}|\d\d?)(?<mark>[-/.]) ?(?<middle>\d\d?)\k<mark> ?(?<last>\d{4}|\d\d?)(?!\d)\.?`,
+  raw`(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)(?=[-T _/:]\d)`,
+  raw`${DAY_OF_MONTH}(?:[-/ ]| de )?${MONTH},?(?:[-/ ]| de )?${YEAR}`,
+  raw`${MONTH}[-/ ]${DAY_OF_MONTH},?[-/ ]${YEAR}`,
+  raw`(?<year>\d{4})[-/ ]${MONTH}[-/ ]${DAY_OF_MONTH}(?!\d)`,
+  raw`${YEAR} ?[年년] ?(?<month>\d\d?) ?[月월] ?(?<day>\d\d?) ?[日号일](?: ?(?:\(.\)|星期.|周.|.曜日|.요일))?`,
+];
+const SECONDS = raw`(?:(?:[:.-]|[分분] ?)?(?<second>\d\d|\d(?=[秒초]))(?:[.,:](?<fraction>\d+))?)?`;
+const MINUTES = raw`(?:(?:[:.h]|-(?=\d\d-)|[時时点시] ?)?(?<minute>\d\d|\d(?=[分분:]))${SECONDS})?[時时点시分분秒초]?`;
+const CLOCK = raw`(?:(?<halfBefore>${HALF}) ?)?(?<hour>\d\d|\d(?!\d))${MINUTES}(?: ?(?<half>${HALF})| uhr)?`;
+/** After a mark that dates use too, only minutes show that a clock follows. */
+const BEFORE_CLOCK = raw`(?:[T_:]|,? (?:(?:at|um|à|om|klo?\.?|T) )?| ?[-–/@|;,] ?(?=\d\d?[-:.]\d\d|\d{4})|(?<=[日号일)]))`;
+
+/** What may follow a date. */
+export const CLOCK_AND_ZONE = `(?:${BEFORE_CLOCK}${CLOCK})? ?${ZONE}`;
+
+const SPELLINGS = [
+  ...DATES.map((date) => WEEKDAY + date + CLOCK_AND_ZONE),
+  // As Java and Unix print a time.
+  ...[`${MONTH} ${DAY_OF_MONTH}`, `${DAY_OF_MONTH} ${MONTH}`].map(
+    (date) => raw`${WEEKDAY}${date} ${CLOCK} ?${ZONE} (?<year>\d{4})`,
+  ),
+  raw`(?=\d\d?:)${CLOCK},? ${DATES[0]}`,
+].map(spelling);
+
+const MONTH_NAMES = [
+  /^(jan|jän|ene|gen)/,
+  /^f[eé][bv]/,
+  /^(mar|mär|mrz|maa|mrt)/,
+  /^(apr|avr|abr)/,
+  /^(ma[yijg]|mei)/,
+  /^(jun|juin|giu)/,
+  /^(jul|juil|lug)/,
+  /^(aug|aoû|ago)/,
+  /^se[pt]/,
+  /^o[cktu]t/,
+  /^nov/,
+  /^d[eéi][cz]/,
+];
+
+/** Hours ahead of UTC. Abbreviations that several zones share, such as CST, IST and PST, are left out. */
+const ZONE_HOURS = new Map(
+  Object.entries({
+    "Z UT UTC GMT WET": 0,
+    "CET MEZ BST WEST": 1,
+    "CEST MESZ EET SAST": 2,
+    "EEST MSK": 3,
+    "HKT SGT AWST": 8,
+    "JST KST": 9,
+    AEST: 10,
+    AEDT: 11,
+    NZST: 12,
+    NZDT: 13,
+    EDT: -4,
+    "EST CDT": -5,
+    MDT: -6,
+    "MST PDT": -7,
+  }).flatMap(([names, hours]) => names.split(" ").map((name) => [name, hours] as const)),
+);
+
+const DAY_OR_MONTH: readonly DateOrder[] = ["day-first", "month-first"];
+const ANY_ORDER: readonly DateOrder[] = ["day-first", "month-first", "year-first"];
+
+type Parts = Partial<Record<string, string>>;
+
+export function spelling(source: string): RegExp {
+  return new RegExp(`^${source}$`, "i");
+}
+
+/** Reads `written` into `stamp` by the first of the spellings that it fits. */
+export function parseSpelled(written: string, stamp: Stamp, spellings: readonly RegExp[] = SPELLINGS): boolean {
+  if (written.length > 120 || !/\d\d/.test(written)) return false;
+  // The second form gives wide digits and odd spaces their plain ones.
+  const text = /[^ -~]| {2}/.test(written) ? written.normalize("NFKC").replace(/\s+/g, " ").trim() : written.trim();
+  for (const pattern of spellings) {
+    const parts = pattern.exec(text)?.groups;
+    if (parts && readDate(parts, stamp) && readClock(parts, stamp) && readZone(parts, stamp)) return true;
+  }
+  return false;
+}
+
+function readDate({ first, mark, middle, last = "", year, month, day, dayOfYear }: Parts, stamp: Stamp): boolean {
+  if (first) {
+    setDate(stamp, Number(first), Number(middle), Number(last));
+    stamp.open = first.length < 4;
+    stamp.orders = mark === "-" && last.length === 2 ? ANY_ORDER : DAY_OR_MONTH;
+    stamp.customary = mark === ".";
+    return first.length === 4 || last.length > 1;
+  }
+  const wholeYear = year?.length === 4 ? Number(year) : fullYear(Number(year));
+  if (month === undefined) {
+    const date = new Date(midnight(wholeYear, 1, 1) + (Number(dayOfYear) - 1) * DAY);
+    setDate(stamp, wholeYear, date.getUTCMonth() + 1, date.getUTCDate());
+    return date.getUTCFullYear() === wholeYear;
+  }
+  const isNamed = Number.isNaN(Number(month));
+  const number = isNamed ? 1 + MONTH_NAMES.findIndex((name) => name.test(month.toLowerCase())) : Number(month);
+  setDate(stamp, wholeYear, number, Number(day));
+  return number > 0 || !isNamed;
+}
+
+function readClock({ hour, minute, second, fraction, halfBefore, half = halfBefore }: Parts, stamp: Stamp): boolean {
+  let hours = Number(hour ?? 0);
+  if (half) {
+    if (hours > 12) return false;
+    hours = (hours % 12) + (/[p下後후]/i.test(half) ? 12 : 0);
+  }
+  const milliseconds = fraction ? 1000 * Number(`0.${fraction}`) : 0;
+  return setClock(stamp, hours, Number(minute ?? 0), Number(second ?? 0), milliseconds);
+}
+
+function readZone({ hour, zone, sign, zoneHour, zoneMinute }: Parts, stamp: Stamp): boolean {
+  const hours = zone ? ZONE_HOURS.get(zone.toUpperCase()) : undefined;
+  if (sign) return (!zone || hours === 0) && setOffset(stamp, sign, Number(zoneHour), Number(zoneMinute ?? 0));
+  stamp.offset = (hours ?? Number.NaN) * HOUR;
+  if (!zone || hours !== undefined) return true;
+  stamp.unclearZone = zone;
+  return hour !== undefined && /^[A-Z]{3,}$|\//.test(zone);
+}
