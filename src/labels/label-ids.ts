@@ -7,14 +7,18 @@ import { casePlaces, type EventLog } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
 
 /** An id as the log has it: as given or, failing that, without what a spreadsheet, a mail or a list has put around it. */
-export function idInLog(log: EventLog, given: string): string {
+export function unwrappedId(log: EventLog, given: string): string {
   const places = casePlaces(log);
   if (places.has(given)) return given;
   const plain = given.replace(/\p{Cf}|^([•*>-]+|\d+[.)])\s+|^\[?['"]?|['"]?\]?$/gu, "");
   const unguarded = withoutFormulaGuard(given);
-  if (places.has(unguarded)) return unguarded;
-  // In a pasted text, 17,0 is more likely an id and its label.
-  return places.has(plain) ? plain : ((given.includes(",") ? undefined : respelledId(log, given)) ?? unguarded);
+  return !places.has(unguarded) && places.has(plain) ? plain : unguarded;
+}
+
+/** The same for a cell that is known to hold an id, so that 4500.00 is no amount. */
+export function idInLog(log: EventLog, given: string): string {
+  const id = unwrappedId(log, given);
+  return casePlaces(log).has(id) ? id : (respelledId(log, given) ?? id);
 }
 
 /** A label on the wrong case is worse than none, so 007 stays another id than 7. */
@@ -25,7 +29,7 @@ function spellingWithZeros(id: string): string {
 const spellings = new WeakMap<readonly string[], Map<string, string | undefined>>();
 
 /** The log's id that differs from `given` only as tools spell ids, such as 17 for 17.0. None if several do. */
-export function respelledId({ caseIds }: EventLog, given: string): string | undefined {
+function respelledId({ caseIds }: EventLog, given: string): string | undefined {
   const ids = once(spellings, caseIds, () => {
     const bySpelling = new Map<string, string | undefined>();
     for (const id of caseIds) {

@@ -4,7 +4,7 @@ import { counted, folded, listed, quoted, wordsOf } from "../core/words.ts";
 import { chosenAttribute } from "../log/column-names.ts";
 import { casePlaces, codesInCase, type EventLog } from "../log/log.ts";
 import { categoryOf } from "../log/values.ts";
-import { idInLog, respelledId, zerosHint } from "./label-ids.ts";
+import { idInLog, zerosHint } from "./label-ids.ts";
 
 export { idInLog };
 
@@ -141,7 +141,7 @@ export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
   const unmatched = new Set<string>();
   let matched = 0;
   for (const given of caseLabels(labels)) {
-    const caseIndex = indexOf.get(idInLog(log, given.case)) ?? indexOf.get(respelledId(log, given.case) ?? "");
+    const caseIndex = indexOf.get(idInLog(log, given.case));
     if (caseIndex === undefined) unmatched.add(given.case);
     else matched++;
     if (caseIndex === undefined) continue;

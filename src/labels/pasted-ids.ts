@@ -1,7 +1,8 @@
 import { InputError } from "../core/errors.ts";
 import { counted, listed, quoted } from "../core/words.ts";
 import { casePlaces, type EventLog } from "../log/log.ts";
-import { idInLog, idShapeTest, namesNormals, parseLabel } from "./labels.ts";
+import { unwrappedId } from "./label-ids.ts";
+import { idShapeTest, namesNormals, parseLabel } from "./labels.ts";
 
 /** What a pasted text holds. */
 export interface PastedIds {
@@ -37,7 +38,7 @@ export function pastedIds(log: EventLog, text: string): PastedIds {
   const wide = lines.filter(({ rest }) => rest);
   const word = wide
     .map(({ rest }) => rest.split(/[,;\t]/)[0])
-    .find((rest) => !places.has(idInLog(log, rest)) && (parseLabel(rest) === "normal" || /^label$/i.test(rest)));
+    .find((rest) => !places.has(unwrappedId(log, rest)) && (parseLabel(rest) === "normal" || /^label$/i.test(rest)));
   const heading = lines.map(({ pieces }) => pieces[0]).find((piece) => !places.has(piece) && namesNormals(piece));
   const refused = word ?? heading;
   if (refused)
@@ -73,14 +74,14 @@ export function pastedIds(log: EventLog, text: string): PastedIds {
 function lineOf(log: EventLog, given: string, looksLikeId: (text: string) => boolean): Line {
   const places = casePlaces(log);
   const line = places.has(given) ? given : given.replace(/^([•*>-]+|\d+[.)])\s+/, "");
-  const whole = { pieces: [idInLog(log, line)], separators: new Set<string>(), rest: "", isList: true };
+  const whole = { pieces: [unwrappedId(log, line)], separators: new Set<string>(), rest: "", isList: true };
   if (places.has(whole.pieces[0])) return whole;
   // Words stand at the even places, and what parts them at the odd ones.
   const parts = line.split(/([\s,;]+)/);
   const [pieces, separators] = [[] as string[], new Set<string>()];
   let [at, rest] = [0, ""];
   while (at < parts.length && parts[at]) {
-    const textTo = (end: number): string => idInLog(log, parts.slice(at, end + 1).join(""));
+    const textTo = (end: number): string => unwrappedId(log, parts.slice(at, end + 1).join(""));
     const ends = Array.from({ length: MOST_WORDS }, (_, words) => at + 2 * words).filter((end) => parts[end]);
     // A word without a digit is taken for a remark, also where ids are words.
     const end = ends.findLast((end) => places.has(textTo(end)) || (/\d/.test(textTo(end)) && looksLikeId(textTo(end))));
