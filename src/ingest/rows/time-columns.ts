@@ -5,14 +5,13 @@ import { listed, quoted } from "../../core/words.ts";
 import { cellText } from "../table/cells.ts";
 import { mostVaried } from "../table/column-guesses.ts";
 import {
-  holdsClocks,
+  clockFormOf,
   isHalfColumn,
   lacksClock,
   lacksHalf,
   type Moment,
-  mayHoldClocks,
+  mayBeShortClocks,
   momentIn,
-  sharesOneDay,
 } from "../time/clock-columns.ts";
 import { givenText, looksLikeTime, looksLikeWrittenTime } from "../time/time-format.ts";
 import { looksLikeDate } from "../time/timestamps.ts";
@@ -26,11 +25,12 @@ export function placesOf(...moments: (Moment | undefined)[]): number[] {
 /** Whether `column` gives the time of day for the dates in `date`, as far as its name and values tell. */
 function fitsAsClock({ names, values, settings }: FreeColumns, column: number, date: number): boolean {
   if (column === date || isDurationName(names[column])) return false;
-  const cells = values(column);
-  if (!isClockName(names[column])) return holdsClocks(cells) && !cells.some((cell) => cell.startsWith("1970-"));
-  const isPair = subjectOf(names[column]) === subjectOf(names[date]);
-  if (holdsClocks(cells) || mayHoldClocks(cells) || (isPair && sharesOneDay(cells))) return true;
-  return Boolean(settings.pattern?.hasClock) && cells.length > 0 && !cells.some(looksLikeDate);
+  const [cells, form] = [values(column), clockFormOf(values(column))];
+  if (form === "sure" || !isClockName(names[column])) return form === "sure";
+  if (form === "one day") return subjectOf(names[column]) === subjectOf(names[date]);
+  const isAskedFor =
+    settings.pattern?.hasClock && cells.length > 0 && !cells.some((cell) => looksLikeWrittenTime(cell, settings));
+  return form === "possible" || Boolean(isAskedFor);
 }
 
 /** Of `others`, the one that is named like `column`, or else the nearest that belongs to no other column. */
@@ -76,9 +76,9 @@ function holds(table: FreeColumns, column: number, test: typeof looksLikeTime): 
   };
   if (!passes({ column }) && !(settings.pattern?.hasClock && passes(momentOf(table, column)))) return false;
   // A time of day may pass for a date, or for a number of days.
-  const isDate = (other: number): boolean => values(other).some(looksLikeDate) && lacksClock(values(other));
-  const clockOf = (other: number): boolean => isDate(other) && fitsAsClock(table, column, other);
-  return !(isClockName(names[column]) && [...names.keys()].some(clockOf) && !settings.unit);
+  const isItsDate = (other: number): boolean =>
+    fitsAsClock(table, column, other) && lacksClock(values(other)) && values(other).some(looksLikeDate);
+  return clockFormOf(values(column)) === "none" || settings.unit !== undefined || ![...names.keys()].some(isItsDate);
 }
 
 /** The free columns that hold dates. A plain number is a date only under the name of one. */
@@ -92,7 +92,9 @@ export function taken(table: FreeColumns, moment: Moment): Moment {
   for (const column of placesOf(moment)) table.take(column);
   if (moment.clock !== undefined || settings.unit || !lacksClock(values(moment.column))) return moment;
   const unread = table.all.find((column) => {
-    const isPartner = ["", "event", subjectOf(names[moment.column])].includes(subjectOf(names[column]));
+    const isPartner =
+      ["", "event", subjectOf(names[moment.column])].includes(subjectOf(names[column])) ||
+      (mayBeShortClocks(values(column)) && !isDurationName(names[column]));
     return (
       isPartner && isClockName(names[column]) && values(column).some(givenText) && !values(column).some(looksLikeDate)
     );
@@ -117,7 +119,7 @@ export interface ToldTimes {
 export function isDateAndClock({ values }: FreeColumns, columns: readonly number[]): boolean {
   const [dates, clocks] = columns.map(values);
   if (columns.length !== 2 || !lacksClock(dates)) return false;
-  return holdsClocks(clocks) || mayHoldClocks(clocks) || clocks.some((cell) => /^[1-9]\d{2,3}$|^0\d{3}$/.test(cell));
+  return ["sure", "possible"].includes(clockFormOf(clocks)) || mayBeShortClocks(clocks);
 }
 
 /** The moment that the user named by its date, its time of day, or both. */
@@ -164,7 +166,8 @@ export function findTimes(table: FreeColumns, told: ToldTimes): { time?: Moment;
     const happened = dates.filter((column) => !isPlanName(names[column]));
     const pairEnds = happened.filter((column) => edgeOf(names[column])?.edge === "end");
     const paired = pairEnds.filter((column) => start || startOf(column) !== undefined);
-    const choices = [paired, happened, start ? [] : dates].find(({ length }) => length) ?? [];
+    const clocked = happened.filter((column) => !lacksClock(textsOf(table, momentOf(table, column))));
+    const choices = [paired, clocked, happened, start ? [] : dates].find(({ length }) => length) ?? [];
     const likeliest = mostVaried(choices, (column) => textsOf(table, momentOf(table, column)));
     time = at(table.guessed("time", likeliest));
     if (time && paired.length) start ??= at(startOf(time.column));

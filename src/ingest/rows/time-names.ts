@@ -3,7 +3,7 @@ import { folded } from "../../core/words.ts";
 
 /** SAP's fields pair up by their endings, as ERDAT and ERZET or CPUDT and CPUTM do. */
 const CLOCK_WORD =
-  /(timeofday|time|uhrzeit|u?zeit|zet|uhr|tim|tm|tijd|kellonaika|aika|klo|klokken|tid|heure|hora|hhmm(ss)?|clock|時刻|時間|时间)$|^(time|heure|hora|ora|uhrzeit)(of|de)?/;
+  /(timeofday|time|uhrzeit|u?zeit|zet|uhr|tims?|tm|hour|tijd|kellonaika|aika|klo|klokken|tid|heure|hora|hhmm(ss)?|clock|時刻|時間|时间)$|^(time|heure|hora|ora|uhrzeit)(of|de)?/;
 const DATE_WORD = /(date|datum|dat|dt|day|tag|dato|pvm|päivä|fecha|data|日付|日期)$|^(date|fecha|data|datum)(of|de)?/;
 const LENGTH_OF_TIME = /duration|dauer|elapsed|spent|(lead|cycle|wait|waiting|processing|response|throughput)time/;
 

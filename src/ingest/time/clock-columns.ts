@@ -1,5 +1,7 @@
 // Times whose date and time of day stand in separate columns.
+import { once } from "../../core/once.ts";
 import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
+import { isCalendarEnd } from "./stray-times.ts";
 import { givenDate, givenText, type TimeFormat } from "./time-format.ts";
 
 /** A time in a table: one column, or a date with the time of day in another, and maybe AM or PM in a third. */
@@ -30,21 +32,44 @@ function clockIn(text: string): string {
 
 /** A mistyped time is then refused by its row, instead of costing all others their time of day. */
 function nearlyAll(values: readonly string[], test: (text: string) => boolean): boolean {
-  const misfits = values.filter((text) => !test(text)).length;
-  return misfits < values.length / 2 && misfits <= Math.max(1, values.length / 10);
+  let misfits = 0;
+  const isTooMany = (text: string): boolean => !test(text) && ++misfits > Math.max(1, values.length / 10);
+  return !values.some(isTooMany) && misfits < values.length / 2;
 }
 
-/** Whether a column holds times of day, whatever its name. */
-export function holdsClocks(cells: readonly string[]): boolean {
-  const values = cells.map(givenText).filter(Boolean);
-  const dummyDay = /^(1899-12-3[01]|(0001|1753|190[04]|1970)-01-01)[T ]/;
-  return nearlyAll(values, (text) => CLOCK.test(dummyDay.test(text) || !ANY_DAY.test(text) ? clockIn(text) : text));
+/**
+ * How surely a column holds times of day. "sure" is for 09:05, also after a dummy day. "possible" is for a form that
+ * other values share, as 09.05.00 and 090500 are. "one day" is for times on one day, which may be a dummy.
+ */
+export type ClockForm = "sure" | "possible" | "one day" | "none";
+
+const forms = new WeakMap<readonly string[], ClockForm>();
+
+export function clockFormOf(cells: readonly string[]): ClockForm {
+  return once(forms, cells, () => {
+    const values = cells.map(givenText).filter(Boolean);
+    const isClock = (text: string): boolean =>
+      CLOCK.test(clockIn(text)) && (!ANY_DAY.test(text) || isCalendarEnd(text));
+    // A date that is a placeholder in most rows has the same clock in all of those.
+    const isPlaceholder = (): boolean => {
+      const clocks = new Set(values.filter(isClock));
+      return (
+        clocks.size === 1 &&
+        [...clocks].every((text) => ANY_DAY.test(text) && (MIDNIGHT.test(text) || text.includes("23:59")))
+      );
+    };
+    if (nearlyAll(values, isClock)) return isPlaceholder() ? "none" : "sure";
+    if (areDottedClocks(values) || arePackedClocks(values)) return "possible";
+    const day = ANY_DAY.exec(values[0] ?? "")?.[0];
+    return day && values.every((text) => text.startsWith(day)) ? "one day" : "none";
+  });
 }
 
-/** Whether a column that has the name of a clock holds one in a form that other values share: 09.05.00 or 090500. */
-export function mayHoldClocks(cells: readonly string[]): boolean {
-  const values = cells.map(givenText).filter(Boolean);
-  if (nearlyAll(values, (text) => DOTTED_CLOCK.test(text))) return !values.every((text) => DOTTED_DATE.test(text));
+function areDottedClocks(values: readonly string[]): boolean {
+  return nearlyAll(values, (text) => DOTTED_CLOCK.test(text)) && !values.every((text) => DOTTED_DATE.test(text));
+}
+
+function arePackedClocks(values: readonly string[]): boolean {
   const digits = values.map((text) => PACKED_CLOCK.exec(text)?.[1] ?? "none");
   const isPacked = (text: string): boolean => HHMMSS.test(text.padStart(6, "0"));
   // Up to four digits may be hours and minutes, and five may be the seconds since midnight.
@@ -52,15 +77,9 @@ export function mayHoldClocks(cells: readonly string[]): boolean {
   return digits.some((text) => text.length === 5) && digits.every(isPacked);
 }
 
-/** Whether all values are times on one day, which a database may have put before a time of day. */
-export function sharesOneDay(cells: readonly string[]): boolean {
-  const days = new Set(
-    cells
-      .map(givenText)
-      .filter(Boolean)
-      .map((text) => ANY_DAY.exec(text)?.[1]),
-  );
-  return days.size === 1 && !days.has(undefined);
+/** Whether all values could be hours and minutes without a mark, as 0905 is. */
+export function mayBeShortClocks(values: readonly string[]): boolean {
+  return values.some((text) => text.length === 4) && values.every((text) => HHMMSS.test(`${text.padStart(4, "0")}00`));
 }
 
 export function isHalfColumn(values: readonly string[]): boolean {
@@ -68,7 +87,7 @@ export function isHalfColumn(values: readonly string[]): boolean {
 }
 
 export function lacksClock(values: readonly string[]): boolean {
-  const hasClock = /:|[T ]\d\d?\.\d\d|^\d{10}|^\d{5}[.,]0*[1-9]|[時时시]/;
+  const hasClock = /:|[T ]\d\d?\.\d\d|\d{8}[T _-]\d{4}| \d{6}$|^\d{10}|^\d{5}[.,]0*[1-9]|[時时시]/;
   return values.every((text) => !hasClock.test(givenDate(text)) || MIDNIGHT.test(text));
 }
 

@@ -84,9 +84,10 @@ export function spelling(source: string): RegExp {
 
 /** Reads `written` into `stamp` by the first of the spellings that it fits. */
 export function parseSpelled(written: string, stamp: Stamp, spellings: readonly RegExp[] = SPELLINGS): boolean {
-  if (written.length > 120 || !/\d\d/.test(written)) return false;
-  // The second form gives wide digits and odd spaces their plain ones.
+  if (written.length > 120) return false;
+  // Wide digits and odd spaces become plain ones.
   const text = /[^ -~]| {2}/.test(written) ? written.normalize("NFKC").replace(/\s+/g, " ").trim() : written.trim();
+  if (!/\d\d/.test(text)) return false;
   for (const pattern of spellings) {
     const parts = pattern.exec(text)?.groups;
     if (parts && readDate(parts, stamp) && readClock(parts, stamp) && readZone(parts, stamp)) return true;
