@@ -10,6 +10,7 @@ import { addFindingRoutes } from "./findings/finding-routes.ts";
 import { ReviewFindings } from "./findings/review-findings.ts";
 import { addReviewRoutes } from "./http/routes.ts";
 import { Importer } from "./import/importer.ts";
+import { filesOf } from "./import/part-files.ts";
 import { openLog, type StartingImportOptions } from "./import/starting-import.ts";
 import { ReviewService } from "./review-service.ts";
 import { ReviewStore } from "./store/store.ts";
@@ -31,17 +32,18 @@ export interface Review extends Served, WithNotices {
 }
 
 /** Serves the review app. Without the path of a log it resumes the store's, or asks for one in the browser. */
-export async function review(path?: string, options: ReviewOptions = {}): Promise<Review> {
+export async function review(path?: string | readonly string[], options: ReviewOptions = {}): Promise<Review> {
   checkServeOptions(options);
   const controls = options.controls === undefined ? [] : parseControls(options.controls);
-  const folder = resolve(options.store ?? usualStore(options.extend ? undefined : path));
+  const paths = [path ?? []].flat();
+  const folder = resolve(options.store ?? usualStore(options.extend ? undefined : paths[0]));
   const isNew = !existsSync(folder);
   const service = new ReviewService(new ReviewStore(folder), options.reviewer?.trim() || loginName());
   try {
     const importer = new Importer(service);
     const findings = new ReviewFindings(service, importer.reader);
-    const notices = await openLog(service, importer, path, options).finally(() =>
-      importer.files.keepOnly(service.store.editions),
+    const notices = await openLog(service, importer, paths, options).finally(() =>
+      importer.files.keepOnly(filesOf(service.store.editions)),
     );
     if (controls.length) findings.addControls(controls);
     await makePrivate(folder);

@@ -7,9 +7,9 @@ import { labelsIn } from "../training-flags.ts";
 
 type Flags = Omit<ReviewOptions, "labels"> & { labels?: string; open: boolean };
 
-export async function run(path: string | undefined, flags: Flags): Promise<void> {
+export async function run(path: string | string[] | undefined, flags: Flags): Promise<void> {
   const controls = await checkedControls(flags.controls);
-  const labels = await labelsIn(flags, path === undefined ? [] : [path]);
+  const labels = await labelsIn(flags, [path ?? []].flat());
   if (labels && !flags.yes) neededLabels(flags.labels ?? "", labels);
   const served = await review(path, { ...flags, labels, controls, onProgress });
   sayNotices(served.codedNotices);

@@ -8,7 +8,9 @@ import { keyColumnsOf } from "./keys.ts";
 import { namesInKeys, planJoins } from "./plan-joins.ts";
 
 export interface JoiningOptions extends SourceOptions {
-  /** Hears how each table fits, also when a later one is refused. */
+  /** Hears the columns that could be the key of each table, also when its join is then refused. */
+  readonly onTable?: (names: { logColumns: string[]; columns: string[] }) => void;
+  /** Hears how each table fits. */
   readonly onJoin?: (report: JoinReport) => void;
 }
 
@@ -35,6 +37,7 @@ export async function withTables(
   const { joins, notices } = await planJoins({ ...options, requests, remembered, names, isIgnored, logPath });
   log = { ...log, ...withNotices([...log.codedNotices, ...notices]) };
   for (const join of joins) {
+    options.onTable?.({ logColumns: keyColumnsOf(log).map(({ name }) => name), columns: [...join.table.names] });
     const joined = joinTable(log, join, { decimalMark, isIgnored });
     options.onJoin?.(joined.report);
     log = joined.log;

@@ -38,22 +38,31 @@ export async function readLookupTable(
   const name = request.name ?? withoutPassword(path);
   const file = (request.name ?? (isDatabaseAddress(path) ? name : resolve(path))) + (sheet ? `#${sheet}` : "");
   const read = (options: FileOptions): Promise<LookupTable> =>
-    withTable(path, { ...options, name, sheet, onProgress }, purposeOf(expected), async (source) => ({
-      ...(await wholeTable(source)),
-      ...{ file, sheet },
-    }));
+    withTable(
+      path,
+      { ...options, name, sheet, onProgress },
+      { ...purposeOf(expected), query: sheet },
+      async (source) => ({
+        ...(await wholeTable(source)),
+        ...{ file, sheet },
+      }),
+    );
   return read({})
     .catch((error) => {
       if (charset !== undefined && error instanceof InputError && asksForCharset(error)) return read({ charset });
       throw error;
     })
     .catch((error) => {
-      if (!(error instanceof InputError) || !Array.isArray(error.fields.sheets)) throw error;
+      const sheets = error instanceof InputError && (error.fields.sheets ?? error.fields.tables);
+      if (!Array.isArray(sheets) || !sheets.length) throw error;
       // The usual remedy is an option that belongs to the log.
-      const { sheets } = error.fields;
       const problem = sheet === undefined ? "cannot tell which one to join" : `there is no ${quoted(sheet)}`;
       const remedy = said`Name one after a #, as in ${option("join", `${name}#${sheets.at(-1)}`)}`;
-      throw new InputError(error.code, said`${name}: ${problem} among ${listed(sheets, 30)}. ${remedy}.`, error.fields);
+      throw new InputError(error.code, said`${name}: ${problem} among ${listed(sheets, 30)}. ${remedy}.`, {
+        file: name,
+        sheet,
+        sheets,
+      });
     });
 }
 

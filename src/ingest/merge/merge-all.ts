@@ -120,7 +120,8 @@ function doubtsAbout(older: EventLog, newer: EventLog): Message[] {
     doubts.push(message("columns-differ", text, { files, columns }));
   }
   const { shared, strangers } = overlapOf(older, newer, pairEvents(older, newer));
-  if (strangers > shared / 2) {
+  // Where numbering starts anew, most ids come again.
+  if (strangers > Math.min(older.caseIds.length, newer.caseIds.length) / 2) {
     const problem = `${files.join(" and ")} share ${counted(shared, "case id")}, but ${thousands(strangers)} of them seem to be other cases`;
     const text = `${problem}. They are merged. If the ids start anew each year, make the year a part of the id.`;
     doubts.push(message("ids-reused", text, { files, shared, otherCases: strangers }));

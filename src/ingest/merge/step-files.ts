@@ -23,7 +23,6 @@ export interface Head {
   readonly rows: TextRows;
 }
 
-const PURPOSE = { holds: "log", isHeader: isLogHeader, headerRow } as const;
 const ACTIVITY = "activity";
 const MONTH =
   /^(jan|feb|m(ar|är|rz)|apr|ma[yi]$|ju[nl]|aug|sep|o[ck]t|nov|de[cz])(uary?|ruary?|ch|z|il|[eiy]|ust|t|t?ember|ober)?$/i;
@@ -32,8 +31,14 @@ const ROWS_OF_ONE_STEP = 1.5;
 /** With so many times in a row, a file has a column for each step. */
 const TIMES_OF_MANY_STEPS = 3;
 
+function withRows<T>(file: NamedFile, options: SourceOptions, read: (table: TableSource) => Promise<T>): Promise<T> {
+  const query = options.query ?? options.like?.query;
+  const purpose = { holds: "log", isHeader: isLogHeader, headerRow, query, takesQuery: true } as const;
+  return withTable(file.path, { ...options, name: file.name }, purpose, read);
+}
+
 export function headOf(file: NamedFile, options: SourceOptions): Promise<Head> {
-  return withTable(file.path, { ...options, name: file.name }, PURPOSE, async ({ columns, sample }) => ({
+  return withRows(file, options, async ({ columns, sample }) => ({
     file,
     names: columnNames(columns.map(({ name }) => name)),
     rows: sample,
@@ -114,9 +119,7 @@ export function readStep(head: Head, caseColumn: string | undefined, options: So
     read: (onBatch) => table.read(({ rows, lines }) => onBatch({ rows: rows.map((row) => [step, ...row]), lines })),
   });
   const settings = readSettings(file.name, { ...options, caseColumn, activityColumn: ACTIVITY });
-  return withTable(file.path, { ...options, name: file.name }, PURPOSE, (table) =>
-    readTableLog(withStep(table), settings),
-  );
+  return withRows(file, options, (table) => readTableLog(withStep(table), settings));
 }
 
 /** Steps in the order in which they mostly come, which settles the order of a case's events on one day. */

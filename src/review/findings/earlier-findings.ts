@@ -2,6 +2,7 @@ import { idOf } from "../../findings/group.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Edition } from "../import/import-schemas.ts";
 import type { LogReader } from "../import/log-reader.ts";
+import { eventFilesOf, hasFile } from "../import/part-files.ts";
 import { choicesFitting } from "../import/stored-choices.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { ReviewStore } from "../store/store.ts";
@@ -27,18 +28,18 @@ export function reviewInput(
 
 /** The log as it was before a file came in, by default its latest. For a file that is no part of it, the log as it is. */
 export function partsBefore(store: ReviewStore, sha256: string | undefined = latestFile(store)): Edition[] {
-  const hasFile = (edition: number): boolean => store.partsOf(edition).some((part) => part.sha256 === sha256);
+  const has = (edition: number): boolean => hasFile(store.partsOf(edition), sha256);
   // After an undo, the log goes back to an edition before the last.
   const latest = Math.max(0, ...store.partsOf().map(({ id }) => id));
-  let edition = store.editions.findLast(({ id }) => hasFile(id) && (id <= latest || !hasFile(latest)))?.id;
+  let edition = store.editions.findLast(({ id }) => has(id) && (id <= latest || !has(latest)))?.id;
   if (edition === undefined) return store.partsOf();
-  while (hasFile(edition)) edition--;
+  while (has(edition)) edition--;
   return store.partsOf(edition);
 }
 
 /** A file that was only read again with other choices is not a later one. */
 function latestFile(store: ReviewStore): string | undefined {
-  return store.partsOf().at(-1)?.sha256;
+  return store.partsOf().flatMap(eventFilesOf).at(-1)?.sha256;
 }
 
 /** The snapshots of so many logs are kept: the latest, the one before, and one more for an undo. */

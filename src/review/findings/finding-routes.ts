@@ -1,4 +1,5 @@
 import type { Api } from "../../serve/api.ts";
+import { filesOf } from "../import/part-files.ts";
 import type { ReviewService } from "../review-service.ts";
 import { entry } from "../schemas.ts";
 import { StoredFiles } from "../store/files.ts";
@@ -65,12 +66,8 @@ export function addFindingRoutes(api: Api, service: ReviewService, findings: Rev
   );
   for (const [format, type] of REPORTS)
     api.on("get", `/api/export/findings.${format}`, { summary: "The report", returns: type }, async (_, c) => {
-      const files = service.store.partsOf().map(({ name, sha256 }) => ({
-        name,
-        sha256,
-        role: "log",
-        bytes: new StoredFiles(service.store.folder).sizeOf(sha256),
-      }));
+      const stored = new StoredFiles(service.store.folder);
+      const files = filesOf(service.store.partsOf()).map((file) => ({ ...file, bytes: stored.sizeOf(file.sha256) }));
       const bytes = await findings.ask("report", { format, files });
       return c.body(new Uint8Array(bytes), 200, attachment(`findings.${format}`, type));
     });

@@ -4,6 +4,7 @@ import { counted, lasting, thousands } from "../../core/words.ts";
 import { clockFor, INCOMPLETE, SPELLINGS, scoreText, signed, UNUSUAL_ONLY } from "../../view/formats.ts";
 import { gapsOf } from "../../view/gaps.ts";
 import { type Html, PAPER_STYLE, paperTable } from "../../view/paper.ts";
+import { filesOf } from "../import/part-files.ts";
 import type { ReviewService } from "../review-service.ts";
 
 const MOST_COLUMNS = 3;
@@ -94,7 +95,10 @@ ${section(
   "Sources",
   ["What", "SHA-256"],
   [
-    ...[...parts].map(({ name, sha256 }) => [`Log ${name}`, html`<code>${sha256}</code>`]),
+    ...filesOf([...parts]).map(({ name, sha256, role }) => [
+      `${role === "log" ? "Log" : "Table"} ${name}`,
+      html`<code>${sha256}</code>`,
+    ]),
     ...[...versions].map(({ version, sha256 }) => [`Model ${version}`, html`<code>${sha256}</code>`]),
   ],
 )}

@@ -3,6 +3,7 @@ import { csvCell, scoreCell } from "../../core/files/csv-cell.ts";
 import { caseLength } from "../../log/log.ts";
 import { verdictOf } from "../../model/model.ts";
 import { NO_MODEL } from "../../view/formats.ts";
+import { filesOf } from "../import/part-files.ts";
 import type { Current } from "../retraining/retrainer.ts";
 import type { ReviewService } from "../review-service.ts";
 
@@ -53,8 +54,7 @@ export function* historyLines({ store, decisionLog }: ReviewService): Generator<
       score === undefined ? "" : scoreCell(score),
       model,
       store.rounds[(model ?? 0) - 1]?.sha256,
-      store
-        .partsOf(edition)
+      filesOf(store.partsOf(edition))
         .map(({ sha256 }) => sha256)
         .join(" "),
     ];

@@ -12,7 +12,7 @@ export function addImportRoutes(api: Api, importer: Importer, currentState: () =
     "post",
     "/api/uploads",
     {
-      summary: "Stores a log or a labels file of up to 2 GB, for the routes that read one",
+      summary: "Stores a log, a table or a labels file of up to 2 GB, for the routes that read one",
       query: schemas.upload.pick({ name: true }),
       body: "application/octet-stream",
       returns: schemas.upload,
@@ -30,7 +30,7 @@ export function addImportRoutes(api: Api, importer: Importer, currentState: () =
     "/api/choices",
     {
       summary: "The current log's choices, as far as they fit an upload",
-      body: schemas.upload,
+      body: schemas.logFile.omit({ choices: true }),
       returns: schemas.readChoices,
     },
     ({ body }) => importer.choicesFor(body),

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, withNotices, worded } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
@@ -10,10 +9,11 @@ import { noLog } from "../refusals.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { StoredFiles } from "../store/files.ts";
 import type { ReviewStore } from "../store/store.ts";
-import type { Edition, Findings, ImportRequest, LogImport, Plan } from "./import-schemas.ts";
+import type { Edition, Findings, ImportRequest, LogFile, LogImport, Plan } from "./import-schemas.ts";
 import { type LabelPlan, type LabelSource, labelsInUpload, modelChanges, planLabels } from "./label-plan.ts";
 import { logChanges, overlapFindings } from "./log-plan.ts";
 import type { LogReader } from "./log-reader.ts";
+import { partName, readingOf } from "./part-files.ts";
 import { changedRoles, checkChoices } from "./stored-choices.ts";
 
 /** A program may also give labels that it has read itself. */
@@ -79,9 +79,17 @@ export async function prepareImport(context: Context, request: Importing): Promi
   const basis = createHash("sha256")
     .update(JSON.stringify([store.editions.length, edition, drafts, told.changes, told.warnings]))
     .digest("hex");
-  const names = [edition && request.log?.name, ...sources.map(({ from }) => from)].filter(Boolean);
+  const names = [edition && partName(edition), ...sources.map(({ from }) => from)].filter(Boolean);
   const plan = { ...told, deviant, normal, basis, isEmpty: !edition && !drafts.length };
   return { plan, codedWarnings, name: [...new Set(names)].join(" and "), log, edition, drafts };
+}
+
+function tableChanges(before: LogFile | undefined, { tables = [] }: LogFile): Findings {
+  const dropped = before?.tables?.filter(({ sha256 }) => !tables.some((table) => table.sha256 === sha256)) ?? [];
+  const text = Object.entries({ joined: tables, "no longer joined": dropped })
+    .flatMap(([what, files]) => (files.length ? `${files.map(({ name }) => name).join(", ")} ${what}` : []))
+    .join("; ");
+  return text ? { changes: [{ topic: "Tables", text }] } : {};
 }
 
 async function planLog({ store, reader, current, reporter }: Context, file: LogImport): Promise<LogPlan> {
@@ -96,9 +104,9 @@ async function planLog({ store, reader, current, reporter }: Context, file: LogI
   const parts =
     mode === "replace" ? [part] : known ? before.map((old) => (old === known ? part : old)) : [...before, part];
   const others = (mode === "replace" ? before : parts).filter((other) => other !== known && other !== part);
-  const beside = others.map(({ name }) => name).join(", ");
-  const told = (text: string): Findings => ({ changes: [{ topic: "Log", text: `${file.name} ${text}` }] });
-  const isAsBefore = known?.parts && parts.length === before.length && isDeepStrictEqual(known.choices, file.choices);
+  const beside = others.map(partName).join(", ");
+  const told = (text: string): Findings => ({ changes: [{ topic: "Log", text: `${partName(file)} ${text}` }] });
+  const isAsBefore = known?.parts && parts.length === before.length && readingOf(known) === readingOf(file);
   if (current && isAsBefore) return { log: current, findings: [told("is in the log already")], sources };
 
   const isAdded = current !== undefined && mode === "extend" && !known;
@@ -113,7 +121,12 @@ async function planLog({ store, reader, current, reporter }: Context, file: LogI
   return {
     log,
     edition: { ...file, mode, parts: parts.map(({ id }) => id) },
-    findings: [told(what), current && !known ? overlapFindings(current, fresh, isAdded) : {}, logChanges(current, log)],
+    findings: [
+      told(what),
+      tableChanges(known, file),
+      current && !known ? overlapFindings(current, fresh, isAdded) : {},
+      logChanges(current, log),
+    ],
     sources,
   };
 }

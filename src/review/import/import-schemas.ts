@@ -7,6 +7,11 @@ export const readChoices = z.object({
   caseColumn: z.string().optional(),
   activityColumn: z.string().optional(),
   timeColumn: z.string().optional(),
+  startColumn: z.string().optional(),
+  timeUnit: z.string().optional(),
+  skipBadRows: z.boolean().optional(),
+  query: z.string().optional().describe("For a SQLite file"),
+  objectType: z.string().optional(),
   dateFormat: z.string().optional(),
   timeZone: z.string().optional(),
   decimalMark: z.enum([".", ","]).optional(),
@@ -23,7 +28,16 @@ export const readChoices = z.object({
 });
 
 export const upload = z.object({ sha256, name: z.string().min(1).max(300) });
-export const logFile = upload.extend({ choices: readChoices.default({}) });
+const table = upload.extend({
+  key: z.string().optional().describe("The log's column, or COLUMN=COLUMN to name the table's too"),
+  sheet: z.string().optional().describe("Of a workbook, or the table of a SQLite file"),
+});
+export const logFile = upload.extend({
+  choices: readChoices.default({}),
+  more: z.array(upload).optional().describe("Further event files, which are read with this one as one log"),
+  tables: z.array(table).optional().describe("Tables whose columns are joined to these events, in this order"),
+  snapshotOf: z.string().optional().describe("The query, if the file holds the rows of a database"),
+});
 const logImport = logFile.extend({ mode: z.enum(["replace", "extend"]).default("replace") });
 const labelsFile = upload.extend({ charset: z.string().optional(), sheet: z.string().optional() });
 
@@ -38,6 +52,21 @@ export const edition = logImport.extend({
 export const preview = z.object({
   columns: texts,
   sheets: texts,
+  tables: z
+    .array(
+      z.object({
+        logColumns: texts,
+        columns: texts,
+        fit: z
+          .object({
+            ...{ logKey: z.string(), tableKey: z.string(), keys: z.int(), unmatchedKeys: z.int() },
+            examples: texts.describe("The first unmatched keys"),
+            columns: texts.describe("Those that the table adds"),
+          })
+          .optional(),
+      }),
+    )
+    .describe("How each table fits, up to the first that is refused"),
   problem: z.string().optional().describe("Why the log cannot be read with these choices"),
   codedProblem: codedMessage.optional(),
   reading: z
@@ -50,6 +79,10 @@ export const preview = z.object({
       caseColumn: z.string(),
       activityColumn: z.string(),
       timeColumn: z.string().optional(),
+      startColumn: z.string().optional(),
+      timeUnit: z.string().optional(),
+      objectType: z.string().optional(),
+      format: z.string(),
       dateOrder: z.string().optional(),
       zone: z.string(),
       attributes: z.array(z.object({ name: z.string(), type: z.string(), level: z.string(), examples: texts })),
@@ -109,6 +142,7 @@ export const labelsUndoRequest = z.object({ ...importEntries, reviewer });
 export type ReadChoices = z.infer<typeof readChoices>;
 export type Upload = z.infer<typeof upload>;
 export type LogFile = z.infer<typeof logFile>;
+export type Table = z.infer<typeof table>;
 export type LogImport = z.infer<typeof logImport>;
 export type LabelsFile = z.infer<typeof labelsFile>;
 export type Edition = z.infer<typeof edition>;

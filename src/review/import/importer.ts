@@ -6,7 +6,7 @@ import type { ReviewService } from "../review-service.ts";
 import { StoredFiles } from "../store/files.ts";
 import type { ImportStep } from "../store/store.ts";
 import { type Importing, type Prepared, prepareImport } from "./import-plan.ts";
-import type { Commit, ImportRecord, ImportUndo, Plan, ReadChoices, Upload } from "./import-schemas.ts";
+import type { Commit, ImportRecord, ImportUndo, LogFile, Plan, ReadChoices } from "./import-schemas.ts";
 import { LogReader } from "./log-reader.ts";
 
 /** Takes logs and labels into a review: each import is planned, committed as one step, and can be undone. */
@@ -23,7 +23,7 @@ export class Importer {
   }
 
   /** The choices to read an upload with, unless the user gives others. */
-  async choicesFor(upload: Upload): Promise<ReadChoices> {
+  async choicesFor(upload: Omit<LogFile, "choices">): Promise<ReadChoices> {
     const { store } = this.#service;
     const known = store.partsOf().findLast(({ sha256 }) => sha256 === upload.sha256);
     return known?.choices ?? this.reader.fittingChoices(upload, store.choices);

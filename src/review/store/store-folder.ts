@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { withoutPassword } from "../../ingest/database/address.ts";
 import { nameOf } from "../../ingest/io/byte-source.ts";
 import { STORE_FILE } from "./store.ts";
 
@@ -7,8 +8,12 @@ export const DEMO_STORES = { labelled: "offpath-demo.review", unlabelled: "offpa
 
 /** In the working folder: the store named after the log or, without a log, the one that was used last. */
 export function usualStore(log: string | undefined): string {
-  if (log !== undefined)
-    return `${basename(nameOf(log)).replace(/(\.(csv|tsv|txt|xes|xlsx|parquet))?(\.gz)?$/i, "")}.review`;
+  if (log !== undefined) {
+    const shown = log.includes("://") ? withoutPassword(log).replace(/\?.*/s, "").replace(/[:@]/g, "-") : nameOf(log);
+    // A wildcard's store is named after the folder above it.
+    const name = basename(resolve(shown.replace(/[^\\/]*[*?].*/s, "")));
+    return `${name.replace(/(\.(csv|tsv|txt|xes|xlsx|parquet))?(\.gz)?$/i, "")}.review`;
+  }
   // A store that has lost its database is found by its files, so that it is refused and not passed over.
   const usedAt = (folder: string): number =>
     Math.max(

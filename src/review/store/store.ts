@@ -4,6 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import { Database, type Schema } from "../../serve/database.ts";
 import type { CaseView } from "../../view/schema.ts";
 import type { Edition, ImportRecord, ReadChoices } from "../import/import-schemas.ts";
+import { eventFilesOf } from "../import/part-files.ts";
 import type { Entry, Round } from "../schemas.ts";
 import { StoredFiles } from "./files.ts";
 
@@ -111,7 +112,12 @@ export class ReviewStore {
   /** Whether the log of edition `id` is the one under review, however it is read now. */
   isCurrent(id = 0): boolean {
     const files = (parts: Edition[]): string =>
-      parts.map(({ sha256, choices }) => `${sha256} ${choices.caseColumn}`).join();
+      JSON.stringify(
+        parts.map(({ choices: { caseColumn, objectType, query }, ...part }) => [
+          ...eventFilesOf(part).map(({ sha256 }) => sha256),
+          ...[caseColumn, objectType, query],
+        ]),
+      );
     return files(this.partsOf(id)) === files(this.partsOf());
   }
 

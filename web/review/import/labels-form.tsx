@@ -11,7 +11,7 @@ export function LabelsForm(): ReactElement {
   const { deviant, normal } = useSession().state.counts;
   const [text, setText] = useState("");
   const [request, setRequest] = useState<ImportRequest>();
-  const upload = useUpload((labels) => setRequest({ labels }));
+  const upload = useUpload(([labels]) => setRequest({ labels }));
   const labels = request?.labels;
   const onDone = (): void => {
     if (!labels) setText("");
@@ -34,7 +34,7 @@ export function LabelsForm(): ReactElement {
             setRequest(undefined);
           }}
         />
-        <DropZone label="Labels file" onFile={upload.mutate}>
+        <DropZone label="Labels file" onFiles={upload.mutate}>
           <b>{labels?.name ?? "Or drop a file here"}</b>
           <span className="faint">a list of ids, or a table of case and label</span>
         </DropZone>

@@ -1,12 +1,15 @@
 import { type ReactElement, useState } from "react";
-import type { LogFile, LogImport, Preview, ReadChoices } from "../../../src/review/import/import-schemas.ts";
+import type { LogFile, LogImport, Preview } from "../../../src/review/import/import-schemas.ts";
+import { partName } from "../../../src/review/import/part-files.ts";
 import { Card, Notice, Switch, Waiting } from "../../common/parts.tsx";
-import { FIELD_LABELS, inPageTerms } from "../../common/terms.ts";
+import { inPageTerms } from "../../common/terms.ts";
 import { useAnswer } from "../../common/use-answer.ts";
 import { useSession } from "../session.ts";
 import { ImportPlan } from "./import-plan.tsx";
+import { JoinedTables, refusedTable } from "./joined-tables.tsx";
 import { LogPreview } from "./log-preview.tsx";
-import { CHARSETS, Choice, Doing } from "./uploads.tsx";
+import { ReadingFields } from "./reading-fields.tsx";
+import { Doing } from "./uploads.tsx";
 
 const MODES = [
   ["extend", "Add"],
@@ -17,9 +20,11 @@ const MODES = [
 export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void }): ReactElement {
   const { log } = useSession().state;
   const [choices, setChoices] = useState(file.choices);
+  const [tables, setTables] = useState(file.tables ?? []);
+  const chosen = { ...file, choices, tables: tables.length ? tables : undefined };
   // Only the user changes the mode. Adding stays adding, whatever another window loads meanwhile.
   const [mode, setMode] = useState<LogImport["mode"]>("extend");
-  const answer = useAnswer<Preview>("/api/preview", { body: { ...file, choices } });
+  const answer = useAnswer<Preview>("/api/preview", { body: chosen });
   const cancel = (
     <div className="row">
       <button type="button" onClick={onDone}>
@@ -30,51 +35,24 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
   );
   if (!answer.data)
     return (
-      <Card title={file.name}>
+      <Card title={partName(file)}>
         <Waiting answer={answer}>Reading the log</Waiting>
         {cancel}
       </Card>
     );
 
-  const { columns, sheets, codedProblem, reading } = answer.data;
-  const field = (
-    name: Exclude<keyof ReadChoices, "ignore" | "keep" | "knownFrom" | "closedBy">,
-    options: readonly string[],
-    found?: string,
-  ): ReactElement => (
-    <Choice
-      {...{ options, found }}
-      label={FIELD_LABELS[name]}
-      value={choices[name]}
-      onChange={(value) => setChoices({ ...choices, [name]: value })}
-    />
-  );
-  const request = { log: { ...file, choices, mode } };
+  const { codedProblem, reading } = answer.data;
+  const request = { log: { ...chosen, mode } };
+  // A problem of one table is shown beside that table.
+  const refused = refusedTable(tables, answer.data);
+  const notices = reading?.codedNotices.filter(({ code }) => code !== "unmatched-keys");
   const isLoaded = log?.parts.some(({ sha256 }) => sha256 === file.sha256);
   const adding = isLoaded ? "Read this file again" : "Add to the current log";
   return (
-    <Card title={file.name} aside="check how it was understood">
-      <div className="fields">
-        {field("caseColumn", columns, reading?.caseColumn)}
-        {field("activityColumn", columns, reading?.activityColumn)}
-        {field("timeColumn", columns, reading?.timeColumn)}
-        {field("dateFormat", ["day-first", "month-first", "year-first"], reading?.dateOrder)}
-        {field("timeZone", Intl.supportedValuesOf("timeZone"), "as written")}
-        {field("decimalMark", [".", ","])}
-        {field("charset", CHARSETS)}
-        {field("labelColumn", columns, "none")}
-        {field("partyColumn", columns, "by its name")}
-        {field("referenceColumn", columns, "by its name")}
-        {field("valueColumn", columns, "by its name")}
-        {(sheets.length > 1 || choices.sheet) && field("sheet", sheets)}
-        <Choice
-          label={FIELD_LABELS.ignore}
-          options={columns.filter((name) => !choices.ignore?.includes(name))}
-          found={choices.ignore?.join(", ") || "no column"}
-          onChange={(name) => name && setChoices({ ...choices, ignore: [...(choices.ignore ?? []), name] })}
-        />
-      </div>
-      {[answer.error, codedProblem && inPageTerms(codedProblem)].map(
+    <Card title={partName(file)} aside="check how it was understood">
+      <ReadingFields preview={answer.data} choices={choices} onChange={setChoices} />
+      <JoinedTables {...{ tables, refused }} preview={answer.data} stale={answer.stale} onChange={setTables} />
+      {[answer.error, refused < 0 && codedProblem && inPageTerms(codedProblem)].map(
         (text) =>
           text && (
             <Notice key={text} kind="error">
@@ -82,8 +60,8 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
             </Notice>
           ),
       )}
-      {reading?.codedNotices
-        .map((notice) => inPageTerms(notice))
+      {notices
+        ?.map((notice) => inPageTerms(notice))
         .map((notice) => (
           <Notice key={notice} kind="warning">
             {notice}

@@ -1,5 +1,6 @@
 import { type UseMutationResult, type UseQueryResult, useMutation, useQuery } from "@tanstack/react-query";
-import { type ReactElement, type ReactNode, useState } from "react";
+import { type ReactElement, type ReactNode, useId, useState } from "react";
+import { counted } from "../../../src/core/words.ts";
 import type { Upload } from "../../../src/review/import/import-schemas.ts";
 import { call, Refused, withQuery } from "../../common/api.ts";
 import { Notice } from "../../common/parts.tsx";
@@ -11,23 +12,27 @@ export function gigabytes(bytes: number): string {
   return `${bytes / 2 ** 30} GB`;
 }
 
-type Uploader = UseMutationResult<unknown, Error, File>;
+type Uploader = UseMutationResult<unknown, Error, File[]>;
 
-export function useUpload(onStored: (upload: Upload) => unknown): Uploader {
+export function useUpload(onStored: (uploads: Upload[]) => unknown): Uploader {
   const { mostUploadBytes } = useSession().state;
   return useMutation({
-    mutationFn: async (file: File) => {
-      if (file.size > mostUploadBytes)
+    mutationFn: async (files: File[]) => {
+      const large = files.find(({ size }) => size > mostUploadBytes);
+      if (large)
         throw new Error(
-          `${file.name} is over the limit of ${gigabytes(mostUploadBytes)}. Gzip it, or name it when you start offpath.`,
+          `${large.name} is over the limit of ${gigabytes(mostUploadBytes)}. Gzip it, or name it when you start offpath.`,
         );
-      return onStored(await call(withQuery("/api/uploads", { name: file.name }), file));
+      const uploads: Upload[] = [];
+      for (const file of files) uploads.push(await call(withQuery("/api/uploads", { name: file.name }), file));
+      return onStored(uploads);
     },
   });
 }
 
-export function Uploading({ upload }: { upload: Uploader }): ReactElement {
-  return upload.isPending ? <Doing>{`Uploading ${upload.variables.name}`}</Doing> : <Failure error={upload.error} />;
+export function Uploading({ upload: { isPending, variables, error } }: { upload: Uploader }): ReactElement {
+  if (!isPending) return <Failure error={error} />;
+  return <Doing>{`Uploading ${variables.length > 1 ? counted(variables.length, "file") : variables[0].name}`}</Doing>;
 }
 
 /** What the server makes of the user's input. A refusal is final, since only other input can mend it. */
@@ -66,6 +71,36 @@ export function Choice({ label, options, value, found, onChange }: ChoiceProps):
   );
 }
 
+/** The columns, and the chosen ones with each further one, so that a key of several is built up choice by choice. */
+export function withCombinations(columns: readonly string[], chosen?: string): string[] {
+  const others = chosen ? columns.filter((column) => !chosen.split("+").includes(column)) : [];
+  return [...columns, ...others.map((column) => `${chosen}+${column}`)];
+}
+
+/** Text that counts once the user leaves the field or presses Enter. `options` are suggestions. */
+export function Typed({ label, options, value, found, onChange }: ChoiceProps): ReactElement {
+  const list = useId();
+  return (
+    <label className="wide">
+      <span className="faint">{label}</span>
+      <input
+        key={value}
+        list={list}
+        defaultValue={value}
+        placeholder={found}
+        onBlur={({ target }) => onChange(target.value.trim() || undefined)}
+        onChange={({ target }) => options.includes(target.value) && onChange(target.value)}
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
+      />
+      <datalist id={list}>
+        {options.map((option) => (
+          <option key={option} value={option} />
+        ))}
+      </datalist>
+    </label>
+  );
+}
+
 export function Doing({ children }: { children?: string }): ReactNode {
   return (
     children && (
@@ -76,27 +111,27 @@ export function Doing({ children }: { children?: string }): ReactNode {
   );
 }
 
+interface DropZoneProps {
+  readonly label: string;
+  readonly multiple?: boolean;
+  readonly onFiles: (files: File[]) => void;
+  readonly children: ReactNode;
+}
+
 /** A file input that fills its box, so the browser itself takes clicks, keys and drops. */
-export function DropZone({
-  label,
-  onFile,
-  children,
-}: {
-  label: string;
-  onFile: (file: File) => void;
-  children: ReactNode;
-}): ReactElement {
+export function DropZone({ label, multiple, onFiles, children }: DropZoneProps): ReactElement {
   const [over, setOver] = useState(false);
   return (
     <label className={`drop ${over ? "over" : ""}`}>
       <input
         type="file"
+        multiple={multiple}
         aria-label={label}
         onDragEnter={() => setOver(true)}
         onDragLeave={() => setOver(false)}
         onChange={({ target }) => {
           setOver(false);
-          if (target.files?.[0]) onFile(target.files[0]);
+          if (target.files?.length) onFiles([...target.files]);
           target.value = "";
         }}
       />

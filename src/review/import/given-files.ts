@@ -1,0 +1,52 @@
+// The only place where a review opens a path or an address. It serves the command and the library, and no request.
+import { basename } from "node:path";
+import { Readable } from "node:stream";
+import { withoutPassword } from "../../ingest/database/address.ts";
+import { nameOf, streamOf } from "../../ingest/io/byte-source.ts";
+import type { LogInputs } from "../../ingest/read-log.ts";
+import { type Cell, cellText } from "../../ingest/table/cells.ts";
+import { withTable } from "../../ingest/table/open-table.ts";
+import type { StoredFiles } from "../store/files.ts";
+import type { LogFile, Upload } from "./import-schemas.ts";
+
+export type GivenFiles = Omit<LogFile, "choices">;
+
+const MOST_NAME_LENGTH = 300;
+
+/** Copies the event files and tables into the store. Of a database it stores the rows as they are now. */
+export async function storeInputs(store: StoredFiles, inputs: LogInputs, query?: string): Promise<GivenFiles> {
+  const stored = (path: string, selection: string | undefined, isLog: boolean): Promise<Upload> =>
+    path.includes("://") ? snapshot(store, path, selection, isLog) : store.add(basename(nameOf(path)), streamOf(path));
+  const uploads: Upload[] = [];
+  for (const { path } of inputs.files) uploads.push(await stored(path, query, true));
+  const tables: NonNullable<GivenFiles["tables"]> = [];
+  for (const { path, sheet, key } of inputs.tables)
+    tables.push({ ...(await stored(path, sheet, false)), key, sheet: path.includes("://") ? undefined : sheet });
+  const [first, ...more] = uploads;
+  const isSnapshot = inputs.files.every(({ path }) => path.includes("://"));
+  return {
+    ...first,
+    more: more.length ? more : undefined,
+    tables: tables.length ? tables : undefined,
+    snapshotOf: isSnapshot ? (query ?? "its only table") : undefined,
+  };
+}
+
+/** CSV with each value in the spelling that a log keeps, so that it reads as the database does. */
+async function snapshot(
+  store: StoredFiles,
+  address: string,
+  query: string | undefined,
+  isLog: boolean,
+): Promise<Upload> {
+  const line = (cells: readonly Cell[]): string =>
+    `${cells.map((cell) => `"${cellText(cell).replaceAll('"', '""')}"`).join(",")}\n`;
+  const purpose = { holds: "log", isHeader: () => true, headerRow: () => 0, query, takesQuery: isLog } as const;
+  const chunks = await withTable(address, {}, purpose, async (table) => {
+    const written = [Buffer.from(line(table.columns.map(({ name }) => name)))];
+    await table.read(({ rows }) => written.push(Buffer.from(rows.map(line).join(""))));
+    return written;
+  });
+  const name = withoutPassword(address) + (isLog || query === undefined ? "" : `#${query}`);
+  return store.add(name.slice(0, MOST_NAME_LENGTH), Readable.from(chunks));
+}
