@@ -9,4 +9,4 @@ export { addProduct, addRows, addScaled, addSparseProduct, fillRows, transpose }
 export { drawBag, setUpBag, weighCases } from "./tree-bag";
 export { setUpBlocks, setUpSlots } from "./tree-blocks";
 export { growTree, setUpTrees } from "./tree-grower";
-export { treeMargins } from "./tree-margins";
+export { setUpForest, treeMargins } from "./tree-margins";

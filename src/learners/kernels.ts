@@ -6,7 +6,8 @@ import { option, said } from "../core/messages.ts";
 
 type KernelName =
   | ("lossGradients" | "linearMargins" | "linearGradient")
-  | ("setUpBlocks" | "setUpSlots" | "setUpTrees" | "setUpBag" | "weighCases" | "drawBag" | "growTree" | "treeMargins")
+  | ("setUpBlocks" | "setUpSlots" | "setUpTrees" | "setUpBag" | "weighCases" | "drawBag" | "growTree")
+  | ("setUpForest" | "treeMargins")
   | ("addProduct" | "addSparseProduct" | "addScaled" | "addRows" | "fillRows" | "transpose")
   | ("tanhForward" | "tanhBackward" | "multiply" | "drawDropout" | "adam")
   | ("columnMoments" | "normalise" | "normaliseBackward" | "lstmForward" | "lstmBackward");
