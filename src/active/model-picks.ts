@@ -17,6 +17,8 @@ import { variedPicks } from "./variety.ts";
 
 /** For each place in a varied batch: the candidates from the very top, and as many again from those near it. */
 const CANDIDATES_PER_PICK = 5;
+/** Weighing a candidate is the costly part, and a large batch is varied by its size alone. */
+const MOST_WITH_RIVALS = 50;
 const DAMPING = { learn: 0.2, find: 0.12 };
 
 /** Picks by a model's scores. With prefixes, a case is as uncertain as its prefixes are on average. */
@@ -45,10 +47,11 @@ function picksByMerit(
   const pick = (at: number, why: string): Pick => ({ at, why });
   if (strategy !== "varied") return shortlist(merits, count, random).map((at) => pick(at, lead(at)));
 
-  const best = shortlist(merits, CANDIDATES_PER_PICK * count, random);
+  const withRivals = Math.min(count, MOST_WITH_RIVALS);
+  const best = shortlist(merits, count + (CANDIDATES_PER_PICK - 1) * withRivals, random);
   const [least, most] = [(1 - DAMPING[goal]) * merits[best[count - 1]], merits[best[best.length - 1]]];
   const near = range(pool.length).filter((at) => merits[at] >= least && merits[at] < most);
-  const places = [...best, ...random.shuffle(near).subarray(0, best.length)];
+  const places = [...best, ...random.shuffle(near).subarray(0, CANDIDATES_PER_PICK * withRivals)];
   const vary = (directions: readonly Direction[]): number[] =>
     variedPicks(
       places.map((at) => merits[at]),

@@ -113,7 +113,8 @@ function withKnownFrom(
 function planned(span: TrainingSpan, attribute: Attribute, mostValues: number): PlannedAttribute | undefined {
   const { name, level, type, texts } = attribute;
   const support = new Support();
-  const gaps = countValues(span, attribute, support);
+  // A number needs only to vary.
+  const gaps = countValues(span, attribute, support, type === "number" ? 2 : Infinity);
   if (support.keys.length + (gaps ? 1 : 0) < 2) return undefined;
   if (type === "number") return { name, level };
   const values = new Set(support.commonest(mostValues, span).map((code) => categoryOf(texts[code])));
@@ -128,10 +129,15 @@ function plannedDate(log: EventLog, attribute: Attribute, onlyPast: boolean): Pl
   return { name, level, date: { order: reading.order, knownAfter: onlyPast ? knownAfter(log, attribute) : undefined } };
 }
 
-/** Counts the cases that have each value, and says whether the value is missing anywhere. */
-function countValues({ log, cases, lengths }: TrainingSpan, { codes, perCase }: Attribute, support: Support): boolean {
+/** Counts the cases that have each value until it has met `enough` values, and says whether the value is missing anywhere. */
+function countValues(
+  { log, cases, lengths }: TrainingSpan,
+  { codes, perCase }: Attribute,
+  support: Support,
+  enough: number,
+): boolean {
   let gaps = false;
-  for (let at = 0; at < cases.length; at++) {
+  for (let at = 0; at < cases.length && support.keys.length < enough; at++) {
     const first = perCase ? cases[at] : log.caseStart[cases[at]];
     for (let index = first; index < first + (perCase ? 1 : lengths[at]); index++) {
       if (codes[index]) support.count(codes[index], cases[at]);

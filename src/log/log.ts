@@ -146,8 +146,14 @@ export function findAttribute(log: EventLog, wanted: string): Attribute | undefi
   return log.attributes[findName(names, wanted)];
 }
 
+const givenCounts = new WeakMap<Int32Array, number>();
+
 /** How many slots of a column have a value. */
 export function givenCount({ codes }: TextColumn): number {
+  return once(givenCounts, codes, () => nonZeros(codes));
+}
+
+function nonZeros(codes: Int32Array): number {
   let given = 0;
   for (let at = 0; at < codes.length; at++) if (codes[at]) given++;
   return given;

@@ -19,11 +19,11 @@ export const duties = family({
       if (activity < 0 || !person || !lists[activity].length) return;
       const { done } = state;
       const latest = done.latestOf(person);
-      for (let entry = latest; entry >= 0; entry = done.before[entry]) if (done.activities[entry] === activity) return;
+      if (done.includes(latest, activity)) return;
       const list = lists[activity];
       for (let entry = latest; entry >= 0; entry = done.before[entry])
         for (let at = 0; at < list.length; at += 2) if (list[at] === done.activities[entry]) state.set(list[at + 1], 1);
-      done.add(person, activity);
+      done.add(person, activity, latest);
     };
     return fitted.duties.length ? [step] : [];
   },

@@ -33,7 +33,7 @@ export function shownValues(
     positions[at] = offset + 1;
     carriers.add(log.activity.codes[log.caseStart[caseIndex] + offset]);
     filled++;
-    if (given.some((code) => code && code !== codes[at])) changing++;
+    if (given.some((code) => code && code !== codes[at]) && ++changing > MOST_CHANGING * cases.length) return undefined;
   }
   if (!filled || changing > MOST_CHANGING * filled) return undefined;
   for (const [at, caseIndex] of cases.entries()) {

@@ -1,6 +1,7 @@
 import { once } from "../../core/once.ts";
 import type { FitContext } from "../family.ts";
 import type { ActivityPair } from "../plan.ts";
+import { PersonActivities } from "../state/person-activities.ts";
 import { eachExecution, leastSupport } from "../support.ts";
 
 // Pairs grow with the square of the activities, so only the commonest activities are paired.
@@ -45,32 +46,35 @@ function countPairs({ span, placeOf, people }: FitContext): ExceptionalPairs {
   const shared = new Int32Array(PAIRED * PAIRED);
   const sharedInCase = new Int32Array(PAIRED * PAIRED).fill(-1);
   const seenInCase = new Int32Array(PAIRED).fill(-1);
-  const doneBy = new Map<number, number[]>();
-  let seen: number[] = [];
+  const done = new PersonActivities();
+  const seen = new Int32Array(PAIRED);
+  let seenCount = 0;
   let current = -1;
   eachExecution(span, (caseIndex, event) => {
     const activity = placeOf[span.log.activity.codes[event]];
     if (activity < 0 || activity >= PAIRED) return;
     if (caseIndex !== current) {
       current = caseIndex;
-      seen = [];
-      doneBy.clear();
+      seenCount = 0;
+      done.clear();
     }
     if (seenInCase[activity] !== caseIndex) {
       seenInCase[activity] = caseIndex;
       casesWith[activity]++;
-      for (const earlier of seen) before[earlier * PAIRED + activity]++;
-      seen.push(activity);
+      for (let at = 0; at < seenCount; at++) before[seen[at] * PAIRED + activity]++;
+      seen[seenCount++] = activity;
     }
     const person = people?.codes[people.perCase ? caseIndex : event];
-    const done = person ? (doneBy.get(person) ?? []) : undefined;
-    if (!person || !done || done.includes(activity)) return;
-    for (const other of done) {
+    if (!person) return;
+    const latest = done.latestOf(person);
+    if (done.includes(latest, activity)) return;
+    for (let entry = latest; entry >= 0; entry = done.before[entry]) {
+      const other = done.activities[entry];
       const pair = Math.min(other, activity) * PAIRED + Math.max(other, activity);
       if (sharedInCase[pair] !== caseIndex) shared[pair]++;
       sharedInCase[pair] = caseIndex;
     }
-    if (done.push(activity) === 1) doneBy.set(person, done);
+    done.add(person, activity, latest);
   });
 
   const least = leastSupport(span);

@@ -35,6 +35,42 @@ export function atLastRows(values: Float32Array, { caseStart }: FeatureMatrix): 
   return Float32Array.from(caseStart.subarray(1), (end) => values[end - 1]);
 }
 
+/** A matrix of some of the cases. */
+export function rowsOf(matrix: FeatureMatrix, cases: Int32Array): FeatureMatrix {
+  const caseStart = new Int32Array(cases.length + 1);
+  let changes = 0;
+  for (let at = 0; at < cases.length; at++) {
+    const [first, end] = [matrix.caseStart[cases[at]], matrix.caseStart[cases[at] + 1]];
+    caseStart[at + 1] = caseStart[at] + end - first;
+    changes += matrix.rowStart[end] - matrix.rowStart[first];
+  }
+  const rowStart = new Int32Array(caseStart[cases.length] + 1);
+  const [feature, value] = [new Int32Array(changes), new Float32Array(changes)];
+  for (let at = 0, next = 0; at < cases.length; at++) {
+    for (let row = caseStart[at], old = matrix.caseStart[cases[at]]; row < caseStart[at + 1]; row++, old++) {
+      for (let change = matrix.rowStart[old], end = matrix.rowStart[old + 1]; change < end; change++, next++) {
+        feature[next] = matrix.feature[change];
+        value[next] = matrix.value[change];
+      }
+      rowStart[row + 1] = next;
+    }
+  }
+  return { features: matrix.features, caseStart, rowStart, feature, value };
+}
+
+const PART_CASES = 2048;
+
+/** The rows of some cases, a few at a time, since a prediction takes a copy of what it is given. */
+export function* inParts(
+  matrix: FeatureMatrix,
+  all: Int32Array,
+): Generator<{ cases: Int32Array; part: FeatureMatrix }> {
+  for (let from = 0; from < all.length; from += PART_CASES) {
+    const cases = all.subarray(from, from + PART_CASES);
+    yield { cases, part: rowsOf(matrix, cases) };
+  }
+}
+
 /** Encodes the cases of one log under a plan. */
 export class LogEncoder {
   readonly encoder: Encoder;

@@ -18,8 +18,15 @@ export class PersonActivities {
     return at;
   }
 
-  add(person: number, activity: number): void {
-    this.before[this.count] = this.latestOf(person);
+  /** Whether the person whose latest entry that is has done an activity. */
+  includes(latest: number, activity: number): boolean {
+    for (let entry = latest; entry >= 0; entry = this.before[entry])
+      if (this.activities[entry] === activity) return true;
+    return false;
+  }
+
+  add(person: number, activity: number, latest: number = this.latestOf(person)): void {
+    this.before[this.count] = latest;
     this.people[this.count] = person;
     this.activities[this.count++] = activity;
     if (this.count <= FEW_ENTRIES) return;

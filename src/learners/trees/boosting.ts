@@ -1,4 +1,4 @@
-import { range } from "../../core/arrays.ts";
+import { range, sum } from "../../core/arrays.ts";
 import { Random } from "../../core/random.ts";
 import { inWorkspace, type Workspace } from "../kernels.ts";
 import { objectiveFor, type Targets } from "../targets.ts";
@@ -28,6 +28,9 @@ const WORTHWHILE = { share: 0.004, nats: 4 };
  * cannot shape one. Up to so many `cases`, none is thinned.
  */
 const THINNING = { ofLeaf: 0.25, cases: 2000 };
+
+/** With so many cases of the rarer class, each leaf is sure enough for a longer step, and fewer trees do as well. */
+const QUICKER = { fromCases: 500, mostRate: 0.45 };
 
 const CACHE_BYTES = 8 << 20;
 
@@ -71,7 +74,7 @@ export function boost(
       workspace.doubles(depth * binned.slotLimit.length),
       depth,
       Math.min(features, Math.max(Math.ceil(settings.featureShare * features), 8)),
-      settings.rate,
+      rateFor(settings, targets),
       settings.l2 * Math.sqrt(evenness),
       settings.leastWeight * evenness,
     );
@@ -105,6 +108,12 @@ export function boost(
     };
     return { predictor, margins: margins.slice() };
   });
+}
+
+function rateFor({ rate }: BoostingSettings, { target, weight }: Targets): number {
+  const deviants = sum(weight.map((caseWeight, at) => caseWeight * target[at]));
+  const rarer = Math.min(deviants, sum(weight) - deviants);
+  return Math.max(rate, Math.min(QUICKER.mostRate, rate * Math.sqrt(rarer / QUICKER.fromCases) || 0));
 }
 
 function layOut(workspace: Workspace, binned: BinnedMatrix, pairs: Float64Array, setBytes: number): void {

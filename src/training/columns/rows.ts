@@ -12,6 +12,7 @@ import { knownDeviants, type TrainingSet } from "../cases/training-set.ts";
 import type { ColumnUse } from "./column-use.ts";
 
 export interface RowChoices extends ColumnUse {
+  readonly unlinked?: readonly string[];
   readonly families: readonly Family[];
   /** A row for each usable prefix, or one for each whole trace. */
   readonly asPrefixes: boolean;
@@ -29,7 +30,7 @@ export interface TrainingRows {
 
 /** Chooses features on the rows that will be learnt from, and encodes those rows. */
 export function trainingRows(set: TrainingSet, choices: RowChoices): TrainingRows {
-  const { families, leftOut, late, pastDates, context, asPrefixes, mayMine } = choices;
+  const { families, leftOut, unlinked = [], late, pastDates, context, asPrefixes, mayMine } = choices;
   const { log, cases } = set;
   const lengths = asPrefixes ? set.lengths : cases.map((caseIndex) => caseLength(log, caseIndex));
   const mined = range(cases.length).filter((at) => mayMine?.(at));
@@ -41,7 +42,7 @@ export function trainingRows(set: TrainingSet, choices: RowChoices): TrainingRow
   };
   const plan = fitPlan(
     { log, cases, lengths },
-    { families, leaveOut: leftOut.map(({ column }) => column), late, pastDates, mining, context },
+    { families, leaveOut: [...leftOut.map(({ column }) => column), ...unlinked], late, pastDates, mining, context },
   );
   const encoder = new LogEncoder(log, plan);
   const { features } = encoder.encoder;

@@ -6,6 +6,7 @@ import type { Targets } from "../../learners/targets.ts";
 import type { LabelFrequency, Suspect } from "../../model/report.ts";
 import { type Profile, profileOf } from "../../normality/profiles/profile.ts";
 import { bagged, type Trained } from "../calibration/bagging.ts";
+import { tellingCases } from "../cases/telling-cases.ts";
 import { knownDeviants } from "../cases/training-set.ts";
 import { findSuspects } from "../columns/suspects.ts";
 import type { PseudoLabels } from "../labelling/teacher.ts";
@@ -33,11 +34,16 @@ export async function fitParts(
   const { matrix, features } = rows;
   const labelFrequency = counts.unlabelled ? (pseudoLabels?.frequency ?? given) : undefined;
   const targetsFor = targetsByFold(prepared, pseudoLabels, labelFrequency?.estimate ?? 1);
+  const drawn = method.isBagged ? tellingCases(matrix, targetsFor(0), randomFor("telling", options.seed)) : undefined;
   const trained = method.parts.map(async ({ algorithm, settings }, part): Promise<Trained> => {
     // A turn of the event loop lets other threads start on one part while the next is prepared.
     if (part) await setImmediate();
-    const job = { kind: algorithm.kind, data: algorithm.prepare(matrix, features, settings), settings };
-    if (method.isBagged) return bagged(job, targetsFor, { folds, random, run });
+    const job = {
+      kind: algorithm.kind,
+      data: algorithm.prepare(drawn?.matrix ?? matrix, features, settings),
+      settings,
+    };
+    if (method.isBagged) return bagged(job, targetsFor, { matrix, drawn, folds, random, run });
     const { predictor, margins, notices = [] } = await run({ ...job, targets: targetsFor(0), seed: random.seed() });
     return { predictor, heldOut: margins, notices };
   });

@@ -1,6 +1,7 @@
 import { gathered } from "../../core/arrays.ts";
 import type { Random } from "../../core/random.ts";
 import type { LogLabels } from "../../labels/labels.ts";
+import { matcherOf } from "../../log/column-names.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { LabelCounts, LabelFrequency, SetAside } from "../../model/report.ts";
 import { fairCases } from "../cases/fair-cases.ts";
@@ -8,6 +9,7 @@ import { dealFolds, drawValidation, type Folds } from "../cases/folds.ts";
 import { labelCounts, type TrainingSet, trainingSet } from "../cases/training-set.ts";
 import { columnUse } from "../columns/column-use.ts";
 import { type TrainingRows, trainingRows } from "../columns/rows.ts";
+import { unlinkedColumns } from "../columns/unlinked.ts";
 import { givenFrequency } from "../labelling/label-frequency.ts";
 import { type ChosenMethod, methodFor } from "../method.ts";
 import type { TrainOptions } from "../options.ts";
@@ -28,6 +30,8 @@ export interface Prepared {
   /** 1 for each validation case of the set. */
   readonly reserved: Uint8Array;
   readonly columns: ReturnType<typeof columnUse>;
+  /** The columns of a wide log that are left out for showing no link to the labels. */
+  readonly unlinked: readonly string[];
   readonly rows: TrainingRows;
 }
 
@@ -52,8 +56,11 @@ export function prepare(log: EventLog, labels: LogLabels, options: TrainOptions,
     ? marked(set, validationCases)
     : drawValidation(set.status, method.validation, random);
   const columns = columnUse(log, labels, options);
-  const rows = trainingRows(set, { families: method.families, ...columns, asPrefixes, mayMine: (at) => !reserved[at] });
-  return { options, method, strategy, labels, set, setAside, counts, given, folds, reserved, columns, rows };
+  // The papers' learners, and an encoding that is named, take the columns as they are.
+  const unlinked = method.isBagged && !options.encoding ? unlinkedColumns(set, matcherOf(options.keep ?? [])) : [];
+  const mayMine = (at: number): boolean => !reserved[at];
+  const rows = trainingRows(set, { families: method.families, ...columns, unlinked, asPrefixes, mayMine });
+  return { options, method, strategy, labels, set, setAside, counts, given, folds, reserved, columns, unlinked, rows };
 }
 
 function marked({ log, cases }: TrainingSet, ids: readonly string[]): Uint8Array {

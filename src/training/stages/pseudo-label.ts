@@ -29,9 +29,9 @@ function roundsFor({ counts, strategy: { learnsFromTeacher }, given, options }: 
   return options.prefixes && learnsFromTeacher ? 2 : 1;
 }
 
-function wholeTraces({ method, options, rows, set, columns }: Prepared): FeatureMatrix {
+function wholeTraces({ method, options, rows, set, columns, unlinked }: Prepared): FeatureMatrix {
   const isReusable = method.isBagged && !options.prefixes && !method.learner.readsInOrder && !rows.learntFromLabels;
   if (isReusable) return rows.matrix;
   const families = method.isBagged ? method.families : USUAL_FAMILIES;
-  return trainingRows(set, { families, ...columns.ofWholeTraces, asPrefixes: false }).matrix;
+  return trainingRows(set, { families, ...columns.ofWholeTraces, unlinked, asPrefixes: false }).matrix;
 }

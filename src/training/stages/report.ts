@@ -15,6 +15,7 @@ import { prefixProfilesOf } from "../alarms/profile-prefixes.ts";
 import { needsOf } from "../cases/needs.ts";
 import { knownDeviants } from "../cases/training-set.ts";
 import { qualityBeforeDecision } from "../columns/deciding-events.ts";
+import { unlinkedInWords } from "../columns/unlinked.ts";
 import type { PseudoLabels } from "../labelling/teacher.ts";
 import type { Calibrated } from "./calibrate.ts";
 import type { Fitted } from "./fit.ts";
@@ -58,7 +59,7 @@ export function report(
 }
 
 function trainingReport(
-  { options, strategy, labels, set, setAside, counts, columns, rows }: Prepared,
+  { options, strategy, labels, set, setAside, counts, columns, unlinked, rows }: Prepared,
   pseudoLabels: PseudoLabels | undefined,
   { trained, labelFrequency, suspects }: Fitted,
   calibrated: Calibrated,
@@ -80,6 +81,7 @@ function trainingReport(
     ...withNotices([
       ...absentActivities(log, options.closedBy),
       ...[labels, strategy, set, ...trained].flatMap((source) => source.notices),
+      ...unlinkedInWords(unlinked),
       ...unmatched.map((glob) =>
         message("unmatched-glob", said`${option("keep")} ${quoted(glob)} matches no column of this log.`, {
           option: "keep",
