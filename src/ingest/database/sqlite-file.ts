@@ -58,15 +58,7 @@ async function opened<T>(path: string, mode: string, name: string, use: (file: S
   try {
     sqlite = new Sqlite(`${pathToFileURL(path)}?${mode}`);
     sqlite.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA temp_store = FILE; BEGIN`);
-    // libsql aborts the process on text that is not UTF-8, so names come as bytes.
-    const names = sqlite.prepare(
-      `SELECT hex(name) FROM sqlite_schema WHERE type IN ('table', 'view') AND substr(name, 1, 7) != 'sqlite_'`,
-    );
-    const decoder = new TextDecoder(encodingOf(sqlite));
-    const tables = (names.raw().all() as string[][])
-      .map(([hex]) => decoder.decode(Buffer.from(hex, "hex")))
-      .map((table) => ({ name: table, inSql: nameInSql(table) }));
-    return await use({ name, sqlite, tables, descriptor });
+    return await use({ name, sqlite, tables: tablesIn(sqlite, name), descriptor });
   } catch (error) {
     throw fileFault(name, error) ?? error;
   } finally {
@@ -74,6 +66,23 @@ async function opened<T>(path: string, mode: string, name: string, use: (file: S
     sqlite?.close();
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** libsql aborts the process on a name that is not valid text, so all come as bytes first. */
+function tablesIn(sqlite: Sqlite.Database, file: string): TableName[] {
+  const schema = sqlite.prepare(
+    `SELECT hex(name), hex(sql) FROM sqlite_schema WHERE lower(type) IN ('table', 'view') AND substr(name, 1, 7) != 'sqlite_'`,
+  );
+  const encoding = encodingOf(sqlite);
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  return (schema.raw().all() as string[][]).map((row) => {
+    try {
+      const [name] = row.map((hex) => decoder.decode(Buffer.from(hex, "hex")));
+      return { name, inSql: nameInSql(name) };
+    } catch {
+      throw damaged(file, `a table is defined in text that is not ${encoding}`);
+    }
+  });
 }
 
 export function encodingOf(sqlite: Sqlite.Database): string {
