@@ -36,10 +36,10 @@ export function fittedPlan(
   // As for an early model, a prefix must not show a column that was filled in after it.
   const prefixes = everyPrefix ? lengths.reduce((longest, length) => Math.max(longest, length), 1) : undefined;
   const status = new Int8Array(lengths.length).fill(Status.unlabelled);
-  const { leftOut, late, context } = columnUse(log, { status }, { ...options, prefixes });
+  const columns = columnUse(log, { status }, { ...options, prefixes });
   const span = { log, cases: range(lengths.length), lengths };
   return {
-    plan: fitPlan(span, { families, leaveOut: leftOut.map(({ column }) => column), late, context }),
-    notices: columnCaveats({ leftOut, late }),
+    plan: fitPlan(span, { ...columns, families, leaveOut: columns.leftOut.map(({ column }) => column) }),
+    notices: columnCaveats(columns),
   };
 }

@@ -19,7 +19,6 @@ export function missingSigns(features: readonly Feature[]): { feature: number; s
   const times = features.findIndex(({ family, measure }) => family === "time" && measure === "moments");
   const signOf = ({ family, measure, attribute, form, scope }: Feature, at: number): number => {
     if (form !== "amount" || measure === "events") return -1;
-    if (given.includes(at + 1)) return at + 1;
     if (family === "time" || family === "length") return at === times ? -1 : times;
     const isSameColumn = (other: Feature): boolean =>
       other.attribute === attribute && (other.scope === "case") === (scope === "case");

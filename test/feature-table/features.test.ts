@@ -58,6 +58,23 @@ describe("without a model", () => {
     ]);
   });
 
+  test("each date is missing by itself, and a prefix does not see one that is still to come", async () => {
+    const day = (days) => new Date(START + 24 * days * HOUR);
+    const events = Array.from({ length: 20 }, (_, at) =>
+      [0, 2].map((days) => ({
+        case: at,
+        activity: days ? "Pay" : "Order",
+        time: day(10 * at + days),
+        "case:vendor created": at % 2 ? day(-at) : undefined,
+        "case:cleared": day(10 * at + 1),
+      })),
+    ).flat();
+    const rows = named(features(await logFromEvents(events), { encoding: ["dates"], everyPrefix: true })).slice(0, 4);
+    const column = (name) => rows.map((row) => row[name]);
+    expect(column("events on a day after vendor created")).toEqual([Number.NaN, Number.NaN, 1, 2]);
+    expect(column("days from cleared to the latest event")).toEqual([Number.NaN, 1, Number.NaN, 1]);
+  });
+
   test("names differ by more than capitals, and from those of the first columns", async () => {
     const events = Array.from({ length: 10 }, (_, at) => ({
       case: at,
@@ -88,7 +105,16 @@ describe("without a model", () => {
 describe("with a model", async () => {
   const { log, labels, deviants, events } = await plantedLog({ cases: 120 });
   const trained = (options) => train(log, { threads: 1, ...options });
-  const [blend, unlabelled] = [await trained({ labels, loss: "ce", prefixes: 3 }), await trained({})];
+  const [whole, unlabelled] = [await trained({ labels, loss: "ce", prefixes: 3 }), await trained({})];
+  // A few dozen trees show all that hundreds would.
+  const shortened = ({ feature, threshold, leaf, ...rest }) =>
+    leaf
+      ? { ...rest, feature: feature.slice(0, 640), threshold: threshold.slice(0, 640), leaf: leaf.slice(0, 640) }
+      : rest;
+  const blend = {
+    ...whole,
+    parts: whole.parts.map(({ predictor }) => ({ weight: 0.5, predictor: shortened(predictor) })),
+  };
   const only = (kind) => ({ ...blend, parts: blend.parts.filter(({ predictor }) => predictor.kind === kind) });
   const withMix = (mix) => ({ ...blend, normality: { ...unlabelled.normality, mix } });
 

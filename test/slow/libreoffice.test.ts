@@ -1,10 +1,15 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import Papa from "papaparse";
 import { beforeAll, expect, test } from "vitest";
+import { tableWriter } from "../../src/core/tables/write-table.ts";
 import { readLabels, readLog } from "../../src/index.ts";
-import { file, finished, scratch } from "../support/files.ts";
+import { plantedEvents, sheetsIn } from "../findings/planted.ts";
+import { file, finished, offpath, scratch } from "../support/files.ts";
 import { csvOf, eventsOf, plantedCases } from "../support/logs.ts";
 import { needed } from "../support/programs.ts";
+import { AWKWARD_TABLE } from "../support/written-tables.ts";
 
 const SOFFICE = needed("libreoffice-calc", "soffice", "libreoffice");
 /** Commas, double quotes, UTF-8, from line 1, in US English; dates become date cells and formulas are calculated. */
@@ -57,4 +62,50 @@ test("a formula gives the value that LibreOffice shows", async () => {
 
 test("LibreOffice's native format is refused with the remedy", async () => {
   await expect(readLabels(saved("labels.ods"))).rejects.toThrow(/save it as .xlsx or CSV/);
+});
+
+/** Each sheet becomes NAME-SHEET.csv in UTF-8, with values as they are stored and not as they are shown. */
+const EVERY_SHEET = "csv:Text - txt - csv (StarCalc):44,34,76,1,,1033,false,true,false,false,false,-1";
+const rowsIn = (text) => Papa.parse(text, { delimiter: ",", skipEmptyLines: true }).data;
+const shownIn = (name) => rowsIn(readFileSync(saved(name), "utf8"));
+
+test("LibreOffice shows a written table's ids as they are, and runs none as a formula", async () => {
+  await tableWriter(join(scratch, "awkward.xlsx"))(AWKWARD_TABLE);
+  convert(EVERY_SHEET, "awkward.xlsx");
+  expect(shownIn("awkward-Scores.csv")).toEqual([
+    ["case", "prefix", "score", "open", 'amount, "net"', "=größe.1"],
+    ["0017", "1", "0.25", "yes", "0.1", ""],
+    ["=cmd", "20", "0.0000123456789", "", "-11385.47", "0"],
+    ['Zoë, <b> & "c"', "300", "", "", "", "16777216"],
+  ]);
+});
+
+test.each([
+  ["Scores", "score", "--every-prefix"],
+  ["Suggestions", "suggest"],
+  ["Features", "features"],
+  ["Contributions", "features", "--contributions"],
+])("LibreOffice finds in the sheet %s what the command prints", (sheet, command, ...flags) => {
+  const known = file("s1-1\ns1-2\ns1-3\ns1-4\n");
+  expect(offpath("train", log, "--labels", known, "--learner", "linear", "--out", "model.json").status).toBe(0);
+  const args = [command, log, "--model", "model.json", ...flags];
+  offpath(...args, "--out", "table.xlsx");
+  convert(EVERY_SHEET, "table.xlsx");
+  const printed = rowsIn(offpath(...args).stdout);
+  const isNumber = (cell) => cell !== "" && !Number.isNaN(Number(cell));
+  expect(printed.length).toBeGreaterThan(10);
+  expect(shownIn(`table-${sheet}.csv`).map((row) => row.map((cell) => (isNumber(cell) ? Number(cell) : cell)))).toEqual(
+    printed.map((row) => row.map((cell) => (isNumber(cell) ? expect.closeTo(Number(cell), 5) : cell))),
+  );
+});
+
+test("LibreOffice finds every sheet of a report of findings, with its texts", () => {
+  expect(offpath("findings", file(csvOf(plantedEvents()), "orders.csv"), "--out", "report.xlsx").status).toBe(0);
+  convert(EVERY_SHEET, "report.xlsx");
+  const sheets = sheetsIn(readFileSync(join(scratch, "report.xlsx")));
+  expect(sheets.size).toBeGreaterThan(2);
+  for (const [name, rows] of sheets) {
+    const texts = rows.flat().filter((cell) => typeof cell === "string" && cell);
+    expect(shownIn(`report-${name}.csv`).flat(), name).toEqual(expect.arrayContaining(texts));
+  }
 });
