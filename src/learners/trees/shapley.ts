@@ -1,99 +1,156 @@
+import { sum } from "../../core/arrays.ts";
 import { once } from "../../core/once.ts";
 import type { Attributor, NormalMean } from "../algorithm.ts";
 import type { Forest } from "./forest.ts";
 
-/** A leaf, and the range that each feature on its path must lie in. */
-interface Leaf {
-  readonly value: number;
-  readonly ranges: readonly { feature: number; above: number; upTo: number }[];
+/** The range that a feature must lie in on the way to a leaf. Many leaves share one, which `place` numbers. */
+interface Range {
+  readonly feature: number;
+  readonly above: number;
+  readonly upTo: number;
+  readonly place: number;
 }
+
+interface Leaves {
+  readonly ranges: readonly Range[];
+  readonly values: Float64Array;
+  /** The places of the ranges of leaf `l` are `paths[starts[l]]` up to `paths[starts[l + 1]]`. */
+  readonly starts: Int32Array;
+  readonly paths: Int32Array;
+  /** The feature of each entry of `paths`. */
+  readonly features: Int32Array;
+}
+
+/**
+ * What a leaf gives each feature on its path depends only on which of its ranges a row lies in, so that is worked out
+ * once for each such pattern. An entry holds the number of the profile that it is for, and then the shares.
+ */
+type Memo = Float64Array;
 
 /** Prepares a forest's Shapley values, against features drawn independently from normal cases. They add up exactly. */
 export function shapleyValues(forest: Forest, scale: number): (normalMean: NormalMean) => Attributor {
-  const leaves: Leaf[] = [];
-  collectLeaves(forest, scale, leaves);
-  // Many leaves share a range, so a profile adds only one number for each distinct one.
-  const distinct = new Map<string, Leaf["ranges"][number] & { place: number }>();
-  const placeOf = (range: Leaf["ranges"][number]): number =>
-    once(distinct, `${range.feature} ${range.above} ${range.upTo}`, () => ({ ...range, place: distinct.size })).place;
-  const packed = Float64Array.from(
-    leaves.flatMap(({ value, ranges }) => [
-      value,
-      ranges.length,
-      ...ranges.flatMap((range) => [range.feature, range.above, range.upTo, placeOf(range)]),
-    ]),
-  );
-
+  const leaves = leavesOf(forest, scale);
+  const { ranges, values, starts, paths } = leaves;
+  const memo = new Float64Array(sum(starts.subarray(1).map((end, leaf) => memoSize(end - starts[leaf]))));
+  const inside = new Uint8Array(ranges.length);
+  let profiles = 0;
   return (normalMean) => {
-    const shares = Float64Array.from(distinct.values(), ({ feature, above, upTo }) =>
+    const profile = ++profiles;
+    const shares = Float64Array.from(ranges, ({ feature, above, upTo }) =>
       normalMean(feature, (value) => Number(value > above && value <= upTo)),
     );
     let baseline = scale * forest.bias;
-    for (let at = 0; at < packed.length; ) {
-      let expected = packed[at];
-      const end = at + 2 + 4 * packed[at + 1];
-      for (at += 2; at < end; at += 4) expected *= shares[packed[at + 3]];
+    for (let leaf = 0; leaf < values.length; leaf++) {
+      let expected = values[leaf];
+      for (let at = starts[leaf]; at < starts[leaf + 1]; at++) expected *= shares[paths[at]];
       baseline += expected;
     }
-    return { baseline, addTo: (contributions, row) => shareOut(packed, shares, row, contributions) };
+    const addTo = (contributions: Float64Array, row: Float32Array): void => {
+      for (let place = 0; place < ranges.length; place++) {
+        const { feature, above, upTo } = ranges[place];
+        inside[place] = Number(row[feature] > above) & Number(row[feature] <= upTo);
+      }
+      addLeaves(leaves, memo, profile, shares, inside, contributions);
+    };
+    return { baseline, addTo };
   };
 }
 
-function collectLeaves({ depth, feature, threshold, leaf }: Forest, scale: number, leaves: Leaf[]): void {
+const memoSize = (ranges: number): number => (ranges + 1) << ranges;
+
+function addLeaves(
+  leaves: Leaves,
+  memo: Memo,
+  profile: number,
+  shares: Float64Array,
+  inside: Uint8Array,
+  contributions: Float64Array,
+): void {
+  const { starts, paths, features } = leaves;
+  for (let leaf = 0, ofLeaf = 0; leaf < starts.length - 1; leaf++) {
+    const from = starts[leaf];
+    const count = starts[leaf + 1] - from;
+    let pattern = 0;
+    for (let at = 0; at < count; at++) pattern = 2 * pattern + inside[paths[from + at]];
+    const entry = ofLeaf + pattern * (count + 1);
+    if (memo[entry] !== profile) shareOut(leaves, leaf, shares, inside, memo, entry + 1);
+    memo[entry] = profile;
+    for (let at = 0; at < count; at++) contributions[features[from + at]] += memo[entry + 1 + at];
+    ofLeaf += memoSize(count);
+  }
+}
+
+function leavesOf({ depth, feature, threshold, leaf }: Forest, scale: number): Leaves {
   const size = 1 << depth;
-  const descend = (base: number, node: number, ranges: Leaf["ranges"]): void => {
+  const ranges: Range[] = [];
+  const byFeature = new Map<number, Range[]>();
+  const rangeOf = (tested: number, above: number, upTo: number): Range => {
+    const known = once(byFeature, tested, (): Range[] => []);
+    const found = known.find((range) => range.above === above && range.upTo === upTo);
+    if (found) return found;
+    ranges.push({ feature: tested, above, upTo, place: ranges.length });
+    return known[known.push(ranges[ranges.length - 1]) - 1];
+  };
+  const [values, starts, paths]: number[][] = [[], [0], []];
+  const descend = (base: number, node: number, path: readonly Range[]): void => {
     if (node >= size) {
-      if (leaf[base + node - size]) leaves.push({ value: scale * leaf[base + node - size], ranges });
+      if (!leaf[base + node - size]) return;
+      values.push(scale * leaf[base + node - size]);
+      for (const { place } of path) paths.push(place);
+      starts.push(paths.length);
       return;
     }
-    const [splitFeature, cut] = [feature[base + node], threshold[base + node]];
+    const [tested, cut] = [feature[base + node], threshold[base + node]];
     if (cut === Infinity) {
-      descend(base, 2 * node, ranges);
+      descend(base, 2 * node, path);
       return;
     }
-    const before = ranges.find((range) => range.feature === splitFeature) ?? { above: -Infinity, upTo: Infinity };
-    const narrowed = (above: number, upTo: number): Leaf["ranges"] => [
-      ...ranges.filter((range) => range !== before),
-      { feature: splitFeature, above, upTo },
-    ];
-    descend(base, 2 * node, narrowed(before.above, Math.min(before.upTo, cut)));
-    descend(base, 2 * node + 1, narrowed(Math.max(before.above, cut), before.upTo));
+    const { above = -Infinity, upTo = Infinity } = path.find((range) => range.feature === tested) ?? {};
+    const others = path.filter((range) => range.feature !== tested);
+    descend(base, 2 * node, [...others, rangeOf(tested, above, Math.min(upTo, cut))]);
+    descend(base, 2 * node + 1, [...others, rangeOf(tested, Math.max(above, cut), upTo)]);
   };
   for (let base = 0; base < leaf.length; base += size) descend(base, 1, []);
+  return {
+    ranges,
+    values: Float64Array.from(values),
+    starts: Int32Array.from(starts),
+    paths: Int32Array.from(paths),
+    features: new Int32Array(paths).map((place) => ranges[place].feature),
+  };
 }
 
 // With one half, the three Gauss-Legendre points on [0, 1]. They are exact for paths of up to 6 features.
 const EARLY = 0.5 - Math.sqrt(0.15);
 const LATE = 0.5 + Math.sqrt(0.15);
-const changes = new Float64Array(6);
 
 /**
  * A leaf is a product of one factor for each feature. The Shapley value of a product is the integral of its partial
- * derivative along the straight line from the normal shares to the row's own 0 or 1 (Owen 1972).
- * `leaves` holds each leaf's value and count of ranges, and then for each range its feature, its two ends and its
- * place in `shares`, the shares of normal cases that lie in the ranges.
+ * derivative along the straight line from the normal `shares` of the ranges to the row's own 0 or 1 (Owen 1972).
  */
-function shareOut(leaves: Float64Array, shares: Float64Array, row: Float32Array, contributions: Float64Array): void {
-  for (let from = 2, end = 0; from <= leaves.length; from = end + 2) {
-    end = from + 4 * leaves[from - 1];
-    let early = (5 / 18) * leaves[from - 2];
-    let middle = (8 / 18) * leaves[from - 2];
-    let late = early;
-    for (let at = from; at < end; at += 4) {
-      const value = row[leaves[at] | 0];
-      const normal = shares[leaves[at + 3] | 0];
-      const change = (Number(value > leaves[at + 1]) & Number(value <= leaves[at + 2])) - normal;
-      early *= normal + EARLY * change;
-      middle *= normal + 0.5 * change;
-      late *= normal + LATE * change;
-      changes[(at - from) >> 2] = change;
-    }
-    for (let at = from; at < end && middle !== 0; at += 4) {
-      const normal = shares[leaves[at + 3] | 0];
-      const change = changes[(at - from) >> 2];
-      contributions[leaves[at] | 0] +=
-        change *
-        (early / (normal + EARLY * change) + middle / (normal + 0.5 * change) + late / (normal + LATE * change));
-    }
+function shareOut(
+  { values, starts, paths }: Leaves,
+  leaf: number,
+  shares: Float64Array,
+  inside: Uint8Array,
+  memo: Memo,
+  entry: number,
+): void {
+  let early = (5 / 18) * values[leaf];
+  let middle = (8 / 18) * values[leaf];
+  let late = early;
+  for (let at = starts[leaf]; at < starts[leaf + 1]; at++) {
+    const normal = shares[paths[at]];
+    const change = inside[paths[at]] - normal;
+    early *= normal + EARLY * change;
+    middle *= normal + 0.5 * change;
+    late *= normal + LATE * change;
+  }
+  for (let at = starts[leaf], to = entry; at < starts[leaf + 1]; at++, to++) {
+    const normal = shares[paths[at]];
+    const change = inside[paths[at]] - normal;
+    memo[to] =
+      middle &&
+      change * (early / (normal + EARLY * change) + middle / (normal + 0.5 * change) + late / (normal + LATE * change));
   }
 }
