@@ -75,6 +75,14 @@ describe("a join", () => {
     expect(valuesOf(log, "limit")).toBe("1 3 2 3 -");
   });
 
+  test("takes a case id of several columns in the form that the table has", async () => {
+    const [log, options] = ["doc,item,activity / 5,10,A / 5,20,A", { caseColumn: "doc+item" }];
+    expect(valuesOf(await joined("item,doc,x / 020,5,b / 010,5,a", "", options, log), "x")).toBe("a b");
+    expect(valuesOf(await joined("item,doc,x / 020,5,b / 010,5,a", "case=", options, log), "x")).toBe("a b");
+    const { layout } = await joined("id,x / 5+20,b / 5+10,a", "case=", options, log);
+    expect(valuesOf(await readLog(folder({ "log.csv": log })("log.csv"), { like: layout }), "x")).toBe("a b");
+  });
+
   test("keeps apart ids that either file keeps apart", async () => {
     const log = "case,activity / 7,A / 007,A / 8,A";
     expect(valuesOf(await joined("case,x / 7,a / 08,b / 008,c", "", {}, log), "x")).toBe("a - -");
@@ -214,13 +222,26 @@ describe("several event files", () => {
     expect(valuesOf(log, "net")).toBe("5.5 - - 6.5 -");
   });
 
-  test("are not taken for steps if they are months with an unknown activity column", async () => {
+  test("are steps also if a vendor and its terms could pass for a case and its activities", async () => {
+    const step = (day) =>
+      [
+        "po,time,vendor,terms",
+        ...Array.from({ length: 30 }, (_, at) => `P${at},2024-01-0${day},V${at % 5},${["net", "cash"][at % 2]}`),
+      ].join(" / ");
+    const log = await readLog(folder({ "pay.csv": step(2), "order.csv": step(1) })());
+    expect([log.caseIds.length, log.activity.texts]).toEqual([30, ["", "order", "pay"]]);
+  });
+
+  test.each([
+    ["january.csv", "february.csv"],
+    ["north.csv", "south.csv"],
+  ])("are not taken for steps if they are whole logs with an unknown activity column: %s", async (first, second) => {
     const month = (number) =>
       [
         "Beleg,Art,Datum",
         ...[1, 2].flatMap((id) => ["Anlegen", "Zahlen"].map((step) => `B${number}${id},${step},2024-0${number}-01`)),
       ].join(" / ");
-    const log = await readLog(folder({ "january.csv": month(1), "february.csv": month(2) })());
+    const log = await readLog(folder({ [first]: month(1), [second]: month(2) })());
     expect(log.activity.texts).toEqual(["", "Anlegen", "Zahlen"]);
   });
 
@@ -230,6 +251,10 @@ describe("several event files", () => {
       "b.csv": "case,activity,time / 1,,2024-01-02",
     });
     await expect(readLog(at())).rejects.toThrow(/b\.csv, line 2/);
+    for (const other of ["case,label / 1,deviant", "vendor,since / V1,2020-01-01"])
+      await expect(readLog([at("a.csv"), folder({ "other.csv": other })("other.csv")])).rejects.toThrow(
+        /other\.csv has no activities/,
+      );
     await expect(readLog(at("*.xes"))).rejects.toThrow(/no file has such a name/);
   });
 });

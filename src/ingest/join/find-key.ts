@@ -29,7 +29,7 @@ export function findKey(log: EventLog, table: LookupTable, key: string | undefin
   const columns = keyColumnsOf(log);
   const names = columns.map(({ name }) => name);
   const [logName, tableName] = key === undefined ? [sharedName(log, names, table)] : sidesOf(key, names);
-  const places = placesNamed(names, logName, [...ROLES]);
+  const places = placesInLog(names, logName, table, tableName);
   if (!places) {
     const remedy = said`Name one of ${listed(names, 30)}, as in ${example(table, `${names[0]}=${logName}`)}`;
     throw unknownColumn(log.name, logName, names, said`${remedy}, where the second name is the table's`);
@@ -50,6 +50,13 @@ export function findKey(log: EventLog, table: LookupTable, key: string | undefin
   return inTable?.length === places.length ? { inLog, inTable } : byContents(table, inLog, places.length);
 }
 
+/** A case id of several columns is one column too. It is taken in the form that the table has. */
+function placesInLog(names: readonly string[], logName: string, table: LookupTable, tableName?: string) {
+  const [places, idParts] = [placesNamed(names, logName, [...ROLES]), placesNamed(names, names[0])];
+  if (String(places) !== "0" && String(places) !== String(idParts)) return places;
+  return (placesNamed(table.names, tableName ?? names[0])?.length ?? 1) > 1 ? idParts : [0];
+}
+
 /** The table's column for one of the log's, or -1. The case id and the activity are also found under their usual names. */
 function namesake(table: LookupTable, names: readonly string[], place: number): number {
   const found = findName(table.names, names[place]);
@@ -60,6 +67,7 @@ function sharedName(log: EventLog, names: readonly string[], table: LookupTable)
   const inTable = names.map((name, place) => (isRowCounter(name) ? -1 : namesake(table, names, place)));
   const shared = names.filter((_, place) => inTable[place] >= 0 && inTable.indexOf(inTable[place]) === place);
   if (shared.length === 1) return shared[0];
+  if (String(shared.toSorted()) === String(names[0].split("+").sort())) return names[0];
   const ignored = log.layout.ignored.filter((name) => findName(table.names, name) >= 0);
   if (!shared.length && ignored.length)
     throw new InputError(

@@ -93,7 +93,7 @@ export function joinTable(log: EventLog, join: Join, options: JoinOptions): { lo
   const typed = assembleLog(
     {
       ...{ layout: { ...layout, format: table.format }, likelyMark: table.likelyMark, strayEvents: 0 },
-      ...{ caseIds: log.caseIds, caseOfEvent: casesOfEvents(log), activity: log.activity, time: log.time },
+      ...{ caseIds: log.caseIds, caseOfEvent: casesOfEvents(log), activity: log.activity },
       eventColumns: inLog.perCase ? [] : builders,
       caseColumns: inLog.perCase ? builders : [],
     },

@@ -23,8 +23,8 @@ export function keyColumnsOf({ layout, caseIds, activity, attributes }: EventLog
 export function placesNamed(names: readonly string[], wanted: string, roles: string[] = []): number[] | undefined {
   const placeOf = (name: string): number =>
     [findWholeName(names, name), findName(names, name), findName(roles, name)].find((place) => place >= 0) ?? -1;
-  const places = placeOf(wanted) >= 0 ? [placeOf(wanted)] : wanted.split("+").map((part) => placeOf(part.trim()));
-  return places.includes(-1) ? undefined : places;
+  const parts = wanted.split("+").map((part) => placeOf(part.trim()));
+  return [parts, [placeOf(wanted)]].find((places) => !places.includes(-1));
 }
 
 /** One column for several. A slot has a key only if it has every part. */

@@ -1,7 +1,7 @@
 import { sum } from "../../core/arrays.ts";
 import { type Message, message, withNotices } from "../../core/messages.ts";
 import { counted, listed, quoted, thousands } from "../../core/words.ts";
-import { type EventLog, timeSpan } from "../../log/log.ts";
+import { casePlaces, type EventLog, timeSpan } from "../../log/log.ts";
 import { KeyIndex } from "../join/key-index.ts";
 import { mergeLogs } from "./merge-logs.ts";
 import { olderColumns } from "./pair-columns.ts";
@@ -55,7 +55,7 @@ export function mergeAll(given: readonly EventLog[], name: string): EventLog {
       },
     },
     strayEvents: sum(logs.map(({ strayEvents }) => strayEvents)),
-    ...withNotices(notices),
+    ...withNotices([...log.codedNotices, ...notices]),
   };
 }
 
@@ -119,9 +119,11 @@ function doubtsAbout(older: EventLog, newer: EventLog): Message[] {
     const text = `Only one of ${files.join(" and ")} has ${listed(columns)}. The other's events have no value there.`;
     doubts.push(message("columns-differ", text, { files, columns }));
   }
-  const { shared, strangers } = overlapOf(older, newer, pairEvents(older, newer));
   // Where numbering starts anew, most ids come again.
-  if (strangers > Math.min(older.caseIds.length, newer.caseIds.length) / 2) {
+  const most = Math.min(older.caseIds.length, newer.caseIds.length) / 2;
+  if (newer.caseIds.filter((id) => casePlaces(older).has(id)).length <= most) return doubts;
+  const { shared, strangers } = overlapOf(older, newer, pairEvents(older, newer));
+  if (strangers > most) {
     const problem = `${files.join(" and ")} share ${counted(shared, "case id")}, but ${thousands(strangers)} of them seem to be other cases`;
     const text = `${problem}. They are merged. If the ids start anew each year, make the year a part of the id.`;
     doubts.push(message("ids-reused", text, { files, shared, otherCases: strangers }));

@@ -1,4 +1,3 @@
-import { range } from "../../core/arrays.ts";
 import { once } from "../../core/once.ts";
 import { caseLength, casePlaces, type EventLog, wallTimeOf } from "../../log/log.ts";
 import { type SharedColumn, sharedColumns } from "./pair-columns.ts";
@@ -41,7 +40,9 @@ export function timeStepOf(log: EventLog): number {
 }
 
 export function eventsOf(log: EventLog, caseIndex: number): number[] {
-  return Array.from(range(caseLength(log, caseIndex)), (at) => log.caseStart[caseIndex] + at);
+  const events: number[] = [];
+  for (let event = log.caseStart[caseIndex]; event < log.caseStart[caseIndex + 1]; event++) events.push(event);
+  return events;
 }
 
 /** The time of an event, in whole steps. A day is one on the event's clock. */
@@ -93,6 +94,9 @@ function pairCase(
   }
   // Without times, a step that comes again is a new one, unless the newer case starts with all of the older.
   if (isTimeless) return false;
+  // Most cases that two exports share only go on in the newer one.
+  const known = new Set(olderKeys);
+  if (!newerKeys.some((key) => known.has(key))) return false;
   const taken = new Set<number>();
   // Among events of one activity and time, those with equal values find each other first.
   for (const compared of [columns, []]) {

@@ -13,6 +13,7 @@ import { mergeAll } from "./merge-all.ts";
 import {
   areSteps,
   caseColumnsOf,
+  checkSteps,
   type Head,
   headOf,
   inUsualOrder,
@@ -48,9 +49,9 @@ export async function readFiles(given: readonly EventFile[], options: SourceOpti
   const unnamed = [...files.keys()].filter((at) => lacksActivities(headers[at], outcomes[at], options));
   const heads: Head[] = [];
   for (const at of unnamed) heads.push(await headOf(files[at], options));
-  const guessed = unnamed.map((at) => outcomes[at]).filter(isLog);
-  const steps = heads.length && areSteps(heads, guessed, files.length) ? unnamed : [];
-  const caseColumns = steps.length ? caseColumnsOf(heads, options) : [];
+  const guessed = unnamed.filter((at) => isLog(outcomes[at])).length;
+  const caseColumns = heads.length ? caseColumnsOf(heads, options) : [];
+  const steps = heads.length && areSteps(heads, caseColumns, guessed) ? unnamed : [];
   for (const [place, at] of steps.entries()) {
     // The time of one step may be just another date in the file of the next.
     readers[at] = async ({ like, ...how }) =>
@@ -62,6 +63,7 @@ export async function readFiles(given: readonly EventFile[], options: SourceOpti
   }
 
   const logs = await settled(outcomes, readers, options);
+  checkSteps(logs, steps);
   const name = options.name ?? nameOfAll(files);
   const filled = logs.filter(({ caseIds }) => caseIds.length);
   const merged = mergeAll(!filled.length ? logs : steps.length ? inUsualOrder(filled) : filled, name);

@@ -1,8 +1,10 @@
 // Files that each hold one step of a process, and so have no column of activities.
+import { sum } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
-import { folded, listed } from "../../core/words.ts";
+import { folded, listed, quoted } from "../../core/words.ts";
 import { columnsNamedFor } from "../../log/column-names.ts";
+import { idSpelling } from "../../log/id-spelling.ts";
 import { type EventLog, findName } from "../../log/log.ts";
 import { isRowCounter } from "../columns/attribute-types.ts";
 import { type EventFile, stemOf } from "../input-files.ts";
@@ -28,8 +30,6 @@ const MONTH =
   /^(jan|feb|m(ar|är|rz)|apr|ma[yi]$|ju[nl]|aug|sep|o[ck]t|nov|de[cz])(uary?|ruary?|ch|z|il|[eiy]|ust|t|t?ember|ober)?$/i;
 /** With more rows than this for each case, a file holds more than one step. */
 const ROWS_OF_ONE_STEP = 1.5;
-/** With so many times in a row, a file has a column for each step. */
-const TIMES_OF_MANY_STEPS = 3;
 
 function withRows<T>(file: NamedFile, options: SourceOptions, read: (table: TableSource) => Promise<T>): Promise<T> {
   const query = options.query ?? options.like?.query;
@@ -60,21 +60,34 @@ function holdsDates(head: Head, column: number): boolean {
   return values.filter(looksLikeDate).length > values.length / 2;
 }
 
+/** The share of the first rows' values in some columns, one of each file, that another file has too. */
+function sharedShare(heads: readonly Head[], columns: readonly (string | undefined)[]): number {
+  const sets = heads.map(
+    (head, at) => new Set(valuesOf(head, findName(head.names, columns[at] ?? "")).map(idSpelling)),
+  );
+  const all = sets.flatMap((values) => [...values]);
+  return all.length && 1 - new Set(all).size / all.length;
+}
+
+/** Distinct values for each row. */
+function varietyOf(head: Head, name = ""): number {
+  return new Set(valuesOf(head, findName(head.names, name))).size / (head.rows.length || 1);
+}
+
 /** The name of each file's case column, where one is told or named, or else of the best column that all files have. */
 export function caseColumnsOf(heads: readonly Head[], options: SourceOptions): (string | undefined)[] {
-  const variety = (name: string): number =>
-    Math.min(
-      ...heads.map((head) => {
-        const column = findName(head.names, name);
-        const isOther = column < 0 || isRowCounter(name) || columnsNamedFor("resource", [name]).length;
-        return isOther || holdsDates(head, column) ? 0 : new Set(valuesOf(head, column)).size / (head.rows.length || 1);
-      }),
-    );
-  // Each table may number its own rows as "id", and amounts vary as much as ids do.
-  const merit = (name: string, column: number): number =>
-    valuesOf(heads[0], column).some((value) => /^\d+[.,]\d*[1-9]/.test(value))
-      ? 0
-      : variety(name) * (folded(name) === "id" ? 0.1 : 1);
+  const couldBeId = (head: Head, name: string): boolean => {
+    const column = findName(head.names, name);
+    if (column < 0 || isRowCounter(name) || columnsNamedFor("resource", [name]).length) return false;
+    return !holdsDates(head, column) && !valuesOf(head, column).some((value) => /^\d+[.,]\d*[1-9]/.test(value));
+  };
+  const merit = (name: string): number => {
+    if (!heads.every((head) => couldBeId(head, name))) return 0;
+    const columns = heads.map(() => name);
+    // Each table may number its own rows as "id".
+    const isDoubtful = folded(name) === "id" || (heads.length > 1 && !sharedShare(heads, columns));
+    return sum(heads.map((head) => varietyOf(head, name))) * (isDoubtful ? 0.1 : 1);
+  };
   const merits = heads[0].names.map(merit);
   const shared = heads[0].names.find((_, at) => merits[at] > 0 && merits[at] === Math.max(...merits));
   return heads.map(({ names }) => {
@@ -84,22 +97,29 @@ export function caseColumnsOf(heads: readonly Head[], options: SourceOptions): (
 }
 
 /**
- * Whether files without a named activity column are one a step. They are not if their names tell only periods, or if
- * they are tables of one shape that were read by a guess and look like whole logs.
+ * Whether files without a named activity column are one a step. They are not if their names tell only periods. If most
+ * can also be read by a guess and they have the same columns, they must have about one row for each of the same cases.
  */
-export function areSteps(heads: readonly Head[], readByGuess: readonly EventLog[], files: number): boolean {
-  const withoutPeriod = ({ file }: Head): string =>
+export function areSteps(
+  heads: readonly Head[],
+  caseColumns: readonly (string | undefined)[],
+  guessed: number,
+): boolean {
+  const withoutPeriod = heads.map(({ file }) =>
     stemOf(file.name)
       .split(/[^\p{L}]+/u)
       .filter((word) => !MONTH.test(word))
-      .join("");
-  if (heads.length === files && new Set(heads.map(withoutPeriod)).size === 1 && readByGuess.length) return false;
-  if (heads.some((head) => !withoutPeriod(head))) return false;
+      .join(""),
+  );
+  if (withoutPeriod.includes("")) return false;
+  const sharesCases = sharedShare(heads, caseColumns) > 0;
+  // Such as approval-1 and approval-2, or else part-1 and part-2.
+  if (heads.length > 1 && new Set(withoutPeriod).size === 1)
+    return !guessed && sharesCases && new Set(heads.map(({ file }) => stepOf(file))).size > 1;
   const isOneShape = new Set(heads.map(({ names }) => String(names.map(folded).sort()))).size === 1;
-  const isWhole = (log: EventLog): boolean => log.time.length > ROWS_OF_ONE_STEP * log.caseIds.length;
-  const times = heads[0].names.filter((_, column) => holdsDates(heads[0], column)).length;
-  const wholeLogs = readByGuess.filter(isWhole).length;
-  return !(wholeLogs > heads.length / 2 && (isOneShape || times >= TIMES_OF_MANY_STEPS));
+  if (guessed <= heads.length / 2) return true;
+  const single = heads.filter((head, at) => varietyOf(head, caseColumns[at]) * ROWS_OF_ONE_STEP >= 1);
+  return (!isOneShape || single.length >= heads.length / 2) && (sharesCases || heads.length === 1);
 }
 
 /** Reads a file as if it had a column with its own name in every row. */
@@ -120,6 +140,27 @@ export function readStep(head: Head, caseColumn: string | undefined, options: So
   });
   const settings = readSettings(file.name, { ...options, caseColumn, activityColumn: ACTIVITY });
   return withRows(file, options, (table) => readTableLog(withStep(table), settings));
+}
+
+/** Refuses what only lies among the event files, such as labels or a table of vendors. */
+export function checkSteps(logs: readonly EventLog[], steps: readonly number[]): void {
+  if (!steps.length) return;
+  const files = new Map<string, number>();
+  for (const { caseIds } of logs)
+    for (const id of new Set(caseIds.map(idSpelling))) files.set(id, (files.get(id) ?? 0) + 1);
+  for (const { name: file, layout, caseIds } of steps.map((at) => logs[at])) {
+    const isApart = caseIds.length && caseIds.every((id) => files.get(idSpelling(id)) === 1);
+    if (layout.timeColumn !== undefined && !isApart) continue;
+    const problem =
+      layout.timeColumn === undefined
+        ? "no times"
+        : `no value in ${quoted(layout.caseColumn)} that is a case of another file`;
+    throw new InputError(
+      "not-a-step",
+      said`${file} has no activities and ${problem}, so it is no step of this log. Leave it out, add its columns with ${option("join")}, or name the cases with ${option("caseColumn")}.`,
+      { file },
+    );
+  }
 }
 
 /** Steps in the order in which they mostly come, which settles the order of a case's events on one day. */
