@@ -1,16 +1,5 @@
 import { join } from "node:path";
-import { measured, measuredPeer, median, output, printColumns } from "./timing.mjs";
-
-/** These run three times on each side, in turns. */
-const PEERS_WORK = [
-  "train",
-  "train --prefixes 20",
-  "score",
-  "score --every-prefix",
-  "suggest",
-  "train, all labels",
-  "train, no labels",
-];
+import { measured, printColumns } from "./timing.mjs";
 
 /** Every command that reads a log. */
 function commandsFor(scratch, { log, known, id, rule }) {
@@ -25,6 +14,8 @@ function commandsFor(scratch, { log, known, id, rule }) {
     findings: ["findings", log],
     score: ["score", log, "--model", model],
     "score --every-prefix": ["score", log, "--model", early, "--every-prefix"],
+    "score to Parquet": ["score", log, "--model", model, "--out", join(scratch, "scores.parquet")],
+    "features to Parquet": ["features", log, "--model", model, "--out", join(scratch, "features.parquet")],
     suggest: ["suggest", log, "--labels", known, "--goal", "find"],
     "suggest, no labels": ["suggest", log],
     "explain a case": ["explain", log, id, "--model", model],
@@ -34,30 +25,15 @@ function commandsFor(scratch, { log, known, id, rule }) {
   };
 }
 
-function timeCommands(scratch, subject, peer) {
-  const { log, known, labels, made } = subject;
+function timeCommands(scratch, subject) {
+  const { log, labels, made } = subject;
   const commands = commandsFor(scratch, subject);
   if (labels) commands["train, all labels"] = ["train", log, "--labels", labels, "--out", join(scratch, "full.model")];
   const column = made ? { sample: made } : {};
   for (const [name, args] of Object.entries(commands)) column[name] = measured(args);
-  if (!peer || subject.cases > 100_000) return column;
-  // The peer reads only a table of labels.
-  const table = join(scratch, "known.csv");
-  output(`(echo case,label; sed s/$/,deviant/ "${known}") > "${table}"`);
-  const forPeer = (arg) => (arg === known ? table : String(arg).replace(/\.model$/, ".peer"));
-  for (const name of PEERS_WORK) {
-    const runs = Array.from({ length: 3 }, () => [
-      measured(commands[name]),
-      measuredPeer(peer, commands[name].map(forPeer)),
-    ]);
-    [column[name], column[`peer: ${name}`]] = [0, 1].map((side) => ({
-      seconds: median(runs.map((run) => run[side].seconds)),
-      megabytes: median(runs.map((run) => run[side].megabytes)),
-    }));
-  }
   return column;
 }
 
-export function timeAllCommands(scratch, subjects, peer) {
-  return printColumns(subjects, (subject) => timeCommands(scratch, subject, peer));
+export function timeAllCommands(scratch, subjects) {
+  return printColumns(subjects, (subject) => timeCommands(scratch, subject));
 }

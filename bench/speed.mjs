@@ -22,6 +22,7 @@ import { boost } from "../src/learners/trees/boosting.ts";
 import { caseLength } from "../src/log/log.ts";
 import { timeLibrary } from "./library.mjs";
 import { timeMonitor, timeWorkers } from "./monitor.mjs";
+import { timeBesidePeer } from "./peer.mjs";
 import { timeReview } from "./review.mjs";
 import { timeRoutes } from "./routes.mjs";
 import { timeAllCommands } from "./scale.mjs";
@@ -42,16 +43,13 @@ const { values: options, positionals } = parseArgs({
 const runs = Number(options.runs);
 const sizesOr = (...usual) => options.cases?.split(",").map(Number) ?? usual;
 const scratch = mkdtempSync(join(tmpdir(), "offpath-bench-"));
-const [model, peerModel] = ["model", "peer-model"].map((name) => `"${join(scratch, name)}"`);
+const peerModel = `"${join(scratch, "peer-model")}"`;
 
 const timed = (command) => () => secondsOf(() => output(command));
-const peerTimed = (args) => options.peer && timed(`${options.peer} ${args}`);
 /** The first time that the peer's timing script prints. */
 const peerTiming = (work) =>
   options["peer-timings"] && (() => Number(/: ([\d.]+) s/.exec(output(`${options["peer-timings"]} ${work}`))[1]));
 const taskFile = (name) => join(options.data, "tasks", name);
-const trainArgs = (log, labels) =>
-  `train "${taskFile(`${log}.csv.gz`)}" --labels "${taskFile(`${labels}.labels.csv`)}"`;
 
 /** The 48,333 prefixes of bpic2015_3, with their targets. */
 async function permitPrefixes(families) {
@@ -108,23 +106,13 @@ const GROUPS = {
     }
   },
 
-  async commands() {
-    const args = `${trainArgs("bpic2015_3", "bpic2015_3")} --prefixes 40`;
-    const [peer, trees, auto] = await inTurns(
-      runs,
-      peerTimed(`${args} --out ${peerModel}`),
-      timed(`${OFFPATH} ${args} --out ${model} --learner trees`),
-      timed(`${OFFPATH} ${args} --out ${model}`),
-    );
-    report("train --learner trees, bpic2015_3, 40 prefixes", trees, "peer", peer);
-    report("train, the same with auto", auto, "peer", peer);
-    const scoring = `score "${taskFile("bpic2015_3.csv.gz")}" --every-prefix --model`;
-    const [ours, theirs] = await inTurns(
-      runs,
-      timed(`${OFFPATH} ${scoring} ${model}`),
-      peerTimed(`${scoring} ${peerModel}`),
-    );
-    report("score --every-prefix with that model", ours, "peer", theirs);
+  async peer() {
+    if (!options.peer) return console.log("The group peer needs --peer.");
+    const tasks = options.data && {
+      hospital: [taskFile("hospital.csv.gz"), "--labels", hospitalLabels()],
+      permits: [taskFile("bpic2015_3.csv.gz"), "--labels", taskFile("bpic2015_3.labels.csv")],
+    };
+    await timeBesidePeer(scratch, options.peer, runs, tasks);
   },
 
   async trees() {
@@ -151,15 +139,8 @@ const GROUPS = {
       options.peer && (() => Number(/: ([\d.]+) s/.exec(output(`${options.peer} ${args} ${peerModel}`))[1]));
     const ownEpochs = () =>
       Number(output(`node dist/bench/soup-epochs.js "${taskFile("hospital.csv.gz")}" "${labels}"`));
-    const times = await inTurns(
-      runs,
-      ownEpochs,
-      peerEpochs,
-      timed(`${OFFPATH} ${args} ${model}`),
-      peerTimed(`${args} ${peerModel}`),
-    );
-    report("the soup's epochs, hospital, 617 labels", times[0], "PyTorch", times[1]);
-    report("train --learner soup, the whole command", times[2], "peer", times[3]);
+    const [ours, theirs] = await inTurns(runs, ownEpochs, peerEpochs);
+    report("the soup's epochs, hospital, 617 labels", ours, "PyTorch", theirs);
 
     const { matrix, targets } = await permitPrefixes(["last", "length", "time", "case"]);
     const epoch = inWorkspace((workspace) => {
@@ -176,11 +157,7 @@ const GROUPS = {
     report("one LSTM epoch over the prefixes of bpic2015_3", epoch, "PyTorch", peerTiming("lstm")?.());
   },
 
-  async questions() {
-    const args = `suggest "${taskFile("hospital.csv.gz")}" --labels "${hospitalLabels()}" --count 20 --goal learn`;
-    const [ours, theirs] = await inTurns(runs, timed(`${OFFPATH} ${args}`), peerTimed(args));
-    report("suggest, hospital, 617 labels", ours, "peer", theirs);
-
+  async lime() {
     const log = await readLog(taskFile("hospital.csv.gz"));
     const model = await train(log, { labels: await readLabels(taskFile("hospital_m16.labels.csv")), learner: "trees" });
     const [lime] = await inTurns(runs, () =>
@@ -199,7 +176,7 @@ const GROUPS = {
   monitor: () => timeMonitor(scratch),
   workers: () => timeWorkers(scratch),
 
-  scale: () => timeAllCommands(scratch, sized(), options.peer),
+  scale: () => timeAllCommands(scratch, sized()),
   shapes: () => timeAllCommands(scratch, shapes(scratch, options.data)),
   library: () => onAllLogs(timeLibrary),
   routes: () => onAllLogs(timeRoutes),

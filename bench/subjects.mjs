@@ -51,17 +51,21 @@ function* shapeLines({ cases, lengthOf, activities, more }) {
   }
 }
 
+const filesIn = (scratch) => ["shape.csv", "known.txt"].map((name) => join(scratch, name));
+
+export async function shapeNamed(scratch, name) {
+  const [log, known] = filesIn(scratch);
+  await writeAtomically(known, [Array.from({ length: 30 }, (_, at) => `c${50 * at}`).join("\n")]);
+  await writeAtomically(log, shapeLines(SHAPES[name]));
+  return { name, log, known, id: "c0", rule: "Existence[Odd]" };
+}
+
 export async function* shapes(scratch, data) {
-  const [log, known] = ["shape.csv", "known.txt"].map((name) => join(scratch, name));
-  const writeKnown = (ids) => writeAtomically(known, [ids.join("\n")]);
-  await writeKnown(Array.from({ length: 30 }, (_, at) => `c${50 * at}`));
-  for (const [name, shape] of Object.entries(SHAPES)) {
-    await writeAtomically(log, shapeLines(shape));
-    yield { name, log, known, id: "c0", rule: "Existence[Odd]" };
-  }
+  for (const name of Object.keys(SHAPES)) yield shapeNamed(scratch, name);
   if (!data) return;
+  const [, known] = filesIn(scratch);
   const [fines, rule] = [join(data, "logs", "Road_Traffic_Fines.xes.gz"), "Existence[Appeal to Judge]"];
   const deviants = output(`${OFFPATH} label "${fines}" --deviant-if "${rule}"`).match(/^.*(?=,deviant)/gm);
-  await writeKnown(deviants.filter((_, at) => at % 10 === 0));
+  await writeAtomically(known, [deviants.filter((_, at) => at % 10 === 0).join("\n")]);
   yield { name: "Road Traffic Fines", log: fines, known, id: deviants[0], rule };
 }

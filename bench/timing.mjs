@@ -41,9 +41,10 @@ export function reportSpread(work, milliseconds) {
 }
 
 export const OFFPATH = "node dist/js/main.js";
-const PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))';
+const PEAK =
+  'data:text/javascript,process.on("exit",()=>{const u=process.resourceUsage();console.error("cpu",u.userCPUTime+u.systemCPUTime,"peak",u.maxRSS)})';
 
-/** Runs a command of offpath with its output thrown away, and gives its time and its peak memory. */
+/** Runs a command of offpath with its output thrown away, and gives its time, its CPU time and its peak memory. */
 export function measured(args, { before = [], input = "ignore" } = {}) {
   const command = [...before, process.execPath, "--import", PEAK, "dist/js/main.js", ...args.map(String)];
   const started = performance.now();
@@ -55,15 +56,26 @@ export function measured(args, { before = [], input = "ignore" } = {}) {
   if (status !== 0) throw new Error(stderr);
   return {
     seconds: (performance.now() - started) / 1000,
+    cpu: Number(/cpu (\d+) peak \d+\s*$/.exec(stderr)[1]) / 1e6,
     megabytes: Math.round(Number(/peak (\d+)\s*$/.exec(stderr)[1]) / 1024),
   };
 }
 
 /** The same for a peer, through GNU time. */
-export function measuredPeer(peer, args) {
+function measuredPeer(peer, args) {
   const printed = output(`(/usr/bin/time -f "%e %M" ${peer} ${args.map((arg) => `"${arg}"`).join(" ")} > /dev/null)`);
   const [, seconds, kilobytes] = /([\d.]+) (\d+)\s*$/.exec(printed);
   return { seconds: Number(seconds), megabytes: Math.round(kilobytes / 1024) };
+}
+
+/** The medians of offpath and of a peer, which take turns. The peer keeps its models under names of its own. */
+export function besidePeer(peer, args, runs) {
+  const peerArgs = args.map((arg) => String(arg).replace(/\.model$/, ".peer"));
+  const results = Array.from({ length: runs }, () => [measured(args), measuredPeer(peer, peerArgs)]);
+  return [0, 1].map((side) => ({
+    seconds: median(results.map((run) => run[side].seconds)),
+    megabytes: median(results.map((run) => run[side].megabytes)),
+  }));
 }
 
 /** A table with a column for each subject. `timeOne` gives its cells by the name of their row. */
