@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { type Fields, type Message, message, option, said, type Wording, worded } from "../../core/messages.ts";
 import { counted, quoted, thousands } from "../../core/words.ts";
 import { lineError } from "../line-error.ts";
+import { type Cell, cellText, isFilled } from "../table/cells.ts";
 
 /** What keeps one row from being an event. It is no error yet, since a file may have a million. */
 export interface RowFault {
@@ -22,6 +23,21 @@ export function faultError(file: string, line: number, { code, problem, remedy, 
 export function missingValue(what: string, column: string): RowFault {
   const problem = `the row has no ${what} in ${quoted(column)}`;
   return { code: "missing-value", problem, remedy: "Fill it in, or remove the row.", fields: { column } };
+}
+
+/** The fault of a row that ends before a column that is `needed`, or has values beyond the last of `names`. */
+export function widthFault(
+  cells: readonly Cell[],
+  names: readonly string[],
+  needed: readonly number[],
+): RowFault | undefined {
+  const tooShort = cells.length <= Math.max(...needed);
+  if (!tooShort && !cells.slice(names.length).some(isFilled)) return undefined;
+  const remedy = tooShort
+    ? `Fill in ${quoted(names[cells.length])} and what follows, or remove the row.`
+    : "Put quotes around values that hold the separator.";
+  const problem = `the row ${quoted(cells.map(cellText).join(" | "))} has ${cells.length} of ${names.length} columns`;
+  return { code: "wrong-row-width", problem, remedy, fields: { cells: cells.length, columns: names.length } };
 }
 
 const MOST_NAMED = 5;

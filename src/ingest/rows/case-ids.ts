@@ -4,12 +4,26 @@ import { withoutFormula } from "../../log/id-spelling.ts";
 import type { TextColumn } from "../../log/log.ts";
 import { respelled, shownText } from "../columns/respelled.ts";
 import { type Cell, cellText } from "../table/cells.ts";
+import type { CodedRows } from "../table/coded-rows.ts";
+
+const EQUALS = "=".charCodeAt(0);
 
 /** Whether a cell shows nothing. */
 export function isBlank(cell: Cell): boolean {
   if (typeof cell !== "string") return cell === null;
-  const first = cell.charCodeAt(0);
-  return !(first > 32 && first < 127 && cell[0] !== "=") && !shownText(cell.trim()).trim();
+  const first = cell ? cell.charCodeAt(0) : 0;
+  return !(first > 32 && first < 127 && first !== EQUALS) && !shownText(cell.trim()).trim();
+}
+
+/** Whether any of the rows has such a cell in a column. Each distinct text is looked at once. */
+export function hasBlank({ texts, cells, starts }: CodedRows, column: number): boolean {
+  const seen = new Uint8Array(texts.length);
+  for (let row = 0; row < starts.length; row++) {
+    const text = cells[starts[row] + column];
+    if (!seen[text] && isBlank(texts[text])) return true;
+    seen[text] = 1;
+  }
+  return false;
 }
 
 /** The id of a case that several cells make up, such as 4500021+10. Quotes keep 1+2 and 3 apart from 1 and 2+3. */

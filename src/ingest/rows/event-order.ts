@@ -48,17 +48,18 @@ const MOST_FORWARD = 0.1;
 
 /** Whether the file has the newest first, also among events with equal times. `order` groups the events by case. */
 function runsBackwards({ caseOfEvent, activities, time }: FiledEvents, order: Int32Array): boolean {
+  let [forward, backward] = [0, 0];
+  for (let at = 1; at < order.length && forward <= MOST_FORWARD * order.length; at++) {
+    const step = caseOfEvent[order[at - 1]] === caseOfEvent[order[at]] ? time[order[at]] - time[order[at - 1]] : 0;
+    if (step > 0) forward++;
+    else if (step < 0) backward++;
+  }
+  if (backward < 2 || forward > MOST_FORWARD * (forward + backward)) return false;
+  // A spreadsheet that sorts downwards leaves equal times as they were. The same steps in other cases show if it did.
   const eachStep = (visit: (above: number, below: number) => void): void => {
     for (let at = 1; at < order.length; at++)
       if (caseOfEvent[order[at - 1]] === caseOfEvent[order[at]]) visit(order[at - 1], order[at]);
   };
-  let [forward, backward] = [0, 0];
-  eachStep((above, below) => {
-    if (time[below] > time[above]) forward++;
-    else if (time[below] < time[above]) backward++;
-  });
-  if (backward < 2 || forward > MOST_FORWARD * (forward + backward)) return false;
-  // A spreadsheet that sorts downwards leaves equal times as they were. The same steps in other cases show if it did.
   const keyOf = (earlier: number, later: number): number => activities[earlier] * 2 ** 24 + activities[later];
   const seen = new Map<number, number>();
   eachStep((above, below) => {

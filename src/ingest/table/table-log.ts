@@ -1,17 +1,17 @@
 import { InputError } from "../../core/errors.ts";
 import { message } from "../../core/messages.ts";
-import { quoted, thousands } from "../../core/words.ts";
+import { thousands } from "../../core/words.ts";
 import type { EventLog, Layout } from "../../log/log.ts";
 import { assembleLog } from "../assemble.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
 import { LIMITS } from "../limits.ts";
-import { BadRows, missingValue, type RowFault } from "../rows/bad-rows.ts";
-import { casesIn, isBlank, joinedId } from "../rows/case-ids.ts";
+import { BadRows, missingValue, type RowFault, widthFault } from "../rows/bad-rows.ts";
+import { casesIn, hasBlank, isBlank, joinedId } from "../rows/case-ids.ts";
 import { RowTimes } from "../rows/row-times.ts";
 import { placesOf } from "../rows/time-columns.ts";
 import { looksLikeTotal } from "../rows/total-rows.ts";
 import type { ReadSettings } from "../settings.ts";
-import { type Cell, cellText, isFilled, trimmedTexts } from "./cells.ts";
+import { type Cell, cellText, trimmedTexts } from "./cells.ts";
 import { type CodedRows, hasText, textsBetween } from "./coded-rows.ts";
 import { columnLayout, columnNames, findColumns, isLogHeader, type TableColumns } from "./table-columns.ts";
 import type { Batch } from "./table-source.ts";
@@ -73,7 +73,13 @@ export class TableLog {
       return;
     }
     const first = this.#events;
-    const fault = (cells.length === texts.length ? undefined : this.#widthFault(cells)) ?? this.#addEvents(cells, line);
+    // A case that has not got to its last steps may end early.
+    const fault =
+      (cells.length === texts.length
+        ? undefined
+        : widthFault(cells, this.#names, this.#columns.steps.length ? this.#keys : this.#needed)) ??
+      this.#keyFault(cells) ??
+      this.#addEvents(cells, line);
     if (fault) this.#reject(fault, cells, line);
     const width = Math.min(cells.length, texts.length);
     for (let event = first; event < this.#events; event++)
@@ -104,10 +110,11 @@ export class TableLog {
     const { texts, cells, starts, ends } = rows;
     const [first, needed] = [this.#events, this.#needed];
     const neededCells = this.#names.map(() => "");
+    const mayLackKeys = this.#keys.some((column) => hasBlank(rows, column));
     const badStarts = new Set<number>();
     for (let row = 0; row < starts.length; row++) {
       for (let at = 0; at < needed.length; at++) neededCells[needed[at]] = texts[cells[starts[row] + needed[at]]];
-      const fault = this.#addEvents(neededCells, lines[row]);
+      const fault = (mayLackKeys ? this.#keyFault(neededCells) : undefined) ?? this.#addEvents(neededCells, lines[row]);
       if (!fault) continue;
       this.#reject(fault, textsBetween(rows, starts[row], ends[row]), lines[row]);
       badStarts.add(starts[row]);
@@ -117,12 +124,15 @@ export class TableLog {
     for (const [column, builder] of this.#texts.entries()) builder?.setColumn(first, kept, column, codes);
   }
 
-  /** Checks a row, and adds its events with their times. It reads only the needed cells, and sets no column of `#texts`. */
+  #keyFault(cells: readonly Cell[]): RowFault | undefined {
+    const blank = this.#keys.find((column) => isBlank(cells[column]));
+    if (blank === undefined) return undefined;
+    return missingValue(blank === this.#columns.activity ? "activity" : "case id", this.#names[blank]);
+  }
+
+  /** Adds the events of a row with their times. It reads only the needed cells, and sets no column of `#texts`. */
   #addEvents(cells: readonly Cell[], line: number): RowFault | undefined {
-    const [keys, columns] = [this.#keys, this.#columns];
-    for (let at = 0; at < keys.length; at++)
-      if (isBlank(cells[keys[at]]))
-        return missingValue(keys[at] === columns.activity ? "activity" : "case id", this.#names[keys[at]]);
+    const columns = this.#columns;
     const fault = this.#times.set(this.#events, cells, line);
     if (fault) return fault;
     const first = this.#events;
@@ -176,17 +186,5 @@ export class TableLog {
   #isHeader(cells: readonly Cell[]): boolean {
     const other = this.#needed[this.#columns.case.length];
     return cells[other] === this.#names[other] || isLogHeader(cells.map(cellText));
-  }
-
-  #widthFault(cells: readonly Cell[]): RowFault | undefined {
-    const { length } = this.#names;
-    // A case that has not got to its last steps may end early.
-    const tooShort = cells.length <= Math.max(...(this.#columns.steps.length ? this.#keys : this.#needed));
-    if (!tooShort && !cells.slice(length).some(isFilled)) return undefined;
-    const remedy = tooShort
-      ? `Fill in ${quoted(this.#names[cells.length])} and what follows, or remove the row.`
-      : "Put quotes around values that hold the separator.";
-    const problem = `the row ${quoted(cells.map(cellText).join(" | "))} has ${cells.length} of ${length} columns`;
-    return { code: "wrong-row-width", problem, remedy, fields: { cells: cells.length, columns: length } };
   }
 }

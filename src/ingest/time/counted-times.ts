@@ -78,7 +78,7 @@ export function isCompact(text: string): boolean {
 
 /** Reads such digits, if they name a real time. */
 export function parseCompact(text: string, stamp: Stamp): boolean {
-  const parts = COMPACT.exec(text.length < 18 ? text : text.replace(GROUPED, (all) => all.replace(/\D/g, "")));
+  const parts = COMPACT.exec(GROUPED.test(text) ? text.replace(GROUPED, (all) => all.replace(/\D/g, "")) : text);
   if (!parts) return false;
   const [, year, month, day, hour = 0, minute = 0, second = 0, decimals, fraction = decimals ?? 0, zone] = parts;
   setDate(stamp, Number(year), Number(month), Number(day));

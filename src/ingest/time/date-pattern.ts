@@ -2,12 +2,12 @@ import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import type { DateOrder } from "../../log/time-units.ts";
-import { CLOCK_AND_ZONE, HALF, spelling, WORD, ZONE } from "./spellings.ts";
+import { CLOCK_AND_ZONE, HALF, type Spelling, spelling, WORD, ZONE } from "./spellings.ts";
 
 /** A user's own spelling of times, such as YYYYMMDD HHmm. */
 export interface DatePattern {
   readonly text: string;
-  readonly spelling: RegExp;
+  readonly spelling: Spelling;
   readonly hasClock: boolean;
   /** How many digits its clock has, if nothing stands between them. */
   readonly clockDigits?: number;

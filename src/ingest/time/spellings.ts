@@ -29,6 +29,14 @@ const BEFORE_CLOCK = raw`(?:[T_:]|,? (?:(?:at|um|à|om|klo?\.?|T) )?| ?[-–/@|;
 /** What may follow a date. */
 export const CLOCK_AND_ZONE = `(?:${BEFORE_CLOCK}${CLOCK})? ?${ZONE}`;
 
+/** A group that a spelling lacks has this place, which no match fills. */
+const NONE = 99;
+const NO_PLACES = {
+  ...{ first: NONE, mark: NONE, middle: NONE, last: NONE, year: NONE, month: NONE, day: NONE, dayOfYear: NONE },
+  ...{ hour: NONE, minute: NONE, second: NONE, fraction: NONE, half: NONE, halfBefore: NONE },
+  ...{ zone: NONE, sign: NONE, zoneHour: NONE, zoneMinute: NONE },
+};
+
 const SPELLINGS = [
   ...DATES.map((date) => WEEKDAY + date + CLOCK_AND_ZONE),
   // As Java and Unix print a time.
@@ -76,60 +84,85 @@ const ZONE_HOURS = new Map(
 const DAY_OR_MONTH: readonly DateOrder[] = ["day-first", "month-first"];
 const ANY_ORDER: readonly DateOrder[] = ["day-first", "month-first", "year-first"];
 
-type Parts = Partial<Record<string, string>>;
+type Places = typeof NO_PLACES;
+type Match = readonly (string | undefined)[];
 
-export function spelling(source: string): RegExp {
-  return new RegExp(`^${source}$`, "i");
+/** An expression with the place of each part in its matches. Groups with names would take twice as long. */
+export interface Spelling {
+  readonly expression: RegExp;
+  readonly places: Places;
+}
+
+export function spelling(source: string): Spelling {
+  const places = { ...NO_PLACES };
+  let groups = 0;
+  const numbered = source.replace(/\(\?<(\w+)>/g, (_, part: keyof Places) => {
+    places[part] = ++groups;
+    return "(";
+  });
+  return { expression: new RegExp(`^${numbered.replace(raw`\k<mark>`, `\\${places.mark}`)}$`, "i"), places };
 }
 
 /** Reads `written` into `stamp` by the first of the spellings that it fits. */
-export function parseSpelled(written: string, stamp: Stamp, spellings: readonly RegExp[] = SPELLINGS): boolean {
+export function parseSpelled(written: string, stamp: Stamp, spellings: readonly Spelling[] = SPELLINGS): boolean {
   if (written.length > 120) return false;
   // Wide digits and odd spaces become plain ones.
   const text = /[^ -~]| {2}/.test(written) ? written.normalize("NFKC").replace(/\s+/g, " ").trim() : written.trim();
-  if (!/\d\d/.test(text)) return false;
-  for (const pattern of spellings) {
-    const parts = pattern.exec(text)?.groups;
-    if (parts && readDate(parts, stamp) && readClock(parts, stamp) && readZone(parts, stamp)) return true;
+
+  for (const { expression, places } of spellings) {
+    const match = expression.exec(text);
+    if (match && readDate(match, places, stamp) && readClock(match, places, stamp) && readZone(match, places, stamp))
+      return true;
   }
   return false;
 }
 
-function readDate({ first, mark, middle, last = "", year, month, day, dayOfYear }: Parts, stamp: Stamp): boolean {
+function readDate(match: Match, at: Places, stamp: Stamp): boolean {
+  const first = match[at.first];
   if (first) {
-    setDate(stamp, Number(first), Number(middle), Number(last));
+    const mark = match[at.mark];
+    const last = match[at.last] ?? "";
+    setDate(stamp, Number(first), Number(match[at.middle]), Number(last));
     stamp.open = first.length < 4;
     stamp.orders = mark === "-" && last.length === 2 ? ANY_ORDER : DAY_OR_MONTH;
     stamp.customary = mark === ".";
     return first.length === 4 || last.length > 1;
   }
+  const [year, month] = [match[at.year], match[at.month]];
   const wholeYear = year?.length === 4 ? Number(year) : fullYear(Number(year));
   if (month === undefined) {
-    const date = new Date(midnight(wholeYear, 1, 1) + (Number(dayOfYear) - 1) * DAY);
+    const date = new Date(midnight(wholeYear, 1, 1) + (Number(match[at.dayOfYear]) - 1) * DAY);
     setDate(stamp, wholeYear, date.getUTCMonth() + 1, date.getUTCDate());
     return date.getUTCFullYear() === wholeYear;
   }
   const isNamed = Number.isNaN(Number(month));
   const number = isNamed ? 1 + MONTH_NAMES.findIndex((name) => name.test(month.toLowerCase())) : Number(month);
-  setDate(stamp, wholeYear, number, Number(day));
+  setDate(stamp, wholeYear, number, Number(match[at.day]));
   return number > 0 || !isNamed;
 }
 
-function readClock({ hour, minute, second, fraction, halfBefore, half = halfBefore }: Parts, stamp: Stamp): boolean {
-  let hours = Number(hour ?? 0);
+function readClock(match: Match, at: Places, stamp: Stamp): boolean {
+  const half = match[at.half] ?? match[at.halfBefore];
+  const fraction = match[at.fraction];
+  let hours = Number(match[at.hour] ?? 0);
   if (half) {
     if (hours > 12) return false;
     hours = (hours % 12) + (/[p下後후]/i.test(half) ? 12 : 0);
   }
   const milliseconds = fraction ? 1000 * Number(`0.${fraction}`) : 0;
-  return setClock(stamp, hours, Number(minute ?? 0), Number(second ?? 0), milliseconds);
+  return setClock(stamp, hours, Number(match[at.minute] ?? 0), Number(match[at.second] ?? 0), milliseconds);
 }
 
-function readZone({ hour, zone, sign, zoneHour, zoneMinute }: Parts, stamp: Stamp): boolean {
+function readZone(match: Match, at: Places, stamp: Stamp): boolean {
+  const zone = match[at.zone];
+  const sign = match[at.sign];
   const hours = zone ? ZONE_HOURS.get(zone.toUpperCase()) : undefined;
-  if (sign) return (!zone || hours === 0) && setOffset(stamp, sign, Number(zoneHour), Number(zoneMinute ?? 0));
+  if (sign)
+    return (
+      (!zone || hours === 0) && setOffset(stamp, sign, Number(match[at.zoneHour]), Number(match[at.zoneMinute] ?? 0))
+    );
   stamp.offset = (hours ?? Number.NaN) * HOUR;
   if (!zone || hours !== undefined) return true;
   stamp.unclearZone = zone;
-  return hour !== undefined && /^[A-Z]{3,}$|\//.test(zone);
+  return match[at.hour] !== undefined && /^[A-Z]{3,}$|\//.test(zone);
 }

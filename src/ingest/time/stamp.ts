@@ -26,13 +26,14 @@ export function midnight(year: number, month: number, day: number): number {
   if (!(month >= 1 && month <= 12 && day >= 1 && year <= 9999)) return Number.NaN;
   const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
   if (day > DAYS_IN_MONTH[month - 1] + (leap && month === 2 ? 1 : 0)) return Number.NaN;
-  const past = year - 1;
-  const leapDays = Math.floor(past / 4) - Math.floor(past / 100) + Math.floor(past / 400) + (leap && month > 2 ? 1 : 0);
+  // Counted from 400 years earlier, the years are never negative, and so can be divided as whole numbers.
+  const past = year + 399;
+  const leapDays = (past >> 2) - ((past / 100) | 0) + ((past / 400) | 0) + (leap && month > 2 ? 1 : 0);
   return (past * 365 + leapDays + DAYS_BEFORE_MONTH[month - 1] + day - 1 - DAYS_BEFORE_1970) * DAY;
 }
 const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334];
-const DAYS_BEFORE_1970 = 719_162;
+const DAYS_BEFORE_1970 = 719_162 + 146_097;
 
 /** The stamp's wall-clock time in milliseconds, or NaN if it names no real date in that order. */
 export function wallTime({ first, second, third, open, clock }: Stamp, order: DateOrder): number {

@@ -58,8 +58,9 @@ export function givenText(cell: string): string {
 
 /** The same for a date. Real days that stand for none, such as 9999-12-31, are left to `withoutStrayTimes`. */
 export function givenDate(cell: string, { unit }: TimeFormat = {}): string {
-  // Most times are long, and start with their year.
-  if (cell.length > 18 && cell[0] === "2" && cell.charCodeAt(cell.length - 1) > 32 && cell[4] === "-") return cell;
+  // Most times are longer than any mark that starts with 1 or 2, and so need no closer look.
+  const first = cell.length > 18 ? cell.charCodeAt(0) : 0;
+  if ((first === 49 || first === 50) && cell.charCodeAt(cell.length - 1) > 32) return cell;
   const text = givenText(cell);
   return !unit && (NO_DATE.test(text) || /^0(\.0)?$/.test(text)) ? "" : text;
 }

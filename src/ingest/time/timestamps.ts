@@ -5,24 +5,34 @@ import { Stamp, setClock, setDate, setOffset } from "./stamp.ts";
 export { spanOf } from "./counted-times.ts";
 export { midnight, Stamp, wallTime } from "./stamp.ts";
 
+/** Two numbers with something between them, and not a decimal. Other text is spared the search through all spellings. */
+const SEVERAL_NUMBERS = /^(?!\d+[.,]\d+$)[^\d０-９]*[\d０-９]+[^\d０-９]+[\d０-９]/;
+
 /** Reads a date with an optional time and zone into `stamp`. It checks that the date exists only if it is all digits. */
 export function parseStamp(text: string, stamp: Stamp): boolean {
-  return parseIso(text, stamp) || parseCompact(text, stamp) || parseSpelled(text, stamp);
+  return (
+    parseIso(text, stamp) || parseCompact(text, stamp) || (SEVERAL_NUMBERS.test(text) && parseSpelled(text, stamp))
+  );
 }
+
+const [DASH, COLON, DOT, SPACE, PLUS, T, Z] = Array.from("-:. +TZ", (mark) => mark.charCodeAt(0));
 
 /** The common case, YYYY-MM-DDThh:mm:ss with an optional fraction and offset, without a regular expression. */
 function parseIso(text: string, stamp: Stamp): boolean {
-  if (text.length < 19 || text[4] !== "-" || text[7] !== "-" || text[13] !== ":" || text[16] !== ":") return false;
-  if (text[10] !== "T" && text[10] !== " ") return false;
+  if (text.length < 19 || text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return false;
+  const between = text.charCodeAt(10);
+  if ((between !== T && between !== SPACE) || text.charCodeAt(13) !== COLON || text.charCodeAt(16) !== COLON)
+    return false;
   let at = 19;
   let fraction = 0;
-  if (text[at] === ".") {
+  if (at < text.length && text.charCodeAt(at) === DOT) {
     for (let unit = 100; digit(text, ++at) >= 0; unit /= 10) fraction += unit * digit(text, at);
   }
   const rest = text.length - at;
+  const mark = rest && text.charCodeAt(at);
   if (rest === 0) stamp.offset = Number.NaN;
-  else if (rest === 1 && text[at] === "Z") stamp.offset = 0;
-  else if (rest === 6 && (text[at] === "+" || text[at] === "-") && text[at + 3] === ":") {
+  else if (rest === 1 && mark === Z) stamp.offset = 0;
+  else if (rest === 6 && (mark === PLUS || mark === DASH) && text.charCodeAt(at + 3) === COLON) {
     if (!setOffset(stamp, text[at], twoDigits(text, at + 1), twoDigits(text, at + 4))) return false;
   } else return false;
   setDate(stamp, 100 * twoDigits(text, 0) + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8));
@@ -35,8 +45,11 @@ function digit(text: string, at: number): number {
   return value >= 0 && value <= 9 ? value : Number.NaN;
 }
 
+/** Both must lie within the text. */
 function twoDigits(text: string, at: number): number {
-  return 10 * digit(text, at) + digit(text, at + 1);
+  const tens = text.charCodeAt(at) - 48;
+  const ones = text.charCodeAt(at + 1) - 48;
+  return tens >>> 0 <= 9 && ones >>> 0 <= 9 ? 10 * tens + ones : Number.NaN;
 }
 
 const scratch = new Stamp();
