@@ -1,21 +1,26 @@
 // PostgreSQL sends each value as text. pg's own parsers would put dates on the host's clock and drop microseconds.
 import type { Cell } from "../table/cells.ts";
 import type { ColumnType } from "../table/table-source.ts";
+import { midnight } from "../time/stamp.ts";
 
 type Reader = readonly [ColumnType, (text: string) => Cell];
 
 /** As DateStyle ISO writes it. An offset of before standard time has seconds. */
-const TIME = /^(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d:\d\d)(\.\d+)?(?:([+-])(\d\d)(?::(\d\d))?(?::(\d\d))?)?)?$/;
+const TIME = /^(\d{4})-(\d\d)-(\d\d)(?: (\d\d):(\d\d):([\d.]+)(?:([+-])(\d\d)(?::(\d\d))?(?::(\d\d))?)?)?$/;
 
 /** A time with a zone is an instant. The offset in its text is the session's, and says nothing about the event. */
 function timeOf(text: string): Cell {
   const parts = TIME.exec(text);
   if (!parts) return text.endsWith("infinity") ? null : text;
-  const [, date, clock = "00:00:00", fraction = 0, sign, hours, minutes = 0, seconds = 0] = parts;
-  const wall = Date.parse(`${date}T${clock}Z`) + 1000 * Number(fraction);
-  if (!sign) return { wall, offset: Number.NaN };
-  const ahead = 1000 * (3600 * Number(hours) + 60 * Number(minutes) + Number(seconds));
-  return { wall: sign === "+" ? wall - ahead : wall + ahead, offset: 0 };
+  const wall = midnight(Number(parts[1]), Number(parts[2]), Number(parts[3])) + clockAt(parts, 4);
+  if (!parts[7]) return { wall, offset: Number.NaN };
+  return { wall: parts[7] === "+" ? wall - clockAt(parts, 8) : wall + clockAt(parts, 8), offset: 0 };
+}
+
+/** The milliseconds in the hours, minutes and seconds from the part `first` on. */
+function clockAt(parts: RegExpExecArray, first: number): number {
+  const minutes = 60 * Number(parts[first] ?? 0) + Number(parts[first + 1] ?? 0);
+  return 60_000 * minutes + Math.round(1e6 * Number(parts[first + 2] ?? 0)) / 1000;
 }
 
 const TEXT: Reader = ["text", (text) => text];

@@ -41,7 +41,7 @@ export function selectionOf(database: string, tables: readonly TableName[], choi
   const likeliest = tables.find(({ name }) => /event|log|activit/i.test(name)) ?? tables[0];
   const remedy = choice.takesQuery
     ? said`Name one, as in ${option("query", likeliest.name)}, or give that option a SELECT statement.`
-    : "Give a file that holds only the one that is meant.";
+    : "Export the one that is meant to a file of its own.";
   throw new InputError("needs-query", said`${database} ${problem} ${listed(names, 30)}. ${remedy}`, fields);
 }
 

@@ -7,7 +7,7 @@ import { lineError } from "../line-error.ts";
 const ITEM_DEPTH = 3;
 /** A text, or what JSON.parse cannot take: a whole number that it would round, and Python's NaN and Infinity. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])(-?\d{16,})(?![\d.eE])|(NaN|-?Infinity)/g;
-const [QUOTE, BACKSLASH, NEWLINE, OPEN, CLOSE] = [...'"\\\n{}'].map((character) => character.charCodeAt(0));
+const [QUOTE, BACKSLASH, NEWLINE, SPACE, OPEN, CLOSE] = [...'"\\\n {}'].map((character) => character.charCodeAt(0));
 /** Makes [ and ] into { and }. */
 const BRACE_BIT = 32;
 
@@ -27,7 +27,7 @@ export async function readJsonItems(
   const malformed = (at: number, fault: string): InputError =>
     lineError("malformed-json", name, at, `the JSON is ${fault}. Export or download the file again.`);
   const parsed = (text: string): Record<string, unknown> => {
-    const exact = /[:[,]\s*(-?\d{16}|NaN|-?Infinity)/.test(text)
+    const exact = /NaN|Infinity|[^.\d]\d{16}/.test(text)
       ? text.replace(TOKEN, (token, digits, gap) => (digits ? `"${digits}"` : gap ? "null" : token))
       : text;
     try {
@@ -40,6 +40,7 @@ export async function readJsonItems(
     let start = 0;
     for (let at = 0; at < chunk.length; at++) {
       const unit = chunk.charCodeAt(at);
+      if (unit === SPACE && !isEscaped) continue;
       if (inText) {
         if (isEscaped) isEscaped = false;
         else if (unit === BACKSLASH) isEscaped = true;
