@@ -38,7 +38,7 @@ export async function readSource(path: string, options: SourceOptions): Promise<
     // Whoever names a case column wants the rows as they are.
     const isFlat = options.objectType === undefined && (options.caseColumn !== undefined || hadFlatRows(options));
     if (!isFlat && hasOcelColumns(table.columns))
-      return flatLog((await import("./ocel/ocel-table.ts")).objectLogOfTable(table), settings);
+      return flatLog((await import("./ocel/ocel-table.ts")).objectLogOfTable(table, settings), settings);
     return (await import("./table/read-table-log.ts")).readTableLog(table, settings);
   };
   const sqlite = async (file: SqliteFile): Promise<EventLog | undefined> =>

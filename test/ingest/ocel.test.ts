@@ -207,7 +207,10 @@ test("lists are read as Python writes them, and two types may use one id", async
     objectType: "a",
   });
   expect(log.caseIds).toEqual(["O'Neil, J", "a\\bé", "7", "z"]);
-  await expect(readLog(file(`${header}X,2024-03-01,['cut,7`))).rejects.toThrow(/line 2: .* is no list/);
+  const broken = file(`${header.toUpperCase()}X,2024-03-01,['cut,7\nX,2024-03-01,1,7\nX,soon,2,7`);
+  await expect(readLog(broken)).rejects.toThrow(/line 2: .* is no list/);
+  const rest = await readLog(broken, { objectType: "a", skipBadRows: true });
+  expect(rest).toMatchObject({ caseIds: ["1"], layout: { skippedRows: 2 } });
 });
 
 test("JSON is read wherever its chunks end, with long numbers and Python's NaN", async () => {

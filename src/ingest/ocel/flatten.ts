@@ -98,7 +98,7 @@ function attributeNames({ objects }: ObjectLog): (type: string) => readonly stri
 
 /** Equal times keep the order of the file. */
 function inTimeOrder(events: readonly LogEvent[], settings: ReadSettings): { event: LogEvent; moment: number }[] {
-  const column = new TimeColumn(EVENT_COLUMNS[2], settings);
+  const column = new TimeColumn(EVENT_COLUMNS[2], { ...settings, notices: [] });
   for (const [at, { time, line }] of events.entries()) {
     try {
       column.set(at, time, line);

@@ -34,10 +34,10 @@ export function hasOcelTables(file: string, tables: readonly TableName[]): boole
 }
 
 export function hasOcelColumns(columns: readonly Column[]): boolean {
-  const names = columns.map(({ name }) => name);
+  const names = columns.map(({ name }) => name.toLowerCase());
   // A log that has been flattened may keep its lists.
   if (names.includes("case:concept:name")) return false;
-  return names.includes(EVENT_COLUMNS[1]) && names.some((name) => name.startsWith(TYPE_PREFIX));
+  return names.some((name) => name.startsWith(TYPE_PREFIX));
 }
 
 function firstVersion(file: string): InputError {

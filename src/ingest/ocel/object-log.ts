@@ -41,6 +41,8 @@ export interface Entry {
 export class ObjectLog {
   readonly file: string;
   readonly events: LogEvent[] = [];
+  /** How many bad rows of a table were left out. */
+  skippedRows = 0;
   readonly #objects = new Map<string, LogObject>();
   readonly #eventsById = new Map<string, LogEvent>();
 

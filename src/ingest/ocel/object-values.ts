@@ -38,10 +38,16 @@ export class ObjectValues {
   #timelineOf({ id, values }: LogObject): Timeline {
     const { file, clock, order } = this.#settings;
     const changes = values.map(({ name, value, time = "" }) => {
-      const from = FROM_THE_START.test(time) ? -Number.MAX_VALUE : instantOf(time, this.#stamp, clock, order);
+      const from = FROM_THE_START.test(time)
+        ? -Number.MAX_VALUE
+        : instantOf(time, this.#stamp, clock, order, this.#settings);
       if (!Number.isNaN(from)) return { name, value, from };
-      const problem = `${quoted(name)} of the object ${quoted(id)} changes at ${quoted(time)}, which is not a time`;
-      throw new InputError("not-a-time", `${file}: ${problem}. Correct it.`, { file, column: name, value: time });
+      const problem = `${quoted(name)} of the object ${quoted(id)} changes at ${quoted(time)}, which is not clearly a time`;
+      throw new InputError("not-a-time", `${file}: ${problem}. Write it like 2024-03-01T09:30:00Z.`, {
+        file,
+        column: name,
+        value: time,
+      });
     });
     return { changes: changes.sort((a, b) => a.from - b.from).reverse(), values: new Map() };
   }

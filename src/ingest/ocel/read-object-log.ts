@@ -44,7 +44,8 @@ export async function readObjectLog(source: ObjectLog, settings: ReadSettings): 
     ...settings,
     choices: { ...choices, caseColumn, activityColumn, timeColumn },
   });
-  return { ...log, layout: { ...log.layout, objectType } };
+  const skippedRows = source.skippedRows + (log.layout.skippedRows ?? 0) || undefined;
+  return { ...log, layout: { ...log.layout, objectType, skippedRows } };
 }
 
 /** The type with the most events comes first. */
