@@ -1,24 +1,29 @@
-import { type Attribute, codesInCase, type EventLog } from "../log/log.ts";
+import type { Attribute, EventLog } from "../log/log.ts";
 import { and, foundAt, not, type Rule, type Trace } from "./rule.ts";
+import { resumable, searchIn } from "./scans.ts";
 
 export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=";
 
-/** A quantity that only grows as the case runs, read after the event at `index`, or at `openUntil` after the last. */
-type Growing = (trace: Trace, index: number) => number;
+/** A quantity that only grows as the case runs, read in order after the event at `index`, or at `openUntil` after the last. */
+type Growing = (trace: Trace) => (index: number) => number;
 
-export const DURATION: Growing = ({ times, began, openUntil }, index) => (times[index] ?? openUntil) - began;
-export const LENGTH: Growing = ({ times }, index) => Math.min(index + 1, times.length);
+export const DURATION: Growing = (trace) => (index) => (trace.times[index] ?? trace.openUntil) - trace.began;
+export const LENGTH: Growing = (trace) => (index) => Math.min(index + 1, trace.times.length);
 
 /** Compares the final value of a growing quantity, which is settled as soon as it passes `limit`. */
 export function growthCondition(quantity: Growing, operator: Operator, limit: number): Rule {
-  const reaches =
-    (passed: (value: number) => boolean): Rule =>
-    (trace) => {
-      const { length } = trace.times;
-      let at = 0;
-      while (at <= length && !passed(quantity(trace, at))) at++;
-      return foundAt(at > length ? -1 : at, trace.beganEarlier || Number.isNaN(quantity(trace, length)));
-    };
+  const reaches = (passed: (value: number) => boolean): Rule =>
+    resumable((trace) => {
+      const valueAt = quantity(trace);
+      const search = searchIn(trace, (at) => passed(valueAt(at)));
+      return () => {
+        const found = search();
+        if (found >= 0) return foundAt(found, false);
+        const { length } = trace.times;
+        const last = valueAt(length);
+        return foundAt(passed(last) ? length : -1, trace.beganEarlier || Number.isNaN(last));
+      };
+    });
   const above = reaches((value) => value > limit);
   const atLeast = reaches((value) => value >= limit);
   const equal = and(atLeast, not(above));
@@ -32,12 +37,16 @@ export function attributeCondition(log: EventLog, attribute: Attribute, passes: 
       const code = attribute.codes[caseIndex];
       return { holds: code > 0 && passes(code), settledAt: 0, inapplicable: !code };
     };
-  return ({ caseIndex, beganEarlier }) => {
-    const caseCodes = codesInCase(log, attribute, caseIndex);
-    const isGiven = caseCodes.some(Boolean);
-    const found = caseCodes.findIndex((code) => code > 0 && passes(code));
-    return foundAt(found, beganEarlier && !(attribute.level === "case" && isGiven), isGiven);
-  };
+  return resumable((trace) => {
+    const first = log.caseStart[trace.caseIndex];
+    let isGiven = false;
+    const search = searchIn(trace, (at) => {
+      const code = attribute.codes[first + at];
+      isGiven ||= code > 0;
+      return code > 0 && passes(code);
+    });
+    return () => foundAt(search(), trace.beganEarlier && !(attribute.level === "case" && isGiven), isGiven);
+  });
 }
 
 /** Holds when the case has no value at all for an attribute. */

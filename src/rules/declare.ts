@@ -1,4 +1,5 @@
 import { and, not, OPEN, type Outcome, or, type Rule, type Trace, UNKNOWN } from "./rule.ts";
+import { resumable, searchIn } from "./scans.ts";
 
 /** 1 at the code of each activity that is meant. */
 export type ActivitySet = Uint8Array;
@@ -36,67 +37,83 @@ function isUntimed(from: number, to: number, within: number): boolean {
 
 /** A time limit here runs from the start of the case. */
 function existence(a: ActivitySet, count = 1, within = Infinity): Rule {
-  return (trace) => {
-    const { executions, times, began, beganEarlier } = trace;
-    if (beganEarlier && within < Infinity) return UNKNOWN;
-    let [seen, untimed, at] = [0, 0, 0];
-    for (; at < executions.length && !(times[at] > began + within); at++) {
-      if (!a[executions[at]]) continue;
-      if (isUntimed(began, times[at], within)) untimed++;
-      else if (++seen === count) return { holds: true, settledAt: at + 1 };
-    }
-    if (beganEarlier || seen + untimed >= count) return UNKNOWN;
-    return at < executions.length ? failsAt(at) : stillWaiting(trace, began + within);
-  };
+  return resumable((trace) => {
+    const { began, beganEarlier } = trace;
+    if (beganEarlier && within < Infinity) return () => UNKNOWN;
+    let [seen, untimed] = [0, 0];
+    const search = searchIn(trace, (at) => {
+      if (trace.times[at] > began + within) return true;
+      if (!a[trace.executions[at]]) return false;
+      if (!isUntimed(began, trace.times[at], within)) return ++seen === count;
+      untimed++;
+      return false;
+    });
+    return () => {
+      const at = search();
+      if (seen && seen === count) return { holds: true, settledAt: at + 1 };
+      if (beganEarlier || seen + untimed >= count) return UNKNOWN;
+      return at >= 0 ? failsAt(at) : stillWaiting(trace, began + within);
+    };
+  });
 }
 
 function response({ a, b, within }: TemplateArguments, gap: Gap): Rule {
-  return (trace) => {
-    const { executions, times } = trace;
+  return resumable((trace) => {
     let deadline: number | undefined;
     let inDoubt = trace.beganEarlier;
-    for (let at = 0; at < executions.length; at++) {
-      const activity = executions[at];
+    const failure = searchIn(trace, (at) => {
+      const [activity, time] = [trace.executions[at], trace.times[at]];
       if (deadline !== undefined) {
-        if (times[at] > deadline) return failsAt(at);
+        if (time > deadline) return true;
         if (b[activity]) {
-          inDoubt ||= isUntimed(deadline, times[at], within);
+          inDoubt ||= isUntimed(deadline, time, within);
           deadline = undefined;
-        } else if (gap === "chain" ? activity : gap === "alternate" && a[activity]) return failsAt(at);
+        } else if (gap === "chain" ? activity : gap === "alternate" && a[activity]) return true;
       }
       // With no limit on the gap, one B answers every A before it, seen or not.
       if (b[activity] && gap === "any" && within === Infinity) inDoubt = false;
-      if (a[activity]) deadline ??= times[at] + within;
-    }
-    if (deadline !== undefined) return stillWaiting(trace, deadline);
-    return inDoubt ? UNKNOWN : HOLDS_SO_FAR;
-  };
+      if (a[activity]) deadline ??= time + within;
+      return false;
+    });
+    return () => {
+      const at = failure();
+      if (at >= 0) return failsAt(at);
+      if (deadline !== undefined) return stillWaiting(trace, deadline);
+      return inDoubt ? UNKNOWN : HOLDS_SO_FAR;
+    };
+  });
 }
 
 /** Fails at the first B for which an A before it is not there (`wanted`), or is there (not `wanted`). */
 function lookingBack({ a, b, within }: TemplateArguments, gap: Gap, wanted: boolean): Rule {
-  return ({ executions, times, beganEarlier }) => {
+  return resumable((trace) => {
     // An unseen A can be no later than the first event seen.
-    let latestA = beganEarlier ? times[0] : undefined;
+    let latestA = trace.beganEarlier ? trace.times[0] : undefined;
     let isSeen = false;
-    let inDoubt = beganEarlier;
-    for (let at = 0; at < executions.length; at++) {
-      const activity = executions[at];
-      if (!activity) continue;
+    let inDoubt = trace.beganEarlier;
+    let holds = false;
+    const settling = searchIn(trace, (at) => {
+      const [activity, time] = [trace.executions[at], trace.times[at]];
+      if (!activity) return false;
       if (b[activity]) {
-        if (latestA === undefined || times[at] > latestA + within) {
-          if (wanted) return failsAt(at);
-        } else if (!isSeen || isUntimed(latestA, times[at], within)) inDoubt = true;
-        else if (!wanted) return failsAt(at);
+        if (latestA === undefined || time > latestA + within) {
+          if (wanted) return true;
+        } else if (!isSeen || isUntimed(latestA, time, within)) inDoubt = true;
+        else if (!wanted) return true;
       }
       if (a[activity]) {
-        if (wanted && gap === "any" && within === Infinity && !inDoubt) return { holds: true, settledAt: at + 1 };
-        latestA = times[at];
+        holds = wanted && gap === "any" && within === Infinity && !inDoubt;
+        latestA = time;
         isSeen = true;
       } else if (gap === "chain" || (gap === "alternate" && b[activity])) latestA = undefined;
-    }
-    return inDoubt ? UNKNOWN : HOLDS_SO_FAR;
-  };
+      return holds;
+    });
+    return () => {
+      const at = settling();
+      if (at >= 0) return { holds, settledAt: at + 1 };
+      return inDoubt ? UNKNOWN : HOLDS_SO_FAR;
+    };
+  });
 }
 
 function init({ a }: TemplateArguments): Rule {
@@ -116,10 +133,10 @@ function end({ a }: TemplateArguments): Rule {
 
 /** A template applies only to the cases with an activity that sets it off. */
 function setOffBy(sets: readonly ActivitySet[], rule: Rule): Rule {
-  const setsOff = (activity: number): boolean => sets.some((set) => set[activity]);
+  const setOffAt = resumable((trace) => searchIn(trace, (at) => sets.some((set) => set[trace.executions[at]])));
   return (trace) => {
     const { holds, settledAt } = rule(trace);
-    return { holds, settledAt, inapplicable: !trace.executions.some(setsOff) };
+    return { holds, settledAt, inapplicable: setOffAt(trace) < 0 };
   };
 }
 

@@ -30,7 +30,12 @@ export interface Trace {
   readonly beganEarlier: boolean;
   /** The time up to which the case is known to have stayed open. */
   readonly openUntil: number;
+  /** For a case that is tested again as it grows. Its arrays may then be replaced by longer ones between two tests. */
+  readonly scans?: Scans;
 }
+
+/** Where each part of a rule stands in one case. */
+export type Scans = Map<object, () => unknown>;
 
 export type Rule = (trace: Trace) => Outcome;
 

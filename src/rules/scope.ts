@@ -34,6 +34,10 @@ export class Scope {
   readonly tallies: CaseTally[] = [];
   /** Whether the log has none of the activities that some part of the rule is about. */
   lacksActivity = false;
+  /** Whether the rule judges an event by later ones, so that it cannot go on from where it was. */
+  looksAhead = false;
+  /** The columns that the rule reads as dates. */
+  readonly dateColumns = new Set<Attribute>();
   /** The columns by which cases are compared, for a rule that names a flag. */
   choices?: ContextChoices;
   readonly #addColumn?: (name: string) => Attribute;

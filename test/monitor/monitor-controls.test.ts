@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
+import { Random } from "../../src/core/random.ts";
 import { logFromEvents, Monitor, replay, serveMonitor, train } from "../../src/index.ts";
+import { StreamRules } from "../../src/monitor/controls/stream-rules.ts";
 import { MonitorContext } from "../../src/monitor/engine/context.ts";
 import { Tracker } from "../../src/monitor/engine/tracker.ts";
+import { EventReader } from "../../src/monitor/input/event-reader.ts";
 import { parseControls, runControls } from "../../src/rules/controls/controls.ts";
 import { orderEvents } from "../support/orders.ts";
 import { freshStore } from "../support/reviews.ts";
@@ -59,6 +62,43 @@ test("each broken control is an alarm with an id of its own", () => {
   expect(heard.flatMap(({ control }) => control ?? [])).toEqual(results.flatMap((result) => result.controls ?? []));
   expect(heard.find((alarm) => alarm.control === "Same invoice" && alarm.case === "o20").relatedCases).toEqual(["o0"]);
   expect(new Set(heard.map(({ id }) => id)).size).toBe(heard.length);
+});
+
+test("in long cases, a rule that goes on from the event before stands as it does when tested afresh", () => {
+  const rules = `Existence[Pay, 6] within 40 days; Exactly[Check, 7]; Response[Check, Pay] within 9 days; End[Pay]
+    Alternate Succession[Close, Approve]; Not Precedence[Approve, Close] within 2 days; Same Person[Pay, Approve]
+    duration > 30 days; length > 40; count[Pay] = 5; amount > 9800; goods = rare; latest amount > 5000
+    amount of Pay > amount of Check * 9; date of Pay > due + 20 days; First[Close] where amount > 5000
+    Event[Pay] where directly after Check and wait > 20 hours; Event[Pay] where amount > 9000 and not before Close`;
+  const named = rules.split(/[;\n]/).map((rule, at) => `Rule ${at}: ${rule}`);
+  const layout = { ...model.layout, lifecycleColumn: "lifecycle", startColumn: "start", dateOrder: "month-first" };
+  const reader = new EventReader({ ...model, layout });
+  const streamRules = new StreamRules(named.join("\n"), { ...model, layout }, false, () => {});
+  const outcomesOf = (watched) => {
+    const { controls: read, coded } = streamRules.open(watched, false);
+    return read.map((control) => control.test(coded.traceFor(!!watched.long && !control.looksAhead)));
+  };
+  const random = new Random(1);
+  const one = (...choices) => choices[random.below(choices.length)];
+  const cases = Array.from({ length: 6 }, () => ({ rows: [] }));
+  for (let at = 0; at < 480; at++) {
+    const dayOf = (day) => new Date(Date.UTC(2024, 0, 1) + day * 86_400_000);
+    const event = {
+      case: "7",
+      activity: random.chance(0.01) ? "Novel" : one("Create", "Check", "Check", "Approve", "Pay", "Pay", "Close"),
+      time: dayOf(at / 8),
+      start: random.chance(0.02) ? dayOf(-at / 20) : undefined,
+      lifecycle: random.chance(0.05) ? "ate_abort" : one("start", "complete", "complete"),
+      resource: `person ${random.below(90)}`,
+      amount: one(undefined, random.below(10_000)),
+      goods: random.chance(0.02) ? "rare" : `kind ${at}`,
+      due: at > 300 && random.chance(0.1) ? "25/03/2024" : "02/01/2024",
+    };
+    reader.read(event);
+    const watched = cases[at % cases.length];
+    watched.rows.push(streamRules.caseLog.rowOf(reader, event));
+    expect(outcomesOf(watched), `event ${at}`).toEqual(outcomesOf({ rows: watched.rows }));
+  }
 });
 
 test("a misspelled activity gives a notice, and no alarms", () => {

@@ -1,25 +1,13 @@
 import type { FlagKind } from "../../context/flags.ts";
 import { once } from "../../core/once.ts";
-import { Phase } from "../../log/lifecycle.ts";
 import { type Attribute, findAttribute } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
 import { FLAG_COLUMNS, raises } from "../../rules/events/flag-columns.ts";
 import { addColumn, type OpenColumn, type OpenLog, openLog } from "../../rules/open-log.ts";
-import type { Trace } from "../../rules/rule.ts";
 import { isDate } from "../../rules/syntax/literals.ts";
-import { tracesOf } from "../../rules/traces.ts";
 import type { EventReader } from "../input/event-reader.ts";
 import { Role } from "../input/field-names.ts";
-
-/** What controls need of an event. `texts` has a place for each column in use. */
-export interface Row {
-  readonly activity: string;
-  readonly phase: number;
-  readonly time: number;
-  readonly began: number;
-  readonly offset: number;
-  readonly texts: readonly string[];
-}
+import type { Row } from "./coded-case.ts";
 
 const MOST_FIELD_NAMES = 10_000;
 
@@ -82,24 +70,6 @@ export class CaseLog {
   clear(activities: string[]): void {
     this.log.activity = { codes: new Int32Array(), texts: activities };
     for (const column of this.used) column.texts = [""];
-  }
-
-  traceOf(rows: readonly Row[], codeOf: ReadonlyMap<string, number>, beganEarlier: boolean): Trace {
-    const { log } = this;
-    const { lifecycleColumn, startColumn } = log.layout;
-    log.caseStart = Int32Array.of(0, rows.length);
-    log.activity.codes = new Int32Array(rows.map(({ activity }) => codeOf.get(activity) ?? 0));
-    log.time = new Float64Array(rows.map(({ time }) => time));
-    log.offsets = new Int32Array(rows.map(({ offset }) => offset));
-    if (lifecycleColumn !== undefined) log.phase = new Uint8Array(rows.map(({ phase }) => phase));
-    if (startColumn !== undefined) log.began = new Float64Array(rows.map(({ began }) => began));
-    for (const [place, column] of this.used.entries()) {
-      const codes = new Map([["", 0]]);
-      column.codes = new Int32Array(rows.map(({ texts }) => once(codes, texts[place] ?? "", () => codes.size)));
-      column.texts = [...codes.keys()];
-    }
-    const ends = { running: Uint8Array.of(0), beganEarlier: Uint8Array.of(Number(beganEarlier)), windowEnd: 0 };
-    return tracesOf(log, ends, Phase.complete)(0);
   }
 
   #placeOf({ names }: EventReader, key: string): number {

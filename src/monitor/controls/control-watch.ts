@@ -7,9 +7,9 @@ import type { Journal } from "../engine/journal.ts";
 import type { RunningCase } from "../engine/running-case.ts";
 import { EventReader } from "../input/event-reader.ts";
 import { recordOf } from "../input/record.ts";
-import type { Row } from "./case-log.ts";
+import type { Row } from "./coded-case.ts";
 import type { Tallied } from "./control-state.ts";
-import type { ReadControl, StreamRules } from "./stream-rules.ts";
+import type { ReadControl, StreamRules, WatchedCase } from "./stream-rules.ts";
 
 /** A control that an event has broken. */
 export interface Breach {
@@ -23,7 +23,7 @@ export class ControlWatch {
   readonly #rules: StreamRules;
   readonly #journal?: Journal;
   readonly #storedReader: EventReader;
-  readonly #rows = new WeakMap<RunningCase, Row[]>();
+  readonly #watched = new WeakMap<RunningCase, WatchedCase>();
   readonly #windows = new Map<string, Windows<string>>();
   readonly #ids = new Map<string, string>();
 
@@ -36,15 +36,16 @@ export class ControlWatch {
 
   /** The controls that the case breaks with its latest event, which `reader` has just read and the journal has. */
   take(running: RunningCase, reader: EventReader, record: object, streamTime: number): Breach[] {
-    const rows = once(this.#rows, running, () => this.#earlierRows(running));
-    rows.push(this.#rules.caseLog.rowOf(reader, record));
-    if (running.closing) this.#rows.delete(running);
-    const { controls, trace } = this.#rules.open(rows, !!running.controls?.beganEarlier);
+    const watched = once(this.#watched, running, (): WatchedCase => ({ rows: this.#earlierRows(running) }));
+    watched.rows.push(this.#rules.caseLog.rowOf(reader, record));
+    if (running.closing) this.#watched.delete(running);
+    const { controls, coded } = this.#rules.open(watched, !!running.controls?.beganEarlier);
     const isOver = running.closing || running.finished;
     return controls.flatMap((control): Breach[] => {
       const { name, test } = control;
       try {
         if (!test) return [];
+        const trace = coded.traceFor(!!watched.long && !control.looksAhead);
         const related = this.#enter(control, running, trace, streamTime);
         if (running.controls?.broken?.includes(name)) return [];
         const { holds, settledAt } = test(trace);
@@ -53,6 +54,8 @@ export class ControlWatch {
         const reason = `Control broken: ${name}${related.length ? `, with ${related.join(", ")}` : ""}`;
         return [{ control: name, reason, related }];
       } catch (error) {
+        // A scan that failed may have taken half of an event.
+        coded.scans.clear();
         this.#rules.failed(control, error);
         return [];
       }

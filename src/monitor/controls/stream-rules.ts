@@ -10,21 +10,30 @@ import { type Control, parseControls } from "../../rules/controls/controls.ts";
 import { FLAG_COLUMNS, optionFor } from "../../rules/events/flag-columns.ts";
 import { addColumn } from "../../rules/open-log.ts";
 import { ruleIn } from "../../rules/parse-rule.ts";
-import type { Rule, Trace } from "../../rules/rule.ts";
+import type { Rule } from "../../rules/rule.ts";
 import { Scope } from "../../rules/scope.ts";
-import { CaseLog, type Row } from "./case-log.ts";
+import { CaseLog } from "./case-log.ts";
+import { CodedCase, type Coding, type Row } from "./coded-case.ts";
 
 /** A control as it reads for some set of activities. It has no `test` if they lack what it is about. */
 export interface ReadControl extends Control {
   readonly test?: Rule;
   readonly tallies: readonly CaseTally[];
+  readonly looksAhead?: boolean;
 }
 
-interface Reading {
+interface Reading extends Coding {
   readonly controls: readonly ReadControl[];
-  readonly codeOf: ReadonlyMap<string, number>;
 }
 
+/** What is kept of a running case. A long one also stays coded, with its activities that training never saw. */
+export interface WatchedCase {
+  readonly rows: Row[];
+  long?: { readonly coded: CodedCase; readonly added: readonly string[] };
+}
+
+/** A shorter case is coded and tested afresh at each event, which spares the memory of where each rule stands in it. */
+const LONG_FROM = 24;
 const MOST_READINGS = 200;
 /** After so many events, a column that none of them had is likely misspelled. */
 const EVENTS_TO_SEE_COLUMNS = 1000;
@@ -60,18 +69,26 @@ export class StreamRules {
   }
 
   /** The controls, and the case as they see it. Both hold until the next call. */
-  open(rows: readonly Row[], beganEarlier: boolean): { controls: readonly ReadControl[]; trace: Trace } {
+  open(watched: WatchedCase, beganEarlier: boolean): { controls: readonly ReadControl[]; coded: CodedCase } {
     const { caseLog } = this;
-    const added = caseLog.newActivitiesIn(rows);
+    const { rows, long } = watched;
+    const isKnown = long?.coded.coding.codeOf.has(rows[rows.length - 1].activity);
+    const added = long && isKnown ? long.added : caseLog.newActivitiesIn(rows);
     if (this.#readings.size > MOST_READINGS) this.#readings.clear();
     const key = `${caseLog.version} ${JSON.stringify(added)}`;
-    const { controls, codeOf } = once(this.#readings, key, () => this.#read(added, false));
+    const reading = once(this.#readings, key, () => this.#read(added, false));
     if (++this.#events === EVENTS_TO_SEE_COLUMNS)
       for (const { name } of caseLog.unseen) {
         const text = `No event has had ${quoted(name)} so far, so the controls that name it test nothing. Check its spelling.`;
         this.#notify(message("control-column-unseen", text, { column: name }));
       }
-    return { controls, trace: caseLog.traceOf(rows, codeOf, beganEarlier) };
+    const coded =
+      long?.coded.coding === reading
+        ? long.coded
+        : new CodedCase(caseLog.log, caseLog.used, reading, beganEarlier, rows.length);
+    coded.show(rows);
+    if (rows.length >= LONG_FROM) watched.long = { coded, added };
+    return { controls: reading.controls, coded };
   }
 
   /** A control that fails on some case must not stop the stream, so it is told of once. */
@@ -83,20 +100,23 @@ export class StreamRules {
   #read(added: readonly string[], isFirst: boolean): Reading {
     const activities = [...this.caseLog.knownActivities, ...added];
     this.caseLog.clear(activities);
+    const dateColumns = new Set<Attribute>();
     const controls = this.#controls.map((control): ReadControl => {
       const scope = new CaseScope(this.caseLog, (notice) => {
         if (isFirst && notice.code === "absent-activity") this.#notify(about(control.name, notice));
       });
       try {
         const test = ruleIn(scope, control.rule);
-        return { ...control, test: scope.lacksActivity ? undefined : test, tallies: scope.tallies };
+        const { lacksActivity, tallies, looksAhead } = scope;
+        for (const column of scope.dateColumns) dateColumns.add(column);
+        return { ...control, test: lacksActivity ? undefined : test, tallies, looksAhead };
       } catch (error) {
         if (isFirst && error instanceof InputError) throw refusal(control, error);
         this.failed(control, error);
         return { ...control, tallies: [] };
       }
     });
-    return { controls, codeOf: new Map(activities.map((activity, code) => [activity, code])) };
+    return { controls, dateColumns, codeOf: new Map(activities.map((activity, code) => [activity, code])) };
   }
 }
 

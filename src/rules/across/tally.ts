@@ -1,12 +1,11 @@
 import { completenessOf } from "../../log/completeness/completeness.ts";
 import type { Attribute, EventLog } from "../../log/log.ts";
-import { numbersOf } from "../../log/values.ts";
 import type { ActivitySet } from "../declare.ts";
-import { perTexts } from "../events/columns.ts";
+import { numberReader, spellingsOf } from "../events/columns.ts";
 import type { EventTest } from "../events/comparisons.ts";
 import { carried, type Operand } from "../events/operands.ts";
 import { foundAt, type Rule, type Trace, UNKNOWN } from "../rule.ts";
-import { spellingOf } from "../scope.ts";
+import { resumable, searchIn } from "../scans.ts";
 import { tracesOf } from "../traces.ts";
 import type { CaseTally } from "./case-tally.ts";
 import { type Entry, type Standing, Windows } from "./windows.ts";
@@ -21,6 +20,8 @@ export interface TallyTerms {
   readonly span: number;
   readonly passes: (total: number) => boolean;
 }
+
+const firstUntimed = resumable((trace) => searchIn(trace, (at) => Number.isNaN(trace.times[at])));
 
 /** Counts or sums the cases that share some values, within a window of time that ends at each case. */
 export class Tally implements CaseTally {
@@ -45,25 +46,27 @@ export class Tally implements CaseTally {
   readonly rule: Rule = (trace) => {
     const standing = this.standingOf(trace.caseIndex);
     if (standing) return { holds: this.passes(standing.total), settledAt: standing.position };
-    return this.span < Infinity && trace.times.some(Number.isNaN) ? UNKNOWN : foundAt(-1, trace.beganEarlier, false);
+    return this.span < Infinity && firstUntimed(trace) >= 0 ? UNKNOWN : foundAt(-1, trace.beganEarlier, false);
   };
 
   /** A case counts once: at its first step of the right kind by which all of its values are known. */
-  entryOf(trace: Trace): Entry | undefined {
+  readonly entryOf: (trace: Trace) => Entry | undefined = resumable((trace) => {
     const { keys, amount, steps, where, span } = this.#terms;
     const open = (operand: Operand): ((at: number) => number) => carried(operand.read, operand.steps)(trace);
     const [keysAt, amountAt, passes] = [keys.map(open), amount && open(amount.operand), where?.(trace)];
-    for (let at = 0; at < trace.steps.length; at++) {
+    let entry: Entry | undefined;
+    const search = searchIn(trace, (at) => {
       const [activity, time] = [trace.steps[at], trace.times[at]];
-      if (!activity || (steps && !steps[activity]) || (passes && !passes(at))) continue;
+      if (!activity || (steps && !steps[activity]) || (passes && !passes(at))) return false;
       const reads = keysAt.map((readAt) => readAt(at));
       const value = amount && amountAt ? amount.measure(amountAt(at)) : 1;
-      if (reads.some(Number.isNaN) || Number.isNaN(value) || (span < Infinity && Number.isNaN(time))) continue;
+      if (reads.some(Number.isNaN) || Number.isNaN(value) || (span < Infinity && Number.isNaN(time))) return false;
       const key = reads.map((read, place) => this.#keyTexts[place](read)).join("\n");
-      return { key, time: time || 0, value, position: at + 1 };
-    }
-    return undefined;
-  }
+      entry = { key, time: time || 0, value, position: at + 1 };
+      return true;
+    });
+    return () => (search() < 0 ? undefined : entry);
+  });
 
   #standingsIn(log: EventLog): (Standing<number> | undefined)[] {
     const traceOf = tracesOf(log, completenessOf(log));
@@ -85,9 +88,6 @@ const NO_CASES: readonly number[] = [];
 
 /** 100 and 100.00 are one amount, and "ACME" and "Acme" one vendor. */
 function keyTextsOf(column: Attribute): (code: number) => string {
-  const keys = perTexts(column, (texts) => {
-    const numbers = column.type === "number" ? numbersOf(column) : undefined;
-    return texts.map((text, code) => (numbers && !Number.isNaN(numbers[code]) ? `${numbers[code]}` : spellingOf(text)));
-  });
-  return (code) => keys()[code];
+  const [numberAt, spellingAt] = [numberReader(column), spellingsOf(column)];
+  return (code) => (column.type === "number" && !Number.isNaN(numberAt(code)) ? `${numberAt(code)}` : spellingAt(code));
 }

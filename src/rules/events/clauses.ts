@@ -1,6 +1,7 @@
 import { growthCondition, type Operator } from "../conditions.ts";
 import type { ActivitySet } from "../declare.ts";
 import { foundAt, OPEN, type Rule, UNKNOWN } from "../rule.ts";
+import { resumable, searchIn } from "../scans.ts";
 import type { EventTest } from "./comparisons.ts";
 import { counting, previousStep } from "./operands.ts";
 
@@ -8,28 +9,35 @@ export const ANY_EVENT: EventTest = () => () => true;
 
 /** Holds at the first step of some activities that passes. */
 export function someEvent(steps: ActivitySet, test: EventTest | undefined): Rule {
-  return (trace) => {
+  return resumable((trace) => {
     const passes = test?.(trace);
     let tested = !test;
-    const found = trace.steps.findIndex((activity, at) => {
-      if (!steps[activity]) return false;
+    const search = searchIn(trace, (at) => {
+      if (!steps[trace.steps[at]]) return false;
       tested = true;
       return !passes || passes(at) === true;
     });
-    return foundAt(found, trace.beganEarlier, tested);
-  };
+    return () => foundAt(search(), trace.beganEarlier, tested);
+  });
 }
 
 /** Tests only the first such step or, with `isReady`, the first that passes that. */
 export function firstEvent(steps: ActivitySet, isReady: EventTest | undefined, test = ANY_EVENT): Rule {
-  return (trace) => {
-    if (trace.beganEarlier && !isReady) return UNKNOWN;
+  return resumable((trace) => {
+    if (trace.beganEarlier && !isReady) return () => UNKNOWN;
     const ready = (isReady ?? ANY_EVENT)(trace);
-    const first = trace.steps.findIndex((activity, at) => steps[activity] === 1 && ready(at) === true);
-    if (first < 0) return foundAt(-1, trace.beganEarlier, false);
-    const holds = test(trace)(first);
-    return holds === undefined ? UNKNOWN : { holds, settledAt: first + 1 };
-  };
+    let holds: boolean | undefined;
+    const search = searchIn(trace, (at) => {
+      const isFirst = steps[trace.steps[at]] === 1 && ready(at) === true;
+      if (isFirst) holds = test(trace)(at);
+      return isFirst;
+    });
+    return () => {
+      const first = search();
+      if (first < 0) return foundAt(-1, trace.beganEarlier, false);
+      return holds === undefined ? UNKNOWN : { holds, settledAt: first + 1 };
+    };
+  });
 }
 
 export function after(steps: ActivitySet): EventTest {
@@ -58,15 +66,15 @@ export function before(steps: ActivitySet): EventTest {
 /** Compares how many steps of some activities a case has. One that completes no step at all tells nothing. */
 export function countCondition(steps: ActivitySet, operator: Operator, limit: number): Rule {
   const count = counting(steps);
-  let counts: number[] = [];
-  const rule = growthCondition((_, index) => counts[Math.min(index, counts.length - 1)], operator, limit);
-  return (trace) => {
-    if (!trace.steps.some(Boolean)) return UNKNOWN;
-    const countAt = count(trace);
-    counts = [];
-    for (let at = 0; at < trace.steps.length; at++) counts.push(countAt(at));
-    return rule(trace);
-  };
+  const rule = growthCondition(
+    (trace) => {
+      const countAt = count(trace);
+      return (index) => countAt(Math.min(index, trace.steps.length - 1));
+    },
+    operator,
+    limit,
+  );
+  return (trace) => (trace.steps.some(Boolean) ? rule(trace) : UNKNOWN);
 }
 
 export function firstActivity(steps: ActivitySet): Rule {

@@ -1,6 +1,7 @@
 import type { EventLog } from "../../log/log.ts";
 import { attributeCondition, emptyCondition } from "../conditions.ts";
 import { foundAt, OPEN, type Rule, UNKNOWN } from "../rule.ts";
+import { resumable, searchIn } from "../scans.ts";
 import { carried, type Operand, type Reading } from "./operands.ts";
 
 /** A test of one operand, or of one against another. It gets what they read, and never a missing value. */
@@ -44,38 +45,42 @@ export function caseRule(log: EventLog, comparison: Comparison): Rule {
   const { column, steps, read } = left;
   if (column && !steps)
     return wantsEmpty ? emptyCondition(log, column) : attributeCondition(log, column, (code) => passes(code, 0));
-  return (trace) => {
+  return resumable((trace) => {
     const valueAt = read(trace);
     let tested = false;
-    const found = trace.steps.findIndex((activity, at) => {
+    const search = searchIn(trace, (at) => {
+      const activity = trace.steps[at];
       if (!activity || (steps && !steps[activity])) return false;
       const value = valueAt(at);
       tested ||= wantsEmpty || !Number.isNaN(value);
       return Number.isNaN(value) ? wantsEmpty : passes(value, 0);
     });
-    return foundAt(found, trace.beganEarlier, tested);
-  };
+    return () => foundAt(search(), trace.beganEarlier, tested);
+  });
 }
 
 function atEnd({ left, right, ...rest }: Comparison): Rule {
   const test = eventTest({ ...rest, left: { ...left, isLatest: true }, right: right && { ...right, isLatest: true } });
-  return (trace) => {
-    const holds = test(trace)(trace.times.length - 1);
-    return holds === undefined || (trace.beganEarlier && holds === !!rest.wantsEmpty)
-      ? UNKNOWN
-      : { holds, settledAt: OPEN };
-  };
+  return resumable((trace) => {
+    const holdsAt = test(trace);
+    return () => {
+      const holds = holdsAt(trace.times.length - 1);
+      return holds === undefined || (trace.beganEarlier && holds === !!rest.wantsEmpty)
+        ? UNKNOWN
+        : { holds, settledAt: OPEN };
+    };
+  });
 }
 
 /** The side that a case shows first is the base, and each value of the other is held against the latest base. */
 function paired(left: Operand, right: Operand, passes: Comparison["passes"]): Rule {
   const sides = [left, right];
-  return (trace) => {
+  return resumable((trace) => {
     const readers = sides.map(({ read }) => read(trace));
     const shownBy = (side: number, at: number): number =>
       sides[side].steps?.[trace.steps[at]] === 0 ? Number.NaN : readers[side](at);
     let [a, b, base, tested] = [Number.NaN, Number.NaN, -1, false];
-    const found = trace.times.findIndex((_, at) => {
+    const search = searchIn(trace, (at) => {
       const [newA, newB] = [shownBy(0, at), shownBy(1, at)];
       const [hasA, hasB] = [!Number.isNaN(newA), !Number.isNaN(newB)];
       if (hasA) a = newA;
@@ -85,6 +90,6 @@ function paired(left: Operand, right: Operand, passes: Comparison["passes"]): Ru
       tested = true;
       return passes(a, b);
     });
-    return foundAt(found, trace.beganEarlier, tested);
-  };
+    return () => foundAt(search(), trace.beganEarlier, tested);
+  });
 }

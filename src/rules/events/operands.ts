@@ -57,10 +57,10 @@ export function counting(steps: ActivitySet, lag = 0): Reading {
 }
 
 /** The index of the step before each event, or -1. */
-export const previousStep: Reading = ({ steps }) => {
+export const previousStep: Reading = (trace) => {
   let [next, previous] = [0, -1];
   return (at) => {
-    for (; next < at; next++) if (steps[next]) previous = next;
+    for (; next < at; next++) if (trace.steps[next]) previous = next;
     return previous;
   };
 };

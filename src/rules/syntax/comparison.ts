@@ -120,7 +120,7 @@ function between(
     const isSame = operator === "=";
     if (left.column === right.column) return { left, right, passes: (a, b) => (a === b) === isSame };
     const [ofLeft, ofRight] = [spellingsOf(left.column), spellingsOf(right.column)];
-    return { left, right, passes: (a, b) => (ofLeft()[a] === ofRight()[b]) === isSame };
+    return { left, right, passes: (a, b) => (ofLeft(a) === ofRight(b)) === isSame };
   }
   if ((kind === "date" || kind === "time") && margin && !margin.isSpan)
     throw scanner.expected("a unit for the time between two dates", "date[Pay] > date[Invoice] + 30 days");

@@ -6,9 +6,9 @@ import { spanOf } from "../../ingest/time/timestamps.ts";
 import { matcherOf } from "../../log/column-names.ts";
 import type { Attribute } from "../../log/log.ts";
 import { DAY, HOUR, MINUTE } from "../../log/time-units.ts";
-import { categoryOf, numbersOf, parseNumber } from "../../log/values.ts";
+import { categoryOf, parseNumber } from "../../log/values.ts";
 import { compares, type Operator } from "../conditions.ts";
-import { datesOf, perTexts } from "../events/columns.ts";
+import { datesOf, numberReader, perText } from "../events/columns.ts";
 import { type Kind, type Operand, timeOfDay } from "../events/operands.ts";
 import { isPattern, type Name, type Scope, spellingOf } from "../scope.ts";
 
@@ -35,14 +35,16 @@ export function measureOf(scope: Scope, { column }: Operand, kind: Kind, operato
   const atPrecision = (value: number): number => (kind === "date" ? Math.floor(value / DAY) * DAY : value);
   if (!column) return atPrecision;
   const isTime = kind === "date" || kind === "time";
-  const table = isTime ? datesOf(scope.log, column) : perTexts(column, () => numbersOf(column));
-  if (column.texts.length > 1 && table().every(Number.isNaN))
+  if (isTime) scope.dateColumns.add(column);
+  const dates = isTime ? datesOf(scope.log, column) : undefined;
+  const valueAt = dates ? (code: number) => dates()[code] : numberReader(column);
+  if (column.texts.length > 1 && column.texts.every((_, code) => Number.isNaN(valueAt(code))))
     throw new InputError(
       "column-without-numbers",
       `${quoted(column.name)} holds no ${isTime ? "dates" : "numbers"} to compare with ${operator}. Use = or !=.`,
       { column: column.name, operator },
     );
-  return (code) => atPrecision(table()[code]);
+  return (code) => atPrecision(valueAt(code));
 }
 
 /** Tests an operand against values that the rule gives, which are alternatives for = and !=. */
@@ -89,12 +91,11 @@ export function textTest(scope: Scope, column: Attribute, values: Name[], wanted
   const spelled = new Set(textsOf(plain.filter(({ isExact }) => !isExact)).map(spellingOf));
   const patterns = textsOf(values.filter(isWild));
   const fits = patterns.length ? matcherOf(patterns) : undefined;
-  const matches = perTexts(column, (texts) =>
-    texts.map(
-      (text) => spelled.has(spellingOf(text)) || (exact.size > 0 && exact.has(categoryOf(text))) || !!fits?.(text),
-    ),
+  const matches = perText(
+    column,
+    (text) => spelled.has(spellingOf(text)) || (exact.size > 0 && exact.has(categoryOf(text))) || !!fits?.(text),
   );
-  const present = new Set(column.texts.filter((_, code) => matches()[code]).map(spellingOf));
+  const present = new Set(column.texts.filter((_, code) => matches(code)).map(spellingOf));
   for (const { text } of plain.filter((value) => !present.has(spellingOf(value.text)))) {
     const near = nearestInWords(text, column.texts.slice(1, 50_000));
     const fields = { column: column.name, value: text };
@@ -102,5 +103,5 @@ export function textTest(scope: Scope, column: Attribute, values: Name[], wanted
       message("absent-value", `${quoted(column.name)} never has the value ${quoted(text)}. ${near}`, fields),
     );
   }
-  return (code) => matches()[code] === wanted;
+  return (code) => matches(code) === wanted;
 }

@@ -58,6 +58,7 @@ export function takeWhere(scanner: Scanner, scope: Scope): EventTest | undefined
     const [order, directly, earlier] = scanner.take(/^(?:(directly\s+)?(after)|before)(?=[\s[])/i) ?? [];
     if (!order) return eventTest(needComparison({ scanner, scope, isAtEvent: true }));
     const steps = scope.activities(scanner.take(/^\[/) ? scanner.bracketed() : scanner.names(ACTIVITY));
+    scope.looksAhead ||= !earlier;
     return (directly ? directlyAfter : earlier ? after : before)(steps);
   };
   return scanner.take(/^where\b/i) && alternatives();
