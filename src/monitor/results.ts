@@ -12,6 +12,8 @@ export interface Scored {
   alarm: boolean;
   /** The names of the controls that this event broke. */
   controls?: readonly string[];
+  /** With `controls`: the model's alarm fired at this event too. */
+  modelAlarm?: true;
   /** With the alarm, and with each ignored event of an alarmed case. */
   alarmId?: string;
   reasons?: readonly string[];
@@ -47,10 +49,10 @@ export function refused(error: unknown): Refused {
 /** One line of JSON, with the score written as `score` writes it. */
 export function resultLine(result: Result): string {
   if ("error" in result) return `${JSON.stringify(result)}\n`;
-  const { alarmId, controls, reasons, relatedCases, ignored, late, restarted, extrapolated } = result;
+  const { alarmId, controls, modelAlarm, reasons, relatedCases, ignored, late, restarted, extrapolated } = result;
   const more = alarmId || ignored || late || restarted || extrapolated;
   const rest = more
-    ? `,${JSON.stringify({ alarmId, controls, reasons, relatedCases, ignored, late, restarted, extrapolated }).slice(1, -1)}`
+    ? `,${JSON.stringify({ alarmId, controls, modelAlarm, reasons, relatedCases, ignored, late, restarted, extrapolated }).slice(1, -1)}`
     : "";
   return `{"case":${JSON.stringify(result.case)},"prefix":${result.prefix},"score":${scoreCell(result.score)},"alarm":${result.alarm}${rest}}\n`;
 }

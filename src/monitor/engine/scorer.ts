@@ -1,20 +1,19 @@
 import type { RaisedFlag } from "../../context/flags.ts";
 import { range } from "../../core/arrays.ts";
+import { once } from "../../core/once.ts";
 import { Explainer } from "../../explain/explainer.ts";
 import { Encoder } from "../../features/encoder.ts";
 import type { FeatureMatrix } from "../../features/rows/matrix.ts";
 import { RowWriter } from "../../features/rows/row-writer.ts";
 import type { CaseState, EncodedEvent } from "../../features/state/case-state.ts";
-import { NO_BOX, PackedStates } from "../../features/state/packed-states.ts";
-import { FEW_ENTRIES } from "../../features/state/person-activities.ts";
-import type { EventRecord } from "../../ingest/read-log.ts";
+import { NO_BOX } from "../../features/state/packed-states.ts";
 import { algorithmOf } from "../../learners/registry.ts";
-import { Executions } from "../../log/lifecycle.ts";
 import { blended } from "../../model/blend.ts";
 import { probability } from "../../model/calibration.ts";
 import { withUnusual } from "../../model/mix.ts";
 import { type Model, predictRows, readsInOrder } from "../../model/model.ts";
 import { EventReader } from "../input/event-reader.ts";
+import { CaseStates } from "./case-states.ts";
 import type { RunningCase } from "./running-case.ts";
 import { UnusualRows } from "./unusual-rows.ts";
 
@@ -23,6 +22,8 @@ const LIME_SAMPLES = 1000;
 const NO_FLAGS = [] as const;
 
 let generations = 0;
+/** Setting one up takes as long as thousands of events, so the monitors of a model share it. */
+const explainers = new WeakMap<Model, Explainer>();
 
 /** Scores running cases under one model. Each event adds a row, and `finish` scores all rows at once. */
 export class Scorer {
@@ -32,30 +33,31 @@ export class Scorer {
   /** For stored events, which are read while `reader` holds a new one. */
   readonly #rereader: EventReader;
   readonly #encoder: Encoder;
-  readonly #scratch: CaseState;
-  readonly #packed = new PackedStates();
+  readonly #states: CaseStates;
   readonly #rows = new RowWriter(1024);
   readonly #memories: Float32Array[] = [];
   readonly #unusual?: UnusualRows;
   /** Beside a classifier, the normality has names of its own for activities and values. */
   readonly #unusualReader?: EventReader;
   #matrix?: FeatureMatrix;
-  #explainer?: Explainer;
 
   constructor(model: Model) {
     this.model = model;
     this.reader = new EventReader(model);
     this.#rereader = new EventReader(model, true);
     this.#encoder = new Encoder(model.plan);
-    this.#scratch = this.#encoder.newState();
+    this.#states = new CaseStates(this.#encoder);
     if (!model.normality) return;
     this.#unusual = new UnusualRows(model.normality);
     if (model.parts.length) this.#unusualReader = new EventReader({ ...model, plan: model.normality.plan }, true);
   }
 
   get explainer(): Explainer {
-    this.#explainer ??= new Explainer(this.model, this.#encoder.features, undefined, LIME_SAMPLES);
-    return this.#explainer;
+    return once(
+      explainers,
+      this.model,
+      () => new Explainer(this.model, this.#encoder.features, undefined, LIME_SAMPLES),
+    );
   }
 
   /** Moves a case on by a record that the reader has just read. Under an LSTM, a case may have one row in each batch. */
@@ -65,11 +67,7 @@ export class Scorer {
     reader: EventReader = this.reader,
     position: number = running.prefix,
   ): void {
-    const state = running.state ?? this.#scratch;
-    if (running.box !== NO_BOX) {
-      this.#packed.take(running.box, state);
-      if (running.executions) state.executions = running.executions;
-    }
+    const state = this.#states.open(running);
     running.time = this.#advance(state, reader, running.time);
     this.#rows.writeWhole(state);
     // Of each kind, the first flag is the one that reasons tell.
@@ -81,14 +79,7 @@ export class Scorer {
       running.memory ??= algorithmOf(this.model.parts[0].predictor).newMemory?.() ?? new Float32Array(0);
       this.#memories.push(running.memory);
     }
-    if (running.state) return;
-    running.box = this.#packed.put(state, running.box);
-    running.executions = state.executions.isIdle ? undefined : state.executions;
-    if (running.executions) state.executions = new Executions();
-    // All else in a state is bounded by the model, but a case may meet ever more people.
-    const isLarge = state.done.count > FEW_ENTRIES;
-    state.reset();
-    if (isLarge) this.#unpack(running);
+    this.#states.close(running);
   }
 
   /** The score of each row since the last call. */
@@ -146,20 +137,10 @@ export class Scorer {
     if (running.ended) this.adopt(running);
   }
 
-  /** Stored events as they were scored, under the model's own column names. */
-  recordsOf(lines: readonly string[]): EventRecord[] {
-    let latest = -Infinity;
-    return lines.map((line) => {
-      const record = this.#rereader.plainly(JSON.parse(line), latest);
-      if (this.#rereader.event.time > latest) latest = this.#rereader.event.time;
-      return record;
-    });
-  }
-
   /** Takes a case on with no events yet. Whatever another model made of it is dropped. */
   adopt(running: RunningCase): void {
     if (running.generation === this.generation) {
-      this.#packed.release(running.box);
+      this.#states.release(running);
       this.#unusual?.release(running);
     }
     running.generation = this.generation;
@@ -181,14 +162,6 @@ export class Scorer {
     if (!this.#unusualReader) return event;
     this.#unusualReader.read(record);
     return Object.assign(this.#unusualReader.event, { time: event.time, wallTime: event.wallTime, note: event.note });
-  }
-
-  #unpack(running: RunningCase): void {
-    running.state = this.#encoder.newState();
-    this.#packed.take(running.box, running.state);
-    if (running.executions) running.state.executions = running.executions;
-    this.#packed.release(running.box);
-    running.box = NO_BOX;
   }
 
   #prefixesOf(lines: readonly string[]): FeatureMatrix {

@@ -2,11 +2,9 @@ import { isTelling } from "../../context/flags.ts";
 import { MemoryRecords, MOST_RECORDS } from "../../context/records.ts";
 import { InputError } from "../../core/errors.ts";
 import { Phase } from "../../log/lifecycle.ts";
-import { isoText } from "../../log/offsets.ts";
 import { DAY } from "../../log/time-units.ts";
 import { type Model, readsInOrder } from "../../model/model.ts";
-import { checksum } from "../../model/model-file.ts";
-import { type Breach, ControlWatch } from "../controls/control-watch.ts";
+import { ControlWatch } from "../controls/control-watch.ts";
 import { EventReader } from "../input/event-reader.ts";
 import { NOTE_FIELD, withNote } from "../input/notes.ts";
 import { recordOf } from "../input/record.ts";
@@ -17,20 +15,7 @@ import type { Journal, StreamState } from "./journal.ts";
 import { AlarmPolicy } from "./policy.ts";
 import { Retention } from "./retention.ts";
 import { type Alarm, type CaseRecord, RunningCase } from "./running-case.ts";
-
-/** An event whose row waits for its score. */
-interface Waiting {
-  readonly running: RunningCase;
-  readonly result: Scored;
-  readonly activity: string;
-  readonly time: number | null;
-  readonly offset?: number;
-  readonly streamTime: number;
-  readonly day: number;
-  readonly breaches?: readonly Breach[];
-}
-
-const MOST_WAITING = 512;
+import { WaitingEvents } from "./waiting-events.ts";
 
 /** Scores the events of one stream, or of one partition of it. How its events come in batches changes no result. */
 export class Tracker {
@@ -44,9 +29,8 @@ export class Tracker {
   readonly #context: MonitorContext;
   readonly #retention: Retention;
   readonly #controls?: ControlWatch;
-  readonly #waiting: Waiting[] = [];
+  readonly #waiting: WaitingEvents;
   readonly #records: MemoryRecords | "shared";
-  #alarms = 0;
 
   /** `share` is the part of the whole stream that comes here. */
   constructor(context: MonitorContext, journal: Journal | undefined, share = 1) {
@@ -54,9 +38,13 @@ export class Tracker {
     this.journal = journal;
     this.#records = journal?.records ?? new MemoryRecords(MOST_RECORDS);
     this.policy = new AlarmPolicy(context.options, context.model, share);
+    this.#waiting = new WaitingEvents(context, this.policy, journal, {
+      alarmed: (alarm) => this.onAlarm?.(alarm),
+      closed: (running) => this.#retention.end(running, "closed"),
+    });
     this.#retention = new Retention(context, journal, share, {
-      waiting: this.#waiting,
-      settle: () => this.#settle(),
+      waiting: this.#waiting.events,
+      settle: () => this.#waiting.settle(),
       refresh: (running) => this.refresh(running),
     });
     this.registry = this.#retention.registry;
@@ -67,7 +55,7 @@ export class Tracker {
     return {
       clock: Number.isFinite(this.#retention.clock.time) ? this.#retention.clock.time : null,
       leaper: this.#retention.clock.leaper,
-      alarms: this.#alarms,
+      alarms: this.#waiting.alarms,
       budget: this.policy.budget,
     };
   }
@@ -76,7 +64,7 @@ export class Tracker {
   restore(state: StreamState | undefined, records: CaseRecord[]): void {
     this.#retention.clock.time = state?.clock ?? -Infinity;
     this.#retention.clock.leaper = state?.leaper;
-    this.#alarms = state?.alarms ?? 0;
+    this.#waiting.alarms = state?.alarms ?? 0;
     this.policy.budget = state?.budget;
     for (const record of records.sort((a, b) => a.turn - b.turn))
       this.registry.add(Object.assign(new RunningCase(record.id), record));
@@ -95,7 +83,7 @@ export class Tracker {
         return result;
       }
     });
-    this.#settle();
+    this.#waiting.settle();
     this.#retention.keepChanges();
     return results;
   }
@@ -108,7 +96,7 @@ export class Tracker {
   /** Brings a case's score up to date with the model. It raises no alarm. */
   refresh(running: RunningCase): void {
     if (!this.isOutdated(running) || this.registry.cases.get(running.id) !== running) return;
-    this.#settle();
+    this.#waiting.settle();
     // The events before a restart of the case are kept only to show its alarm.
     this.#context.scorer.replay(running, this.journal?.eventsOf(running.id).slice(-running.prefix) ?? []);
   }
@@ -178,7 +166,7 @@ export class Tracker {
     );
     const streamTime = this.#retention.clock.time;
     const day = Math.floor(reader.wallTime(Math.max(0, streamTime)) / DAY);
-    this.#waiting.push({
+    this.#waiting.add({
       running,
       result,
       activity: reader.activity,
@@ -188,7 +176,6 @@ export class Tracker {
       day,
       breaches: this.#controls?.take(running, reader, record as object, streamTime),
     });
-    if (this.#waiting.length >= MOST_WAITING) this.#settle();
     return result;
   }
 
@@ -210,75 +197,12 @@ export class Tracker {
     const mayChange = running.ended
       ? this.#retention.isCrowded()
       : running.pending && (running.closing || readsInOrder(this.#context.model));
-    if (mayChange) this.#settle();
+    if (mayChange) this.#waiting.settle();
     return cases.get(id);
   }
 
-  /** Scores the rows that wait, raises their alarms, and ends the cases that they close. */
-  #settle(): void {
-    if (!this.#waiting.length) return;
-    const { scorer, drift, counts } = this.#context;
-    const scores = scorer.finish();
-    for (let row = 0; row < scores.length; row++) {
-      const { running, result, activity, time, offset = 0, day } = this.#waiting[row];
-      running.pending = false;
-      running.score = result.score = scores[row];
-      drift.noteScore(result.prefix, result.score);
-      if (this.policy.fires(running, result.score, day, !running.alarm || !!running.alarm.control)) {
-        const { prefix, score } = result;
-        const flags = running.flags?.filter(({ position }) => position <= prefix) ?? [];
-        const related = [...new Set(flags.flatMap(({ cases }) => cases))];
-        const links = related.length ? { relatedCases: related } : {};
-        const reasons = scorer.reasonsFor(row, prefix, activity, () => this.journal?.eventsOf(running.id) ?? [], flags);
-        const id = checksum(JSON.stringify([running.id, running.began])).slice(0, 20);
-        running.alarm = {
-          id,
-          number: ++this.#alarms,
-          case: running.id,
-          prefix,
-          score,
-          time: time === null ? null : isoText(time, offset),
-          reasons,
-          ...links,
-        };
-        Object.assign(result, { alarm: true, alarmId: id, reasons }, links);
-        counts.alarms++;
-        this.onAlarm?.(running.alarm);
-      }
-      this.#raiseBreaches(this.#waiting[row]);
-      if (running.closing && result.prefix === running.prefix) this.#retention.end(running, "closed");
-    }
-    this.#waiting.length = 0;
-  }
-
-  /** Each broken control is an alarm of its own. The case shows the model's alarm if it has one, and else its first. */
-  #raiseBreaches({ running, result, time, offset = 0, breaches }: Waiting): void {
-    for (const { control, reason, related } of breaches ?? []) {
-      const alarm: Alarm = {
-        id: checksum(JSON.stringify([running.id, running.began, control])).slice(0, 20),
-        number: ++this.#alarms,
-        case: running.id,
-        prefix: result.prefix,
-        score: result.score,
-        time: time === null ? null : isoText(time, offset),
-        reasons: [reason],
-        control,
-        ...(related.length ? { relatedCases: related } : {}),
-      };
-      running.alarm ??= alarm;
-      running.controlAlarms = [...(running.controlAlarms ?? []), alarm];
-      result.alarm = true;
-      result.alarmId ??= alarm.id;
-      result.reasons = [...(result.reasons ?? []), reason];
-      if (related.length) result.relatedCases = [...new Set([...(result.relatedCases ?? []), ...related])];
-      result.controls = [...(result.controls ?? []), control];
-      this.#context.counts.alarms++;
-      this.onAlarm?.(alarm);
-    }
-  }
-
   #ignored(running: RunningCase, why: "repeated" | "closed"): Scored {
-    if (running.pending) this.#settle();
+    if (running.pending) this.#waiting.settle();
     this.#context.counts[why]++;
     return {
       case: running.id,

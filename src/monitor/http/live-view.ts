@@ -10,9 +10,9 @@ import { modelNorms } from "../../normality/profiles/model-norms.ts";
 import { viewOf } from "../../view/case-view.ts";
 import type { MonitorBackend } from "../backends/backend.ts";
 import { alarmsOf, type CaseRecord } from "../engine/running-case.ts";
-import type { Scorer } from "../engine/scorer.ts";
 import type { Tracker } from "../engine/tracker.ts";
 import { withNotesOf } from "../input/notes.ts";
+import { plainRecords } from "../input/plain-records.ts";
 import { riskPage } from "./risk-page.ts";
 import type { Risks, RisksRequest, RunningView, Standing } from "./schemas.ts";
 
@@ -73,10 +73,10 @@ function trackerOf(backend: MonitorBackend, id: string): Tracker {
 }
 
 /** Stored events as a log of one case. */
-async function logOfCase(scorer: Scorer, lines: readonly string[]): Promise<EventLog> {
-  const { layout } = scorer.model;
+async function logOfCase(model: Model, lines: readonly string[]): Promise<EventLog> {
+  const { layout } = model;
   const { timeColumn } = layout;
-  const records = scorer.recordsOf(lines);
+  const records = plainRecords(model, lines);
   if (timeColumn === undefined) return logFromEvents(records, { like: layout });
   // A table needs a time in every row, so an event without one borrows its neighbour's while it is read.
   let time = records.find((record) => record[timeColumn])?.[timeColumn] ?? new Date(0);
@@ -96,7 +96,7 @@ export async function runningView(backend: MonitorBackend, id: string): Promise<
   const running = registry.cases.get(id);
   const [standing, prefix] = [standingOf(running), running?.prefix ?? 0];
   const lines = journal?.eventsOf(id) ?? [];
-  const log = withNotesOf(await logOfCase(scorer, lines), lines);
+  const log = withNotesOf(await logOfCase(model, lines), lines);
   const encoder = encoderFor(log, model);
   const view = viewOf(log, 0, modelNorms(model, encoder.encoder.features, log.time.length), {
     log,

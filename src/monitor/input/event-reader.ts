@@ -2,19 +2,17 @@ import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
 import { EventCoding } from "../../features/rows/event-coding.ts";
 import { bounded, EncodedEvent } from "../../features/state/case-state.ts";
-import type { EventRecord } from "../../ingest/read-log.ts";
 import { instantOf } from "../../ingest/time/time-column.ts";
 import { Stamp } from "../../ingest/time/timestamps.ts";
 import { Phase, phaseOf } from "../../log/lifecycle.ts";
-import { dateAt, OffsetDate } from "../../log/offsets.ts";
+import { OffsetDate } from "../../log/offsets.ts";
 import { type LocalClock, localClock } from "../../log/time-zone.ts";
 import { standsForNoNumber } from "../../log/values.ts";
 import { contextSettingsOf, type Model } from "../../model/model.ts";
 import { FieldNames, Role } from "./field-names.ts";
+import { exact, keyOf, MOST_ID_LENGTH, needed, textOf } from "./field-values.ts";
 import { NOTE_FIELD, noteIn } from "./notes.ts";
 import { type Arrival, StreamContext } from "./stream-context.ts";
-
-const MOST_ID_LENGTH = 1000;
 
 /** Reads the events of a stream in the numbers of a model's plan, as `LogEvents` does those of a log. */
 export class EventReader {
@@ -99,32 +97,6 @@ export class EventReader {
       });
   }
 
-  /** An event as a row of the training log would have it, and no earlier than `latest`. An unknown time is left out. */
-  plainly(record: Record<string, unknown>, latest: number): EventRecord {
-    this.read(record);
-    const { layout, plan } = this.#model;
-    const { time, began, values } = this.event;
-    const fields = Object.entries(record).flatMap(([key, value]): [string, EventRecord[string]][] => {
-      if (key === NOTE_FIELD) return [];
-      const { role, fit, place } = this.names.fieldOf(key);
-      if (place >= 0)
-        return [
-          [
-            plan.attributes[place].name,
-            this.#coding.categories[place] || Number.isNaN(values[place]) ? textOf(value) : values[place],
-          ],
-        ];
-      const column =
-        role === Role.resource ? layout.resourceColumn : role === Role.lifecycle ? layout.lifecycleColumn : undefined;
-      return fit && !column ? [] : [[(fit && column) || key, textOf(value)]];
-    });
-    fields.push([layout.caseColumn, this.case], [layout.activityColumn, this.activity]);
-    const shown = Math.max(latest, time);
-    if (layout.timeColumn && Number.isFinite(shown)) fields.push([layout.timeColumn, dateAt(shown, this.offset)]);
-    if (layout.startColumn && !Number.isNaN(began)) fields.push([layout.startColumn, dateAt(began, this.offset)]);
-    return Object.fromEntries(fields);
-  }
-
   #take(key: string, value: unknown): void {
     const { role, fit, place } = this.names.fieldOf(key);
     if (typeof value === "object" && value !== null && !(value instanceof Date)) this.unread = key;
@@ -169,38 +141,4 @@ export class EventReader {
       );
     return instant;
   }
-}
-
-function textOf(value: unknown): string {
-  if (typeof value === "string") return value.trim();
-  if (value === undefined || value === null) return "";
-  return typeof value === "object" && !(value instanceof Date) ? JSON.stringify(value) : String(value);
-}
-
-function needed(value: unknown, name: string): string {
-  const text = typeof value === "object" ? "" : textOf(value);
-  if (!text)
-    throw new InputError("missing-event-field", `the event has no "${name}". Give it as text.`, { field: name });
-  if (text.length > MOST_ID_LENGTH)
-    throw new InputError("event-field-too-long", `its "${name}" is over ${MOST_ID_LENGTH} characters long.`, {
-      field: name,
-      most: MOST_ID_LENGTH,
-    });
-  exact(value, name);
-  return text;
-}
-
-function exact(value: unknown, name: string): unknown {
-  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
-    throw new InputError("inexact-number", `its "${name}" is a number too long to be exact. Put it in quotes.`, {
-      field: name,
-    });
-  return value;
-}
-
-/** A number above 0 that tells the names within one case apart (FNV-1a), without a table that would grow for ever. */
-function keyOf(name: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
-  return hash >>> 2 || 1;
 }
