@@ -65,6 +65,6 @@ export const MONITOR = { ...MONITORING, ...names("keepEvents") };
 export const SERVICE = {
   ...MONITORING,
   ...SERVING,
-  ...names("redis", "store", "review", "stream", "partitions", "onResults"),
+  ...names("redis", "store", "review", "stream", "partitions", "onResults", "join"),
 };
 export const WORKER = { ...JOBS, ...names("onNotice") };

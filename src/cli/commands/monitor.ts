@@ -7,6 +7,7 @@ import { encoderFor } from "../../model/model-encoder.ts";
 import { loadModel } from "../../model/model-file.ts";
 import type { ServiceOptions } from "../../monitor/http/service.ts";
 import { EventReader } from "../../monitor/input/event-reader.ts";
+import { JoinedLines } from "../../monitor/input/joined-lines.ts";
 import { filledLines, linesOf } from "../../monitor/input/json-lines.ts";
 import { MOST_BAD_LINES } from "../../monitor/input/posted-events.ts";
 import { replay } from "../../monitor/input/replay.ts";
@@ -107,19 +108,21 @@ async function send(flags: Flags, model: Model): Promise<void> {
 }
 
 async function inputOf(flags: Flags, model: Model): Promise<AsyncIterable<Batch> | Iterable<Batch>> {
-  if (flags.replay === undefined) return standardInput();
+  if (flags.replay === undefined) return standardInput(await JoinedLines.open(model.layout, flags));
   const log = await openLog(flags.replay, { ...flags, like: model.layout });
   sayNotices(encoderFor(log, model).notices);
   return inGroups(replay(log));
 }
 
-async function* standardInput(): AsyncGenerator<Batch> {
+async function* standardInput(joined: JoinedLines): AsyncGenerator<Batch> {
   if (process.stdin.isTTY)
     say('Waiting for events such as {"case":"7","activity":"Pay","time":"2024-03-14T15:04Z"}, one a line.');
-  let before = 0;
+  let [before, isFirst] = [0, true];
   for await (const all of linesOf(process.stdin)) {
     const { lines, numbers } = filledLines(all, before);
-    yield { events: lines, lines: numbers };
+    if (isFirst && lines.length) joined.checkBrought(lines);
+    isFirst &&= !lines.length;
+    yield { events: joined.add(lines), lines: numbers };
     before += all.length;
   }
 }
@@ -146,10 +149,8 @@ async function feed(
     const results = await take(batch.events);
     for (const [at, result] of results.entries()) {
       if ("alarm" in result && result.alarm) {
-        const broken = result.controls?.length ?? 0;
-        breaches += broken;
-        // Each control gives one reason, so any more are the model's.
-        if (!broken || Number(result.reasons?.length) > broken) alarms++;
+        breaches += result.controls?.length ?? 0;
+        if (!result.controls || result.modelAlarm) alarms++;
       }
       if ("prefix" in result && result.prefix === 1 && !result.ignored && !result.restarted) cases++;
       if (!("error" in result)) continue;

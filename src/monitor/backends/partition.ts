@@ -96,9 +96,10 @@ export class Partition {
       given.push(eventIn(entries[given.length][1] ?? []));
       characters += given[given.length - 1].length;
     }
-    const lines = await this.#streams.context.noted(given, context.scorer.reader, true);
+    const joined = context.withJoins(given);
+    const lines = await this.#streams.context.noted(joined, context.scorer.reader, true);
     if (tracker !== this.tracker) return null;
-    if (lines.some((line, at) => line !== given[at])) context.tellUnordered();
+    if (lines.some((line, at) => line !== joined[at])) context.tellUnordered();
     const began = performance.now();
     const results = tracker.observe(lines);
     const fitting = Math.ceil((lines.length * BATCH.milliseconds) / (performance.now() - began));

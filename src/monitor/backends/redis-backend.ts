@@ -9,6 +9,7 @@ import type { Model } from "../../model/model.ts";
 import { newToken } from "../../serve/token.ts";
 import { MonitorContext } from "../engine/context.ts";
 import type { Tracker } from "../engine/tracker.ts";
+import type { JoinedLines } from "../input/joined-lines.ts";
 import { checkSameProcess, limitsOf, type MonitorOptions } from "../options.ts";
 import { RedisRecords } from "../outcomes/redis-records.ts";
 import type { Result } from "../results.ts";
@@ -43,13 +44,13 @@ export class RedisBackend implements MonitorBackend {
   #nextBalance = 0;
   #stopping = false;
 
-  static async open(url: string, options: SharedOptions): Promise<RedisBackend> {
+  static async open(url: string, options: SharedOptions, joined?: JoinedLines): Promise<RedisBackend> {
     // The stream's own count is not known yet, so this checks all that does not depend on it.
     limitsOf(options, options.partitions ?? MOST_PARTITIONS);
     const redis = await connectRedis(url);
     try {
       const streams = await Streams.open(redis, options);
-      const context = new MonitorContext(options, streams.partitions);
+      const context = new MonitorContext(options, streams.partitions, joined);
       checkSameProcess(JSON.parse((await redis.get(streams.key("activities"))) ?? "[]"), options.model);
       await streams.evenIfFull([["SET", streams.key("activities"), JSON.stringify(options.model.plan.activities)]]);
       return new RedisBackend(context, streams, await connectRedis(url), redisPlace(url), options.onResults);
@@ -102,7 +103,7 @@ export class RedisBackend implements MonitorBackend {
   }
 
   accept(lines: readonly string[], request?: KeyedRequest): ReturnType<Streams["send"]> {
-    return this.#streams.send(lines, this.context.scorer.reader, request);
+    return this.#streams.send(this.context.withJoins(lines), this.context.scorer.reader, request);
   }
 
   /** The monitors of one stream share a token, so that a client may reach any of them. */

@@ -9,6 +9,7 @@ import { MonitorContext } from "../engine/context.ts";
 import type { StreamState } from "../engine/journal.ts";
 import { Scorer } from "../engine/scorer.ts";
 import { Tracker } from "../engine/tracker.ts";
+import type { JoinedLines } from "../input/joined-lines.ts";
 import { BATCH_TABLE, SqliteJournal } from "../journals/sqlite-journal.ts";
 import { checkSameProcess, type MonitorOptions } from "../options.ts";
 import { ALARM_TABLES, SqliteRecords } from "../outcomes/sqlite-records.ts";
@@ -50,8 +51,8 @@ export class SqliteBackend implements MonitorBackend {
   /** Dropped when a write fails, since both are then ahead of the disk. */
   #loaded?: { readonly tracker: Tracker; readonly journal: SqliteJournal };
 
-  static async open(folder: string, options: MonitorOptions): Promise<SqliteBackend> {
-    const context = new MonitorContext(options);
+  static async open(folder: string, options: MonitorOptions, joined?: JoinedLines): Promise<SqliteBackend> {
+    const context = new MonitorContext(options, undefined, joined);
     const database = new Database(join(folder, "monitor.db"), SCHEMA);
     try {
       const backend = new SqliteBackend(context, database, folder);
@@ -101,7 +102,7 @@ export class SqliteBackend implements MonitorBackend {
     let results: Result[] = [];
     try {
       this.#database.write(() => {
-        results = tracker.observe(lines);
+        results = tracker.observe(this.context.withJoins(lines));
         journal.save();
         this.#keepFact("stream", tracker.state);
         if (request) keepReply(this.#database, request.key, packedReply(request, results));

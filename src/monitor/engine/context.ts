@@ -1,6 +1,7 @@
 import { type Message, message, worded } from "../../core/messages.ts";
 import type { Model } from "../../model/model.ts";
 import { StreamRules } from "../controls/stream-rules.ts";
+import type { JoinedLines } from "../input/joined-lines.ts";
 import {
   checkEarly,
   checkSameProcess,
@@ -17,6 +18,7 @@ export class MonitorContext {
   readonly options: MonitorOptions;
   readonly limits: Limits;
   readonly controls?: StreamRules;
+  readonly #joined?: JoinedLines;
   /** Of the whole stream, of which this process may have only some. */
   readonly partitions: number;
   readonly counts = { scored: 0, repeated: 0, closed: 0, refused: 0, late: 0, ahead: 0, alarms: 0, crowdedOut: 0 };
@@ -25,13 +27,14 @@ export class MonitorContext {
   drift: Drift;
   #hasToldUnordered = false;
 
-  constructor(options: MonitorOptions, redisPartitions?: number) {
+  constructor(options: MonitorOptions, redisPartitions?: number, joined?: JoinedLines) {
     const partitions = redisPartitions ?? 1;
     this.limits = limitsOf(options, partitions);
     this.options = options;
     this.partitions = partitions;
     this.notify = (notice) => options.onNotice?.(worded(notice), notice);
-    for (const notice of unknownClosings(options)) this.notify(notice);
+    this.#joined = joined;
+    for (const notice of [...unknownClosings(options), ...(joined?.notices() ?? [])]) this.notify(notice);
     if (options.controls !== undefined)
       this.controls = new StreamRules(options.controls, options.model, redisPartitions !== undefined, this.notify);
     this.scorer = new Scorer(options.model);
@@ -43,10 +46,16 @@ export class MonitorContext {
     return this.scorer.model;
   }
 
+  /** A service's events, with the columns of the model's joined tables. */
+  withJoins(lines: readonly string[]): readonly string[] {
+    return this.#joined?.add(lines) ?? lines;
+  }
+
   checkSuccessor(model: Model): void {
     checkEarly(model);
     checkSameProcess(this.model.plan.activities, model);
     this.controls?.checkFlags(model);
+    this.#joined?.checkSuccessor(model);
   }
 
   swap(model: Model): void {

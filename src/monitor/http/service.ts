@@ -12,6 +12,8 @@ import type { SharedOptions } from "../backends/redis-backend.ts";
 import { Rescorer } from "../backends/rescorer.ts";
 import { startSender } from "../delivery/service-delivery.ts";
 import { givenKeys } from "../delivery/webhook.ts";
+import { JoinedLines, type JoinOptions } from "../input/joined-lines.ts";
+import { checkEarly } from "../options.ts";
 import { precisionOf } from "../outcomes/precision.ts";
 import { recordOutcomes } from "../outcomes/record.ts";
 import { type GivenOutcome, type OutcomeReceipt, PERIODS, type Period, type Precision } from "../outcomes/schemas.ts";
@@ -20,7 +22,7 @@ import { referrerTo } from "./referral.ts";
 import { addMonitorRoutes } from "./routes.ts";
 import type { Deliveries } from "./schemas.ts";
 
-export interface ServiceOptions extends Omit<SharedOptions, "keepEvents">, ServeOptions {
+export interface ServiceOptions extends Omit<SharedOptions, "keepEvents">, ServeOptions, JoinOptions {
   /** Shares a stream in this Redis with other monitors. The state is then kept there, and HTTP needs a `port`. */
   readonly redis?: string;
   /** Without Redis, the folder that keeps the state: offpath.monitor by default. */
@@ -59,12 +61,14 @@ export async function serveMonitor(options: ServiceOptions): Promise<MonitorServ
       { options: ["redis", "store"] },
     );
   const refer = review === undefined ? undefined : referrerTo(review, options.token);
+  checkEarly(options.model);
+  const joined = await JoinedLines.open(options.model.layout, options);
   // Loaded here, so that importing the library does not load prom-client.
   const { metricsOf } = await import("./metrics.ts");
   const backend =
     redis === undefined
-      ? await (await import("../backends/sqlite-backend.ts")).SqliteBackend.open(resolve(store), options)
-      : await (await import("../backends/redis-backend.ts")).RedisBackend.open(redis, options);
+      ? await (await import("../backends/sqlite-backend.ts")).SqliteBackend.open(resolve(store), options, joined)
+      : await (await import("../backends/redis-backend.ts")).RedisBackend.open(redis, options, joined);
   if (redis === undefined) await makePrivate(store);
   const sender = await startSender(backend).catch((error) => backend.close().then(() => Promise.reject(error)));
   const closeBackend = async (): Promise<void> => {

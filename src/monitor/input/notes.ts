@@ -3,6 +3,7 @@ import { FLAG_KINDS, type Note } from "../../context/flags.ts";
 import type { NotedLog } from "../../context/log-context.ts";
 import { range } from "../../core/arrays.ts";
 import type { EventLog } from "../../log/log.ts";
+import { withFields } from "./record.ts";
 
 /** The field in which a queued or stored event carries what the earlier cases said of it, or null. */
 export const NOTE_FIELD = "offpath:note";
@@ -41,7 +42,7 @@ export function hasNote(line: string): boolean {
   return line.includes(NOTE_START);
 }
 
-/** Adds a note to a line that holds an event. It comes last, and so overrules one that the sender put there. */
+/** Adds a note to a line that holds an event, and so overrules one that the sender put there. */
 export function withNote(line: string, note: Note | undefined): string {
-  return `${line.trimEnd().slice(0, -1)}${NOTE_START}${JSON.stringify(note ?? null)}}`;
+  return withFields(line, { [NOTE_FIELD]: note ?? null });
 }

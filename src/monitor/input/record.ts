@@ -3,6 +3,11 @@ import { quoted } from "../../core/words.ts";
 
 export const MOST_LINE_LENGTH = 1 << 20;
 
+/** Adds fields to a line that holds an event. They come last, and so overrule those of the same names. */
+export function withFields(line: string, fields: object): string {
+  return `${line.trimEnd().slice(0, -1)},${JSON.stringify(fields).slice(1)}`;
+}
+
 /** The event that a line of JSON holds. */
 export function recordOf(line: string): object {
   if (line.length > MOST_LINE_LENGTH)
