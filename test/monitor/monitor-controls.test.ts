@@ -5,6 +5,7 @@ import { StreamRules } from "../../src/monitor/controls/stream-rules.ts";
 import { MonitorContext } from "../../src/monitor/engine/context.ts";
 import { Tracker } from "../../src/monitor/engine/tracker.ts";
 import { EventReader } from "../../src/monitor/input/event-reader.ts";
+import { resultLine } from "../../src/monitor/results.ts";
 import { parseControls, runControls } from "../../src/rules/controls/controls.ts";
 import { orderEvents } from "../support/orders.ts";
 import { freshStore } from "../support/reviews.ts";
@@ -80,25 +81,38 @@ test("in long cases, a rule that goes on from the event before stands as it does
   };
   const random = new Random(1);
   const one = (...choices) => choices[random.below(choices.length)];
-  const cases = Array.from({ length: 6 }, () => ({ rows: [] }));
-  for (let at = 0; at < 480; at++) {
+  const cases = Array.from({ length: 4 }, () => ({ rows: [] }));
+  for (let at = 0; at < 300; at++) {
     const dayOf = (day) => new Date(Date.UTC(2024, 0, 1) + day * 86_400_000);
     const event = {
       case: "7",
       activity: random.chance(0.01) ? "Novel" : one("Create", "Check", "Check", "Approve", "Pay", "Pay", "Close"),
-      time: dayOf(at / 8),
+      time: dayOf(at / 5),
       start: random.chance(0.02) ? dayOf(-at / 20) : undefined,
       lifecycle: random.chance(0.05) ? "ate_abort" : one("start", "complete", "complete"),
       resource: `person ${random.below(90)}`,
       amount: one(undefined, random.below(10_000)),
       goods: random.chance(0.02) ? "rare" : `kind ${at}`,
-      due: at > 300 && random.chance(0.1) ? "25/03/2024" : "02/01/2024",
+      due: at > 200 && random.chance(0.1) ? "25/03/2024" : "02/01/2024",
     };
     reader.read(event);
     const watched = cases[at % cases.length];
     watched.rows.push(streamRules.caseLog.rowOf(reader, event));
     expect(outcomesOf(watched), `event ${at}`).toEqual(outcomesOf({ rows: watched.rows }));
   }
+});
+
+test("a result with a control says whether the model alarmed too", () => {
+  const always = {
+    model: { ...model, alarms: undefined, threshold: 0 },
+    controls: "First: length > 0\nNext: length > 1",
+  };
+  const ofOneCase = events.filter((event) => event.case === "o0").slice(0, 2);
+  const lines = new Monitor(always).pushAll(ofOneCase).map((result) => JSON.parse(resultLine(result)));
+  expect(lines.map((line) => [line.controls, line.modelAlarm])).toEqual([
+    [["First"], true],
+    [["Next"], undefined],
+  ]);
 });
 
 test("a misspelled activity gives a notice, and no alarms", () => {

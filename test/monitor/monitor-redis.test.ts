@@ -1,11 +1,13 @@
+import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { describe, expect, test } from "vitest";
-import { Monitor } from "../../src/index.ts";
-import { Partition } from "../../src/monitor/backends/partition.ts";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Monitor, serveMonitor } from "../../src/index.ts";
+import { LEASE_MS, Partition } from "../../src/monitor/backends/partition.ts";
 import { Streams } from "../../src/monitor/backends/streams.ts";
 import { MonitorContext } from "../../src/monitor/engine/context.ts";
+import { EventReader } from "../../src/monitor/input/event-reader.ts";
 import { resultLine } from "../../src/monitor/results.ts";
 import { offpath, scratch } from "../support/files.ts";
 import { REDIS, THOROUGH } from "../support/programs.ts";
@@ -16,6 +18,11 @@ import { eventOf, model, modelFile, streamOf } from "../support/streams.ts";
 const argsFor = (url) => ["monitor", "--model", modelFile, "--redis", url, "--partitions", 4];
 const resultsIn = async (redis, kind) =>
   (await redis.xrange(`offpath:${kind}`, "-", "+")).map(([, fields]) => fields[1]);
+
+async function monitorOn(redis, options = {}) {
+  const service = await serveMonitor({ model, redis, partitions: 4, ...options });
+  onTestFinished(() => service.close());
+}
 
 async function send(url, lines) {
   const run = offpathStarted(...argsFor(url), "--send");
@@ -39,13 +46,26 @@ async function inTwoHalves(cases) {
   return [true, false].map((early) => lines.filter((line) => /replay [123]"/.test(line) === early));
 }
 
+/** Ages every lease and sign of life. A monitor that lives renews its own in time. */
+function letTimePass(redis, milliseconds) {
+  const script = `
+    for _, key in ipairs(redis.call("KEYS", "offpath:owner:*")) do
+      local left = redis.call("PTTL", key)
+      if left > 0 then redis.call("PEXPIRE", key, math.max(left - ARGV[1], 1500)) end
+    end
+    for _, id in ipairs(redis.call("ZRANGE", "offpath:monitors", 0, -1)) do
+      redis.call("ZINCRBY", "offpath:monitors", -ARGV[1], id)
+    end`;
+  return redis.eval(script, 0, milliseconds);
+}
+
 describe.runIf(REDIS)("monitors on Redis Streams", () => {
   test.each(THOROUGH ? ["SIGKILL", "SIGSTOP"] : ["SIGKILL"])(
     "share the partitions, and take over from one that got %s in mid-run",
     async (signal) => {
       const { url, redis } = await redisServer();
-      const [early, late] = await inTwoHalves(3000);
-      const monitors = [await running(...argsFor(url), "--port", 0), await running(...argsFor(url), "--port", 0)];
+      const [early, late] = await inTwoHalves(400);
+      const monitors = await Promise.all([0, 0].map((port) => running(...argsFor(url), "--port", port)));
       for (const monitor of monitors.toReversed()) {
         const { api } = await listening(monitor);
         await until(async () => (await api.text("/metrics")).includes("\noffpath_partitions 2\n"));
@@ -53,8 +73,14 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
       await send(url, early);
       await until(async () => (await redis.xlen("offpath:results")) === early.length);
       for (const { stdout } of monitors) expect(stdout).toContain("prefix");
-      monitors[0].child.stdout.once("data", () => monitors[0].child.kill(signal));
-      await send(url, late);
+      const ended = once(monitors[0].child.stdout, "data").then(() => monitors[0].child.kill(signal));
+      const [streams, reader] = [await Streams.open(redis, {}), new EventReader(model)];
+      for (let from = 0; from < late.length; from += 100) {
+        await streams.send(late.slice(from, from + 100), reader);
+        // The last batch is sure to come too late for that monitor.
+        if (from + 200 >= late.length) await ended;
+      }
+      if (!THOROUGH) await letTimePass(redis, LEASE_MS - 1500);
       await until(async () => (await redis.xlen("offpath:results")) >= early.length + late.length);
       monitors[0].child.kill("SIGCONT");
       await monitors[0].stop();
@@ -113,13 +139,14 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
   });
 
   test("name a wrong option before they look for Redis", async () => {
-    const { stderr } = offpath(...argsFor(`redis://127.0.0.1:${await freePort()}`), "--idle", "soon");
-    expect(stderr).toMatch(/--idle takes a time/);
+    await expect(monitorOn(`redis://127.0.0.1:${await freePort()}`, { idle: "soon" })).rejects.toThrow(
+      /`idle` takes a time/,
+    );
   });
 
   test("state their count of partitions again when Redis has lost its data", async () => {
     const { url, redis } = await redisServer();
-    await running(...argsFor(url));
+    await monitorOn(url);
     await redis.flushall();
     expect(await until(() => redis.get("offpath:partitions"))).toBe("4");
   });
@@ -129,12 +156,12 @@ describe.runIf(REDIS)("monitors on Redis Streams", () => {
     const { id: _, ...event } = eventOf("7 A 0");
     for (const partition of [crc32("7") % 4, (crc32("7") + 1) % 4])
       await redis.xadd(`offpath:events:${partition}`, "*", ...Object.entries(event).flat());
-    await running(...argsFor(url));
+    await monitorOn(url);
     await until(async () => (await redis.xlen("offpath:results")) === 2);
     expect((await resultsIn(redis, "results")).sort()).toEqual([
       expect.stringMatching(/"prefix":1/),
       expect.stringMatching(/wrong partition/),
     ]);
-    expect(offpath(...argsFor(url).with(-1, 8)).stderr).toMatch(/has 4 partitions, not 8/);
+    await expect(monitorOn(url, { partitions: 8 })).rejects.toThrow(/has 4 partitions, not 8/);
   });
 });

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { Random } from "../../src/core/random.ts";
 import { loadModel, Monitor, readLog, replay, serveMonitor } from "../../src/index.ts";
 import { resultLine } from "../../src/monitor/results.ts";
@@ -9,17 +9,26 @@ import { opened } from "../support/browser.ts";
 import { BIN } from "../support/files.ts";
 import { CHROMIUM, THOROUGH } from "../support/programs.ts";
 import { freshStore, reviewing } from "../support/reviews.ts";
-import { listening, served, started, until } from "../support/servers.ts";
+import { client, listening, served, started, until } from "../support/servers.ts";
 import { eventOf, model, modelFile, otherModel, otherModelFile, streamOf } from "../support/streams.ts";
 
 const COSTS = ["--miss-cost", 2, "--action-cost", 1];
 const monitoring = (store, ...more) => served("monitor", "--model", modelFile, "--store", store, ...COSTS, ...more);
+/** The same without a process of its own, for the tests that kill none. */
+async function serving(options = {}) {
+  const service = await serveMonitor({ model, store: freshStore(), port: 0, missCost: 2, actionCost: 1, ...options });
+  let closed: Promise<void>;
+  const stop = () => (closed ??= service.close());
+  onTestFinished(stop);
+  return { url: service.url, api: client(service.url), stop };
+}
+
 const printed = (results) => results.map((result) => JSON.parse(resultLine(result)));
 const expectedOf = (lines, options = {}) =>
   printed(new Monitor({ model, missCost: 2, actionCost: 1, ...options }).pushAll(lines));
 
 test("events come one by one, as an array or as lines, and health and metrics tell of them", async () => {
-  const { api, url } = await monitoring(freshStore());
+  const { api, url } = await serving();
   const events = ["1 A 0", "1 X 1", "2 A 1", "2 B 2", "2 Novel 3"].map(eventOf);
   const expected = expectedOf(events);
   expect(await api("/api/events", events[0])).toEqual(expected[0]);
@@ -117,14 +126,14 @@ test("a swapped model keeps the open cases, and stays after a restart", async ()
   const store = freshStore();
   const events = ["1 A 0", "1 B 1", "1 C 2"].map(eventOf);
   const expected = expectedOf(events, { model: otherModel });
-  const first = await monitoring(store);
+  const first = await serving({ store });
   await first.api("/api/events", events[0]);
   await expect(first.api("/api/model", "{}", "PUT")).rejects.toThrow(/400.*damaged/);
   await first.api("/api/model", readFileSync(otherModelFile), "PUT");
   await until(async () => Math.abs((await first.api("/api/risks")).cases[0].score - expected[0].score) < 1e-6);
   expect(await first.api("/api/events", events[1])).toEqual(expected[1]);
   await first.stop();
-  expect(await (await monitoring(store)).api("/api/events", events[2])).toEqual(expected[2]);
+  expect(await (await serving({ store })).api("/api/events", events[2])).toEqual(expected[2]);
 });
 
 test.runIf(CHROMIUM)("the live page shows an alarm as it comes, and sends it to review", async () => {
@@ -147,7 +156,7 @@ test.runIf(CHROMIUM)("the live page shows an alarm as it comes, and sends it to 
 test.runIf(CHROMIUM)(
   "the live page keeps an alarm in view when its case closes, and the cursor in its row",
   async () => {
-    const { api, url } = await monitoring(freshStore(), "--closed-by", "E");
+    const { api, url } = await serving({ closedBy: ["E"] });
     await api("/api/events", ["one A 0", "one X 1", "two A 0", "two X 1", "three A 0"].map(eventOf));
     const page = await opened(url);
     const second = await page.textContent("tbody tr:nth-child(2) th");
@@ -165,14 +174,13 @@ test.runIf(CHROMIUM)(
 test("a backfill that spans more than the remembered time can be sent again, and repeats no alarm", async () => {
   const { lines } = await streamOf({ cases: 400 });
   const store = freshStore();
-  const alarmsOfOneRun = async () => {
-    const run = await monitoring(store, "--closed-by", "E", "--idle", "5 days");
+  const alarmsOf = async (run) => {
     const results = await run.api("/api/events", `[${lines}]`);
     await run.stop("SIGKILL");
     return results.filter(({ alarm }) => alarm).length;
   };
-  expect(await alarmsOfOneRun()).toBeGreaterThan(20);
-  expect(await alarmsOfOneRun()).toBe(0);
+  expect(await alarmsOf(await monitoring(store, "--closed-by", "E", "--idle", "5 days"))).toBeGreaterThan(20);
+  expect(await alarmsOf(await serving({ store, closedBy: ["E"], idle: "5 days" }))).toBe(0);
 });
 
 test("a stored monitor of version 1 carries on after its twelve events", async () => {

@@ -35,6 +35,7 @@ describe("scores equal those of score --every-prefix, to the last bit", () => {
     const brief = { epochs: options.epochs && 3, snapshots: options.snapshots && 3 };
     const log = await logFromEvents(withPhases, { timeZone: "Europe/Berlin" });
     const trained = await train(log, { labels: past.labels, prefixes: 5, learner, ...brief });
+    let runs = 0;
     const holds = async (drawn, size) => {
       let time = START;
       const events = drawn.map(({ wait, ...rest }) => {
@@ -45,8 +46,9 @@ describe("scores equal those of score --every-prefix, to the last bit", () => {
         model: trained,
         everyPrefix: true,
       });
+      // The reasons of a network cost more than all else here, so only the first stream can raise alarms.
       const results = inBatches(
-        new Monitor({ model: trained }),
+        new Monitor({ model: runs++ ? { ...trained, alarms: undefined, threshold: 1 } : trained }),
         events.map((each) => JSON.stringify(each)),
         size,
       );
@@ -54,7 +56,11 @@ describe("scores equal those of score --every-prefix, to the last bit", () => {
       expect(results.map((result) => !!result.extrapolated)).toEqual(results.map(({ prefix }) => prefix > 5));
     };
     const events = fc.array(event, { minLength: 1, maxLength: 400, size: "max" });
-    await fc.assert(fc.asyncProperty(events, fc.constantFrom(1, 7, 1000), holds), { seed: 1, numRuns: 12 });
+    await fc.assert(fc.asyncProperty(events, fc.constantFrom(1, 7, 1000), holds), {
+      seed: 1,
+      numRuns: 12,
+      endOnFailure: true,
+    });
   });
 });
 
@@ -218,21 +224,22 @@ test("a new model takes over the open cases, and their alarms stand", async () =
 });
 
 test("drift is told when it is there, and only then", async () => {
-  const noticesOf = async (options, change = (line) => line) => {
+  const noticesOf = (lines) => {
     const notices = [];
-    new Monitor({ model, onNotice: (text) => notices.push(text) }).pushAll(
-      (await streamOf({ cases: 1200, ...options })).lines.map(change),
-    );
+    // The delay spares the reasons of hundreds of alarms.
+    new Monitor({ model, delay: 10, onNotice: (text) => notices.push(text) }).pushAll(lines);
     return notices;
   };
-  expect(await noticesOf({})).toEqual([]);
-  expect(await noticesOf({ share: 0.6 })).toEqual([expect.stringMatching(/^Drift: \d+% of recent scores are above/)]);
-  expect(await noticesOf({}, (line) => line.replace('"E"', '"Escalate"'))).toContain(
+  const { lines } = await streamOf({ cases: 1200 });
+  const renamed = (from, to) => lines.slice(0, 1000).map((line) => line.replace(from, to));
+  expect(noticesOf(lines)).toEqual([]);
+  expect(noticesOf((await streamOf({ cases: 1200, share: 0.6 })).lines)).toEqual([
+    expect.stringMatching(/^Drift: \d+% of recent scores are above/),
+  ]);
+  expect(noticesOf(renamed('"E"', '"Escalate"'))).toContain(
     'Drift: the activity "Escalate" was not in the training log.',
   );
-  expect(await noticesOf({}, (line) => line.replace('"cost"', '"price"'))).toContainEqual(
-    expect.stringMatching(/no event so far has "cost"/),
-  );
+  expect(noticesOf(renamed('"cost"', '"price"'))).toContainEqual(expect.stringMatching(/no event so far has "cost"/));
 });
 
 test("fields go by the training log's names, the plain ones or the usual ones", async () => {

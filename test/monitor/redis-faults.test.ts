@@ -83,7 +83,11 @@ describe.runIf(REDIS)("Redis", () => {
   });
 
   test("is followed through a failover, though the new primary lacks the last writes", async () => {
-    const [old, next] = await Promise.all([redisServer("--repl-diskless-sync-delay", 0), redisServer()]);
+    // A replica saves what it receives, and under the usual name the servers of later tests would load that.
+    const [old, next] = await Promise.all([
+      redisServer("--repl-diskless-sync-delay", 0, "--dbfilename", "old.rdb"),
+      redisServer("--dbfilename", "next.rdb"),
+    ]);
     await next.redis.replicaof("127.0.0.1", old.port);
     await until(async () => (await next.redis.info()).includes("master_link_status:up"));
     let primary = old;
@@ -180,7 +184,8 @@ describe.runIf(REDIS)("Redis", () => {
   test.runIf(OPENSSL)("over TLS is told the server's name, and its certificate is checked", async () => {
     const { port } = await redisServer();
     const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(scratch, name));
-    const request = "req -x509 -nodes -newkey rsa:2048 -subj /CN=localhost -addext subjectAltName=DNS:localhost";
+    const request =
+      "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=localhost -addext subjectAltName=DNS:localhost";
     execFileSync(OPENSSL, [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
     const names = new Set();
     const overTls = (onSocket) =>
