@@ -119,3 +119,22 @@ test("aborted and withdrawn work is no execution, and a later complete is one of
     ["done"],
   ]);
 });
+
+test.each([
+  ["time:timestamp", "start_timestamp", {}],
+  ["completeTime", "time:start", {}],
+  ["time:timestamp", "picked up", { startColumn: "picked up" }],
+])("work that ends at %s begins at %s, and is placed there until it ends", async (end, start, options) => {
+  const at = (key, hour) => `<date key="${key}" value="2024-01-01T0${hour}:00:00Z"/>`;
+  const work = (name, times) => `<event>${string("concept:name", name)}${times}</event>`;
+  const log = await read(
+    trace("1", work("A", at(start, 1) + at(end, 2) + at("due", 9)) + work("B", at(start, 3))),
+    options,
+  );
+  const hours = (times) => Array.from(times, (time) => new Date(time).getUTCHours());
+  expect([hours(log.began), hours(log.time), log.attributes.map(({ name }) => name)]).toEqual([
+    [1, 3],
+    [2, 3],
+    ["due"],
+  ]);
+});

@@ -10,6 +10,7 @@ import { LIMITS } from "../limits.ts";
 import type { ReadSettings } from "../settings.ts";
 import { TimeColumn } from "../time/time-column.ts";
 import { activityNames, classifierKeys, NAME, traceIds } from "./xes-names.ts";
+import { type NamedTimes, xesTimes } from "./xes-times.ts";
 
 /** Null for an ignored attribute. */
 type Column = TextColumnBuilder | TimeColumn | null;
@@ -36,7 +37,8 @@ export class XesLog {
   readonly #classifiers = new Map<string, string>();
   readonly #ignored: string[] = [];
   #caseOfEvent: Int32Array = new Int32Array(1024);
-  #time?: { name: string; column: TimeColumn };
+  #lines: Int32Array = new Int32Array(1024);
+  #time?: NamedTimes;
 
   constructor(settings: ReadSettings) {
     this.#settings = settings;
@@ -51,10 +53,12 @@ export class XesLog {
     return this.traces;
   }
 
-  openEvent(): Scope {
+  openEvent(line: number): Scope {
     const event = ++this.events.row;
     this.#caseOfEvent = withRoom(this.#caseOfEvent, event + 1);
     this.#caseOfEvent[event] = this.traces.row;
+    this.#lines = withRoom(this.#lines, event + 1);
+    this.#lines[event] = line;
     return this.events;
   }
 
@@ -85,9 +89,9 @@ export class XesLog {
     const [ids] = this.#take(caseColumns, "case", CASE_PREFIX + NAME);
     const activityColumn = this.#wanted("activity") ?? NAME;
     const activityParts = this.#take(eventColumns, "activity", NAME);
-    const times = this.#time?.column.finish(events);
-    const untimed = times && countNaN(times.times);
-    if (untimed)
+    const { layout, ...times } = xesTimes(this.#time, eventColumns, this.#lines.subarray(0, events), this.#settings);
+    const untimed = times.time && countNaN(times.time);
+    if (untimed && untimed < events)
       notices.push(
         message(
           "untimed-events",
@@ -106,15 +110,13 @@ export class XesLog {
         format: "xes" as const,
         caseColumn: ids?.name ?? CASE_PREFIX + NAME,
         activityColumn: activityParts.length === 1 ? activityParts[0].name : activityColumn,
-        timeColumn: this.#time?.name,
-        dateOrder: times?.order,
+        ...layout,
         ignored: this.#ignored,
       },
       caseIds: traceIds(ids, this.traces.row + 1, notices),
       caseOfEvent: this.#caseOfEvent.subarray(0, events),
       activity: activityNames(activityParts, events, notices),
-      time: times?.times,
-      offsets: times?.offsets,
+      ...times,
       eventColumns,
       caseColumns,
       likelyMark: "." as const,

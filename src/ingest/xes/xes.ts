@@ -93,7 +93,7 @@ class XesReader {
     if (element === "trace" && depth === 2) {
       this.#inTrace = true;
       this.#enter(this.log.openTrace());
-    } else if (element === "event" && depth === 3 && this.#inTrace) this.#enter(this.log.openEvent());
+    } else if (element === "event" && depth === 3 && this.#inTrace) this.#enter(this.log.openEvent(this.parser.line));
     else if (element === "event" && depth === 2) this.log.strayEvents++;
     else if (element === "event" || element === "trace") throw this.#misplaced(element);
     else if (element === "classifier" && depth === 2) this.log.addClassifier(attributes.name, attributes.keys);
