@@ -6,7 +6,7 @@ import { licencesOf } from "./licences.mjs";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // These load far sooner as part of the chunks, like the devDependencies that the source imports. The types need them.
-const BUNDLED = /^(zod|hono|@hono\/zod-openapi)$/;
+const BUNDLED = /^(zod|hono|hyparquet|@hono\/zod-openapi)$/;
 
 rmSync("dist", { recursive: true, force: true });
 for (const folder of ["kernels", "kernels/csv", "kernels/sqlite"])
@@ -21,6 +21,7 @@ const program = await build({
     "trial-worker": "src/evaluate/worker.ts",
     "score-worker": "src/jobs/score-worker.ts",
     "count-worker": "src/jobs/count-worker.ts",
+    "split-worker": "src/ingest/csv/split-worker.ts",
     converter: "src/ingest/io/converter.ts",
     "training-worker": "src/review/retraining/worker.ts",
   },

@@ -1,117 +1,145 @@
-// Cuts delimited text into rows and cells. src/ingest/csv/split-rows.ts lays out the arrays and reads the results.
+// Cuts delimited UTF-8 text into rows and cells. src/ingest/csv/split-rows.ts lays out the arrays and reads the results.
 import { isSpace } from "util/string";
-import { setInt } from "../memory";
-import { addressOf, distinctCount, numberOf, startNumbering } from "./distinct-cells";
+import { int, setInt } from "../memory";
+import { distinctCount, numberOf, startNumbering } from "./distinct-cells";
+import { readIsoTime } from "./iso-times";
+
+export { joinTexts } from "./distinct-cells";
 
 const QUOTE = 0x22;
+const MOST_COLUMNS = 2048;
 
+/** A byte for each column, which the caller sets to 1 if times in it are to be read. */
+export const isTimeColumn = memory.data(MOST_COLUMNS);
 /** Where the arrays may begin. */
 export const freeFrom = __heap_base;
-/** How much of the text the complete rows take, and how many numbers their cells have. */
+/** How much of the text the complete rows take, how many numbers their cells have, and how many are times. */
 export let usedLength = 0;
 export let usedNumbers = 0;
+export let usedTimes = 0;
 /** The first row with a quote that is not closed properly; -1 if there is none. */
 export let brokenRow = -1;
 
-let length = 0;
+let textEnd: usize = 0;
 let separator = 0;
 let newline = 0;
 let rowCount = 0;
 let lineCount = 0;
 /** Of the latest quoted cell: whether it holds a quote, and where the separator or line end after it lies. */
 let holdsQuote = false;
-let afterQuote = 0;
+let afterQuote: usize = 0;
 
 /**
- * Returns the number of rows. Each cell's number goes to `cells`. For each row, the cells and the lines up to its end
- * go to `cellEnds` and `lineEnds`. A span's kind is twice its column, and one more if its doubled quotes stand for one.
- * Unless the text `isWhole`, a row without a line end is left for the next call. 34 bytes must be free after the text.
+ * Returns the number of rows, and takes none that starts at `until` or later. Each cell's number goes to `cells`, or
+ * for a time the complement of its place in `times`. For each row, the cells and the lines up to its end go to
+ * `cellEnds` and `lineEnds`. Unless the text `isWhole`, a row without a line end is left for the next call.
+ * 17 bytes must be free after the text.
  */
 export function splitRows(
   text: usize,
-  textLength: i32,
-  separatorUnit: i32,
-  newlineUnit: i32,
+  length: i32,
+  separatorByte: i32,
+  newlineByte: i32,
   isWhole: bool,
   mostRows: i32,
+  until: i32,
   cells: usize,
-  spans: usize,
   cellEnds: usize,
   lineEnds: usize,
+  spans: usize,
+  times: usize,
 ): i32 {
-  startNumbering(text, spans);
-  length = textLength;
-  separator = separatorUnit;
-  newline = newlineUnit;
-  rowCount = lineCount = usedLength = 0;
+  startNumbering(spans);
+  textEnd = text + length;
+  separator = separatorByte;
+  newline = newlineByte;
+  rowCount = lineCount = usedLength = usedTimes = 0;
   usedNumbers = 1;
   brokenRow = -1;
   // Every search stops at this line end.
-  store<u16>(addressOf(length), newline);
+  store<u8>(textEnd, newline);
   let cellCount = 0;
-  while (usedLength < length && rowCount < mostRows) {
-    let next = usedLength - 1;
+  let timeCount = 0;
+  while (usedLength < min(length, until) && rowCount < mostRows) {
+    let next = text + usedLength - 1;
     let column = 0;
     do {
       let start = next + 1;
-      let end: i32;
-      let kind = 2 * column++;
-      if (unitAt(start) === QUOTE) {
+      let end: usize;
+      let kind = 2 * column;
+      if (byteAt(start) === QUOTE) {
         end = closingQuote(++start);
         next = afterQuote;
-        if (holdsQuote && end < length) kind++;
-      } else next = end = nextOf(start, separatorUnit, newlineUnit);
-      setInt(cells, cellCount++, numberOf(start, end, kind));
-    } while (unitAt(next) === separatorUnit);
-    if (next === length && !isWhole) break;
+        if (holdsQuote && end < textEnd) kind++;
+      } else next = end = nextOf(start, separatorByte, newlineByte);
+      const mayBeTime = column < MOST_COLUMNS && byteAt(isTimeColumn + column) !== 0;
+      const isTime = mayBeTime && readIsoTime(start, end, times + 16 * timeCount);
+      setInt(cells, cellCount++, isTime ? ~timeCount++ : numberOf(start, <i32>(end - start), kind));
+      column++;
+    } while (byteAt(next) === separatorByte);
+    if (next === textEnd && !isWhole) break;
     setInt(cellEnds, rowCount, cellCount);
     setInt(lineEnds, rowCount++, ++lineCount);
-    usedLength = min(next + 1, length);
+    usedLength = min(<i32>(next + 1 - text), length);
     usedNumbers = distinctCount;
+    usedTimes = timeCount;
   }
   return rowCount;
 }
 
+/** For `count` parts of a text, given by pairs of a start and an end, writes each one's time; NaN where it has none. */
+export function readTimes(text: usize, bounds: usize, count: i32, times: usize): void {
+  for (let at = 0; at < count; at++, times += 16)
+    if (!readIsoTime(text + int(bounds, 2 * at), text + int(bounds, 2 * at + 1), times)) store<f64>(times, <f64>NaN);
+}
+
 /** A quote closes its cell if the text ends with it, or if only spaces part it from a separator or a line end. */
-function closingQuote(from: i32): i32 {
+function closingQuote(from: usize): usize {
   holdsQuote = false;
-  for (let at = nextOf(from, QUOTE, newline); at < length; at = nextOf(at + 1, QUOTE, newline)) {
-    if (unitAt(at) === newline) {
+  for (let at = nextOf(from, QUOTE, newline); at < textEnd; at = nextOf(at + 1, QUOTE, newline)) {
+    if (byteAt(at) === newline) {
       lineCount++;
-    } else if (unitAt(at + 1) === QUOTE) {
+    } else if (byteAt(at + 1) === QUOTE) {
       holdsQuote = true;
       at++;
     } else {
       afterQuote = at + 1;
-      while (!endsCell(afterQuote) && isSpace(unitAt(afterQuote))) afterQuote++;
-      if (afterQuote < length ? endsCell(afterQuote) : at + 1 === length) return at;
+      while (!endsCell(afterQuote) && spaceLength(afterQuote)) afterQuote += spaceLength(afterQuote);
+      if (afterQuote < textEnd ? endsCell(afterQuote) : at + 1 === textEnd) return at;
       if (brokenRow < 0) brokenRow = rowCount;
     }
   }
   if (brokenRow < 0) brokenRow = rowCount;
-  afterQuote = length;
-  return length;
+  afterQuote = textEnd;
+  return textEnd;
 }
 
-function endsCell(place: i32): bool {
-  return unitAt(place) === separator || unitAt(place) === newline;
+/** How many bytes the space at an address takes; 0 if there is none. No space takes four. */
+function spaceLength(address: usize): usize {
+  const first = byteAt(address);
+  if (first < 0x80) return <usize>isSpace(first);
+  const length: usize = first < 0xe0 ? 2 : 3;
+  let point = ((first & 0x1f) << 6) | (byteAt(address + 1) & 0x3f);
+  if (length === 3) point = (point << 6) | (byteAt(address + 2) & 0x3f);
+  return address + length <= textEnd && isSpace(point) ? length : 0;
 }
 
-function unitAt(place: i32): i32 {
-  return load<u16>(addressOf(place));
+function endsCell(address: usize): bool {
+  return byteAt(address) === separator || byteAt(address) === newline;
 }
 
-/** The first place from `from` on that holds one of two characters. */
-function nextOf(from: i32, one: i32, other: i32): i32 {
-  const ones = i16x8.splat(<i16>one);
-  const others = i16x8.splat(<i16>other);
+function byteAt(address: usize): i32 {
+  return load<u8>(address);
+}
+
+/** The first address from `from` on that holds one of two bytes. */
+function nextOf(from: usize, one: i32, other: i32): usize {
+  const ones = i8x16.splat(<i8>one);
+  const others = i8x16.splat(<i8>other);
   let found = 0;
   for (; !found; from += 16) {
-    const low = v128.load(addressOf(from));
-    const high = v128.load(addressOf(from), 16);
-    const inLow = v128.or(i16x8.eq(low, ones), i16x8.eq(low, others));
-    const inHigh = v128.or(i16x8.eq(high, ones), i16x8.eq(high, others));
-    found = i8x16.bitmask(i8x16.narrow_i16x8_s(inLow, inHigh));
+    const bytes = v128.load(from);
+    found = i8x16.bitmask(v128.or(i8x16.eq(bytes, ones), i8x16.eq(bytes, others)));
   }
   return from - 16 + ctz(found);
 }

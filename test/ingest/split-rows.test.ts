@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { type Dialect, rowsOf, splitRows } from "../../src/ingest/csv/split-rows.ts";
+import { type Dialect, splitBytes, splitText, textsOf } from "../../src/ingest/csv/split-rows.ts";
 import { readLog } from "../../src/ingest/read-log.ts";
 import { readSettings } from "../../src/ingest/settings.ts";
 import { withTable } from "../../src/ingest/table/open-table.ts";
@@ -24,8 +24,8 @@ test("any text is cut as Papa Parse cuts it, also where its quotes are broken", 
       const text = start.endsWith(dialect.newline) ? `${start}a` : start;
       const { separator: delimiter, newline } = dialect;
       const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline, fastMode: false });
-      const split = splitRows(text, dialect, true);
-      expect(rowsOf(split)).toEqual(data);
+      const split = splitBytes(Buffer.from(text), dialect, { isWhole: true });
+      expect(splitText(text, dialect).rows).toEqual(data);
       expect(split.brokenRow).toBe(errors[0]?.row ?? -1);
       const lines = data.map(
         (_, row) =>
@@ -44,11 +44,13 @@ test("any text is cut as Papa Parse cuts it, also where its quotes are broken", 
 test("a text gives the same rows wherever a chunk ends", () => {
   fc.assert(
     fc.property(texts, dialects, fc.nat(), (text, dialect, place) => {
-      const cut = place % (text.length + 1);
-      const whole = splitRows(text, dialect, true);
-      const first = splitRows(text.slice(0, cut), dialect, false);
-      const second = splitRows(first.rest + text.slice(cut), dialect, true);
-      expect([...rowsOf(first), ...rowsOf(second)]).toEqual(rowsOf(whole));
+      const bytes = Buffer.from(text);
+      const whole = splitText(text, dialect);
+      const first = splitBytes(bytes.subarray(0, place % (bytes.length + 1)), dialect, { isWhole: false });
+      const second = splitText(bytes.toString("utf8", first.length), dialect);
+      const firstRows = whole.rows.slice(0, first.cellEnds.length);
+      expect(Array.from(first.cells, (cell) => textsOf(first)[cell])).toEqual(firstRows.flat());
+      expect([...firstRows, ...second.rows]).toEqual(whole.rows);
       const laterBroken = second.brokenRow < 0 ? -1 : first.cellEnds.length + second.brokenRow;
       expect(first.brokenRow < 0 ? laterBroken : first.brokenRow).toBe(whole.brokenRow);
     }),
@@ -58,9 +60,10 @@ test("a text gives the same rows wherever a chunk ends", () => {
 
 test("cells that differ in one character keep their texts, and repeated ones share theirs", () => {
   const cells = Array.from({ length: 40 }, (_, at) => `${"x".repeat(at)}y${"x".repeat(39 - at)}`);
-  const split = splitRows(cells.map((cell) => `${cell},same\n`).join(""), { separator: ",", newline: "\n" }, true);
-  expect(rowsOf(split)).toEqual(cells.map((cell) => [cell, "same"]));
-  expect(split.texts.filter((text) => text === "same")).toHaveLength(1);
+  const [text, dialect] = [cells.map((cell) => `${cell},same\n`).join(""), { separator: ",", newline: "\n" } as const];
+  expect(splitText(text, dialect).rows).toEqual(cells.map((cell) => [cell, "same"]));
+  const distinct = textsOf(splitBytes(Buffer.from(text), dialect, { isWhole: true }));
+  expect(distinct.filter((cell) => cell === "same")).toHaveLength(1);
 });
 
 const HEADER = "case,activity,time,note,amount";

@@ -1,15 +1,15 @@
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
 import type { TextSource } from "../io/text-source.ts";
-import { LIMITS } from "../limits.ts";
 import { lineError, rowTooLong } from "../line-error.ts";
 import { filledCells } from "../table/cells.ts";
-import { CodedBatch, hasText } from "../table/coded-rows.ts";
-import { EmptyRows } from "../table/empty-rows.ts";
+import { CodedBatch } from "../table/coded-rows.ts";
+import { FilledRows } from "../table/empty-rows.ts";
 import { type Batch, belowHeader, type Purpose, SAMPLE_ROWS, type TableSource } from "../table/table-source.ts";
 import { isDecoration } from "./printed-layout.ts";
 import { printedTable } from "./printed-table.ts";
-import { type Dialect, rowsOf, splitRows } from "./split-rows.ts";
+import { type Dialect, type Split, splitText, textsOf } from "./split-rows.ts";
+import { PART_BYTES, type Sharing, sharingFor, splitFile, splitStream } from "./splits.ts";
 
 /** The first rows of delimited text, for deciding what its columns are. */
 interface TableHead extends Dialect {
@@ -19,16 +19,18 @@ interface TableHead extends Dialect {
 
 const SEPARATORS = [",", ";", "\t", "|"];
 
-/** Delimited text as a table. All its columns are text. */
-export function csvTable(source: TextSource, purpose: Purpose): TableSource {
+/** Delimited text as a table. All its columns are text. `sharing` follows the size of the file unless it is given. */
+export function csvTable(source: TextSource, purpose: Purpose, sharing?: Sharing): TableSource {
   const printed = printedTable(source, purpose);
   if (printed) return printed;
-  const head = tableHead(source, purpose.isHeader);
+  const { rows, separator, newline } = tableHead(source, purpose.isHeader);
   return {
     name: source.name,
     format: "csv",
-    likelyMark: head.separator === ";" ? "," : ".",
-    ...belowHeader(head.rows, purpose, "text", (onBatch) => readRows(source, head, onBatch)),
+    likelyMark: separator === ";" ? "," : ".",
+    ...belowHeader(rows, purpose, "text", (onBatch, timeColumns) =>
+      readRows(source, { separator, newline, timeColumns }, onBatch, sharing),
+    ),
   };
 }
 
@@ -45,8 +47,8 @@ function tableHead({ name, head }: TextSource, isHeader: (row: readonly string[]
   // Decoding takes off one byte order mark, and some exports have two.
   const text = head.replace(/^\ufeff/, "");
   const rowsUnder = (separator: string, mostRows: number): string[][] =>
-    rowsOf(splitRows(text, { separator, newline }, true, mostRows))
-      .map((row) => row.map((cell) => cell.trim()))
+    splitText(text, { separator, newline }, mostRows)
+      .rows.map((row) => row.map((cell) => cell.trim()))
       .filter((row) => filledCells(row) && !(row.length === 1 && isDecoration(row[0])));
   const fit = (separator: string): number => {
     const rows = rowsUnder(separator, 60);
@@ -61,42 +63,21 @@ function tableHead({ name, head }: TextSource, isHeader: (row: readonly string[]
   return { separator, newline, rows: rowsUnder(separator, SAMPLE_ROWS) };
 }
 
-/** Makes a batch of each chunk of the text. Cells are not trimmed. */
-async function readRows(source: TextSource, dialect: Dialect, onBatch: (batch: Batch) => void): Promise<void> {
-  let line = 1;
-  let rest = "";
-  let lengthWithoutRow = 0;
-  const emptyRows = new EmptyRows(source.name);
-  const take = (chunk: string, isLast: boolean): void => {
-    const split = splitRows(rest + chunk, dialect, isLast);
-    const { texts, cells, cellEnds, lineEnds, brokenRow } = split;
-    rest = split.rest;
-    if (cellEnds.length) lengthWithoutRow = 0;
-    const [starts, ends, lines]: number[][] = [[], [], []];
-    const firstLine = line;
-    for (let row = 0; row < cellEnds.length && row !== brokenRow; row++) {
-      const start = row ? cellEnds[row - 1] : 0;
-      const isData = cellEnds[row] > start + 1 || !isDecoration(texts[cells[start]]);
-      if (emptyRows.keeps(isData && hasText(split, start, cellEnds[row]), line)) {
-        starts.push(start);
-        ends.push(cellEnds[row]);
-        lines.push(line);
-      }
-      line = firstLine + lineEnds[row];
-    }
-    onBatch(new CodedBatch({ texts, cells, starts, ends }, lines));
-    if (brokenRow >= 0)
-      throw lineError(
-        "unclosed-quote",
-        source.name,
-        line,
-        'a quoted value is not closed properly. Write a quote inside a value as "".',
-      );
+/** Makes a batch of each stretch of the text. Cells are not trimmed. */
+function readRows(source: TextSource, dialect: Dialect, onBatch: (batch: Batch) => void, sharing?: Sharing) {
+  const { name, file } = source;
+  const filled = new FilledRows(name, 1, isDecoration);
+  const take = (split: Split): void => {
+    const { cells, times, lineEnds, brokenRow } = split;
+    const cellEnds = brokenRow < 0 ? split.cellEnds : split.cellEnds.subarray(0, brokenRow);
+    const { coded, lines } = filled.of({ texts: textsOf(split), cells, times, cellEnds, lineEnds });
+    onBatch(new CodedBatch(coded, lines));
+    if (brokenRow < 0) return;
+    const problem = 'a quoted value is not closed properly. Write a quote inside a value as "".';
+    throw lineError("unclosed-quote", name, filled.line, problem);
   };
-  for await (const chunk of source.chunks) {
-    lengthWithoutRow += chunk.length;
-    if (lengthWithoutRow > LIMITS.rowLength) throw rowTooLong(source.name, line);
-    take(chunk, false);
-  }
-  take("", true);
+  const reader = { take, tooLong: () => rowTooLong(name, filled.line) };
+  return file && (sharing || file.size > PART_BYTES)
+    ? splitFile(file, dialect, reader, sharing ?? sharingFor(file.size))
+    : splitStream(source.chunks, dialect, reader);
 }

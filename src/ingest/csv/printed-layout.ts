@@ -1,5 +1,5 @@
 // Recognises a table that was printed for reading: an SAP list download, or what a SQL client writes.
-import { rowsOf, splitRows } from "./split-rows.ts";
+import { splitText } from "./split-rows.ts";
 
 /** How the lines of a printed table are cut into cells. */
 export interface PrintedLayout {
@@ -69,8 +69,8 @@ function cutterFor(header: string, rule: string): Cutter | undefined {
 
 /** Clients put no quotes around values unless the query does. */
 function separated(line: string, separator: string): string[] {
-  const split = line.includes('"') ? splitRows(line, { separator, newline: "\n" }, true) : undefined;
-  return trimmed(split && split.brokenRow < 0 ? rowsOf(split)[0] : line.split(separator));
+  const split = line.includes('"') ? splitText(line, { separator, newline: "\n" }) : undefined;
+  return trimmed(split && split.brokenRow < 0 ? split.rows[0] : line.split(separator));
 }
 
 function betweenBars(header: string, bar: string): Cutter {

@@ -15,11 +15,11 @@ const OF_LABELS = /label|fraud|deviant/i;
 const LEAST_SWAPPED = 5;
 
 /** The rows, from the first, of the sheet that is asked for or, failing that, of the only one that can be meant. */
-export async function* workbookRows(
+export async function workbookRows(
   bytes: Buffer,
   { name: file, sheet: wanted, holds }: Conversion,
   tell: (report: Report) => Promise<void>,
-): AsyncGenerator<Iterable<readonly Cell[]>> {
+): Promise<Iterable<readonly Cell[]>> {
   const workbook = openWorkbook(bytes);
   const all = workbook.sheets.map((sheet) => readSheet(workbook, sheet));
   const sheets = all.map(({ name }) => name);
@@ -38,10 +38,10 @@ export async function* workbookRows(
       { file, sheet: wanted, sheets },
     );
   }
-  if (!taken) return;
+  if (!taken) return [];
   checkSheet(file, taken, holds === "labels" && !hasLabels(taken));
   fillMerged(taken);
-  yield (function* () {
+  return (function* () {
     for (const row of taken.rows) yield row ? padded(row, taken.width) : [];
   })();
 }

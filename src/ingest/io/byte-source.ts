@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { InputError } from "../../core/errors.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { LIMITS } from "../limits.ts";
-import { seekableFile } from "./seekable-file.ts";
+import { type Bytes, seekableFile } from "./seekable-file.ts";
 import { checked, Unpacker } from "./unpacking.ts";
 import { onlyEntry } from "./zip-archive.ts";
 
@@ -27,13 +27,7 @@ export function streamOf(path: string): Readable {
   return path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: READ_BYTES });
 }
 
-/** The first bytes, and all of them. */
-export interface Bytes {
-  readonly start: Buffer;
-  readonly chunks: AsyncGenerator<Buffer>;
-  /** The file that holds just these bytes, unless they come from a pipe or are unpacked. */
-  readonly path?: string;
-}
+export type { Bytes };
 
 async function peeked(source: AsyncGenerator<Buffer>): Promise<Bytes> {
   let start = Buffer.alloc(0);
@@ -58,11 +52,12 @@ export async function bytesOf(path: string, name: string, { onProgress }: Report
     throw new InputError("no-standard-input", "Nothing is piped to standard input. Name a file instead of -.");
   const size = path === STANDARD_INPUT ? 0 : statSync(path).size;
   const task = `Reading ${basename(name)}`;
+  const onRead = (read: number): void => (size ? onProgress?.({ task, done: Math.min(1, read / size) }) : undefined);
   async function* counted(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     let read = 0;
     for await (const chunk of stream) {
       read += chunk.length;
-      if (size) onProgress?.({ task, done: Math.min(1, read / size) });
+      onRead(read);
       for (let at = 0; at < chunk.length; at += CHUNK_BYTES) yield chunk.subarray(at, at + CHUNK_BYTES);
     }
   }
@@ -85,7 +80,7 @@ export async function bytesOf(path: string, name: string, { onProgress }: Report
     }
   }
   const startsWith = ({ start }: Bytes, magic: string): boolean => start.toString("latin1", 0, magic.length) === magic;
-  let bytes: Bytes = { ...(await peeked(counted(streamOf(path)))), path: size ? path : undefined };
+  let bytes: Bytes = { ...(await peeked(counted(streamOf(path)))), path: size ? path : undefined, onRead };
   if (startsWith(bytes, ZIP_MAGIC)) bytes = await unzipped(bytes);
   return startsWith(bytes, GZIP_MAGIC) ? peeked(unpacker.unpacked(bytes.chunks, "gzip")) : bytes;
 }

@@ -1,16 +1,15 @@
-import { fork } from "node:child_process";
 import { on } from "node:events";
 import type { FileHandle } from "node:fs/promises";
-import { unzipSync } from "fflate";
+import { setImmediate } from "node:timers/promises";
 import { builtFile } from "../../core/built-file.ts";
-import { InputError } from "../../core/errors.ts";
+import { InputError, messageOf } from "../../core/errors.ts";
 import type { Message } from "../../core/messages.ts";
 import { LIMITS } from "../limits.ts";
 import type { Column, Purpose } from "../table/table-source.ts";
 import type { Bytes } from "./byte-source.ts";
-import type { PackedBatch } from "./packed-batch.ts";
 import { partOf, seekableFile } from "./seekable-file.ts";
 import { damagedArchive } from "./unpacking.ts";
+import type { ValueBlock } from "./value-block.ts";
 
 export interface Conversion {
   readonly format: "xlsx" | "parquet";
@@ -19,29 +18,36 @@ export interface Conversion {
   readonly sheet?: string;
 }
 
-/** What the converter tells: the sheets or the columns, then batches, and last that it is done or has a problem. */
+/** What a reading tells: the size of the file, the sheets or the columns, then blocks, and last that it is done or has a problem. */
 export interface Report {
+  readonly size?: number;
   readonly sheets?: readonly string[];
   readonly taken?: string;
   readonly columns?: readonly Column[];
-  readonly batch?: PackedBatch;
+  readonly block?: ValueBlock;
   readonly done?: boolean;
   readonly problem?: Message;
 }
 
-export const FORMAT_NAMES = { xlsx: "Excel workbook", parquet: "Parquet file" };
+const FORMAT_NAMES = { xlsx: "Excel workbook", parquet: "Parquet file" };
 const MOST_SIZE = { xlsx: "500 MB", parquet: "2 GB" };
 export const MEGABYTE = 2 ** 20;
 /** The memory in MB that a conversion may take, and for each MB of a workbook's XML or of a Parquet file. */
 const MEMORY = { xlsx: { least: 200, each: 8 }, parquet: { least: 600, each: 100 }, most: 4000 };
 /** The seconds that it may go without output, and for each such MB. */
 const PATIENCE = { least: 20, each: 1 };
+/** A footer takes up to a hundred times its size once it is parsed. */
+const MOST_PLAIN_FOOTER = MEGABYTE;
 
 /**
- * Reads a workbook or a Parquet file. Both unpack to any size, so that happens in a process of its own, whose memory
- * and time are capped by the size of the file.
+ * Reads a workbook or a Parquet file. Both can unpack to any size, so that happens in a process of its own, whose memory
+ * and time are capped by the size of the file. A plain Parquet file cannot, and is read here.
  */
-export async function* reportsOn(bytes: Bytes, conversion: Conversion): AsyncGenerator<Report> {
+export async function* reportsOn(
+  bytes: Bytes,
+  conversion: Conversion,
+  wantsTimes: (column: number) => boolean,
+): AsyncGenerator<Report> {
   const most = conversion.format === "xlsx" ? LIMITS.workbookBytes : LIMITS.parquetBytes;
   const file = await seekableFile(bytes, most);
   try {
@@ -52,20 +58,56 @@ export async function* reportsOn(bytes: Bytes, conversion: Conversion): AsyncGen
         `${conversion.name} is over ${MOST_SIZE[conversion.format]}. Export it as CSV.`,
         { file: conversion.name, limit: most },
       );
-    yield* converted(file, size, conversion);
+    yield { size };
+    const isRead = conversion.format === "parquet" && (yield* plainParquet(file, size, conversion, wantsTimes));
+    if (!isRead) yield* converted(file, size, conversion);
   } finally {
     await file.close();
   }
 }
 
+/** Returns false, having told nothing, unless the file is plain. */
+async function* plainParquet(
+  { fd: descriptor }: FileHandle,
+  size: number,
+  conversion: Conversion,
+  wantsTimes: (column: number) => boolean,
+): AsyncGenerator<Report, boolean> {
+  const { checkSizes, footerOf, isPlain } = await import("../parquet/footer.ts");
+  const { parquetTable } = await import("../parquet/parquet.ts");
+  const file = { name: conversion.name, descriptor, size };
+  try {
+    const footer = footerOf(file, MOST_PLAIN_FOOTER);
+    if (!footer || !isPlain(footer, size)) return false;
+    checkSizes(footer, file.name, MEGABYTE * memoryFor("parquet", size / MEGABYTE));
+    const { columns, blocks } = parquetTable(file, footer);
+    yield { columns };
+    for await (const block of blocks(wantsTimes)) yield await setImmediate({ block });
+    return true;
+  } catch (error) {
+    throw readingError(error, conversion);
+  }
+}
+
+/** Whatever else a reader trips over is damage to the file. */
+export function readingError(error: unknown, { name, format }: Conversion): InputError {
+  if (error instanceof InputError) return error;
+  const problem = `this ${FORMAT_NAMES[format]} cannot be read (${messageOf(error).slice(0, 200)})`;
+  return new InputError("damaged-file", `${name}: ${problem}. Export it again, or as CSV.`, { file: name, format });
+}
+
+function memoryFor(format: Conversion["format"], megabytes: number): number {
+  return Math.ceil(Math.min(MEMORY.most, MEMORY[format].least + MEMORY[format].each * megabytes));
+}
+
 async function* converted(file: FileHandle, size: number, conversion: Conversion): AsyncGenerator<Report> {
   const { format, name } = conversion;
-  const megabytes = (format === "xlsx" ? unpackedSize(partOf(file.fd, 0, size), name) : size) / MEGABYTE;
-  const memory = Math.ceil(Math.min(MEMORY.most, MEMORY[format].least + MEMORY[format].each * megabytes));
+  const megabytes = (format === "xlsx" ? await unpackedSize(partOf(file.fd, 0, size), name) : size) / MEGABYTE;
+  const memory = memoryFor(format, megabytes);
+  const { fork } = await import("node:child_process");
   const child = fork(builtFile("js/converter.js"), [JSON.stringify(conversion), String(memory)], {
     execArgv: [`--max-old-space-size=${memory}`],
-    // A date cell that is written as text without a zone must not be read in the machine's.
-    env: { ...process.env, TZ: "UTC", NODE_OPTIONS: "" },
+    env: { ...process.env, NODE_OPTIONS: "" },
     stdio: [file.fd, "ignore", "ignore", "ipc"],
     serialization: "advanced",
   });
@@ -94,7 +136,8 @@ async function* converted(file: FileHandle, size: number, conversion: Conversion
   }
 }
 
-function unpackedSize(bytes: Buffer, name: string): number {
+async function unpackedSize(bytes: Buffer, name: string): Promise<number> {
+  const { unzipSync } = await import("fflate");
   let [size, isWorkbook] = [0, false];
   try {
     unzipSync(bytes, {

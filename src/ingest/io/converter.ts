@@ -1,20 +1,15 @@
 // The process that conversion.ts starts: a workbook or a Parquet file is its standard input, and reports go out.
 import { once } from "node:events";
 import { fstatSync } from "node:fs";
+import type { FileMetaData } from "hyparquet";
 import { collectBeforeExit } from "../../core/before-exit.ts";
-import { InputError, messageOf } from "../../core/errors.ts";
-import { LIMITS } from "../limits.ts";
-import { lineError } from "../line-error.ts";
-import { type Cell, isFilled } from "../table/cells.ts";
-import { EmptyRows } from "../table/empty-rows.ts";
-import { type Conversion, FORMAT_NAMES, MEGABYTE, type Report } from "./conversion.ts";
-import { packed } from "./packed-batch.ts";
+import type { Cell } from "../table/cells.ts";
+import { type Conversion, MEGABYTE, type Report, readingError } from "./conversion.ts";
 import { partOf } from "./seekable-file.ts";
+import { blockOf, lengthOf } from "./value-block.ts";
 
-/** About so many characters of cells make a batch. */
-const BATCH_LENGTH = 1 << 16;
-/** What counts for a cell that is no text. */
-const VALUE_LENGTH = 8;
+/** About so many characters of a sheet make a block. */
+const BLOCK_LENGTH = 1 << 16;
 
 const conversion: Conversion = JSON.parse(process.argv[2]);
 const { name, format } = conversion;
@@ -25,61 +20,43 @@ setInterval(() => process.memoryUsage.rss() > 1.5 * memory && process.exit(1), 5
 
 let isTaken: Promise<unknown> | undefined;
 
-/** Waits until the report before has been taken, so that batches never pile up in the reader. */
+/** Waits until the report before has been taken, so that blocks never pile up in the reader. */
 async function tell(report: Report): Promise<void> {
   await isTaken;
   isTaken = once(process, "message");
   process.send?.(report);
 }
 
-async function tellRows(blocks: AsyncIterable<Iterable<readonly Cell[]>>, firstLine: number, fileSize: number) {
-  const emptyRows = new EmptyRows(name);
-  // Both formats keep a repeated text once, so a small file can stand for an endless table.
-  const mostLength = Math.max(LIMITS.workbookBytes, LIMITS.unpackRatio * fileSize);
-  let batch = { rows: [] as (readonly Cell[])[], lines: [] as number[] };
-  let [line, length, toldLength] = [firstLine - 1, 0, 0];
-  for await (const rows of blocks) {
-    for (const row of rows) {
-      line++;
-      let rowLength = row.length;
-      for (const cell of row) rowLength += typeof cell === "string" ? cell.length : cell === null ? 0 : VALUE_LENGTH;
-      if (rowLength > LIMITS.rowLength)
-        throw lineError("row-too-long", name, line, "this row has over 4 million characters. Export less text.", {
-          limit: LIMITS.rowLength,
-        });
-      length += rowLength;
-      if (length > mostLength)
-        throw new InputError(
-          "unpacks-too-far",
-          `${name} unpacks to over ${LIMITS.unpackRatio} times its size. Export it as CSV.`,
-          { file: name, ratio: LIMITS.unpackRatio },
-        );
-      if (!emptyRows.keeps(row.some(isFilled), line)) continue;
-      batch.rows.push(row);
-      batch.lines.push(line);
-      if (length - toldLength < BATCH_LENGTH) continue;
-      await tell({ batch: packed(batch) });
-      [batch, toldLength] = [{ rows: [], lines: [] }, length];
-    }
+async function tellWorkbook(size: number): Promise<void> {
+  const { workbookRows } = await import("../excel/workbook.ts");
+  let [rows, length] = [[] as (readonly Cell[])[], 0];
+  for (const row of await workbookRows(partOf(0, 0, size), conversion, tell)) {
+    rows.push(row);
+    for (const cell of row) length += lengthOf(cell);
+    if (length < BLOCK_LENGTH && rows.length < BLOCK_LENGTH) continue;
+    await tell({ block: blockOf(rows) });
+    [rows, length] = [[], 0];
   }
-  await tell({ batch: packed(batch) });
+  await tell({ block: blockOf(rows) });
+}
+
+async function tellParquet(size: number): Promise<void> {
+  const { checkSizes, footerOf } = await import("../parquet/footer.ts");
+  const { parquetTable } = await import("../parquet/parquet.ts");
+  const { LIBRARY_DECODERS } = await import("../parquet/library-decoders.ts");
+  const file = { name, descriptor: 0, size };
+  const footer = footerOf(file, size) as FileMetaData;
+  checkSizes(footer, name, memory);
+  const { columns, blocks } = parquetTable(file, footer, LIBRARY_DECODERS);
+  await tell({ columns });
+  for await (const block of blocks(() => false)) await tell({ block });
 }
 
 try {
-  const { size } = fstatSync(0);
-  if (format === "xlsx") {
-    const { workbookRows } = await import("../excel/workbook.ts");
-    await tellRows(workbookRows(partOf(0, 0, size), conversion, tell), 1, size);
-  } else {
-    const { parquetRows } = await import("../parquet/parquet.ts");
-    const slice = (start: number, end = size): ArrayBuffer => partOf(0, start, Math.min(end, size)).buffer;
-    await tellRows(parquetRows({ byteLength: size, slice }, name, memory, tell), 2, size);
-  }
+  await (format === "xlsx" ? tellWorkbook : tellParquet)(fstatSync(0).size);
   await tell({ done: true });
 } catch (error) {
-  const damaged = `${name}: this ${FORMAT_NAMES[format]} cannot be read (${messageOf(error).slice(0, 200)}). Export it again, or as CSV.`;
-  const { code, fields, wording } =
-    error instanceof InputError ? error : new InputError("damaged-file", damaged, { file: name, format });
+  const { code, fields, wording } = readingError(error, conversion);
   await tell({ problem: { code, fields, wording } });
 }
 // The reader ends this process once it has the last report. It ends by itself only if the reader is gone.

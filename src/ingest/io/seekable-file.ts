@@ -3,7 +3,16 @@ import { readSync } from "node:fs";
 import { type FileHandle, open, unlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Bytes } from "./byte-source.ts";
+
+/** The first bytes, and all of them. */
+export interface Bytes {
+  readonly start: Buffer;
+  readonly chunks: AsyncGenerator<Buffer>;
+  /** The file that holds just these bytes, unless they come from a pipe or are unpacked. */
+  readonly path?: string;
+  /** Reports progress for a reader that takes so many bytes from `path` instead of `chunks`. */
+  readonly onRead?: (bytes: number) => void;
+}
 
 /** For formats that are read from their end. What comes from a pipe goes to a nameless file, up to just past `most` bytes. */
 export async function seekableFile({ path, chunks }: Bytes, most: number): Promise<FileHandle> {

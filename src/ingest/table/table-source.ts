@@ -1,7 +1,7 @@
 import type { Layout } from "../../log/log.ts";
 import type { DecimalMark } from "../../log/values.ts";
 import type { Cell } from "./cells.ts";
-import type { CodedRows } from "./coded-rows.ts";
+import { CodedBatch, type CodedRows } from "./coded-rows.ts";
 
 /** An "integer" is a bigint. In a "mixed" column, as in a sheet, each cell has a type of its own. */
 export type ColumnType = "text" | "number" | "integer" | "boolean" | "time" | "mixed";
@@ -36,8 +36,11 @@ export interface TableSource {
   readonly sample: TextRows;
   /** The decimal mark to assume in text where nothing else tells. */
   readonly likelyMark: DecimalMark;
-  /** Hands over all rows below the header, in order. It can be called once, and stops if `onBatch` throws. */
-  read(onBatch: (batch: Batch) => void): Promise<void>;
+  /**
+   * Hands over all rows below the header, in order. It can be called once, and stops if `onBatch` throws. Times in
+   * `timeColumns` may come as times where the source has text, and as the `times` of coded rows.
+   */
+  read(onBatch: (batch: Batch) => void, timeColumns?: readonly number[]): Promise<void>;
 }
 
 /** What a table is read for. A source without a schema needs this to find its sheet, its separator and its header. */
@@ -65,11 +68,16 @@ export function belowHeader(
     columns: (head[header] ?? []).map((name) => ({ name, type })),
     titles: head.slice(0, Math.max(0, header)),
     sample: head.slice(header + 1),
-    read: (onBatch) =>
+    read: (onBatch, timeColumns) =>
       read((batch) => {
         const skipped = Math.min(rowsToSkip, batch.lines.length);
         rowsToSkip -= skipped;
-        onBatch(skipped ? { rows: batch.rows.slice(skipped), lines: batch.lines.slice(skipped) } : batch);
-      }),
+        onBatch(skipped ? withoutFirst(batch, skipped) : batch);
+      }, timeColumns),
   };
+}
+
+function withoutFirst(batch: Batch, count: number): Batch {
+  if (batch instanceof CodedBatch) return batch.slice(count);
+  return { rows: batch.rows.slice(count), lines: batch.lines.slice(count) };
 }
