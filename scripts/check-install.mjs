@@ -1,6 +1,7 @@
 // Installs the built package in an empty folder, and uses it there on this Node and on Node 24.
 // With "git", it installs the last commit from this repository's git URL instead.
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync, execSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -32,8 +33,13 @@ try {
     [resolve("node_modules/typescript/bin/tsc"), "use.mts", "--strict", "--module", "nodenext", "--types", "node"],
     inFolder,
   );
-  execSync("node use.mjs", inFolder);
-  execSync("npx --yes --loglevel=error node@24 use.mjs", inFolder);
+  // Each run has a folder of its own, so they can go at once.
+  const runs = ["node use.mjs", "npx --yes --loglevel=error node@24 use.mjs"].map(async (command) => {
+    const [status, signal] = await once(spawn(command, { ...inFolder, shell: true }), "close");
+    return status === 0 ? [] : `${command} ended with ${status ?? signal}.`;
+  });
+  const failures = (await Promise.all(runs)).flat();
+  if (failures.length) throw new Error(failures.join("\n"));
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

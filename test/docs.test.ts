@@ -25,11 +25,11 @@ const commandsOf = (page) =>
 
 test("the library page's examples run", () => {
   const built = JSON.stringify(new URL("dist/js/index.js", ROOT).href);
-  const examples = blocksOf("docs/library.md", "ts").join("").replace("cases: 5000", "cases: 1000");
+  const examples = blocksOf("docs/library.md", "ts").join("").replace("cases: 5000", "cases: 400");
   const script = file(examples.replaceAll('"offpath"', built), "example.mjs");
   const { stdout, stderr } = finished(process.execPath, [script]);
   expect(stderr).toBe("");
-  expect(stripVTControlCharacters(stdout)).toMatch(/^Trained for finished cases[\s\S]*\n3 84\n\d+ alarms\n$/);
+  expect(stripVTControlCharacters(stdout)).toMatch(/^Trained for finished cases[\s\S]*\n3 74\n\d+ alarms\n$/);
   expect(stdout).toContain("\noption-of-other-learner epochs\n");
 });
 

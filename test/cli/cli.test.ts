@@ -17,14 +17,16 @@ beforeAll(() => {
   file("Case ID;Activity;Timestamp;Amount\n1;Order;14.03.2024 08:00;1.250,50\n1;Pay;15.03.2024 09:00;\n", "erp.csv");
   expect(offpath("sample", "--cases", 5000, "--out", "s").stdout).toMatch(/synthetic/);
   expect(offpath("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--out", "m.json").status).toBe(0);
+  // For all that does not take many frauds to show.
+  offpath("sample", "--cases", 500, "--out", "small");
 });
 
 test("the sample repeats under a seed, and has about 2.5% frauds of seven schemes", () => {
-  offpath("sample", "--cases", 5000, "--out", "again");
-  offpath("sample", "--cases", 5000, "--out", "other", "--seed", 2);
+  offpath("sample", "--cases", 500, "--out", "again");
+  offpath("sample", "--cases", 500, "--out", "other", "--seed", 2);
   const digestOf = (name) => hash("sha256", contents(name));
-  expect(digestOf("again/log.csv")).toBe(digestOf("s/log.csv"));
-  expect(digestOf("other/log.csv")).not.toBe(digestOf("s/log.csv"));
+  expect(digestOf("again/log.csv")).toBe(digestOf("small/log.csv"));
+  expect(digestOf("other/log.csv")).not.toBe(digestOf("small/log.csv"));
   const frauds = rowsOf(contents("s/labels.csv")).filter(([, label]) => label === "deviant");
   expect(frauds.length / 5000).toBeCloseTo(0.025, 2);
   expect(new Set(frauds.map(([, , scheme]) => scheme)).size).toBe(7);
@@ -32,7 +34,7 @@ test("the sample repeats under a seed, and has about 2.5% frauds of seven scheme
 
 test("no single feature gives the sample's frauds away", () => {
   const report = JSON.parse(
-    offpath("train", "s/log.csv", "--labels", "s/labels.csv", "--out", "all.json", "--json").stdout,
+    offpath("train", "s/log.csv", "--labels", "s/labels.csv", "--out", "all.json", "--threads", 1, "--json").stdout,
   );
   expect(report).toMatchObject({ suspects: [], leftOut: [], quality: { betterThanChance: true } });
 });
@@ -41,7 +43,8 @@ test("40 known frauds lead to the others", () => {
   const { stdout, stderr } = offpath("score", "s/log.csv", "--model", "m.json");
   expect([stdout.split("\n", 1)[0], stderr]).toEqual(["case,prefix,score,verdict", ""]);
   const truth = new Map(rowsOf(contents("s/labels.csv")));
-  const others = rowsOf(stdout).filter(([id]) => !contents("s/known-frauds.txt").includes(id));
+  const known = contents("s/known-frauds.txt");
+  const others = rowsOf(stdout).filter(([id]) => !known.includes(id));
   const isFraud = others.sort((a, b) => b[2] - a[2]).map(([id]) => truth.get(id) === "deviant");
   const fraudsInTop = (count) => isFraud.slice(0, count).filter(Boolean).length;
   expect(fraudsInTop(30)).toBeGreaterThanOrEqual(22);
@@ -50,9 +53,10 @@ test("40 known frauds lead to the others", () => {
 });
 
 test("suggest prints cases first, and explain gives one's reasons or the whole picture", () => {
-  const { stdout } = offpath("suggest", "s/log.csv", "--labels", "s/known-frauds.txt", "--goal", "find", "--count", 3);
+  const flags = ["--goal", "find", "--count", 3, "--labels"];
+  const { stdout } = offpath("suggest", "small/log.csv", ...flags, "small/known-frauds.txt");
   expect([stdout.split("\n", 1)[0], rowsOf(stdout).length]).toEqual(["case,score,uncertainty,why", 3]);
-  const [[id]] = rowsOf(stdout);
+  const [[id]] = rowsOf(offpath("suggest", "s/log.csv", ...flags, "s/known-frauds.txt", "--model", "m.json").stdout);
   expect(offpath("explain", "s/log.csv", id, "--model", "m.json").stdout).toMatch(
     /: deviant\.[\s\S]*normal cases: .*\(event/,
   );
@@ -71,6 +75,8 @@ test("evaluate prints a table and writes a report", () => {
     "linear",
     "--seeds",
     2,
+    "--threads",
+    1,
     "--out",
     "r.html",
   );
@@ -94,12 +100,12 @@ test("with --json, notices name flags, and their codes stand beside them", () =>
 });
 
 test("labels from a rule train an early model, which scores every prefix", () => {
-  const made = offpath("label", "s/log.csv", "--deviant-if", "duration > 70 days", "--closed-by", "Close Order");
+  const made = offpath("label", "small/log.csv", "--deviant-if", "duration > 70 days", "--closed-by", "Close Order");
   expect(made.stdout).toMatch(/^case,label,decided_event\nPO-0000001,/);
-  expect(made.stderr).toMatch(/5,000 cases: [\d,]+ deviant/);
-  offpath("train", "s/log.csv", "--labels", file(made.stdout), "--prefixes", 5, "--out", "early.json");
-  const scored = offpath("score", "s/log.csv", "--model", "early.json", "--every-prefix", "--json");
-  expect(JSON.parse(scored.stdout)).toHaveLength(rowsOf(contents("s/log.csv")).length);
+  expect(made.stderr).toMatch(/500 cases: [\d,]+ deviant/);
+  offpath("train", "small/log.csv", "--labels", file(made.stdout), "--prefixes", 5, "--out", "early.json");
+  const scored = offpath("score", "small/log.csv", "--model", "early.json", "--every-prefix", "--json");
+  expect(JSON.parse(scored.stdout)).toHaveLength(rowsOf(contents("small/log.csv")).length);
   expect(scored.stderr).toMatch(/trained on up to 5 events/);
 });
 
@@ -138,13 +144,13 @@ test("a model remembers how its log was read", () => {
 
 test.each([
   [["inspect", "nowhere.csv"], /nowhere.csv: no such file/],
-  [["train", "s/log.csv", "--learner", "trees", "--out", "x"], /at least 3 cases labelled deviant/],
+  [["train", "small/log.csv", "--learner", "trees", "--out", "x"], /at least 3 cases labelled deviant/],
   [["train", "s/log.csv", "--labels", "s/labels.csv", "--out", "s/log.csv"], /is an input of this command/],
   [["train", "s/log.csv", "--labels", "s/labels.csv", "--out", "no/m.json"], /no: no such file or folder/],
   [["train", "s/log.csv", "--prefixes", "many", "--out", "x"], /must be a number/],
   [["score", "s/log.csv", "--model", "s/labels.csv"], /not an offpath model/],
   [["score", "erp.csv", "--model", "m.json"], /lacks columns that the model was trained on: "resource"/],
-  [["label", "s/log.csv"], /either --deviant-if or --deviant-unless/],
+  [["label", "small/log.csv"], /either --deviant-if or --deviant-unless/],
   [["sample", "--cases", "0", "--out", "x"], /--cases must be a whole number/],
   [["sample", "--out", "."], /log.csv exists and is not from an earlier sample/],
   [["trian"], /Did you mean train/],

@@ -13,23 +13,24 @@ const shell = (line) =>
 
 describe.skipIf(process.platform === "win32")("a command ends cleanly", () => {
   beforeAll(() => {
-    // The output for this log must overfill a pipe. The models may come from a smaller one.
+    // Each output must overfill a pipe, and labels have the fewest bytes for a case.
     offpath("sample", "--cases", 5000, "--out", "s");
     offpath("sample", "--cases", 2000, "--out", "small");
-    offpath("train", "small/log.csv", "--labels", "small/labels.csv", "--prefixes", 30, "--out", "m.json");
+    const flags = ["--labels", "small/labels.csv", "--learner", "linear", "--prefixes", 30];
+    offpath("train", "small/log.csv", ...flags, "--out", "m.json");
   });
 
   test.each([
-    ["score s/log.csv --model m.json --every-prefix", /^case,prefix/],
+    ["score small/log.csv --model m.json --every-prefix", /^case,prefix/],
     ["label s/log.csv --deviant-if 'length > 9'", /^case,label/],
-    ["monitor --model m.json --replay s/log.csv", /^\{"case"/],
+    ["monitor --model m.json --replay small/log.csv", /^\{"case"/],
   ])("when the reader of %s closes the pipe", (command, firstLine) => {
     const { stdout, stderr } = shell(`(offpath ${command}; echo "exit $?" >&2) | head -n 1`);
     expect([stdout, stderr]).toEqual([expect.stringMatching(firstLine), "exit 0\n"]);
   });
 
   test.skipIf(!existsSync("/dev/full"))("when standard output is on a full disk", () => {
-    const { status, stderr } = shell("offpath score s/log.csv --model m.json > /dev/full");
+    const { status, stderr } = shell("offpath score small/log.csv --model m.json > /dev/full");
     expect([status, stderr]).toEqual([1, "Error: standard output: the disk is full. Free some space and try again.\n"]);
   });
 

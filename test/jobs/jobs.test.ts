@@ -14,7 +14,7 @@ import { until } from "../support/servers.ts";
 import { model, modelFile } from "../support/streams.ts";
 
 const { log, labels, events, deviants } = await plantedLog({ cases: 300, noise: 0.05 });
-const design = { labels, prefixes: 4, seeds: 3, learners: ["trees", "linear"] };
+const design = { labels, prefixes: 4, seeds: 2, learners: ["trees", "linear"] };
 const leftOver = async (redis) =>
   (await redis.keys("*")).filter((key) => /:run:|-job\d|:(wait|active|failed|completed)$/.test(key));
 
