@@ -1,4 +1,4 @@
-import { gathered, range } from "../../core/arrays.ts";
+import { gathered, range, spread } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, worded } from "../../core/messages.ts";
 import type { Random } from "../../core/random.ts";
@@ -113,6 +113,24 @@ export function trainingSet(
     poolWeight: pool.length / drawn.length || 1,
     notices,
   };
+}
+
+/** The labelled cases of a set and an even sample of the others, with their places in it. */
+export function withSmallerPool(set: TrainingSet, most: number): { set: TrainingSet; places: Int32Array } {
+  const all = range(set.cases.length);
+  const pool = all.filter((at) => set.status[at] === Status.unlabelled);
+  const isKept = set.status.map((label) => Number(label !== Status.unlabelled));
+  for (const place of spread(pool.length, most)) isKept[pool[place]] = 1;
+  const places = all.filter((at) => isKept[at]);
+  const smaller = {
+    ...set,
+    cases: gathered(set.cases, places),
+    status: gathered(set.status, places),
+    lengths: gathered(set.lengths, places),
+    caseWeight: set.caseWeight && gathered(set.caseWeight, places),
+    poolWeight: set.poolWeight * Math.max(1, pool.length / most),
+  };
+  return { set: smaller, places };
 }
 
 function checkEnough(status: Int8Array, poolUse: PoolUse, notices: readonly Message[]): void {

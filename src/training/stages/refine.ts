@@ -8,6 +8,7 @@ import type { LogCounter } from "../../normality/unusual/fit-normality.ts";
 import { LogUnusualness, lacksOf, Unusualness } from "../../normality/unusual/unusualness.ts";
 import { expectedOf } from "../alarms/expected.ts";
 import { assess } from "../calibration/quality.ts";
+import { withSmallerPool } from "../cases/training-set.ts";
 import { fitMix, reweighed, trustIn } from "../unlabelled/fit-mix.ts";
 import { normalityOf } from "../unlabelled/normality-of.ts";
 import { usesNormality } from "../unlabelled/unlabelled-model.ts";
@@ -16,6 +17,8 @@ import type { Prepared } from "./prepare.ts";
 
 /** From so many labels on, the classifier stands alone. A running case shows less of its oddity, so it does so sooner. */
 const MANY_LABELS = { finished: 300, running: 30 };
+/** So many show well enough how the scores of the pool are spread. */
+const MOST_UNLABELLED = 10_000;
 /** A case that is only unusual stays below those that the labels bear out. */
 const MOST_FLOOR = 0.75;
 
@@ -26,12 +29,13 @@ export async function refine(
   calibrated: Calibrated,
   count: LogCounter,
 ): Promise<Model> {
-  const { options, labels, set, counts, columns } = prepared;
+  const { options, labels, counts, columns } = prepared;
   const { prefixes, closedBy } = options;
-  const { log, cases } = set;
   const hasMany = counts.deviant + counts.normal >= MANY_LABELS[prefixes ? "running" : "finished"];
   if (!usesNormality(options) || hasMany || counts.unlabelled < LEAST_CASES) return model;
 
+  const { set, places } = withSmallerPool(prepared.set, MOST_UNLABELLED);
+  const { log, cases } = set;
   const { normality: unlabelled } = await normalityOf(log, labels, options, count, columns);
   const unusualness = new LogUnusualness(unlabelled, log, prefixes ? undefined : lacksOf(log, closedBy));
   const surprises = Array.from(cases, (caseIndex, at) => {
@@ -45,7 +49,7 @@ export async function refine(
   const { calibration } = model;
   const heldOut = gathered(
     calibrated.margins,
-    calibrated.caseStart.subarray(1).map((end) => end - 1),
+    places.map((at) => calibrated.caseStart[at + 1] - 1),
   );
   const classifier = heldOut.map((margin) => calibration.slope * margin + calibration.intercept);
   // Where the classifier leads, the known deviants are of one kind, and must not turn the weights away from others.
