@@ -1,5 +1,6 @@
 // Cuts SQLite's records into values, and numbers them, so that JavaScript decodes those that repeat in a column once.
 // src/ingest/database/sqlite-records.ts lays out the arrays and reads the results.
+import { readIsoTime } from "../csv/iso-times";
 import { int, setInt } from "../memory";
 
 const SLOT_BITS = 13;
@@ -11,6 +12,9 @@ const LENGTHS = memory.data<i32>([0, 1, 2, 3, 4, 6, 8, 8, 0, 0, -1, -1]);
 
 /** Where the arrays may begin. */
 export const freeFrom = __heap_base;
+/** A byte for each column that SQLite allows, which the caller sets to 1 if times in it are to be read. */
+export const isTimeColumn = memory.data(2000);
+export let usedTimes = 0;
 
 let bytes: usize = 0;
 /** Four integers for each number: where its value starts, its type, its column, and whether all its bytes are ASCII. */
@@ -20,8 +24,8 @@ let count = 1;
 let inHeader = 0;
 
 /**
- * Writes the number of each value to `cells`, `width` for each record, with 0 for NULL. Returns how many numbers there
- * are, or -1 if a record is broken. 16 bytes must be free after the bytes.
+ * Writes the number of each value to `cells`, `width` for each record: 0 for NULL, and for a time the complement of its
+ * place in `times`. Returns how many numbers there are, or -1 if a record is broken. 16 bytes must be free after the bytes.
  */
 export function splitRecords(
   bytesAt: usize,
@@ -31,10 +35,12 @@ export function splitRecords(
   width: i32,
   cells: usize,
   spansAt: usize,
+  times: usize,
 ): i32 {
   bytes = bytesAt;
   spans = spansAt;
   count = 1;
+  usedTimes = 0;
   memory.fill(slots, 0, 4 << SLOT_BITS);
   // An unused slot points to number 0, whose type no value has.
   setInt(spans, 1, 0);
@@ -51,7 +57,10 @@ export function splitRecords(
       if (type < 0) return -1;
       const length = type < FIRST_BLOB ? int(LENGTHS, type) : (type - FIRST_BLOB) >> 1;
       if (<u32>length > <u32>(end - at)) return -1;
-      setInt(cells, row * width + column, type === 0 ? 0 : numberOf(at, length, type, column));
+      const from = bytes + <usize>at;
+      const mayBeTime = load<u8>(isTimeColumn + column) !== 0 && type > FIRST_BLOB && (type & 1) === 1;
+      const isTime = mayBeTime && readIsoTime(from, from + length, times + 16 * usedTimes);
+      setInt(cells, row * width + column, isTime ? ~usedTimes++ : type === 0 ? 0 : numberOf(at, length, type, column));
       at += length;
     }
     if (at !== end) return -1;

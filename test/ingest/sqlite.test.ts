@@ -129,6 +129,17 @@ test("a Julian day is a time, and text keeps a NUL and needs its encoding named"
   ]);
 });
 
+test("ISO times come as times in the columns that the reader names", async () => {
+  const path = sqliteFile(`CREATE TABLE t (a, b); ${counting(3000)} INSERT INTO t
+    SELECT strftime('%FT%T+01:00', 1e9 + i, 'unixepoch'), '2024-03-01 09:00:00' FROM n; INSERT INTO t VALUES ('', 1)`);
+  const batches = [];
+  await withTable(path, {}, {}, (table) => table.read((batch) => batches.push(batch), [0]));
+  expect(batches.at(-1).rows.slice(-2)).toEqual([
+    [{ wall: 1e12 + 3e6, offset: 3_600_000 }, "2024-03-01 09:00:00"],
+    ["", 1],
+  ]);
+});
+
 test("a damaged file gives a message", async () => {
   const whole = readFileSync(
     sqliteFile(`PRAGMA page_size = 512; ${EVENTS} ${counting(200)}

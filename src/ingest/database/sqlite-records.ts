@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { builtFile } from "../../core/built-file.ts";
 import { type Cell, cellText } from "../table/cells.ts";
-import { type CodedRows, hasText } from "../table/coded-rows.ts";
+import { type CodedRows, cellAt, hasText } from "../table/coded-rows.ts";
 import type { Batch } from "../table/table-source.ts";
 import { BrokenPage, type Records, Varints } from "./sqlite-pages.ts";
 
@@ -13,6 +13,8 @@ export interface RecordShape {
   readonly decode: (bytes: Buffer, column: number) => string;
   /** Whether bytes under 128 stand for themselves. */
   readonly extendsAscii: boolean;
+  /** The columns whose ISO times are read as times instead of text. The reader names them after the sample. */
+  timeColumns?: readonly number[];
 }
 
 /** A record gives each value a type: NULL, integers of six lengths, a float, 0, 1, and from 12 on blobs and texts. */
@@ -22,6 +24,8 @@ const Type = { longestInteger: 6, float: 7, zero: 8, firstBlob: 12 } as const;
 interface Kernel {
   readonly memory: WebAssembly.Memory;
   readonly freeFrom: { readonly value: number };
+  readonly isTimeColumn: { readonly value: number };
+  readonly usedTimes: { readonly value: number };
   splitRecords(...args: number[]): number;
 }
 
@@ -43,7 +47,7 @@ export class RecordBatch implements Batch {
   constructor(records: Records, shape: RecordShape, firstLine: number) {
     const { bytes, rowids } = records;
     const width = shape.numberCells.length;
-    const { cells, spans } = split(records, width);
+    const { cells, spans, times } = split(records, width, shape.timeColumns ?? []);
     const latin1 = bytes.toString("latin1");
     const texts = new Array<string>(spans.length / SPAN);
     const values = new Array<Cell>(texts.length);
@@ -58,7 +62,7 @@ export class RecordBatch implements Batch {
         texts[place] = cellText(values[place]);
       }
     }
-    const coded = { texts, cells, starts: [] as number[], ends: [] as number[] };
+    const coded = { texts, cells, times, starts: [] as number[], ends: [] as number[] };
     for (let row = 0, first = 0; row < rowids.length; row++, first += width) {
       if (shape.rowidColumn >= 0) {
         cells[first + shape.rowidColumn] = values.push(rowidAt(bytes, rowids[row])) - 1;
@@ -74,22 +78,23 @@ export class RecordBatch implements Batch {
   }
 
   get rows(): Cell[][] {
-    const { texts, cells, starts, ends } = this.coded;
+    const { cells, starts, ends } = this.coded;
     return starts.map((start, row) => {
       const given = new Array<Cell>(ends[row] - start);
       for (let at = start; at < ends[row]; at++)
-        given[at - start] = cells[at] ? (this.#values[cells[at]] ?? texts[cells[at]]) : null;
+        given[at - start] = cells[at] ? (this.#values[cells[at]] ?? cellAt(this.coded, at)) : null;
       return given;
     });
   }
 }
 
 /** `spans` is good until the next call. */
-function split({ bytes, starts, ends }: Records, width: number): { cells: Int32Array; spans: Int32Array } {
+function split({ bytes, starts, ends }: Records, width: number, timeColumns: readonly number[]) {
   loaded ??= new WebAssembly.Instance(new WebAssembly.Module(readFileSync(builtFile("js/sqlite.wasm"))))
     .exports as unknown as Kernel;
   const rows = starts.length;
-  const startsAt = Math.ceil(loaded.freeFrom.value / PADDING) * PADDING;
+  const timesAt = Math.ceil(loaded.freeFrom.value / PADDING) * PADDING;
+  const startsAt = timesAt + 16 * rows * timeColumns.length;
   const [endsAt, cellsAt, spansAt] = [rows, 2 * rows, (2 + width) * rows].map((words) => startsAt + 4 * words);
   const bytesAt = spansAt + 4 * SPAN * (rows * width + 1);
   const missing = bytesAt + bytes.length + PADDING - loaded.memory.buffer.byteLength;
@@ -98,10 +103,13 @@ function split({ bytes, starts, ends }: Records, width: number): { cells: Int32A
   new Int32Array(buffer, startsAt, rows).set(starts);
   new Int32Array(buffer, endsAt, rows).set(ends);
   new Uint8Array(buffer, bytesAt).set(bytes);
-  const count = loaded.splitRecords(bytesAt, startsAt, endsAt, rows, width, cellsAt, spansAt);
+  const isTimeColumn = new Uint8Array(buffer, loaded.isTimeColumn.value, width).fill(0);
+  for (const column of timeColumns) isTimeColumn[column] = 1;
+  const count = loaded.splitRecords(bytesAt, startsAt, endsAt, rows, width, cellsAt, spansAt, timesAt);
   if (count < 0) throw new BrokenPage();
   return {
     cells: new Int32Array(buffer, cellsAt, rows * width).slice(),
+    times: new Float64Array(buffer, timesAt, 2 * loaded.usedTimes.value).slice(),
     spans: new Int32Array(buffer, spansAt, SPAN * count),
   };
 }

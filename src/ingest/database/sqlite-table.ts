@@ -49,10 +49,14 @@ export async function sqliteTable(file: SqliteFile, choice: QueryChoice, options
   }
   const columns = declared.map((column) => ({ name: column.name.trim(), type: "mixed" as const }));
   const numberCells = declared.map(({ type }) => numberReader(type ?? ""));
-  const shape = { numberCells, rowidColumn: tree.rowidColumn, ...textReader(file, columns, options) };
+  const shape: RecordShape = { numberCells, rowidColumn: tree.rowidColumn, ...textReader(file, columns, options) };
   const rows = await sampled(batchesOf(file, tree, shape, options));
   if (!rows.sample.length && choice.takesQuery) throw noRows(name, selection);
-  return { name, format: "sqlite", columns, titles: [], likelyMark: ".", ...rows };
+  const read: TableSource["read"] = (onBatch, timeColumns) => {
+    shape.timeColumns = timeColumns;
+    return rows.read(onBatch);
+  };
+  return { name, format: "sqlite", columns, titles: [], likelyMark: ".", sample: rows.sample, read };
 }
 
 /** A table can be read where it lies if it has rowids, and no column that is computed or has a default. */
