@@ -14,48 +14,66 @@ export interface FiledEvents {
 
 /** Groups events by case and sorts each case by time. `order` is left out when the file has that order already. */
 export function orderEvents(filed: FiledEvents): { caseStart: Int32Array; order?: Int32Array } {
-  const { caseOfEvent, cases, time, sorting, areRows } = filed;
-  const compare = (a: number, b: number): number => time[a] - time[b] || (sorting ? sorting[a] - sorting[b] : 0);
+  const { caseStart, order } = groupedByCase(filed);
+  const direction = filed.areRows && runsBackwards(filed, order) ? -1 : 1;
+  for (let caseIndex = 0; caseIndex < filed.cases; caseIndex++) {
+    const from = caseStart[caseIndex];
+    const to = caseStart[caseIndex + 1];
+    if (direction < 0) order.subarray(from, to).reverse();
+    if (filed.sorting || !isRising(filed.time, order, from, to)) sortCase(filed, order.subarray(from, to), direction);
+  }
+  return { caseStart, order: movesAny(order) ? order : undefined };
+}
+
+function groupedByCase({ caseOfEvent, cases }: FiledEvents): { caseStart: Int32Array; order: Int32Array } {
   const caseStart = new Int32Array(cases + 1);
   for (let event = 0; event < caseOfEvent.length; event++) caseStart[caseOfEvent[event] + 1]++;
   const next = accumulate(caseStart).slice();
   const order = new Int32Array(caseOfEvent.length);
   for (let event = 0; event < order.length; event++) order[next[caseOfEvent[event]]++] = event;
-  const direction = areRows && runsBackwards(filed, order) ? -1 : 1;
-  const isTimed = (event: number): boolean => !Number.isNaN(time[event]);
-  for (let caseIndex = 0; caseIndex < cases; caseIndex++) {
-    const from = caseStart[caseIndex];
-    const to = caseStart[caseIndex + 1];
-    if (direction < 0) order.subarray(from, to).reverse();
-    let sorted = true;
-    for (let at = from + 1; at < to && sorted; at++)
-      sorted = isTimed(order[at]) && !(compare(order[at], order[at - 1]) < 0);
-    if (sorted) continue;
-    const events = order.subarray(from, to);
-    const byTime = (a: number, b: number): number => compare(a, b) || direction * (a - b);
-    if (events.every(isTimed)) events.sort(byTime);
-    else if (areRows) {
-      // An event without a time keeps its place among the others.
-      const timed = events.filter(isTimed).sort(byTime);
-      for (let at = 0, taken = 0; at < events.length; at++) if (isTimed(events[at])) events[at] = timed[taken++];
-    }
+  return { caseStart, order };
+}
+
+/** Whether no time of `order`, from `from` up to `to`, is earlier than one before it. */
+function isRising(time: Float64Array, order: Int32Array, from: number, to: number): boolean {
+  let latest = -Infinity;
+  for (let at = from; at < to; at++) {
+    if (time[order[at]] < latest) return false;
+    if (time[order[at]] > latest) latest = time[order[at]];
   }
-  return { caseStart, order: movesAny(order) ? order : undefined };
+  return true;
+}
+
+/** Equal times follow the file in its `direction`. A trace with a gap in its times keeps its order. */
+function sortCase({ time, sorting, areRows }: FiledEvents, events: Int32Array, direction: number): void {
+  const isTimed = (event: number): boolean => !Number.isNaN(time[event]);
+  const byTime = (a: number, b: number): number =>
+    time[a] - time[b] || (sorting && sorting[a] - sorting[b]) || direction * (a - b);
+  if (events.every(isTimed)) events.sort(byTime);
+  else if (areRows) {
+    // A row without a time keeps its place among the others.
+    const timed = events.filter(isTimed).sort(byTime);
+    for (let at = 0, taken = 0; at < events.length; at++) if (isTimed(events[at])) events[at] = timed[taken++];
+  }
 }
 
 /** Of the steps between two times of a case, at most this share go forward in a file with the newest first. */
 const MOST_FORWARD = 0.1;
 
 /** Whether the file has the newest first, also among events with equal times. `order` groups the events by case. */
-function runsBackwards({ caseOfEvent, activities, time }: FiledEvents, order: Int32Array): boolean {
+function runsBackwards(filed: FiledEvents, order: Int32Array): boolean {
+  const { caseOfEvent, time } = filed;
   let [forward, backward] = [0, 0];
   for (let at = 1; at < order.length && forward <= MOST_FORWARD * order.length; at++) {
     const step = caseOfEvent[order[at - 1]] === caseOfEvent[order[at]] ? time[order[at]] - time[order[at - 1]] : 0;
     if (step > 0) forward++;
     else if (step < 0) backward++;
   }
-  if (backward < 2 || forward > MOST_FORWARD * (forward + backward)) return false;
-  // A spreadsheet that sorts downwards leaves equal times as they were. The same steps in other cases show if it did.
+  return backward >= 2 && forward <= MOST_FORWARD * (forward + backward) && tiesRunBackwards(filed, order);
+}
+
+/** A spreadsheet that sorts downwards leaves equal times as they were. The same steps in other cases show if it did. */
+function tiesRunBackwards({ caseOfEvent, activities, time }: FiledEvents, order: Int32Array): boolean {
   const eachStep = (visit: (above: number, below: number) => void): void => {
     for (let at = 1; at < order.length; at++)
       if (caseOfEvent[order[at - 1]] === caseOfEvent[order[at]]) visit(order[at - 1], order[at]);

@@ -9,6 +9,7 @@ import { momentIn } from "../time/clock-columns.ts";
 import { type EventTimes, isCalendarEnd } from "../time/stray-times.ts";
 import { TimeColumn } from "../time/time-column.ts";
 import { missingValue, type RowFault } from "./bad-rows.ts";
+import { placesOf } from "./time-columns.ts";
 
 /** Collects the times of a table's events, row by row. */
 export class RowTimes {
@@ -21,6 +22,8 @@ export class RowTimes {
   readonly #start?: TimeColumn;
   /** If none of the first rows has a time, the log may have none at all. */
   readonly #mayLack: boolean;
+  /** The column of the times, if they are all in one. */
+  readonly #onlyColumn?: number;
   #untimed = 0;
 
   constructor(names: readonly string[], columns: TableColumns, firstRows: TextRows, settings: ReadSettings) {
@@ -30,11 +33,13 @@ export class RowTimes {
     this.#settings = settings;
     this.#time = new TimeColumn(names[(time ?? steps[0])?.column], settings);
     this.#start = start && new TimeColumn(names[start.column], settings);
+    this.#onlyColumn = placesOf(time, start).length === 1 ? time?.column : undefined;
     this.#mayLack = !firstRows.some((row) => [time, start].some((moment) => moment && momentIn(row, moment, settings)));
   }
 
   /** Sets the times of a row, whose first event is `event`. If one is at fault, it sets none. */
   set(event: number, cells: readonly Cell[], line: number): RowFault | undefined {
+    if (this.#onlyColumn !== undefined && this.#time.setIso(event, cells[this.#onlyColumn])) return undefined;
     const fault = this.#columns.steps.length ? this.#setSteps(event, cells, line) : this.#setEvent(event, cells, line);
     if (fault) for (const column of [this.#time, this.#start]) column?.cut(event);
     return fault;

@@ -74,6 +74,16 @@ export class DateOrders {
     return true;
   }
 
+  /** Sets a time that is the same in every order. */
+  setInstant(event: number, instant: number): void {
+    for (let at = 0; at < this.#readings.length; at++) {
+      const reading = this.#readings[at];
+      if (event > this.#length || event >= reading.times.length) this.#reach(reading, event + 1);
+      reading.times[event] = instant;
+    }
+    this.#length = event + 1;
+  }
+
   /** Forgets the times from `event` on. */
   cut(event: number): void {
     this.#length = Math.min(this.#length, event);

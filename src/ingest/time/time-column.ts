@@ -4,10 +4,11 @@ import { quoted } from "../../core/words.ts";
 import type { DateOrder } from "../../log/time-units.ts";
 import type { LocalClock } from "../../log/time-zone.ts";
 import { faultError, type RowFault } from "../rows/bad-rows.ts";
-import { cellText, type TimeCell } from "../table/cells.ts";
+import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
 import { DateOrders, type OrderSettings } from "./date-orders.ts";
 import { instantAt, Stamp, stampTime, wallTime } from "./stamp.ts";
 import { givenDate, parseTime, type TimeFormat, whyNoTime } from "./time-format.ts";
+import { parseIso } from "./timestamps.ts";
 import { UnitGuess } from "./unit-guess.ts";
 
 export interface TimeSettings extends OrderSettings, TimeFormat {
@@ -61,9 +62,21 @@ export class TimeColumn {
 
   /** Sets the time of `event`. Events that are passed over have none, nor have those with a mark for "no date". */
   set(event: number, time: string | TimeCell, line: number): void {
+    if (this.setIso(event, time)) return;
     const given = typeof time === "string" ? givenDate(time, this.#settings) : time;
     const fault = given && this.trySet(event, given, line);
     if (fault) throw faultError(this.#settings.file, line, fault);
+  }
+
+  /** The quick way for the usual cell, a real time in ISO 8601. For any other it does nothing, and returns false. */
+  setIso(event: number, cell: Cell): boolean {
+    const stamp = this.#stamp;
+    if (typeof cell !== "string" || this.#settings.pattern || !parseIso(cell, stamp)) return false;
+    const wall = wallTime(stamp, "year-first");
+    if (Number.isNaN(wall)) return false;
+    this.#orders.setInstant(event, instantAt(wall, stamp, this.#settings.clock));
+    this.#keepOffset(event);
+    return true;
   }
 
   /** Sets a time that is given, or returns what is wrong with it. `column` is where it stands. */
@@ -87,10 +100,7 @@ export class TimeColumn {
       const problem = `there is no such date as ${quoted(text)}${order}`;
       return { code: "no-such-date", problem, remedy: "Correct it.", fields: { column, value: text } };
     }
-    if (this.#offsets || (stamp.offset && settings.timeZone === undefined)) {
-      this.#offsets = withRoom(this.#offsets ?? new Int32Array(1024), event + 1);
-      this.#offsets[event] = stamp.offset || 0;
-    }
+    this.#keepOffset(event);
     return undefined;
   }
 
@@ -104,6 +114,13 @@ export class TimeColumn {
     const { times, order } = this.#orders.finish(events, sibling ? sibling.#orders.orders : []);
     this.#guess?.check(times, this.#settings);
     return { times, order, offsets: this.#offsets && withRoom(this.#offsets, events).subarray(0, events) };
+  }
+
+  #keepOffset(event: number): void {
+    const { offset } = this.#stamp;
+    if (!this.#offsets && (!offset || this.#settings.timeZone !== undefined)) return;
+    this.#offsets = withRoom(this.#offsets ?? new Int32Array(1024), event + 1);
+    this.#offsets[event] = offset || 0;
   }
 
   #noTime(text: string, column: string): RowFault {

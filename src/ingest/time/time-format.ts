@@ -53,16 +53,15 @@ const NO_DATE = /^((0+[-./]0+[-./]0+|0{8})([-T ][0:.]*( ?(Z|UTC|[+-][\d:]+))?)?|
 /** The text of a cell, or nothing if it stands for a missing value. */
 export function givenText(cell: string): string {
   const text = withoutFormula(cell.trim());
-  return text.charCodeAt(0) > 48 && text.charCodeAt(0) < 58 ? text : text.replace(NO_VALUE, "");
+  return text.charCodeAt(0) >= 48 && text.charCodeAt(0) < 58 ? text : text.replace(NO_VALUE, "");
 }
 
 /** The same for a date. Real days that stand for none, such as 9999-12-31, are left to `withoutStrayTimes`. */
 export function givenDate(cell: string, { unit }: TimeFormat = {}): string {
-  // Most times are longer than any mark that starts with 1 or 2, and so need no closer look.
-  const first = cell.length > 18 ? cell.charCodeAt(0) : 0;
-  if ((first === 49 || first === 50) && cell.charCodeAt(cell.length - 1) > 32) return cell;
   const text = givenText(cell);
-  return !unit && (NO_DATE.test(text) || /^0(\.0)?$/.test(text)) ? "" : text;
+  // Most times are longer than any mark that does not start with two zeros.
+  if (unit || (text.length > 15 && !text.startsWith("00"))) return text;
+  return NO_DATE.test(text) || /^0(\.0)?$/.test(text) ? "" : text;
 }
 
 /** Why a text is no time, and what to do about it. */

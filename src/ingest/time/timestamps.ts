@@ -18,7 +18,7 @@ export function parseStamp(text: string, stamp: Stamp): boolean {
 const [DASH, COLON, DOT, SPACE, PLUS, T, Z] = Array.from("-:. +TZ", (mark) => mark.charCodeAt(0));
 
 /** The common case, YYYY-MM-DDThh:mm:ss with an optional fraction and offset, without a regular expression. */
-function parseIso(text: string, stamp: Stamp): boolean {
+export function parseIso(text: string, stamp: Stamp): boolean {
   if (text.length < 19 || text.charCodeAt(4) !== DASH || text.charCodeAt(7) !== DASH) return false;
   const between = text.charCodeAt(10);
   if ((between !== T && between !== SPACE) || text.charCodeAt(13) !== COLON || text.charCodeAt(16) !== COLON)
