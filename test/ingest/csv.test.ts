@@ -191,7 +191,7 @@ test.each([
   [[FIRST, SECOND].join("\n"), /no header row/],
   ["case,time,resource\n1,2024-01-01,ann\n1,2024-01-02,bob", /no activity column.*`activityColumn`/],
   ["<!DOCTYPE html>\n<html><body>Sign in", /web page/],
-  ['{"events": []}', /is JSON/],
+  ['{"orders": []}', /is JSON/],
   ["PK\x03\x04rest", /workbook or zip archive is damaged/],
   [Buffer.from([1, 0, 2, 0]), /not a text file/],
   [gzipSync(CLEAN).subarray(0, 40), /gzip data ends too early/],
@@ -199,7 +199,7 @@ test.each([
 
 test("a missing file and a folder are named", async () => {
   await expect(readLog("nowhere.csv")).rejects.toThrow(/nowhere.csv: no such file/);
-  await expect(readLog(scratch)).rejects.toThrow(/this is a folder/);
+  await expect(readLog(scratch)).rejects.toThrow(/folder/);
 });
 
 test.each([

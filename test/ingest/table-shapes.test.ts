@@ -142,10 +142,13 @@ describe("bad rows", () => {
   const BAD = [",X,2024-03-13,1", "8,,2024-03-13,1", "8,X,soon,1", "8,X,2024-02-30,1", "8,X,,1", "Total,,,17", "8,X"];
   const MIXED = [...GOOD.slice(0, 3), ...BAD, GOOD[3]];
 
-  test.each(["Total,,,17", "Gesamtergebnis,3", ",,,17.5", "合計,,,"])("do not include a last row %s", async (total) => {
-    const log = await read([...GOOD, total]);
-    expect([tracesOf(log), log.notices]).toEqual([["1: A B", "2: A"], ["Skipped the totals on line 5."]]);
-  });
+  test.each(["Total,,,17", "Total:,3,2024-03-15,17", "Gesamtergebnis,3", ",,,17.5", "合計,,,"])(
+    "do not include a last row %s",
+    async (total) => {
+      const log = await read([...GOOD, total]);
+      expect([tracesOf(log), log.notices]).toEqual([["1: A B", "2: A"], ["Skipped the totals on line 5."]]);
+    },
+  );
 
   test("are named and counted in one run", async () => {
     await expect(read(MIXED)).rejects.toMatchObject({

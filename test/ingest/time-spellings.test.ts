@@ -87,6 +87,7 @@ describe("a date and a clock apart", () => {
   test("four digits need a pattern, which also restores their zeros", async () => {
     const rows = ["14032024;5", "14032024;905", "15032024;1320"];
     await expect(logOf("ERDAT;ERZET", ["20240314;0905"])).rejects.toThrow(/"0905" in "ERZET".*`dateFormat/);
+    await expect(logOf("date;time", ["20240314;45000", "20240314;46080"])).rejects.toThrow(/not clearly one/);
     expect(await timesOf("date;time", rows, { dateFormat: "DDMMYYYY HHmm" })).toEqual(JOINED);
   });
 
@@ -155,6 +156,8 @@ describe("plain numbers", () => {
     expect([...time]).toEqual([0, 90_000, 1_800_000_000]);
     expect([...(await logOf("time", ["2", "3"], { like })).time]).toEqual([120_000, 180_000]);
     expect(await timesOf("time", ["18264"], { timeUnit: "spreadsheet-days" })).toEqual(["1950-01-01 00:00:00"]);
+    expect([...(await logOf("cost;sim_time", ["7;2"], { timeUnit: "s" })).time]).toEqual([2000]);
+    await expect(logOf("cost", ["7"], { timeUnit: "s" })).rejects.toThrow(/no time column/);
     await expect(logOf("time", [], { timeUnit: "fortnights" })).rejects.toThrow(/`timeUnit` takes/);
   });
 });

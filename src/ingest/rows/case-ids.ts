@@ -5,6 +5,7 @@ import type { TextColumn } from "../../log/log.ts";
 import { respelled, shownText } from "../columns/respelled.ts";
 import { type Cell, cellText } from "../table/cells.ts";
 import type { CodedRows } from "../table/coded-rows.ts";
+import { isTotalLabel } from "./total-rows.ts";
 
 const EQUALS = "=".charCodeAt(0);
 
@@ -15,12 +16,12 @@ export function isBlank(cell: Cell): boolean {
   return !(first > 32 && first < 127 && first !== EQUALS) && !shownText(cell.trim()).trim();
 }
 
-/** Whether any of the rows has such a cell in a column. Each distinct text is looked at once. */
-export function hasBlank({ texts, cells, starts }: CodedRows, column: number): boolean {
+/** Whether a column has a blank cell, or one that heads totals, in any of the rows. Each distinct text is looked at once. */
+export function hasOddKey({ texts, cells, starts }: CodedRows, column: number): boolean {
   const seen = new Uint8Array(texts.length);
   for (let row = 0; row < starts.length; row++) {
     const text = cells[starts[row] + column];
-    if (!seen[text] && isBlank(texts[text])) return true;
+    if (!seen[text] && (isBlank(texts[text]) || isTotalLabel(texts[text]))) return true;
     seen[text] = 1;
   }
   return false;

@@ -76,8 +76,10 @@ export class RowTimes {
       return undefined;
     }
     // A 0 that cannot mean "not yet" is where elapsed time begins.
-    const isZero = cellText(cells[time.column]).trim() === "0";
-    return isZero ? this.#time.trySet(event, "0", line) : missingValue("time", this.#names[time.column]);
+    const text = cellText(cells[time.column]).trim();
+    return /^0(\.0)?$/.test(text)
+      ? this.#time.trySet(event, text, line)
+      : missingValue("time", this.#names[time.column]);
   }
 
   #setSteps(event: number, cells: readonly Cell[], line: number): RowFault | undefined {

@@ -16,7 +16,7 @@ import {
 import { givenText, looksLikeTime, looksLikeWrittenTime } from "../time/time-format.ts";
 import { looksLikeDate } from "../time/timestamps.ts";
 import type { FreeColumns } from "./free-columns.ts";
-import { edgeOf, isClockName, isDurationName, isPlanName, subjectOf } from "./time-names.ts";
+import { edgeOf, isClockName, isDurationName, isPlanName, mayNameTime, subjectOf } from "./time-names.ts";
 
 export function placesOf(...moments: (Moment | undefined)[]): number[] {
   return moments.flatMap((moment) => [moment?.column, moment?.clock, moment?.half]).filter((at) => at !== undefined);
@@ -143,7 +143,7 @@ function toldMoment(table: FreeColumns, columns: readonly number[], dates: reado
 
 /** Finds when each event ended and began: by what the user told, then by name, then by what the columns hold. */
 export function findTimes(table: FreeColumns, told: ToldTimes): { time?: Moment; start?: Moment } {
-  const { names } = table;
+  const { names, values, settings } = table;
   const isMoment = (column: number): boolean => holds(table, column, looksLikeTime);
   const atEdge = (edge: "start" | "end", work = ""): number[] =>
     table.all.filter((column) => edgeOf(names[column])?.edge === edge && edgeOf(names[column])?.work === work);
@@ -157,12 +157,17 @@ export function findTimes(table: FreeColumns, told: ToldTimes): { time?: Moment;
     [...table.named("time"), ...atEdge("end")],
     [...table.named("start"), ...atEdge("start")],
   ].map((columns) => columns.filter((column) => column !== start?.column));
-  let time = given(told.time) ?? at(ends.find(isMoment));
+  // Beside a date, small numbers under the name of a clock are no spreadsheet days.
+  const isDays = (column: number): boolean =>
+    !settings.unit && isClockName(names[column]) && values(column).every((cell) => /^\d{1,5}$/.test(cell));
+  const timeColumns = told.time.length ? [] : ends.filter(isMoment);
+  let time = given(told.time) ?? at(timeColumns.find((column) => !isDays(column)) ?? timeColumns[0]);
   start ??= at((time && startOf(time.column)) ?? starts.find((column) => column !== time?.column && isMoment(column)));
   // Work that is still under way in all of the first rows has an empty end.
   if (start) time ??= at(ends.find((column) => !textsOf(table, { column }).length));
   if (!time && (!start || told.start.length)) {
-    const dates = dateColumns(table).filter((column) => column !== start?.column);
+    const counts = settings.unit ? table.all.filter((column) => mayNameTime(names[column]) && isMoment(column)) : [];
+    const dates = (counts.length ? counts : dateColumns(table)).filter((column) => column !== start?.column);
     const happened = dates.filter((column) => !isPlanName(names[column]));
     const pairEnds = happened.filter((column) => edgeOf(names[column])?.edge === "end");
     const paired = pairEnds.filter((column) => start || startOf(column) !== undefined);

@@ -11,6 +11,11 @@ export function isClockName(name: string): boolean {
   return CLOCK_WORD.test(folded(name));
 }
 
+/** Whether plain numbers under this name could be the time of an event. */
+export function mayNameTime(name: string): boolean {
+  return /time|zeit|tick|clock|elapsed|second|minute|hour|day|^ts?$/.test(folded(name)) && !/duration/i.test(name);
+}
+
 export function isDurationName(name: string): boolean {
   return LENGTH_OF_TIME.test(folded(name));
 }

@@ -1,8 +1,21 @@
 import { parseNumber } from "../../log/values.ts";
 import { looksLikeDate } from "../time/timestamps.ts";
+import type { RowFault } from "./bad-rows.ts";
+
+export const TOTALS: RowFault = {
+  code: "total-row",
+  problem: "the row holds totals",
+  remedy: "Remove it.",
+  fields: {},
+};
 
 const TOTAL =
   /^[-*=\s]*((grand|sub|overall|report|end) ?)?(total\w{0,2}|sum|summe|somme|suma|count|gesamt\w*|ergebnis|\w*totaal|result|[合総总小][計计]|합계|итого)(?!\p{L})|^\*+$/iu;
+
+/** Whether a case id is the word that a report puts before its totals. */
+export function isTotalLabel(id: string): boolean {
+  return id.length < 16 && /^((grand )?totals?|summe|gesamt(summe|ergebnis)?):?$/i.test(id);
+}
 
 /** Whether a row of trimmed cells sums up others: it says so, or it has numbers and nothing in the columns `keys`. */
 export function looksLikeTotal(row: readonly string[], keys: readonly number[]): boolean {

@@ -81,6 +81,7 @@ export function findColumns(names: readonly string[], firstRows: TextRows, setti
   }
   activity ??= table.take(namedActivity(table));
   const times = findTimes(table, told);
+  if (choices.timeUnit !== undefined) required("time", times.time?.column);
   if (!caseColumns.length) caseColumns.push(required("case", guessedCase(table, activity)));
   activity ??= table.guessed("activity", likeliestActivity(keyCandidates(table), caseColumns[0], table.rows));
   activity ??= table.named("activity")[0];

@@ -6,10 +6,10 @@ import { assembleLog } from "../assemble.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
 import { LIMITS } from "../limits.ts";
 import { BadRows, missingValue, type RowFault, widthFault } from "../rows/bad-rows.ts";
-import { casesIn, hasBlank, isBlank, joinedId } from "../rows/case-ids.ts";
+import { casesIn, hasOddKey, isBlank, joinedId } from "../rows/case-ids.ts";
 import { RowTimes } from "../rows/row-times.ts";
 import { placesOf } from "../rows/time-columns.ts";
-import { looksLikeTotal } from "../rows/total-rows.ts";
+import { isTotalLabel, looksLikeTotal, TOTALS } from "../rows/total-rows.ts";
 import type { ReadSettings } from "../settings.ts";
 import { type Cell, cellText, trimmedTexts } from "./cells.ts";
 import { type CodedRows, hasText, textsBetween } from "./coded-rows.ts";
@@ -110,11 +110,11 @@ export class TableLog {
     const { texts, cells, starts, ends } = rows;
     const [first, needed] = [this.#events, this.#needed];
     const neededCells = this.#names.map(() => "");
-    const mayLackKeys = this.#keys.some((column) => hasBlank(rows, column));
+    const mayBeOdd = this.#keys.some((column) => hasOddKey(rows, column));
     const badStarts = new Set<number>();
     for (let row = 0; row < starts.length; row++) {
       for (let at = 0; at < needed.length; at++) neededCells[needed[at]] = texts[cells[starts[row] + needed[at]]];
-      const fault = (mayLackKeys ? this.#keyFault(neededCells) : undefined) ?? this.#addEvents(neededCells, lines[row]);
+      const fault = (mayBeOdd ? this.#keyFault(neededCells) : undefined) ?? this.#addEvents(neededCells, lines[row]);
       if (!fault) continue;
       this.#reject(fault, textsBetween(rows, starts[row], ends[row]), lines[row]);
       badStarts.add(starts[row]);
@@ -126,8 +126,11 @@ export class TableLog {
 
   #keyFault(cells: readonly Cell[]): RowFault | undefined {
     const blank = this.#keys.find((column) => isBlank(cells[column]));
-    if (blank === undefined) return undefined;
-    return missingValue(blank === this.#columns.activity ? "activity" : "case id", this.#names[blank]);
+    const { activity } = this.#columns;
+    if (blank !== undefined) return missingValue(blank === activity ? "activity" : "case id", this.#names[blank]);
+    // Totals may have a count and a latest date where an event has its activity and time.
+    const isCount = (): boolean => activity === undefined || /^\d+$/.test(cellText(cells[activity]));
+    return isTotalLabel(cellText(cells[this.#keys[0]])) && isCount() ? TOTALS : undefined;
   }
 
   /** Adds the events of a row with their times. It reads only the needed cells, and sets no column of `#texts`. */
@@ -144,7 +147,7 @@ export class TableLog {
   }
 
   #reject(fault: RowFault, cells: readonly Cell[], line: number): void {
-    this.#badRows.add(fault, line, this.#events, looksLikeTotal(trimmedTexts(cells), this.#needed));
+    this.#badRows.add(fault, line, this.#events, fault === TOTALS || looksLikeTotal(trimmedTexts(cells), this.#needed));
   }
 
   finish(format: Layout["format"], likelyMark: "." | ","): EventLog {

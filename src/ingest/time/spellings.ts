@@ -24,7 +24,7 @@ const SECONDS = raw`(?:(?:[:.-]|[分분] ?)?(?<second>\d\d|\d(?=[秒초]))(?:[.,
 const MINUTES = raw`(?:(?:[:.h]|-(?=\d\d-)|[時时点시] ?)?(?<minute>\d\d|\d(?=[分분:]))${SECONDS})?[時时点시分분秒초]?`;
 const CLOCK = raw`(?:(?<halfBefore>${HALF}) ?)?(?<hour>\d\d|\d(?!\d))${MINUTES}(?: ?(?<half>${HALF})| uhr)?`;
 /** After a mark that dates use too, only minutes show that a clock follows. */
-const BEFORE_CLOCK = raw`(?:[T_:]|,? (?:(?:at|um|à|om|klo?\.?|T) )?| ?[-–/@|;,] ?(?=\d\d?[-:.]\d\d|\d{4})|(?<=[日号일)]))`;
+const BEFORE_CLOCK = raw`(?:[T_:]|,? (?:(?:at|um|à|om|klo?\.?|T) )?| ?[-–/@|;,]{1,2} ?(?=\d\d?[-:.]\d\d|\d{4})|(?<=[日号일)]))`;
 
 /** What may follow a date. */
 export const CLOCK_AND_ZONE = `(?:${BEFORE_CLOCK}${CLOCK})? ?${ZONE}`;
