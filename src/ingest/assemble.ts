@@ -40,7 +40,7 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
       said`${settings.file} has over 2 billion cells, counting each event in each column. Leave out columns with ${option("ignore")}.`,
       { file: settings.file, limit: LIMITS.cells },
     );
-  const times = withoutStrayTimes(parts, notices);
+  const times = withoutStrayTimes(parts, settings);
   const time = times.time ?? new Float64Array(events).fill(Number.NaN);
   if (!times.time && events)
     notices.push(message("no-times", "The log has no times, so events keep the order of the file."));

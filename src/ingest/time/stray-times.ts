@@ -3,6 +3,7 @@ import { type Message, message } from "../../core/messages.ts";
 import { counted } from "../../core/words.ts";
 import { DAY } from "../../log/time-units.ts";
 import type { TimeCell } from "../table/cells.ts";
+import type { TimeUnit } from "./counted-times.ts";
 import { midnight, Stamp, wallTime } from "./stamp.ts";
 import { parseStamp } from "./timestamps.ts";
 
@@ -38,12 +39,17 @@ export function isCalendarEnd(time: string | TimeCell): boolean {
  * Takes out, in place, the times that only stand for "no date". Work without an end is then placed at its start.
  * If no time is left, the result has none.
  */
-export function withoutStrayTimes(given: EventTimes, notices: Message[]): EventTimes {
+export function withoutStrayTimes(
+  given: EventTimes,
+  { unit, notices }: { unit?: TimeUnit; notices: Message[] },
+): EventTimes {
   const { time, offsets, began, beganOffsets } = given;
   if (!time?.length) return given;
   const columns = began ? [time, began] : [time];
   const [first, last] = extentOf(...columns);
-  if (first > last || (first === last && FIRST_OR_LAST_DAY.test(new Date(first).toJSON()))) return {};
+  // Elapsed time begins on such a day too, and a lone event shows nothing.
+  const isOneMark = first === last && time.length > 1 && !unit && FIRST_OR_LAST_DAY.test(new Date(first).toJSON());
+  if (first > last || isOneMark) return {};
   const tests = [
     ...LATE.filter((bound) => last >= bound).map((bound) => (instant: number) => instant >= bound),
     ...EARLY.filter((bound) => first < bound).map((bound) => (instant: number) => instant < bound),
