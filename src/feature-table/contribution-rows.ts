@@ -1,7 +1,6 @@
 import { once } from "../core/once.ts";
 import { mixShares } from "../explain/breaches.ts";
 import { type Attribution, exactAttribution } from "../explain/exact.ts";
-import { rememberingAttribution } from "../explain/remembered-trees.ts";
 import type { EventLog } from "../log/log.ts";
 import { probability } from "../model/calibration.ts";
 import type { Model } from "../model/model.ts";
@@ -17,7 +16,7 @@ export function contributionRows(log: EventLog, model: Model, encoder: ModelEnco
   const { unusualness } = encoder;
   const { normality, calibration } = model;
   const columns = columnsOf(encoder.encoder.features, unusualness);
-  const against = exactAttribution(model, rememberingAttribution);
+  const against = exactAttribution(model);
   const byLength = new Map<number, (row: Float32Array) => Attribution>();
 
   function split({ prefix, values: row, surprises }: SeenRow): Pick<FeatureRow, "base" | "values"> {

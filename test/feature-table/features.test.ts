@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { exactAttribution } from "../../src/explain/exact.ts";
-import { rememberingAttribution } from "../../src/explain/remembered-trees.ts";
 import { explain, features, logFromEvents, score, train } from "../../src/index.ts";
 import { algorithmOf } from "../../src/learners/registry.ts";
+import { rememberedShapley } from "../../src/learners/trees/remembered-shapley.ts";
+import { shapleyValues } from "../../src/learners/trees/shapley.ts";
+import { normalMean } from "../../src/normality/profiles/profile.ts";
 import { logOf, plantedLog, START } from "../support/logs.ts";
 import { matrixOf } from "../support/matrices.ts";
 
@@ -160,12 +161,16 @@ describe("with a model", async () => {
 
   test("remembered trees give what plain ones do, whichever rows came before", () => {
     const rows = Array.from(features(log, { model: blend }), ({ values }) => values.map((value) => value || 0));
-    const all = (given, attributing) => {
-      const attribute = exactAttribution(blend, attributing)(blend.profile);
-      return given.map((row) => attribute(row).contributions.join());
+    const all = (given, shapley = shapleyValues) => {
+      const { addTo } = shapley(blend.parts[0].predictor, 1)((feature, of) => normalMean(blend.profile, feature, of));
+      return given.map((row) => {
+        const contributions = new Float64Array(row.length);
+        addTo(contributions, row);
+        return contributions.join();
+      });
     };
-    const remembered = all(rows, rememberingAttribution);
-    expect(all(rows.toReversed(), rememberingAttribution).toReversed()).toEqual(remembered);
+    const remembered = all(rows, rememberedShapley);
+    expect(all(rows.toReversed(), rememberedShapley).toReversed()).toEqual(remembered);
     const [got, wanted] = [remembered, all(rows)].map((lines) => lines.join().split(","));
     expect(Math.max(...got.map((value, at) => Math.abs(value - wanted[at])))).toBeLessThan(1e-6);
   });

@@ -77,7 +77,7 @@ export class LogEvents {
     for (const { place, codes, numberOf } of this.#perEvent) event.values[place] = numberOf[codes[index]];
   }
 
-  /** An XES file or a list of objects lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
+  /** An XES file, an object-centric log or a list of objects lacks an attribute when no event has it yet; a table lacks a column only by mistake. */
   #reportMissing(plan: FeaturePlan, features: readonly Feature[]): void {
     const log = this.#log;
     if (!log.time.length) return;
@@ -100,8 +100,9 @@ export class LogEvents {
     if (plan.start !== undefined && !log.began && !log.phase) missing.push(plan.start);
     if (!missing.length) return;
     const isIgnored = matcherOf(log.layout.ignore);
-    const unexpected =
-      log.layout.format !== "xes" && log.layout.format !== "objects" ? missing.filter((name) => !isIgnored(name)) : [];
+    const unexpected = ["xes", "ocel", "objects"].includes(log.layout.format)
+      ? []
+      : missing.filter((name) => !isIgnored(name));
     if (unexpected.length) {
       const problem = `${log.name} lacks columns that the model was trained on: ${listed(unexpected, 20)}`;
       throw new InputError(

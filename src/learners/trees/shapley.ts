@@ -1,4 +1,3 @@
-import { sum } from "../../core/arrays.ts";
 import { once } from "../../core/once.ts";
 import type { Attributor, NormalMean } from "../algorithm.ts";
 import type { Forest } from "./forest.ts";
@@ -21,21 +20,12 @@ interface Leaves {
   readonly features: Int32Array;
 }
 
-/**
- * What a leaf gives each feature on its path depends only on which of its ranges a row lies in, so that is worked out
- * once for each such pattern. An entry holds the number of the profile that it is for, and then the shares.
- */
-type Memo = Float64Array;
-
 /** Prepares a forest's Shapley values, against features drawn independently from normal cases. They add up exactly. */
 export function shapleyValues(forest: Forest, scale: number): (normalMean: NormalMean) => Attributor {
   const leaves = leavesOf(forest, scale);
   const { ranges, values, starts, paths } = leaves;
-  const memo = new Float64Array(sum(starts.subarray(1).map((end, leaf) => memoSize(end - starts[leaf]))));
   const inside = new Uint8Array(ranges.length);
-  let profiles = 0;
   return (normalMean) => {
-    const profile = ++profiles;
     const shares = Float64Array.from(ranges, ({ feature, above, upTo }) =>
       normalMean(feature, (value) => Number(value > above && value <= upTo)),
     );
@@ -50,34 +40,10 @@ export function shapleyValues(forest: Forest, scale: number): (normalMean: Norma
         const { feature, above, upTo } = ranges[place];
         inside[place] = Number(row[feature] > above) & Number(row[feature] <= upTo);
       }
-      addLeaves(leaves, memo, profile, shares, inside, contributions);
+      for (let leaf = 0; leaf < values.length; leaf++) shareOut(leaves, leaf, shares, inside, contributions);
     };
     return { baseline, addTo };
   };
-}
-
-const memoSize = (ranges: number): number => (ranges + 1) << ranges;
-
-function addLeaves(
-  leaves: Leaves,
-  memo: Memo,
-  profile: number,
-  shares: Float64Array,
-  inside: Uint8Array,
-  contributions: Float64Array,
-): void {
-  const { starts, paths, features } = leaves;
-  for (let leaf = 0, ofLeaf = 0; leaf < starts.length - 1; leaf++) {
-    const from = starts[leaf];
-    const count = starts[leaf + 1] - from;
-    let pattern = 0;
-    for (let at = 0; at < count; at++) pattern = 2 * pattern + inside[paths[from + at]];
-    const entry = ofLeaf + pattern * (count + 1);
-    if (memo[entry] !== profile) shareOut(leaves, leaf, shares, inside, memo, entry + 1);
-    memo[entry] = profile;
-    for (let at = 0; at < count; at++) contributions[features[from + at]] += memo[entry + 1 + at];
-    ofLeaf += memoSize(count);
-  }
 }
 
 function leavesOf({ depth, feature, threshold, leaf }: Forest, scale: number): Leaves {
@@ -129,12 +95,11 @@ const LATE = 0.5 + Math.sqrt(0.15);
  * derivative along the straight line from the normal `shares` of the ranges to the row's own 0 or 1 (Owen 1972).
  */
 function shareOut(
-  { values, starts, paths }: Leaves,
+  { values, starts, paths, features }: Leaves,
   leaf: number,
   shares: Float64Array,
   inside: Uint8Array,
-  memo: Memo,
-  entry: number,
+  contributions: Float64Array,
 ): void {
   let early = (5 / 18) * values[leaf];
   let middle = (8 / 18) * values[leaf];
@@ -146,11 +111,10 @@ function shareOut(
     middle *= normal + 0.5 * change;
     late *= normal + LATE * change;
   }
-  for (let at = starts[leaf], to = entry; at < starts[leaf + 1]; at++, to++) {
+  for (let at = starts[leaf]; at < starts[leaf + 1] && middle !== 0; at++) {
     const normal = shares[paths[at]];
     const change = inside[paths[at]] - normal;
-    memo[to] =
-      middle &&
+    contributions[features[at]] +=
       change * (early / (normal + EARLY * change) + middle / (normal + 0.5 * change) + late / (normal + LATE * change));
   }
 }

@@ -5,7 +5,7 @@ import { learner } from "../learner.ts";
 import { type BinnedMatrix, binMatrix } from "./binning.ts";
 import { type BoostingSettings, boost } from "./boosting.ts";
 import { type Forest, forestMargins, meanForest } from "./forest.ts";
-import { shapleyValues } from "./shapley.ts";
+import { rememberedShapley } from "./remembered-shapley.ts";
 
 const BINS = 16;
 const SETTINGS: BoostingSettings = {
@@ -28,7 +28,7 @@ const boosting: Algorithm<BinnedMatrix, BoostingSettings, Forest> = {
   fit: ({ data, targets, settings, seed }) => boost(data, targets, settings, seed),
   predict: (forest, matrix) => ({ margins: forestMargins(forest, matrix) }),
   mean: meanForest,
-  attribution: shapleyValues,
+  attribution: rememberedShapley,
   stored: ({ z, ints, floats, finiteFloats }) => ({
     depth: z.int().min(1).max(6),
     bias: z.number(),

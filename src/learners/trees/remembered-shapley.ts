@@ -1,9 +1,8 @@
-import { sum } from "../core/arrays.ts";
-import { once } from "../core/once.ts";
-import type { Attributor, NormalMean, Predictor } from "../learners/algorithm.ts";
-import type { Forest } from "../learners/trees/forest.ts";
-import { shapleyValues } from "../learners/trees/shapley.ts";
-import { type Attributing, plainAttribution } from "./exact.ts";
+import { sum } from "../../core/arrays.ts";
+import { once } from "../../core/once.ts";
+import type { Attributor, NormalMean } from "../algorithm.ts";
+import type { Forest } from "./forest.ts";
+import { shapleyValues } from "./shapley.ts";
 
 // A tree's Shapley values depend only on its pattern: which of its splits a row passes. A log has few patterns, and
 // most trees keep theirs from one row to the next.
@@ -12,14 +11,6 @@ import { type Attributing, plainAttribution } from "./exact.ts";
 const MOST_DEPTH = 4;
 const SLOT = 1 << MOST_DEPTH;
 const SLOT_BITS = 18;
-
-/** The contributions of `plainAttribution`, far sooner for many rows. A forest takes 17 MB to remember them. */
-export const rememberingAttribution: Attributing = (predictor, scale) =>
-  isShallowForest(predictor) ? rememberedShapley(predictor, scale) : plainAttribution(predictor, scale);
-
-function isShallowForest(predictor: Predictor): predictor is Forest {
-  return predictor.kind === "trees" && (predictor as Forest).depth <= MOST_DEPTH;
-}
 
 /** A test that many trees may share. Each of its `nodes` is a tree's number times `SLOT`, plus its place in the tree. */
 interface Split {
@@ -57,7 +48,9 @@ function treesOf({ depth, feature, threshold, leaf }: Forest): { tree: Forest; f
   });
 }
 
-function rememberedShapley(forest: Forest, scale: number): (normalMean: NormalMean) => Attributor {
+/** The same as `shapleyValues`, and far sooner for many rows. It takes up to 17 MB to remember them. */
+export function rememberedShapley(forest: Forest, scale: number): (normalMean: NormalMean) => Attributor {
+  if (forest.depth > MOST_DEPTH) return shapleyValues(forest, scale);
   const [trees, splits] = [treesOf(forest), splitsOf(forest)];
   const width = splits.reduce((most, { feature }) => Math.max(most, feature + 1), 0);
   const prepared = trees.map(({ tree }) => shapleyValues(tree, scale));
