@@ -13,6 +13,7 @@ import {
   withServerOptions,
   withTrainingOptions,
 } from "./option-groups.ts";
+import { withoutPasswords } from "./terminal.ts";
 
 const RULE_HELP = `
 Rules:
@@ -46,6 +47,7 @@ export function program(): Command {
   const offpath = new Command("offpath")
     .description(description)
     .version(version)
+    .configureOutput({ outputError: (text, write) => write(withoutPasswords(text)) })
     .showHelpAfterError("Add --help for usage.");
   const command = (name: string, summary: string): Command => offpath.command(name).description(summary);
   const logCommand = (name: string, summary: string): Command => command(name, summary).argument("<log...>", LOG_HELP);

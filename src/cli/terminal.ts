@@ -1,6 +1,7 @@
 import { inBatches } from "../core/files/write-file.ts";
 import { type Message, type WithNotices, worded } from "../core/messages.ts";
 import type { Progress } from "../core/reporter.ts";
+import { isDatabaseAddress, withoutPassword } from "../ingest/database/address.ts";
 import { FLAG_TERMS } from "./terms.ts";
 
 const BAR_WIDTH = 24;
@@ -54,7 +55,15 @@ export function sayNotices(notices: readonly Message[]): void {
 /** Notices and errors go to standard error. */
 export function say(...paragraphs: readonly string[]): void {
   clearProgress();
-  for (const paragraph of paragraphs) process.stderr.write(`${wrapped(paragraph, process.stderr)}\n`);
+  for (const paragraph of paragraphs) process.stderr.write(`${wrapped(withoutPasswords(paragraph), process.stderr)}\n`);
+}
+
+/** An address that was given in the wrong place is named by the error. */
+export function withoutPasswords(text: string): string {
+  return process.argv
+    .map((argument) => argument.replace(/^--[\w-]+=/, ""))
+    .filter(isDatabaseAddress)
+    .reduce((shown, address) => shown.replaceAll(address, () => withoutPassword(address)), text);
 }
 
 /** Results go to standard output, no faster than they are read. */

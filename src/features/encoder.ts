@@ -1,4 +1,4 @@
-import { shownName, type WithColumns } from "../log/shown-name.ts";
+import { shownName, type WithColumns } from "../log/column-names.ts";
 import type { FeatureBuilder, Step } from "./family.ts";
 import type { Feature } from "./feature.ts";
 import type { FeaturePlan } from "./plan.ts";

@@ -1,7 +1,8 @@
 import { normalized } from "../core/words.ts";
+import { visibleText } from "../log/id-spelling.ts";
 
 function spellingOf(text: string): string {
-  return normalized(text).toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
+  return normalized(visibleText(text)).toLowerCase().replace(/\s+/g, " ").replace(/\.$/, "");
 }
 
 /** Finds texts among those of a plan: exactly or, failing that, in another letter case or spacing, or with a full stop. */

@@ -1,7 +1,7 @@
 import { lasting, thousands } from "../core/words.ts";
 import { type Explaining, explainCase } from "../explain/explain.ts";
+import { shownName } from "../log/column-names.ts";
 import { type Attribute, caseLength, caseTimes, codesInCase, type EventLog, lastCode } from "../log/log.ts";
-import { shownName } from "../log/shown-name.ts";
 import type { Norms, Usual } from "../normality/profiles/usual.ts";
 import { usualText } from "../normality/wording.ts";
 import type { Assessment, CaseView, Fact, ViewedEvent } from "./schema.ts";

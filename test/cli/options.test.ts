@@ -55,3 +55,9 @@ test("the refusal is an InputError that names the nearest option", async () => {
 test("an undefined option counts as left out, and any verb takes onProgress", () => {
   expect(library.label(log, { deviantIf: "Existence[B]", colour: undefined, onProgress() {} })).toHaveLength(2);
 });
+
+test("an address in the wrong place is named without its password", () => {
+  const address = "postgres://ann:s3cret@127.0.0.1/erp";
+  for (const args of [[address], ["score", path, "--model", address]])
+    expect(offpath(...args).stderr).toContain("postgres://ann@127.0.0.1/erp");
+});

@@ -1,7 +1,7 @@
 import { spread } from "../../core/arrays.ts";
 import { percent, thousands } from "../../core/words.ts";
+import { shownName } from "../../log/column-names.ts";
 import { type Attribute, type EventLog, lastCode } from "../../log/log.ts";
-import { shownName } from "../../log/shown-name.ts";
 import type { Concentration } from "../finding.ts";
 import type { Reach } from "./reach.ts";
 import type { Periods } from "./trend.ts";

@@ -1,7 +1,7 @@
 import { html } from "hono/html";
 import { counted, cut } from "../../core/words.ts";
+import { shownName } from "../../log/column-names.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
-import { shownName } from "../../log/shown-name.ts";
 import { viewOf } from "../../view/case-view.ts";
 import { clockFor } from "../../view/formats.ts";
 import type { Html } from "../../view/paper.ts";

@@ -2,7 +2,7 @@ import { kindWords } from "../../context/flag-words.ts";
 import { isFlagKind } from "../../context/flags.ts";
 import { amount, counted, lasting, thousands } from "../../core/words.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
-import { shownName } from "../../log/shown-name.ts";
+import { shownName } from "../../log/column-names.ts";
 import { ANY_STEP, type Condition, type CountedHabit, type Habit, signOf } from "../habits/habit.ts";
 import { waitOf } from "../habits/measures.ts";
 

@@ -1,6 +1,6 @@
 import { counted, thousands } from "../../core/words.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
-import { shownName } from "../../log/shown-name.ts";
+import { shownName } from "../../log/column-names.ts";
 import type { Tally, ViewChances } from "../sequences/view-counts.ts";
 import { FIRST_PLACE, FLOW_VIEWS, FlowView, Symbols, viewedColumns } from "../sequences/views.ts";
 import type { BreachWords } from "./habit-words.ts";
