@@ -1,9 +1,11 @@
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import Database from "libsql";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { opened } from "../support/browser.ts";
-import { file } from "../support/files.ts";
-import { CHROMIUM } from "../support/programs.ts";
+import { postgresServer } from "../support/databases.ts";
+import { file, scratch } from "../support/files.ts";
+import { CHROMIUM, INITDB, THOROUGH } from "../support/programs.ts";
 import { reviewing } from "../support/reviews.ts";
 
 const monthOf = (month, vendors) =>
@@ -54,4 +56,33 @@ test.runIf(CHROMIUM)("the Data page takes several files, and previews a join", a
   await page.getByRole("button", { name: "Use this log" }).click();
   await page.getByText("vendors.csv, joined table").waitFor();
   expect(await caseText(api, "02-1")).toContain("Peru");
+});
+
+test("a SQLite file that is being written is stored with its latest rows", async () => {
+  const path = join(scratch, "live.db");
+  const database = new Database(path);
+  onTestFinished(() => void database.close());
+  database.exec(`PRAGMA journal_mode = WAL; CREATE TABLE events ("case", activity, vendor);
+    CREATE TABLE vendors (vendor, country); PRAGMA wal_checkpoint(TRUNCATE);
+    INSERT INTO events VALUES (1, 'Say "A", then B', 'V1'); INSERT INTO vendors VALUES ('V1', 'Chile')`);
+  const { api } = await started(path, { query: "events", join: [`${path}#vendors`] });
+  expect(await caseText(api, "1")).toMatch(/Say \\"A\\", then B/);
+  expect(await caseText(api, "1")).toContain("Chile");
+});
+
+describe.skipIf(!INITDB || !THOROUGH)("of a PostgreSQL database", () => {
+  const server = postgresServer();
+  test("a store keeps the rows, and never the password", async () => {
+    const { url: plain, run } = await server();
+    const password = "s3#c=r@t";
+    const url = plain.replace("@", `:${password}@`);
+    await run(`CREATE TABLE reviewed AS SELECT 9007199254740993 AS "case", 'A' AS activity, now() AS time, 7 AS vendor;
+      CREATE TABLE reviewed_vendors AS SELECT 7 AS vendor, 'Chile' AS country`);
+    const { store, close } = await started(url, { query: "reviewed", join: [`vendor=${url}#reviewed_vendors`] });
+    await close();
+    await run("DROP TABLE reviewed, reviewed_vendors");
+    for (const name of readdirSync(store, { recursive: true }).filter((found) => found !== "files"))
+      expect(readFileSync(join(store, name), "latin1")).not.toContain("s3#c");
+    expect(await caseText((await started([], { store })).api, "9007199254740993")).toContain("Chile");
+  });
 });

@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { Readable } from "node:stream";
 import { withoutPassword } from "../../ingest/database/address.ts";
+import { statOf } from "../../ingest/input-files.ts";
 import { nameOf, streamOf } from "../../ingest/io/byte-source.ts";
 import type { LogInputs } from "../../ingest/read-log.ts";
 import { type Cell, cellText } from "../../ingest/table/cells.ts";
@@ -13,17 +14,22 @@ export type GivenFiles = Omit<LogFile, "choices">;
 
 const MOST_NAME_LENGTH = 300;
 
+/** A copy of a SQLite file that is in use would lack the rows in its write-ahead log. */
+function needsSnapshot(path: string): boolean {
+  return path.includes("://") || Boolean(statOf(`${path}-wal`)?.size);
+}
+
 /** Copies the event files and tables into the store. Of a database it stores the rows as they are now. */
 export async function storeInputs(store: StoredFiles, inputs: LogInputs, query?: string): Promise<GivenFiles> {
   const stored = (path: string, selection: string | undefined, isLog: boolean): Promise<Upload> =>
-    path.includes("://") ? snapshot(store, path, selection, isLog) : store.add(basename(nameOf(path)), streamOf(path));
+    needsSnapshot(path) ? snapshot(store, path, selection, isLog) : store.add(basename(nameOf(path)), streamOf(path));
   const uploads: Upload[] = [];
   for (const { path } of inputs.files) uploads.push(await stored(path, query, true));
   const tables: NonNullable<GivenFiles["tables"]> = [];
   for (const { path, sheet, key } of inputs.tables)
-    tables.push({ ...(await stored(path, sheet, false)), key, sheet: path.includes("://") ? undefined : sheet });
+    tables.push({ ...(await stored(path, sheet, false)), key, sheet: needsSnapshot(path) ? undefined : sheet });
   const [first, ...more] = uploads;
-  const isSnapshot = inputs.files.every(({ path }) => path.includes("://"));
+  const isSnapshot = inputs.files.every(({ path }) => needsSnapshot(path));
   return {
     ...first,
     more: more.length ? more : undefined,
@@ -47,6 +53,8 @@ async function snapshot(
     await table.read(({ rows }) => written.push(Buffer.from(rows.map(line).join(""))));
     return written;
   });
-  const name = withoutPassword(address) + (isLog || query === undefined ? "" : `#${query}`);
+  const name =
+    (address.includes("://") ? withoutPassword(address) : basename(address)) +
+    (isLog || query === undefined ? "" : `#${query}`);
   return store.add(name.slice(0, MOST_NAME_LENGTH), Readable.from(chunks));
 }

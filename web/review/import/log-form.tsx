@@ -43,9 +43,9 @@ export function LogForm({ file, onDone }: { file: LogFile; onDone: () => void })
 
   const { codedProblem, reading } = answer.data;
   const request = { log: { ...chosen, mode } };
-  // A problem of one table is shown beside that table.
+  // What concerns the key of one table is shown beside that table.
   const refused = refusedTable(tables, answer.data);
-  const notices = reading?.codedNotices.filter(({ code }) => code !== "unmatched-keys");
+  const notices = reading?.codedNotices.filter(({ code }) => code !== "unmatched-keys" && code !== "key-guessed");
   const isLoaded = log?.parts.some(({ sha256 }) => sha256 === file.sha256);
   const adding = isLoaded ? "Read this file again" : "Add to the current log";
   return (

@@ -4,7 +4,7 @@ import { FIELD_LABELS } from "../../common/terms.ts";
 import { CHARSETS, Choice, Typed, withCombinations } from "./uploads.tsx";
 
 const TIME_UNITS = ["milliseconds", "seconds", "minutes", "hours", "days"];
-const DATE_ORDERS = ["day-first", "month-first", "year-first"];
+const DATE_FORMATS = ["day-first", "month-first", "year-first", "DD/MM/YYYY HH:mm"];
 
 interface ReadingFieldsProps {
   readonly preview: Preview;
@@ -35,13 +35,15 @@ export function ReadingFields({ preview, choices, onChange }: ReadingFieldsProps
   return (
     <>
       <div className="fields">
-        {(matters("query") || reading?.format === "sqlite") && field("query", tables, "a table, or SELECT …", Typed)}
+        {(matters("query") || reading?.format === "sqlite") && (
+          <div className="wide">{field("query", tables, "a table, or SELECT …", Typed)}</div>
+        )}
         {(matters("objectType") || reading?.objectType) && field("objectType", typeNames, reading?.objectType)}
         {field("caseColumn", withCombinations(columns, choices.caseColumn), reading?.caseColumn)}
         {field("activityColumn", columns, reading?.activityColumn)}
         {field("timeColumn", columns, reading?.timeColumn)}
         {field("startColumn", columns, reading?.startColumn ?? "none")}
-        {field("dateFormat", DATE_ORDERS, reading?.dateOrder)}
+        {field("dateFormat", DATE_FORMATS, reading?.dateOrder ?? "automatic", Typed)}
         {(matters("timeUnit") || reading?.timeUnit) && field("timeUnit", TIME_UNITS, reading?.timeUnit)}
         {field("timeZone", Intl.supportedValuesOf("timeZone"), "as written")}
         {field("decimalMark", [".", ","])}

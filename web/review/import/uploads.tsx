@@ -81,7 +81,7 @@ export function withCombinations(columns: readonly string[], chosen?: string): s
 export function Typed({ label, options, value, found, onChange }: ChoiceProps): ReactElement {
   const list = useId();
   return (
-    <label className="wide">
+    <label>
       <span className="faint">{label}</span>
       <input
         key={value}
