@@ -32,7 +32,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
     expect(await page.getByRole("alert").textContent()).toMatch(
       /export.csv, line 2: .*ambiguous.*“Date format: month-first”/,
     );
-    await page.getByLabel("Date format").selectOption("month-first");
+    await page.getByLabel("Date format").fill("month-first");
     await page.getByText("from 2 Jan 2024").waitFor();
     await page.getByRole("button", { name: "Use this log" }).click();
     await page.getByLabel("Ids of known deviants").fill(known.join(", "));
