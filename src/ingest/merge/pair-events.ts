@@ -80,6 +80,9 @@ function pairCase(
   exact: boolean,
 ): boolean {
   const [before, after] = [eventsOf(older, shared.older), eventsOf(newer, shared.newer)];
+  // Most cases that two exports share only go on in the newer one. Two steps leave room for clocks that differ.
+  const end = before.reduce((latest, event) => Math.max(latest, older.time[event]), -Infinity);
+  if (before.length && after.every((event) => newer.time[event] >= end + 2 * shared.step)) return false;
   const lacksTimes = (log: EventLog, events: number[]): boolean => events.every((at) => Number.isNaN(log.time[at]));
   const isTimeless = lacksTimes(older, before) || (!exact && lacksTimes(newer, after));
   const keyOf = (log: EventLog, event: number): string => {
@@ -94,9 +97,6 @@ function pairCase(
   }
   // Without times, a step that comes again is a new one, unless the newer case starts with all of the older.
   if (isTimeless) return false;
-  // Most cases that two exports share only go on in the newer one.
-  const known = new Set(olderKeys);
-  if (!newerKeys.some((key) => known.has(key))) return false;
   const taken = new Set<number>();
   // Among events of one activity and time, those with equal values find each other first.
   for (const compared of [columns, []]) {
