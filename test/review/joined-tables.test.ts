@@ -41,7 +41,7 @@ test("a request cannot make the server open a path", async () => {
   expect(reading.attributes.map(({ name }) => name)).toEqual(["vendor", "x"]);
 });
 
-test.runIf(CHROMIUM)("the Data page takes several files, and previews a join", async () => {
+test.runIf(CHROMIUM && THOROUGH)("the Data page takes several files, and previews a join", async () => {
   const { url, api } = await started([]);
   const page = await opened(url);
   await page
