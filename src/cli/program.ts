@@ -62,7 +62,7 @@ export function program(): Command {
         withContextOptions(
           command("review", "review findings and cases in the browser, while a model learns from each answer"),
         )
-          .argument("[log]", "without it, the last review here resumes, or the page asks for a log")
+          .argument("[log...]", "without it, the last review here resumes, or the page asks for a log")
           .option("--controls <file>", "keep these rules in the store, and run them beside the findings")
           .option("--value-column <name>", "the column of amounts (default: by its name)")
           .option("--extend", "add the log to the one in the store, instead of replacing that")
