@@ -4,8 +4,8 @@ import type { EventRecord } from "../ingest/read-log.ts";
 import { type Model, readsInOrder } from "../model/model.ts";
 import { type DeliveryTotals, MemoryDelivery } from "./delivery/memory-delivery.ts";
 import { MonitorContext } from "./engine/context.ts";
-import { MemoryJournal } from "./engine/journal.ts";
 import { Tracker } from "./engine/tracker.ts";
+import { MemoryJournal } from "./journals/journal.ts";
 import type { MonitorOptions } from "./options.ts";
 import type { Result } from "./results.ts";
 

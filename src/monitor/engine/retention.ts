@@ -1,9 +1,9 @@
 import { message, option, said } from "../../core/messages.ts";
 import { counted, quoted } from "../../core/words.ts";
 import { DAY } from "../../log/time-units.ts";
+import type { Journal } from "../journals/journal.ts";
 import { CaseRegistry } from "./case-registry.ts";
 import type { MonitorContext } from "./context.ts";
-import type { Journal } from "./journal.ts";
 import { RunningCase } from "./running-case.ts";
 import { StreamClock } from "./stream-clock.ts";
 

@@ -1,7 +1,7 @@
 import type { Breach } from "../controls/control-watch.ts";
+import type { Journal } from "../journals/journal.ts";
 import { raiseControlAlarm, raiseModelAlarm, type ScoredEvent } from "./alarms.ts";
 import type { MonitorContext } from "./context.ts";
-import type { Journal } from "./journal.ts";
 import type { AlarmPolicy } from "./policy.ts";
 import type { Alarm, RunningCase } from "./running-case.ts";
 

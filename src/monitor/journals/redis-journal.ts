@@ -1,7 +1,7 @@
 import type { Redis } from "ioredis";
 import { type Command, inRuns } from "../backends/commands.ts";
-import { MemoryJournal } from "../engine/journal.ts";
 import type { CaseRecord } from "../engine/running-case.ts";
+import { MemoryJournal } from "./journal.ts";
 
 /** Keeps a partition's events in memory, and gives the commands that make Redis agree. */
 export class RedisJournal extends MemoryJournal {

@@ -2,9 +2,9 @@ import { type Kept, MemoryRecords, MOST_RECORDS, type Table } from "../../contex
 import type { Database } from "../../serve/database.ts";
 import type { TallyStore } from "../controls/control-state.ts";
 import { storedTallies } from "../controls/stored-tallies.ts";
-import { detached, type Journal } from "../engine/journal.ts";
 import type { CaseRecord } from "../engine/running-case.ts";
 import { Changes } from "./changes.ts";
+import { detached, type Journal } from "./journal.ts";
 
 export const BATCH_TABLE = "CREATE TABLE batches (id INTEGER PRIMARY KEY, changes TEXT NOT NULL)";
 

@@ -1,7 +1,7 @@
 import type { MemoryRecords } from "../../context/records.ts";
 import type { TallyStore } from "../controls/control-state.ts";
-import type { Budget } from "./policy.ts";
-import type { CaseRecord } from "./running-case.ts";
+import type { Budget } from "../engine/policy.ts";
+import type { CaseRecord } from "../engine/running-case.ts";
 
 /** What a monitor knows of its stream as a whole. */
 export interface StreamState {
