@@ -43,10 +43,10 @@ export async function withConvertedTable<T>(
       if (next.value.batch.lines.length) first.push(next.value);
       head.push(...next.value.batch.slice(0, SAMPLE_ROWS - head.length).rows.map(trimmedTexts));
     }
-    const read: TableSource["read"] = async (onBatch, wanted = []) => {
-      timeColumns = wanted;
+    const read: TableSource["read"] = async (onBatch, wanted) => {
+      if (wanted?.fromText) timeColumns = wanted.columns;
       const asText = (column: number): boolean =>
-        !wanted.includes(column) && (columns?.[column].type ?? "time") === "time";
+        !wanted?.columns.includes(column) && (columns?.[column].type ?? "time") === "time";
       for (const rows of first.splice(0)) onBatch(rows.withTimesAsText(asText));
       for await (const rows of blocks) onBatch(rows.withTimesAsText(asText));
     };
