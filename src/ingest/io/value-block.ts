@@ -12,6 +12,8 @@ export interface ValueBlock extends Required<Pick<CodedBlock, "cells" | "times" 
 
 /** What counts as the length of a cell that is no text. */
 const VALUE_LENGTH = 8;
+/** Values up to this length cannot make a row too long, and cost no more for each repeat than any cell does. */
+const SHORT_LENGTH = 200;
 
 export function lengthOf(cell: Cell): number {
   return 1 + (typeof cell === "string" ? cell.length : cell === null ? 0 : VALUE_LENGTH);
@@ -70,7 +72,15 @@ export class LengthCheck {
     this.#left = Math.max(LIMITS.workbookBytes, LIMITS.unpackRatio * fileSize);
   }
 
-  add({ values, cells, cellEnds }: ValueBlock, firstLine: number): void {
+  add(block: ValueBlock, firstLine: number): void {
+    if (block.values.some((value) => lengthOf(value) > SHORT_LENGTH)) this.#addRows(block, firstLine);
+    else this.#left -= block.cells.length + VALUE_LENGTH * (block.values.length + block.times.length / 2);
+    if (this.#left >= 0) return;
+    const problem = `${this.#file} unpacks to over ${LIMITS.unpackRatio} times its size. Export it as CSV.`;
+    throw new InputError("unpacks-too-far", problem, { file: this.#file, ratio: LIMITS.unpackRatio });
+  }
+
+  #addRows({ values, cells, cellEnds }: ValueBlock, firstLine: number): void {
     const lengths = values.map(lengthOf);
     for (let [row, at] = [0, 0]; row < cellEnds.length; row++) {
       let length = 0;
@@ -81,8 +91,5 @@ export class LengthCheck {
       }
       this.#left -= length;
     }
-    if (this.#left >= 0) return;
-    const problem = `${this.#file} unpacks to over ${LIMITS.unpackRatio} times its size. Export it as CSV.`;
-    throw new InputError("unpacks-too-far", problem, { file: this.#file, ratio: LIMITS.unpackRatio });
   }
 }

@@ -33,26 +33,27 @@ export class ColumnReader {
       this.#times ??= this.#meaning.timesOf?.(values);
       if (wantsTimes && "bounds" in values) this.#times ??= isoTimesIn(values.bytes, values.bounds);
       const count = Math.min(rows - row, this.#places.length - this.#next);
-      this.#copy(block, row * width + column, width, this.#next + count);
+      const places = this.#places.subarray(this.#next, this.#next + count);
+      const firstCell = row * width + column;
+      const hasOthers = !this.#times || copyTimes(places, this.#times, block, firstCell, width);
+      if (hasOthers) this.#copyValues(places, block, firstCell, width);
+      this.#next += count;
       row += count;
     }
   }
 
-  #copy(block: BlockBuilder, firstCell: number, width: number, end: number): void {
+  /** Passes over the cells that have a time. */
+  #copyValues(places: Int32Array, block: BlockBuilder, firstCell: number, width: number): void {
     const { cells, valuesBefore } = block;
-    const [places, times, numbers] = [this.#places, this.#times, this.#numbers];
-    for (let [at, cell] = [this.#next, firstCell]; at < end; at++, cell += width) {
+    const numbers = this.#numbers;
+    const mayHaveTimes = this.#times !== undefined;
+    for (let at = 0, cell = firstCell; at < places.length; at++, cell += width) {
       const place = places[at];
-      if (place < 0) continue;
-      if (times !== undefined && !Number.isNaN(times[2 * place])) {
-        cells[cell] = block.addTime(times[2 * place], times[2 * place + 1]);
-        continue;
-      }
+      if (place < 0 || (mayHaveTimes && cells[cell] < 0)) continue;
       if (numbers[place] <= valuesBefore)
         numbers[place] = valuesBefore + block.addValue(this.#meaning.cellAt(this.#values, place));
       cells[cell] = numbers[place] - valuesBefore;
     }
-    this.#next = end;
   }
 
   #turnPage(): void {
@@ -64,4 +65,16 @@ export class ColumnReader {
     this.#times = undefined;
     this.#numbers = new Int32Array(countOf(values));
   }
+}
+
+/** Returns whether some value is no time. */
+function copyTimes(places: Int32Array, times: Float64Array, block: BlockBuilder, firstCell: number, width: number) {
+  let hasOthers = false;
+  for (let at = 0; at < places.length; at++) {
+    const pair = 2 * places[at];
+    if (pair < 0) continue;
+    if (Number.isNaN(times[pair])) hasOthers = true;
+    else block.cells[firstCell + at * width] = block.addTime(times[pair], times[pair + 1]);
+  }
+  return hasOthers;
 }

@@ -1,8 +1,9 @@
 // Reads the pages of a column that is not nested. It keeps dictionaries as they are, which the library would spell out.
 import { parquetHeader } from "hyparquet/src/column.js";
-import { snappyUncompress } from "hyparquet/src/snappy.js";
+import { readVarInt } from "hyparquet/src/thrift.js";
 import type { ColumnMetaData, PageHeader, SchemaElement } from "hyparquet/src/types.js";
-import { readRuns } from "./runs.ts";
+import { snappyUncompressor } from "hysnappy";
+import { areAllOnes, readRuns } from "./runs.ts";
 import { countOf, placesOfEquals, plainValues, type StoredValues } from "./stored-values.ts";
 import { checkStructure } from "./thrift-check.ts";
 
@@ -47,7 +48,7 @@ export function* pagesOf(chunk: Chunk, decoders?: PageDecoders): Generator<Page>
     if (!data?.num_values) continue;
     if (!(data.num_values <= rowsLeft)) throw new Error("a column has more values than its table has rows");
     rowsLeft -= data.num_values;
-    const isGiven = levels && readRuns(levels, 1, data.num_values);
+    const isGiven = levels && !areAllOnes(levels, data.num_values) && readRuns(levels, 1, data.num_values);
     const count = isGiven ? total(isGiven) : data.num_values;
     const { places, values } = givenValues(body, count, data.encoding, { column, dictionary, decoders });
     yield { values, places: isGiven && count < isGiven.length ? withGaps(places, isGiven) : places };
@@ -78,11 +79,14 @@ function partsOf(page: Buffer, header: PageHeader, { column, codec }: Chunk, dec
   return { levels: all.subarray(4, end), body: all.subarray(end) };
 }
 
+let uncompress: ReturnType<typeof snappyUncompressor> | undefined;
+
 function fromSnappy(bytes: Buffer, size: number): Uint8Array {
   if (size > SNAPPY_RATIO * bytes.length) throw new Error("a page claims more than it can hold");
-  const unpacked = new Uint8Array(size);
-  snappyUncompress(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length), unpacked);
-  return unpacked;
+  if (readVarInt({ view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), offset: 0 }) !== size)
+    throw new Error("a page has another size than its header says");
+  uncompress ??= snappyUncompressor();
+  return uncompress(bytes, size);
 }
 
 function givenValues(
@@ -94,9 +98,7 @@ function givenValues(
   if (count === 0) return { places: new Int32Array(), values: dictionary };
   if (encoding === "RLE") return { places: readRuns(body.subarray(4), 1, count), values: [false, true] };
   if (encoding.endsWith("_DICTIONARY")) {
-    const places = readRuns(body.subarray(1), body.readUInt8(0), count);
-    if (!areBelow(places, countOf(dictionary))) throw new Error("a page refers to a value that its dictionary lacks");
-    return { places, values: dictionary };
+    return { places: readRuns(body.subarray(1), body.readUInt8(0), count, countOf(dictionary)), values: dictionary };
   }
   const values =
     encoding === "PLAIN" ? plainValues(body, count, column) : decoders?.decode(body, count, encoding, column);
@@ -110,13 +112,8 @@ function total(bits: Int32Array): number {
   return sum;
 }
 
-function areBelow(places: Int32Array, limit: number): boolean {
-  for (let at = 0; at < places.length; at++) if (places[at] >>> 0 >= limit) return false;
-  return true;
-}
-
 /** Writes over `isGiven`. */
 function withGaps(places: Int32Array, isGiven: Int32Array): Int32Array {
-  for (let [row, next] = [0, 0]; row < isGiven.length; row++) isGiven[row] = isGiven[row] ? places[next++] : -1;
+  for (let row = 0, next = 0; row < isGiven.length; row++) isGiven[row] = isGiven[row] ? places[next++] : -1;
   return isGiven;
 }

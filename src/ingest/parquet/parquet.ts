@@ -20,8 +20,8 @@ export interface ParquetTable {
   blocks(wantsTimes: (column: number) => boolean): AsyncGenerator<ValueBlock>;
 }
 
-/** So many cells fit a core's cache. */
-const BLOCK_CELLS = 1 << 16;
+/** The larger a block, the fewer of its values are new to it. So many cells still fit a core's cache. */
+const BLOCK_CELLS = 1 << 17;
 const JSON_TEXT = meaningOf({ name: "", type: "BYTE_ARRAY", converted_type: "JSON" });
 
 /** A file that is not plain needs `decoders`. */

@@ -25,15 +25,21 @@ export function plainValues(bytes: Buffer, count: number, { type, type_length: l
     if (size * count > bytes.length) throw new Error("a page is cut short");
     return readPlain({ view, offset: 0 }, type ?? "INT32", count, undefined);
   }
+  return { bytes, bounds: boundsIn(view, count, fixed) };
+}
+
+/** Without a `fixed` length, each value follows its own. */
+function boundsIn(view: DataView, count: number, fixed?: number): Int32Array {
+  const { byteLength } = view;
   const bounds = new Int32Array(2 * count);
-  for (let [place, end] = [0, 0]; place < count; place++) {
+  for (let place = 0, end = 0; place < count; place++) {
     const start = fixed === undefined ? end + 4 : end;
-    end = start + (fixed ?? view.getUint32(end, true));
-    if (!(end >= start && end <= bytes.length)) throw new Error("a page is cut short");
+    end = start + (fixed ?? view.getInt32(end, true));
+    if (!(end >= start && end <= byteLength)) throw new Error("a page is cut short");
     bounds[2 * place] = start;
     bounds[2 * place + 1] = end;
   }
-  return { bytes, bounds };
+  return bounds;
 }
 
 /** The same form for values that the library has decoded. */

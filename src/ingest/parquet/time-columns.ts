@@ -64,7 +64,8 @@ function fromInt64(values: StoredValues, units: number): Float64Array {
   if (!milliseconds.length) return milliseconds;
   const { buffer, byteOffset } = values as BigInt64Array;
   const halves = new Int32Array(buffer, byteOffset, 2 * milliseconds.length);
-  const [whole, rest] = [Math.floor(2 ** 32 / units), 2 ** 32 % units];
+  const whole = Math.floor(2 ** 32 / units);
+  const rest = 2 ** 32 % units;
   for (let at = 0; at < milliseconds.length; at++)
     milliseconds[at] = halves[2 * at + 1] * whole + (halves[2 * at + 1] * rest + (halves[2 * at] >>> 0)) / units;
   return milliseconds;

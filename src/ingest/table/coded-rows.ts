@@ -39,7 +39,13 @@ export function textsBetween({ texts, cells }: CodedCells, start: number, end: n
 }
 
 export function hasText({ texts, cells }: CodedCells, start: number, end: number): boolean {
-  for (let at = start; at < end; at++) if (cells[at] < 0 || isFilled(texts[cells[at]])) return true;
+  for (let at = start; at < end; at++) {
+    if (cells[at] === 0) continue;
+    if (cells[at] < 0) return true;
+    // A first character that shows spares the trimming.
+    const first = texts[cells[at]].charCodeAt(0);
+    if ((first > 32 && first < 127) || isFilled(texts[cells[at]])) return true;
+  }
   return false;
 }
 

@@ -67,7 +67,8 @@ class TypedRows {
   constructor(block: ValueBlock, filled: FilledRows, brief: boolean) {
     const { values, cells, times } = block;
     this.#values = values;
-    this.#texts = values.map(cellText);
+    this.#texts = new Array<string>(values.length);
+    for (let at = 0; at < values.length; at++) this.#texts[at] = cellText(values[at]);
     this.#cellOf = (at) => (cells[at] < 0 ? { ...timeAt(times, cells[at]), brief } : values[cells[at]]);
     const { coded, lines } = filled.of({ ...block, texts: this.#texts });
     this.batch = new CodedBatch(coded, lines, this.#cellOf);

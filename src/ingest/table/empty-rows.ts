@@ -1,6 +1,6 @@
 import { LIMITS } from "../limits.ts";
 import { lineError } from "../line-error.ts";
-import { type CodedBlock, type CodedRows, hasText } from "./coded-rows.ts";
+import { type CodedBlock, type CodedCells, type CodedRows, hasText } from "./coded-rows.ts";
 
 /** Doubled line ends, and gaps between cases, are no fault in a file of any length. */
 const EMPTY_PER_FILLED = 4;
@@ -37,22 +37,31 @@ export class FilledRows {
     this.#isDecoration = isDecoration;
   }
 
-  of(block: CodedBlock): { coded: CodedRows; lines: number[] } {
-    const { texts, cells, times, cellEnds, lineEnds } = block;
+  of({ texts, cells, times, cellEnds, lineEnds }: CodedBlock): { coded: CodedRows; lines: number[] } {
     const [starts, ends, lines] = [0, 1, 2].map(() => new Array<number>(cellEnds.length));
+    const coded = { texts, cells, times, starts, ends };
+    starts.length = ends.length = lines.length = this.#pick(coded, lines, cellEnds, lineEnds);
+    return { coded, lines };
+  }
+
+  /** Writes the rows that it keeps, and returns their number. */
+  #pick(
+    rows: CodedCells & Record<"starts" | "ends", number[]>,
+    lines: number[],
+    cellEnds: Int32Array,
+    lineEnds?: Int32Array,
+  ): number {
     const firstLine = this.line;
     let count = 0;
-    for (let row = 0; row < cellEnds.length; row++) {
-      const start = row ? cellEnds[row - 1] : 0;
-      const isData = cellEnds[row] !== start + 1 || !this.#isDecoration?.(texts[cells[start]] ?? "");
-      if (this.#emptyRows.keeps(isData && hasText(block, start, cellEnds[row]), this.line)) {
-        starts[count] = start;
-        ends[count] = cellEnds[row];
+    for (let row = 0, start = 0; row < cellEnds.length; start = cellEnds[row++]) {
+      const isData = cellEnds[row] !== start + 1 || !this.#isDecoration?.(rows.texts[rows.cells[start]] ?? "");
+      if (this.#emptyRows.keeps(isData && hasText(rows, start, cellEnds[row]), this.line)) {
+        rows.starts[count] = start;
+        rows.ends[count] = cellEnds[row];
         lines[count++] = this.line;
       }
       this.line = firstLine + (lineEnds ? lineEnds[row] : row + 1);
     }
-    starts.length = ends.length = lines.length = count;
-    return { coded: { texts, cells, times, starts, ends }, lines };
+    return count;
   }
 }
