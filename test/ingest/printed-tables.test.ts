@@ -69,7 +69,7 @@ Completion time: 2024-04-01T10:00:00.1234567+02:00
 17,Order,2024-03-14 09:05:00,"A" | B
 18,Pay 東京,2024-03-15 10:00:00,NULL
 
-(2 Zeilen betroffen)`,
+(2 Zeilen betroffen),,,`,
   "SQL*Plus, over two pages": `SQL> select * from log;
 
       case activity   time\t\t  note
@@ -87,7 +87,7 @@ SQL> spool off
 };
 
 test.each(Object.entries(PRINTED))("a table printed by %s gives its rows", async (_, text) => {
-  for (const lineEnd of ["\n", "\r\n"])
+  for (const lineEnd of ["\n", "\r\n", "\r"])
     expect(eventsOf(await readLog(file(text.replaceAll("\n", lineEnd))))).toEqual(EVENTS);
 });
 

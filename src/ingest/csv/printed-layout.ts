@@ -34,7 +34,7 @@ export function isDecoration(line: string): boolean {
 }
 
 function isRuled(line: string): boolean {
-  return /^[-=+|:,;\s\u2500-\u257f]+$/.test(line) && /[-=─═]{2}/.test(line);
+  return /^[-=+|:,;"\s\u2500-\u257f]+$/.test(line) && /[-=─═]{2}/.test(line);
 }
 
 /** Looks for a header above a ruled line. Of several, one with known names counts, and then the widest. */
@@ -61,7 +61,7 @@ export function printedLayout(
 
 function cutterFor(header: string, rule: string): Cutter | undefined {
   const bar = /[|│]/.exec(header)?.[0];
-  const separator = /^\s*-+ *([,;\t]) *-/.exec(rule)?.[1];
+  const separator = /^[\s"]*-+"? *([,;\t]) *"?-/.exec(rule)?.[1];
   if (separator && header.includes(separator)) return { cut: (line) => separated(line, separator) };
   if (bar) return betweenBars(header.trimEnd(), bar);
   return /^\s*-+(\s+-+)+\s*$/.test(rule) ? underDashes(rule) : undefined;

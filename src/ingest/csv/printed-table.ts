@@ -7,14 +7,14 @@ import { EmptyRows } from "../table/empty-rows.ts";
 import { type Batch, type Purpose, SAMPLE_ROWS, type TableSource } from "../table/table-source.ts";
 import { isDecoration, type PrintedLayout, printedLayout, TITLE_LINES } from "./printed-layout.ts";
 
-const LINE_END = /\r?\n/;
 /** SAP marks a total with stars in the first column. */
 const TOTAL = /^\*+( |$)/;
 
 /** A text as a table whose header is underlined; undefined if it has no such header. */
 export function printedTable(source: TextSource, { isHeader }: Purpose): TableSource | undefined {
   const { name, head } = source;
-  const lines = head.split(LINE_END, 4 * SAMPLE_ROWS);
+  const lineEnd = head.includes("\n") ? /\r?\n/ : /\r/;
+  const lines = head.split(lineEnd, 4 * SAMPLE_ROWS);
   const layout = printedLayout(lines.slice(0, TITLE_LINES), isHeader);
   if (!layout) return undefined;
   const titles = lines.slice(0, layout.headerLine).filter((line) => line.trim() && !isDecoration(line));
@@ -27,14 +27,19 @@ export function printedTable(source: TextSource, { isHeader }: Purpose): TableSo
     columns: layout.header.map((column) => ({ name: column, type: "text" })),
     titles: titles.map((line) => [line.trim()]),
     sample: new PrintedRows(name, layout).batchOf(whole).rows.slice(0, SAMPLE_ROWS),
-    read: (onBatch) => readLines(source, new PrintedRows(name, layout), onBatch),
+    read: (onBatch) => readLines(source, lineEnd, new PrintedRows(name, layout), onBatch),
   };
 }
 
-async function readLines({ name, chunks }: TextSource, rows: PrintedRows, onBatch: (batch: Batch) => void) {
+async function readLines(
+  { name, chunks }: TextSource,
+  lineEnd: RegExp,
+  rows: PrintedRows,
+  onBatch: (batch: Batch) => void,
+) {
   let rest = "";
   for await (const chunk of chunks) {
-    const lines = (rest + chunk).split(LINE_END);
+    const lines = (rest + chunk).split(lineEnd);
     rest = lines.pop() ?? "";
     onBatch(rows.batchOf(lines));
     if (rest.length + rows.unclosed.length > LIMITS.rowLength) throw rowTooLong(name, rows.firstLine);
@@ -89,6 +94,8 @@ class PrintedRows {
     const cells = cut(text);
     if (!cells) throw this.misfit(text);
     if (cells.every((cell, column) => cell === header[column])) return [];
+    // A spreadsheet pads a closing line with empty cells.
+    if (filledCells(cells) === 1 && isDecoration(cells.join(""))) return [];
     const isTotal = TOTAL.test(cells[0]) && cells.includes("");
     if (frame && (isTotal || (cells.length === 1 && header.length > 1))) return [];
     if (frame && cells.length < header.length) throw this.misfit(text);
