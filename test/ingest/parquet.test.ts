@@ -59,7 +59,7 @@ test.each([
   expect((await rowsIn(parquetWith([{ name: "x", ...column }]))).flat().map(cellText)).toEqual(texts);
 });
 
-test.skip("events that are microseconds apart keep their order, and whole milliseconds stay whole", async () => {
+test("events that are microseconds apart keep their order, and whole milliseconds stay whole", async () => {
   const noon = BigInt(Date.UTC(2024, 2, 1, 12)) * 1_000_000n;
   const logical_type = { type: "TIMESTAMP", isAdjustedToUTC: true, unit: "NANOS" };
   const time = { name: "time", type: "INT64", logical_type, data: [1000n, 2000n, 0n].map((more) => noon + more) };
@@ -131,4 +131,19 @@ test("a footer that claims long lists is refused before room is made for them", 
   const length = Buffer.from(Uint32Array.of(footer.length).buffer);
   const path = file(Buffer.concat([Buffer.from("PAR1"), footer, length, Buffer.from("PAR1")]));
   await expect(rowsIn(path)).rejects.toMatchObject({ code: "damaged-file" });
+});
+
+test("a pattern decides how text is read, and leaves typed times as they are", async () => {
+  const options = { dateFormat: "YYYY-DD-MM HH:mm:ss" };
+  const typed = {
+    name: "time",
+    type: "INT64",
+    converted_type: "TIMESTAMP_MILLIS",
+    data: [BigInt(Date.UTC(2024, 2, 1))],
+  };
+  const paths = [typed, words("time", "2024-01-03 00:00:00")].map((time) =>
+    parquetWith([words("case", "1"), words("activity", "A"), time]),
+  );
+  for (const path of [...paths, file("case,activity,time\n1,A,2024-01-03 00:00:00")])
+    expect((await readLog(path, options)).time[0]).toBe(Date.UTC(2024, 2, 1));
 });

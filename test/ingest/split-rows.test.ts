@@ -92,7 +92,10 @@ const USUAL_ROWS = Array.from(
 function readRowByRow(path: string): Promise<EventLog> {
   return withTable(path, {}, { holds: "log", isHeader: isLogHeader, headerRow }, (source) =>
     readTableLog(
-      { ...source, read: (onBatch) => source.read(({ rows, lines }) => onBatch({ rows, lines })) },
+      {
+        ...source,
+        read: (onBatch, ...wanted) => source.read(({ rows, lines }) => onBatch({ rows, lines }), ...wanted),
+      },
       readSettings(path, {}),
     ),
   );

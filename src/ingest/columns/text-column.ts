@@ -84,10 +84,13 @@ export class TextColumnBuilder extends TextCodes {
 
   /** Sets a column of `rows` from `firstRow` on. `codes` remembers the code of each of their texts, and starts at -1. */
   setColumn(firstRow: number, { texts, cells, starts }: CodedRows, column: number, codes: Int32Array): void {
+    let kept = this.#codes;
     for (let row = 0; row < starts.length; row++) {
       const text = cells[starts[row] + column];
+      if (text === 0) continue;
       if (codes[text] < 0) codes[text] = this.codeOf(texts[text]);
-      this.#setCode(firstRow + row, codes[text]);
+      if (firstRow + row >= kept.length) kept = this.#codes = withRoom(kept, firstRow + starts.length);
+      kept[firstRow + row] = codes[text];
     }
   }
 

@@ -28,8 +28,8 @@ export function csvTable(source: TextSource, purpose: Purpose, sharing?: Sharing
     name: source.name,
     format: "csv",
     likelyMark: separator === ";" ? "," : ".",
-    ...belowHeader(rows, purpose, "text", (onBatch, wanted) =>
-      readRows(source, { separator, newline, timeColumns: wanted?.fromText ? wanted.columns : [] }, onBatch, sharing),
+    ...belowHeader(rows, purpose, "text", (onBatch, timeColumns) =>
+      readRows(source, { separator, newline, timeColumns }, onBatch, sharing),
     ),
   };
 }

@@ -3,9 +3,11 @@ import { counted } from "../../core/words.ts";
 import { DAY, type DateOrder } from "../../log/time-units.ts";
 import type { ReadSettings } from "../settings.ts";
 import { type Cell, cellText } from "../table/cells.ts";
+import type { CodedRows } from "../table/coded-rows.ts";
 import type { TableColumns } from "../table/table-columns.ts";
 import type { TextRows } from "../table/table-source.ts";
-import { momentIn } from "../time/clock-columns.ts";
+import { type Moment, momentIn } from "../time/clock-columns.ts";
+import { isInCalendar } from "../time/stamp.ts";
 import { type EventTimes, isCalendarEnd } from "../time/stray-times.ts";
 import { TimeColumn } from "../time/time-column.ts";
 import { missingValue, type RowFault } from "./bad-rows.ts";
@@ -35,6 +37,21 @@ export class RowTimes {
     this.#start = start && new TimeColumn(names[start.column], settings);
     this.#onlyColumn = placesOf(time, start).length === 1 ? time?.column : undefined;
     this.#mayLack = !firstRows.some((row) => [time, start].some((moment) => moment && momentIn(row, moment, settings)));
+  }
+
+  get wholeColumns(): number[] {
+    const { time, start, steps } = this.#columns;
+    const whole = [time, start, ...steps].filter((moment) => moment !== undefined).filter(isWhole);
+    return whole.map(({ column }) => column);
+  }
+
+  /** Sets the times of rows that are one event each. It returns false, and sets none, unless all are typed and valid. */
+  setAll(firstEvent: number, rows: CodedRows): boolean {
+    const { time, start } = this.#columns;
+    if (!time || !holdsTimes(rows, time) || (start && !holdsTimes(rows, start))) return false;
+    this.#time.setAll(firstEvent, rows, time.column);
+    if (start) this.#start?.setAll(firstEvent, rows, start.column);
+    return true;
   }
 
   /** Sets the times of a row, whose first event is `event`. If one is at fault, it sets none. */
@@ -97,4 +114,17 @@ export class RowTimes {
     const fault = missingValue("time", this.#names[steps[0].column]);
     return { ...fault, problem: `${fault.problem}, nor for any other step` };
   }
+}
+
+function isWhole({ clock, half }: Moment): boolean {
+  return clock === undefined && half === undefined;
+}
+
+function holdsTimes({ cells, times, starts }: CodedRows, { column }: Moment): boolean {
+  if (!times) return false;
+  for (let row = 0; row < starts.length; row++) {
+    const code = cells[starts[row] + column];
+    if (code >= 0 || !isInCalendar(times[2 * ~code])) return false;
+  }
+  return true;
 }

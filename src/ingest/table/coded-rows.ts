@@ -33,9 +33,8 @@ export function cellAt({ texts, cells, times }: CodedCells, at: number): string 
   return cells[at] < 0 ? timeAt(times as Float64Array, cells[at]) : texts[cells[at]];
 }
 
-/** For cells without times. */
-export function textsBetween({ texts, cells }: CodedCells, start: number, end: number): string[] {
-  return Array.from(cells.subarray(start, end), (cell) => texts[cell]);
+export function cellsBetween(coded: CodedCells, start: number, end: number): Cell[] {
+  return Array.from({ length: end - start }, (_, column) => cellAt(coded, start + column));
 }
 
 export function hasText({ texts, cells }: CodedCells, start: number, end: number): boolean {

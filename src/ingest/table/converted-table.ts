@@ -20,10 +20,10 @@ export async function withConvertedTable<T>(
   const { name, format } = conversion;
   const filled = new FilledRows(name, format === "xlsx" ? 1 : 2);
   let columns: readonly Column[] | undefined;
-  let timeColumns: readonly number[] = [];
+  let isoColumns: readonly number[] = [];
   async function* received(): AsyncGenerator<TypedRows> {
     let lengths: LengthCheck | undefined;
-    for await (const report of reportsOn(bytes, conversion, (column) => timeColumns.includes(column))) {
+    for await (const report of reportsOn(bytes, conversion, (column) => isoColumns.includes(column))) {
       if (report.size !== undefined) lengths = new LengthCheck(name, report.size);
       if (report.sheets) purpose.onSheets?.(report.sheets, report.taken);
       columns ??= report.columns;
@@ -43,10 +43,10 @@ export async function withConvertedTable<T>(
       if (next.value.batch.lines.length) first.push(next.value);
       head.push(...next.value.batch.slice(0, SAMPLE_ROWS - head.length).rows.map(trimmedTexts));
     }
-    const read: TableSource["read"] = async (onBatch, wanted) => {
-      if (wanted?.fromText) timeColumns = wanted.columns;
+    const read: TableSource["read"] = async (onBatch, iso = [], timeColumns = iso) => {
+      isoColumns = iso;
       const asText = (column: number): boolean =>
-        !wanted?.columns.includes(column) && (columns?.[column].type ?? "time") === "time";
+        !timeColumns.includes(column) && (columns?.[column].type ?? "time") === "time";
       for (const rows of first.splice(0)) onBatch(rows.withTimesAsText(asText));
       for await (const rows of blocks) onBatch(rows.withTimesAsText(asText));
     };

@@ -21,6 +21,7 @@ export async function readTableLog(source: TableSource, settings: ReadSettings):
       }),
     );
   const log = new TableLog(header, source.sample, settings);
-  await source.read((batch) => log.addBatch(batch));
+  // The user's pattern decides how text is read, also text that looks like ISO 8601.
+  await source.read((batch) => log.addBatch(batch), settings.pattern ? [] : log.timeColumns, log.timeColumns);
   return log.finish(source.format, source.likelyMark);
 }

@@ -12,7 +12,7 @@ import { placesOf } from "../rows/time-columns.ts";
 import { isTotalLabel, looksLikeTotal, TOTALS } from "../rows/total-rows.ts";
 import type { ReadSettings } from "../settings.ts";
 import { type Cell, cellText, trimmedTexts } from "./cells.ts";
-import { type CodedRows, hasText, textsBetween } from "./coded-rows.ts";
+import { type CodedRows, cellAt, cellsBetween, hasText } from "./coded-rows.ts";
 import { columnLayout, columnNames, findColumns, isLogHeader, type TableColumns } from "./table-columns.ts";
 import type { Batch } from "./table-source.ts";
 
@@ -65,6 +65,11 @@ export class TableLog {
     this.#times = new RowTimes(names, columns, firstRows, settings);
   }
 
+  /** The columns that hold a whole time each. */
+  get timeColumns(): number[] {
+    return this.#times.wholeColumns;
+  }
+
   add(cells: readonly Cell[], line: number): void {
     const [texts, key] = [this.#texts, this.#keys[0]];
     if (cells[key] === this.#names[key] && this.#isHeader(cells)) {
@@ -107,21 +112,29 @@ export class TableLog {
   }
 
   #addByColumn(rows: CodedRows, lines: readonly number[]): void {
-    const { texts, cells, starts, ends } = rows;
-    const [first, needed] = [this.#events, this.#needed];
-    const neededCells = this.#names.map(() => "");
+    const first = this.#events;
     const mayBeOdd = this.#keys.some((column) => hasOddKey(rows, column));
+    const isFaultless = !mayBeOdd && this.#columns.case.length === 1 && this.#times.setAll(first, rows);
+    if (isFaultless) this.#events += lines.length;
+    const kept = isFaultless ? rows : this.#goodRows(rows, lines, mayBeOdd);
+    const codes = new Int32Array(rows.texts.length).fill(-1);
+    for (const [column, builder] of this.#texts.entries()) builder?.setColumn(first, kept, column, codes);
+  }
+
+  /** Adds the events of each row that has no fault, and returns those rows. */
+  #goodRows(rows: CodedRows, lines: readonly number[], mayBeOdd: boolean): CodedRows {
+    const { starts, ends } = rows;
+    const needed = this.#needed;
+    const neededCells = this.#names.map((): Cell => "");
     const badStarts = new Set<number>();
     for (let row = 0; row < starts.length; row++) {
-      for (let at = 0; at < needed.length; at++) neededCells[needed[at]] = texts[cells[starts[row] + needed[at]]];
+      for (let at = 0; at < needed.length; at++) neededCells[needed[at]] = cellAt(rows, starts[row] + needed[at]);
       const fault = (mayBeOdd ? this.#keyFault(neededCells) : undefined) ?? this.#addEvents(neededCells, lines[row]);
       if (!fault) continue;
-      this.#reject(fault, textsBetween(rows, starts[row], ends[row]), lines[row]);
+      this.#reject(fault, cellsBetween(rows, starts[row], ends[row]), lines[row]);
       badStarts.add(starts[row]);
     }
-    const kept = badStarts.size ? { ...rows, starts: starts.filter((start) => !badStarts.has(start)) } : rows;
-    const codes = new Int32Array(texts.length).fill(-1);
-    for (const [column, builder] of this.#texts.entries()) builder?.setColumn(first, kept, column, codes);
+    return badStarts.size ? { ...rows, starts: starts.filter((start) => !badStarts.has(start)) } : rows;
   }
 
   #keyFault(cells: readonly Cell[]): RowFault | undefined {

@@ -21,13 +21,6 @@ export interface Batch {
   readonly coded?: CodedRows;
 }
 
-/** The columns in which a reader takes times as numbers, so that coded rows need no text for them. */
-export interface WantedTimes {
-  readonly columns: readonly number[];
-  /** Whether text in ISO 8601 may come as a time too. */
-  readonly fromText: boolean;
-}
-
 export type TextRows = readonly (readonly string[])[];
 
 /** A table from a file or a database. test/ingest/table-source.test.ts holds each kind to this contract. */
@@ -43,8 +36,11 @@ export interface TableSource {
   readonly sample: TextRows;
   /** The decimal mark to assume in text where nothing else tells. */
   readonly likelyMark: DecimalMark;
-  /** Hands over all rows below the header, in order. It can be called once, and stops if `onBatch` throws. */
-  read(onBatch: (batch: Batch) => void, wanted?: WantedTimes): Promise<void>;
+  /**
+   * Hands over all rows below the header, in order. It can be called once, and stops if `onBatch` throws. ISO text in
+   * `isoColumns` may come as times, and coded rows may have `times` there and in `timeColumns`.
+   */
+  read(onBatch: (batch: Batch) => void, isoColumns?: readonly number[], timeColumns?: readonly number[]): Promise<void>;
 }
 
 /** What a table is read for. A source without a schema needs this to find its sheet, its separator and its header. */
@@ -72,12 +68,15 @@ export function belowHeader(
     columns: (head[header] ?? []).map((name) => ({ name, type })),
     titles: head.slice(0, Math.max(0, header)),
     sample: head.slice(header + 1),
-    read: (onBatch, wanted) =>
-      read((batch) => {
-        const skipped = Math.min(rowsToSkip, batch.lines.length);
-        rowsToSkip -= skipped;
-        onBatch(skipped ? withoutFirst(batch, skipped) : batch);
-      }, wanted),
+    read: (onBatch, ...columns) =>
+      read(
+        (batch) => {
+          const skipped = Math.min(rowsToSkip, batch.lines.length);
+          rowsToSkip -= skipped;
+          onBatch(skipped ? withoutFirst(batch, skipped) : batch);
+        },
+        ...columns,
+      ),
   };
 }
 

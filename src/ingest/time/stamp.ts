@@ -55,6 +55,10 @@ export function stampTime(wall: number, offset: number, stamp: Stamp): boolean {
   setDate(stamp, 1970, 1, 1);
   stamp.clock = wall;
   stamp.offset = offset;
+  return isInCalendar(wall);
+}
+
+export function isInCalendar(wall: number): boolean {
   return wall >= YEARS.from && wall < YEARS.to;
 }
 

@@ -5,6 +5,7 @@ import type { DateOrder } from "../../log/time-units.ts";
 import type { LocalClock } from "../../log/time-zone.ts";
 import { faultError, type RowFault } from "../rows/bad-rows.ts";
 import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
+import type { CodedRows } from "../table/coded-rows.ts";
 import { DateOrders, type OrderSettings } from "./date-orders.ts";
 import { instantAt, Stamp, stampTime, wallTime } from "./stamp.ts";
 import { givenDate, parseTime, type TimeFormat, whyNoTime } from "./time-format.ts";
@@ -102,6 +103,17 @@ export class TimeColumn {
     }
     this.#keepOffset(event);
     return undefined;
+  }
+
+  /** Sets the times from `firstEvent` on, from a column in which every cell is a valid time. */
+  setAll(firstEvent: number, { cells, times = new Float64Array(), starts }: CodedRows, column: number): void {
+    const stamp = this.#stamp;
+    for (let row = 0; row < starts.length; row++) {
+      const at = 2 * ~cells[starts[row] + column];
+      stamp.offset = times[at + 1];
+      this.#orders.setInstant(firstEvent + row, instantAt(times[at], stamp, this.#settings.clock));
+      this.#keepOffset(firstEvent + row);
+    }
   }
 
   /** Forgets the times from `event` on, since their row is left out. */
