@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { range } from "../../src/core/arrays.ts";
 import { LogEncoder } from "../../src/features/rows/matrix.ts";
-import { logFromEvents, score, train } from "../../src/index.ts";
+import { logFromEvents, Monitor, replay, score, train } from "../../src/index.ts";
 import { denseCases } from "../support/matrices.ts";
 
 const day = (number) => new Date(Date.UTC(2024, 0, number)).toISOString().slice(0, 10);
@@ -84,4 +84,23 @@ test("a date that only the deviants have is left out", async () => {
   const { events, labels } = invoices((at, isLate) => ({ investigated: isLate ? day(at + 50) : "" }));
   const { report } = await train(await logFromEvents(events), { labels, learner: "linear" });
   expect(report.leftOut).toEqual([{ column: "investigated", reason: "restates the labels" }]);
+});
+
+test("a monitor reads dates, a pattern of times and an id of two columns as training did", async () => {
+  const { events, labels } = invoices((at, isLate) => ({ due: day(at + (isLate ? 5 : 20)) }));
+  const rows = events.map(({ case: document, time, ...rest }) => ({
+    ...rest,
+    document,
+    item: 10,
+    time: `${time.slice(8, 10)}${time.slice(5, 7)}${time.slice(0, 4)}/12`,
+  }));
+  const log = await logFromEvents(rows, { caseColumn: "document+item", dateFormat: "DDMMYYYY/HH" });
+  const known = labels.map((entry) => ({ ...entry, case: `${entry.case}+10` }));
+  const model = await train(log, { labels: known, prefixes: 2, learner: "linear" });
+  const scoresOf = (results) => Object.fromEntries(results.map((row) => [`${row.case} ${row.prefix}`, row.score]));
+  const withDates = rows.map((row) => ({ ...row, due: new Date(row.due) }));
+  for (const streamed of [rows, withDates, [...replay(log)].map((event) => JSON.parse(JSON.stringify(event)))])
+    expect(scoresOf(new Monitor({ model }).pushAll(streamed))).toEqual(
+      scoresOf([...score(log, { model, everyPrefix: true })]),
+    );
 });

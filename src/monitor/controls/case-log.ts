@@ -30,8 +30,8 @@ export class CaseLog {
     this.log = openLog("The training log", layout);
     this.knownActivities = ["", ...(expected?.activities ?? plan.activities)];
     this.#known = new Set(this.knownActivities);
-    for (const { name, values, level } of plan.attributes)
-      addColumn(this.log, name, { type: values ? "category" : "number", level });
+    for (const { name, values, date, level } of plan.attributes)
+      addColumn(this.log, name, { type: values ? "category" : date ? "date" : "number", level });
   }
 
   use(column: Attribute): void {

@@ -2,9 +2,12 @@ import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
 import { EventCoding } from "../../features/rows/event-coding.ts";
 import { bounded, EncodedEvent } from "../../features/state/case-state.ts";
+import { joinedId } from "../../ingest/rows/case-ids.ts";
 import { instantOf } from "../../ingest/time/time-column.ts";
+import { type TimeFormat, timeFormatOf } from "../../ingest/time/time-format.ts";
 import { Stamp } from "../../ingest/time/timestamps.ts";
 import { Phase, phaseOf } from "../../log/lifecycle.ts";
+import { findName } from "../../log/log.ts";
 import { OffsetDate } from "../../log/offsets.ts";
 import { type LocalClock, localClock } from "../../log/time-zone.ts";
 import { standsForNoNumber } from "../../log/values.ts";
@@ -13,6 +16,8 @@ import { FieldNames, Role } from "./field-names.ts";
 import { exact, keyOf, MOST_ID_LENGTH, needed, textOf } from "./field-values.ts";
 import { NOTE_FIELD, noteIn } from "./notes.ts";
 import { type Arrival, StreamContext } from "./stream-context.ts";
+
+const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 /** Reads the events of a stream in the numbers of a model's plan, as `LogEvents` does those of a log. */
 export class EventReader {
@@ -32,6 +37,7 @@ export class EventReader {
   readonly #model: Model;
   readonly #lenient: boolean;
   readonly #zone: LocalClock;
+  readonly #format: TimeFormat;
   readonly #stamp = new Stamp();
   readonly #coding: EventCoding;
   /** The value for each role, and how well the name of its field fits. */
@@ -44,6 +50,7 @@ export class EventReader {
     const { plan, layout } = model;
     this.event = new EncodedEvent(plan.attributes.length);
     this.#zone = localClock(layout.timeZone);
+    this.#format = timeFormatOf(layout);
     this.#coding = new EventCoding(plan);
     this.names = new FieldNames(model, this.#coding);
     this.#model = model;
@@ -76,6 +83,7 @@ export class EventReader {
     for (const key in record) if (key !== NOTE_FIELD) this.#take(key, (record as Record<string, unknown>)[key]);
     if (this.across) event.note = noteIn(record);
 
+    given[Role.case] ??= this.#idFromParts(record as Record<string, unknown>);
     this.case = this.#lenient ? textOf(given[Role.case]) : needed(given[Role.case], "case");
     this.activity = this.#lenient ? textOf(given[Role.activity]) : needed(given[Role.activity], "activity");
     const id = textOf(this.#lenient ? given[Role.id] : exact(given[Role.id], "id"));
@@ -97,6 +105,13 @@ export class EventReader {
       });
   }
 
+  /** For a model whose case id is of several columns, if the event gives them all. */
+  #idFromParts(record: Record<string, unknown>): string | undefined {
+    const keys = Object.keys(record);
+    const parts = this.#model.layout.caseColumn.split("+").map((name) => textOf(record[keys[findName(keys, name)]]));
+    return parts.length > 1 && parts.every(Boolean) ? joinedId(parts) : undefined;
+  }
+
   #take(key: string, value: unknown): void {
     const { role, fit, place } = this.names.fieldOf(key);
     if (typeof value === "object" && value !== null && !(value instanceof Date)) this.unread = key;
@@ -106,11 +121,13 @@ export class EventReader {
     }
     if (place < 0) return;
     const places = this.#coding.categories[place];
-    const known = places ? places.exactly(value) : typeof value === "number" ? bounded(value) : undefined;
+    const isNumber = typeof value === "number" && !this.#coding.dates[place];
+    const known = places ? places.exactly(value) : isNumber ? bounded(value) : undefined;
     const text = known === undefined ? textOf(value) : "";
     if (known !== undefined) this.event.values[place] = known;
     else if (text) this.event.values[place] = this.#numberFor(place, text);
-    if (text && Number.isNaN(this.event.values[place]) && !standsForNoNumber(text)) this.unread = key;
+    if (text && Number.isNaN(this.event.values[place]) && !standsForNoNumber(text) && !this.#coding.dates[place])
+      this.unread = key;
   }
 
   /** In the training log's spelling or, where that makes no number, in JSON's. */
@@ -132,8 +149,12 @@ export class EventReader {
 
   #instantIn(value: unknown): number {
     const text = textOf(value);
-    const instant = text ? instantOf(text, this.#stamp, this.#zone, this.#model.layout.dateOrder) : Number.NaN;
-    if (text && Number.isNaN(instant) && !this.#lenient)
+    if (!text) return Number.NaN;
+    const { dateOrder } = this.#model.layout;
+    let instant = instantOf(text, this.#stamp, this.#zone, dateOrder, this.#format);
+    // A replay, and most programs, write ISO times whatever the training log had.
+    if (Number.isNaN(instant) && ISO_DATE.test(text)) instant = instantOf(text, this.#stamp, this.#zone, dateOrder);
+    if (Number.isNaN(instant) && !this.#lenient)
       throw new InputError(
         "unreadable-time",
         `${quoted(text)} is not a time, or could be two. Write it like 2024-03-14T15:04:05Z.`,

@@ -5,7 +5,8 @@ export const MOST_ID_LENGTH = 1000;
 export function textOf(value: unknown): string {
   if (typeof value === "string") return value.trim();
   if (value === undefined || value === null) return "";
-  return typeof value === "object" && !(value instanceof Date) ? JSON.stringify(value) : String(value);
+  if (value instanceof Date) return value.toJSON() ?? String(value);
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
 export function needed(value: unknown, name: string): string {

@@ -26,7 +26,7 @@ function plainRecord({ layout, plan }: Model, reader: EventReader, record: objec
     if (key === NOTE_FIELD) return [];
     const { role, fit, place } = reader.names.fieldOf(key);
     if (place >= 0) {
-      const isText = plan.attributes[place].values || Number.isNaN(values[place]);
+      const isText = plan.attributes[place].values || plan.attributes[place].date || Number.isNaN(values[place]);
       return [[plan.attributes[place].name, isText ? textOf(value) : values[place]]];
     }
     const column =
