@@ -22,6 +22,7 @@ const program = await build({
     "score-worker": "src/jobs/score-worker.ts",
     "count-worker": "src/jobs/count-worker.ts",
     "split-worker": "src/ingest/csv/split-worker.ts",
+    "block-worker": "src/ingest/parquet/block-worker.ts",
     converter: "src/ingest/io/converter.ts",
     "training-worker": "src/review/retraining/worker.ts",
   },

@@ -1,9 +1,13 @@
+import { closeSync, openSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { parquetMetadata } from "hyparquet";
 import { ByteWriter, parquetWriteBuffer } from "hyparquet-writer";
 import { writeMetadata } from "hyparquet-writer/src/metadata.js";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { readLog } from "../../src/index.ts";
+import { footerOf } from "../../src/ingest/parquet/footer.ts";
+import { parquetTable } from "../../src/ingest/parquet/parquet.ts";
+import { threadedBlocks } from "../../src/ingest/parquet/threaded-blocks.ts";
 import { cellText } from "../../src/ingest/table/cells.ts";
 import { withTable } from "../../src/ingest/table/open-table.ts";
 import { file } from "../support/files.ts";
@@ -105,6 +109,22 @@ test.each([
   ["delta", ["BYTE_STREAM_SPLIT", "DELTA_BYTE_ARRAY", "DELTA_BINARY_PACKED", "PLAIN"]],
 ])("%s pages give back what was written, over several pages and row groups", async (_, encodings) => {
   expect(await rowsIn(parquetWith(columnsIn(encodings), { rowGroupSize: 1300, pageSize: 900 }))).toEqual(ROWS);
+});
+
+test("a thread gives each block once and in order, and passes on the damage that it meets", async () => {
+  const path = parquetWith(columnsIn([]).slice(0, 1), { rowGroupSize: 100 });
+  const source = { name: "log", descriptor: openSync(path), size: statSync(path).size };
+  onTestFinished(() => closeSync(source.descriptor));
+  const footer = footerOf(source, source.size);
+  const values = async () => {
+    const all = [];
+    for await (const block of threadedBlocks({ file: source, footer }, parquetTable(source, footer), () => false))
+      all.push(...Array.from(block.cells, (cell) => block.values[cell]));
+    return all;
+  };
+  expect(await values()).toEqual(ROWS.map(([first]) => first));
+  footer.row_groups[25].columns[0].meta_data.total_compressed_size = 10n ** 9n;
+  await expect(values()).rejects.toThrow(/outside the file/);
 });
 
 test("a nested column is JSON text, between columns that are not", async () => {

@@ -75,14 +75,18 @@ async function* plainParquet(
 ): AsyncGenerator<Report, boolean> {
   const { checkSizes, footerOf, isPlain } = await import("../parquet/footer.ts");
   const { parquetTable } = await import("../parquet/parquet.ts");
+  const { isWorthThread, threadedBlocks } = await import("../parquet/threaded-blocks.ts");
   const file = { name: conversion.name, descriptor, size };
   try {
     const footer = footerOf(file, MOST_PLAIN_FOOTER);
     if (!footer || !isPlain(footer, size)) return false;
     checkSizes(footer, file.name, MEGABYTE * memoryFor("parquet", size / MEGABYTE));
-    const { columns, blocks } = parquetTable(file, footer);
-    yield { columns };
-    for await (const block of blocks(wantsTimes)) yield await setImmediate({ block });
+    const table = parquetTable(file, footer);
+    yield { columns: table.columns };
+    const blocks = isWorthThread(footer)
+      ? threadedBlocks({ file, footer }, table, wantsTimes)
+      : table.blocks(wantsTimes);
+    for await (const block of blocks) yield await setImmediate({ block });
     return true;
   } catch (error) {
     throw readingError(error, conversion);
