@@ -258,3 +258,22 @@ describe("several event files", () => {
     await expect(readLog(at("*.xes"))).rejects.toThrow(/no file has such a name/);
   });
 });
+
+describe("a joined table", () => {
+  test("may have its keys in another letter case, unless that keeps some of them apart", async () => {
+    const log = await joined("user,team / ANN,A / BOB,B / cy,C");
+    expect([valuesOf(log, "team"), codesOf(log)]).toEqual(["A B B B C", ["keys-in-other-case"]]);
+    expect(valuesOf(await joined("user,team / ANN,A / Bob,B / BOB,b / cy,C"), "team")).toBe("- - - - C");
+  });
+
+  test("may have several rows whose key is NULL", async () => {
+    expect(valuesOf(await joined("user,team / ann,A / NULL,B / NULL,C"), "team")).toBe("A - - - -");
+  });
+
+  test("has its bad rows named, or left out and counted", async () => {
+    const table = "vendor,name / 17,Acme / 18,Best, Inc / 19,Cy, Ltd";
+    await expect(joined(table)).rejects.toMatchObject({ fields: { lines: [3, 4] } });
+    const log = await joined(table, "", { skipBadRows: true });
+    expect([valuesOf(log, "name"), log.layout.skippedRows]).toEqual(["Acme - Acme - -", 2]);
+  });
+});

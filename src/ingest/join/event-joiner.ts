@@ -15,7 +15,9 @@ import { combined, indexOf, placesNamed, rowsOfKeys } from "./keys.ts";
 import { planJoins } from "./plan-joins.ts";
 
 type Fields = Record<string, EventRecord[string]>;
-type Options = Pick<SourceOptions, "charset" | "decimalMark" | "ignore"> & { readonly join?: readonly string[] };
+type Options = Pick<SourceOptions, "charset" | "decimalMark" | "ignore" | "skipBadRows"> & {
+  readonly join?: readonly string[];
+};
 
 /**
  * Reads the tables that a model's `layout` remembers, or those that `join` gives in their place. Returns what adds their

@@ -1,8 +1,6 @@
 import { gathered } from "../../core/arrays.ts";
-import { InputError } from "../../core/errors.ts";
-import { type Message, message, withNotices } from "../../core/messages.ts";
-import { counted, listed, quoted, thousands } from "../../core/words.ts";
-import { type EventLog, findName, type JoinedTable, type LogChoices } from "../../log/log.ts";
+import { withNotices } from "../../core/messages.ts";
+import { type EventLog, findName, type LogChoices } from "../../log/log.ts";
 import { assembleLog } from "../assemble.ts";
 import { isRowCounter } from "../columns/attribute-types.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
@@ -10,8 +8,8 @@ import { stemOf } from "../input-files.ts";
 import { setGathered } from "../merge/gather.ts";
 import { readSettings } from "../settings.ts";
 import { findKey } from "./find-key.ts";
-import { shownKey } from "./key-index.ts";
-import { casesOfEvents, combined, indexOf, type KeyColumn, rowsOfKeys } from "./keys.ts";
+import { type JoinReport, letterCaseNotice, matchesOf, nothingMatches, remarksOn } from "./join-report.ts";
+import { casesOfEvents, combined, indexOf, rowsOfKeys } from "./keys.ts";
 import type { LookupTable } from "./lookup-table.ts";
 
 /** A table to join, and what is known of how. */
@@ -22,22 +20,9 @@ export interface Join {
   readonly columns?: readonly string[];
 }
 
-/** How well a table fits a log. */
-export interface JoinReport extends JoinedTable {
-  readonly logKey: string;
-  readonly tableKey: string;
-  /** Distinct keys in the log. */
-  readonly keys: number;
-  readonly unmatchedKeys: number;
-  /** The first few of them. */
-  readonly examples: readonly string[];
-}
-
 export interface JoinOptions extends Pick<LogChoices, "decimalMark"> {
   readonly isIgnored: (column: string) => boolean;
 }
-
-const EXAMPLES = 5;
 
 /** The columns that a table adds, each with its place there and its name in the log. One whose name is taken gets a prefix. */
 export function addedColumns(
@@ -75,7 +60,8 @@ export function joinTable(log: EventLog, join: Join, options: JoinOptions): { lo
   const tableKeys = combined(inTable.map((place) => table.columns[place]));
   const compared = added.filter(({ name }) => !isRowCounter(name)).map(({ place }) => place);
   const { rows, copies } = rowsOfKeys(table, tableKeys, compared);
-  const rowOfKey = gathered(rows, indexOf(tableKeys).placesOf(inLog.texts));
+  const places = indexOf(tableKeys).placesOf(inLog.texts);
+  const rowOfKey = gathered(rows, places);
 
   const tableKey = inTable.map((place) => table.names[place]).join("+");
   const key = tableKey === inLog.name ? tableKey : `${inLog.name}=${tableKey}`;
@@ -104,75 +90,16 @@ export function joinTable(log: EventLog, join: Join, options: JoinOptions): { lo
     ...log.codedNotices,
     ...table.notices,
     ...(notice ? [notice] : []),
+    ...letterCaseNotice(table, inLog, tableKeys.texts, places),
     ...remarksOn(table, report, copies, renamed),
     ...typed.codedNotices.filter(({ fields }) => joined.columns.some((name) => name === fields.column)),
   ];
   const changes = {
     resourceColumn: layout.resourceColumn ?? typed.layout.resourceColumn,
     ignored: [...layout.ignored, ...all.map(({ name }) => name).filter(options.isIgnored)],
+    ...(table.skippedRows > 0 && { skippedRows: (layout.skippedRows ?? 0) + table.skippedRows }),
     joins: [...(layout.joins ?? []), joined],
   };
   const attributes = [...log.attributes, ...typed.attributes];
   return { log: { ...log, attributes, layout: { ...layout, ...changes }, ...withNotices(notices) }, report };
-}
-
-function matchesOf(
-  { texts }: KeyColumn,
-  rowOfKey: Int32Array,
-): Pick<JoinReport, "keys" | "unmatchedKeys" | "examples"> {
-  const unmatched = texts.filter((_, code) => code && !rowOfKey[code]);
-  const examples = unmatched.slice(0, EXAMPLES).map(shownKey);
-  return { keys: texts.length - 1, unmatchedKeys: unmatched.length, examples };
-}
-
-function nothingMatches({ name }: LookupTable, report: JoinReport, tableKeys: readonly string[]): InputError {
-  const ofLog = `The log's ${quoted(report.logKey)} has keys like ${listed(report.examples.slice(0, 3))}`;
-  const ofTable = listed(tableKeys.slice(1, 4).map(shownKey)) || "none";
-  return new InputError(
-    "no-key-matches",
-    `No key of the log is in ${name}. ${ofLog}, and the table's ${quoted(report.tableKey)} has ${ofTable}. Check the file and the key.`,
-    { file: name, key: report.key },
-  );
-}
-
-function remarksOn(
-  { name: file, names }: LookupTable,
-  { logKey, keys, unmatchedKeys, examples }: JoinReport,
-  copies: number,
-  renamed: readonly { place: number; name: string }[],
-): Message[] {
-  const more = unmatchedKeys > EXAMPLES ? ` and ${thousands(unmatchedKeys - EXAMPLES)} more` : "";
-  const lacking = `${file} has no row for ${thousands(unmatchedKeys)} of the ${counted(keys, "key")} in ${quoted(logKey)}`;
-  const before = renamed.map(({ place }) => names[place]);
-  const after = renamed.map(({ name }) => name);
-  return [
-    unmatchedKeys &&
-      message(
-        "unmatched-keys",
-        `${lacking}: ${listed(examples)}${more}. Its columns are empty for those unmatched keys.`,
-        {
-          ...{ file, keys, unmatchedKeys, examples },
-          column: logKey,
-        },
-      ),
-    !keys &&
-      message("no-keys", `${quoted(logKey)} is empty in this log, and so are the columns of ${file}.`, {
-        file,
-        column: logKey,
-      }),
-    copies &&
-      message(
-        "rows-repeated",
-        `Counted once, since they repeat an earlier row: ${counted(copies, "row")} of ${file}.`,
-        {
-          file,
-          rows: copies,
-        },
-      ),
-    renamed.length &&
-      message("columns-renamed", `The log has ${listed(before)} already, so ${file} adds ${listed(after)}.`, {
-        file,
-        columns: after,
-      }),
-  ].filter((notice) => typeof notice === "object");
 }

@@ -2,8 +2,9 @@ import { withNotices } from "../../core/messages.ts";
 import { matcherOf } from "../../log/column-names.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { SourceOptions } from "../read-source.ts";
+import type { JoinReport } from "./join-report.ts";
 import type { JoinRequest } from "./join-request.ts";
-import { type JoinReport, joinTable } from "./join-table.ts";
+import { joinTable } from "./join-table.ts";
 import { keyColumnsOf } from "./keys.ts";
 import { namesInKeys, planJoins } from "./plan-joins.ts";
 

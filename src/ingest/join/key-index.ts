@@ -13,6 +13,11 @@ function spelled(key: string): string {
   return key.includes(PART_MARK) ? key.split(PART_MARK).map(idSpelling).join(PART_MARK) : idSpelling(key);
 }
 
+/** Whether two keys that match do so only without their letter case. */
+export function differInCase(key: string, found: string): boolean {
+  return key !== found && spelled(key) !== spelled(found);
+}
+
 function leadingZeros(key: string): string {
   return String(key.split(PART_MARK).map((part) => /^(?:=")?(0*)/.exec(part)?.[1]));
 }
@@ -24,6 +29,14 @@ export class KeyIndex {
   /** Filled only once a key is not found as it is written. */
   readonly #bySpelling = new Map<string, number>();
   #spelledUpTo = 1;
+  #mayIgnoreCase = false;
+  #byLowerCase?: Map<string, number>;
+
+  /** Lets JDOE find jdoe, unless letter case keeps some keys apart. Call it once all keys are added. */
+  allowAnyCase(): this {
+    this.#mayIgnoreCase = true;
+    return this;
+  }
 
   /** The place of the key, which is added if it is new. */
   add(key: string): number {
@@ -43,7 +56,14 @@ export class KeyIndex {
       const spelling = spelled(this.keys[this.#spelledUpTo]);
       this.#bySpelling.set(spelling, this.#bySpelling.has(spelling) ? SEVERAL : this.#spelledUpTo);
     }
-    return Math.max(0, this.#bySpelling.get(spelled(key)) ?? 0);
+    return Math.max(0, this.#bySpelling.get(spelled(key)) ?? this.#placeInAnyCase(key));
+  }
+
+  #placeInAnyCase(key: string): number {
+    if (!this.#mayIgnoreCase) return 0;
+    this.#byLowerCase ??= new Map(Array.from(this.#bySpelling, ([text, place]) => [text.toLowerCase(), place]));
+    if (this.#byLowerCase.size < this.#bySpelling.size) return 0;
+    return this.#byLowerCase.get(spelled(key).toLowerCase()) ?? 0;
   }
 
   /** The places of all keys of a file. If that file has both 7 and 007, they are two keys, and 007 does not find 7. */

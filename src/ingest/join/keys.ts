@@ -58,8 +58,11 @@ export function logKeys(log: EventLog, parts: readonly KeyColumn[]): KeyColumn {
 export function indexOf({ texts }: TextColumn): KeyIndex {
   const index = new KeyIndex();
   for (let code = 1; code < texts.length; code++) index.add(texts[code]);
-  return index;
+  return index.allowAnyCase();
 }
+
+/** How a database's export writes a missing key, which matches nothing. */
+const NO_KEY = /^(NULL|\\N)$/;
 
 /** The row of each key, and how many rows only repeat an earlier one in the `compared` columns. */
 export function rowsOfKeys(
@@ -72,7 +75,7 @@ export function rowsOfKeys(
   let first: { rows: number[]; column: number } | undefined;
   let copies = 0;
   for (let row = 1; row < codes.length; row++) {
-    if (!codes[row]) continue;
+    if (!codes[row] || NO_KEY.test(texts[codes[row]])) continue;
     const earlier = rows[codes[row]];
     if (!earlier) {
       rows[codes[row]] = row;

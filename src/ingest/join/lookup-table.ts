@@ -1,14 +1,14 @@
 import { resolve } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import { type Message, message, option, said } from "../../core/messages.ts";
+import { type Message, message, option, said, worded } from "../../core/messages.ts";
 import { listed, quoted } from "../../core/words.ts";
-import { findName, type TextColumn } from "../../log/log.ts";
+import { findName, type LogChoices, type TextColumn } from "../../log/log.ts";
 import { TextColumnBuilder } from "../columns/text-column.ts";
 import { isDatabaseAddress, withoutPassword } from "../database/address.ts";
 import { asksForCharset } from "../io/charset-fault.ts";
 import { LIMITS } from "../limits.ts";
-import { lineError } from "../line-error.ts";
-import { cellText, filledCells, isFilled } from "../table/cells.ts";
+import { BadRows, widthFault } from "../rows/bad-rows.ts";
+import { cellText, filledCells } from "../table/cells.ts";
 import { type FileOptions, withTable } from "../table/open-table.ts";
 import { columnNames, headerRow } from "../table/table-columns.ts";
 import type { Purpose, TableSource, TextRows } from "../table/table-source.ts";
@@ -23,6 +23,8 @@ export interface LookupTable extends Pick<TableSource, "name" | "format" | "like
   readonly columns: readonly TextColumn[];
   /** The line of each row. */
   readonly lines: readonly number[];
+  /** How many bad rows were left out. */
+  readonly skippedRows: number;
   readonly notices: readonly Message[];
 }
 
@@ -32,7 +34,7 @@ const TITLE_ROWS = 50;
 export async function readLookupTable(
   request: JoinRequest,
   expected: readonly string[],
-  { charset, onProgress }: FileOptions,
+  { charset, onProgress, skipBadRows = false }: FileOptions & Pick<LogChoices, "skipBadRows">,
 ): Promise<LookupTable> {
   const { path, sheet } = request;
   const name = request.name ?? withoutPassword(path);
@@ -43,7 +45,7 @@ export async function readLookupTable(
       { ...options, name, sheet, onProgress },
       { ...purposeOf(expected), query: sheet },
       async (source) => ({
-        ...(await wholeTable(source)),
+        ...(await wholeTable(source, skipBadRows)),
         ...{ file, sheet },
       }),
     );
@@ -78,7 +80,7 @@ function purposeOf(expected: readonly string[]): Purpose {
   return { holds: "labels", isHeader, headerRow: headerIn };
 }
 
-async function wholeTable(source: TableSource): Promise<Omit<LookupTable, "file">> {
+async function wholeTable(source: TableSource, maySkip: boolean): Promise<Omit<LookupTable, "file">> {
   const { name, format, likelyMark, titles } = source;
   const header = source.columns.map((column) => column.name);
   if (header.length > LIMITS.attributes)
@@ -88,12 +90,13 @@ async function wholeTable(source: TableSource): Promise<Omit<LookupTable, "file"
     });
   const builders = columnNames(header).map((column) => new TextColumnBuilder(column));
   const lines = [0];
+  const badRows = new BadRows();
   await source.read((batch) => {
     for (const [at, cells] of batch.rows.entries()) {
-      if (cells.length > header.length && cells.slice(header.length).some(isFilled)) {
-        const problem = `the row ${quoted(cells.map(cellText).join(" | "))} has ${cells.length} of ${header.length} columns`;
-        const remedy = "Put quotes around values that hold the separator.";
-        throw lineError("wrong-row-width", name, batch.lines[at], `${problem}. ${remedy}`);
+      const fault = cells.length > header.length && widthFault(cells, header, []);
+      if (fault) {
+        badRows.add(fault, batch.lines[at], lines.length - 1, false);
+        continue;
       }
       // A long download repeats its header.
       if (cells[0] === header[0] && header.every((cell, column) => cells[column] === cell)) continue;
@@ -102,16 +105,25 @@ async function wholeTable(source: TableSource): Promise<Omit<LookupTable, "file"
         builders[column].set(row, cellText(cells[column] ?? null));
     }
   });
+  const skipped: Message[] = [];
+  const skippedRows = badRows.finish(name, lines.length - 1, maySkip, skipped);
   if (lines.length < 2)
     throw new InputError("empty-file", `${name} has no rows below a header. Export the table again.`, { file: name });
   const kept = builders.filter(({ texts }, column) => header[column] || texts.length > 1);
   const title = titles.length ? quoted(titles[0].join(" ").trim()) : undefined;
   return {
-    ...{ name, format, likelyMark, lines },
+    ...{ name, format, likelyMark, lines, skippedRows },
     names: kept.map((builder) => builder.name),
     columns: kept.map((builder) => builder.finish(lines.length)),
-    notices: title
-      ? [message("title-skipped", `Skipped the title above the header of ${name}: ${title}.`, { rows: titles.length })]
-      : [],
+    notices: [
+      ...(title
+        ? [
+            message("title-skipped", `Skipped the title above the header of ${name}: ${title}.`, {
+              rows: titles.length,
+            }),
+          ]
+        : []),
+      ...skipped.map((notice) => message(notice.code, `${name}: ${worded(notice)}`, notice.fields)),
+    ],
   };
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, option, said } from "../../core/messages.ts";
 import { listed } from "../../core/words.ts";
-import { findName, type JoinedTable } from "../../log/log.ts";
+import { findName, type JoinedTable, type LogChoices } from "../../log/log.ts";
 import { isDatabaseAddress } from "../database/address.ts";
 import type { FileOptions } from "../table/open-table.ts";
 import { sidesOf } from "./find-key.ts";
@@ -10,7 +10,7 @@ import { isPrefixed, type Join } from "./join-table.ts";
 import { placesNamed } from "./keys.ts";
 import { type LookupTable, readLookupTable } from "./lookup-table.ts";
 
-export interface JoinPlanning extends FileOptions {
+export interface JoinPlanning extends FileOptions, Pick<LogChoices, "skipBadRows"> {
   readonly requests: readonly JoinRequest[];
   /** The joins of a model's log. */
   readonly remembered: readonly JoinedTable[];
