@@ -7,10 +7,10 @@ import { type Attribute, bareName, type EventLog, findName } from "./log.ts";
 const NAMES = {
   case: `caseconceptname caseid case casekey caseidentifier casenumber caseno casenr casename traceid trace
     processinstanceid processinstance instanceid fallid fall vorgang zaakid dossier`,
-  activity: `conceptname activity activityname activityen eventname eventtype task taskname activityid event action
+  activity: `conceptname activity activityname activityen ocelactivity eventactivity eventname eventtype task taskname activityid event action
     step stepname operation aktivität aktivitaet activiteit activité actividad`,
   time: `timetimestamp completetimestamp endtimestamp completiontime completetime endtime timestamp eventtime
-    eventtimestamp datetime time enddate completedate completiondate end complete eventdate date zeitstempel
+    eventtimestamp oceltimestamp datetime time enddate completedate completiondate end complete eventdate date zeitstempel
     datum zeit tijdstip finishtime finishtimestamp finishedat completedat endedat finishdate finish`,
   start: "starttimestamp starttime startdate timestart start startedat begintime",
   lifecycle: "lifecycletransition lifecycle lifecycleid transition",

@@ -27,6 +27,7 @@ describe("start and end", () => {
     ...["timestamp_start,timestamp_end", "Begin,End", "ActivityStartDate,ActivityEndDate", "start_ts,end_ts"],
     ...["Startzeit,Endzeit", "Von,Bis", "time_from,time_to", "repair_start,repair_end", "started,finished"],
     ...["ts_start,timestamp", "開始日時,終了日時"],
+    ...["time_in,time_out", "Arrival,Departure", "EVENTTIME,EVENTTIME_END", "Timestamp,End Timestamp", "ISDD,IEDD"],
   ])("are found as %s", async (names) => expect(hoursOf(await read([`case,activity,${names}`, ROW]))).toBe(2));
 
   test("may be named, and a model remembers them", async () => {
@@ -36,6 +37,11 @@ describe("start and end", () => {
     await expect(read(lines, { startColumn: "picked up", timeColumn: "picked up" })).rejects.toThrow(
       /different columns/,
     );
+  });
+
+  test("are not the time of an event and the end of its case", async () => {
+    const rows = ["1,A,2024-03-14 09:00,2024-03-20 11:00", "1,B,2024-03-15 09:00,2024-03-20 11:00"];
+    expect((await read(["case,activity,timestamp,completed", ...rows])).began).toBeUndefined();
   });
 
   test("of something else are attributes", async () => {
@@ -146,7 +152,7 @@ describe("bad rows", () => {
     "do not include a last row %s",
     async (total) => {
       const log = await read([...GOOD, total]);
-      expect([tracesOf(log), log.notices]).toEqual([["1: A B", "2: A"], ["Skipped the totals on line 5."]]);
+      expect([tracesOf(log), log.notices]).toEqual([["1: A B", "2: A"], ["Skipped the totals or remarks on line 5."]]);
     },
   );
 
@@ -184,4 +190,37 @@ describe("bad rows", () => {
     ];
     for (const report of reports) expect(String(report)).toContain("7 bad rows");
   });
+});
+
+test.each([
+  ["SAP's dates", "EBELN,LIFNR,Ordered,Paid", ["20240301", "20240320"], "Ordered Paid"],
+  ["a spreadsheet's days", "PO,Vendor,Ordered,Paid", ["45365.5", "45370.25"], "Ordered Paid"],
+  [
+    "a task",
+    "ID,Task,Created,Started,Checked,Completed",
+    [1, 2, 3, 4].map((day) => `2024-03-0${day}`),
+    "Created Started Checked Completed",
+  ],
+])("a row for each case may have %s", async (_, header, times, trace) => {
+  const rows = [..."ababab"].map((name, at) => [`P${at}`, name, ...times.with(1, at < 2 ? times[1] : times[0])].join());
+  expect(tracesOf(await read([header, ...rows]))[0]).toBe(`P0: ${trace}`);
+});
+
+test("a report's last words are passed over, and a row that is cut short is not", async () => {
+  const lines = ["case,activity,time", "order 1,A,2024-03-14"];
+  expect((await read([...lines, "1 row", "*** End of Report ***"])).codedNotices[0].fields.lines).toEqual([3, 4]);
+  for (const last of ["order 2", "order 2;Pay the bill;2024-03-15"])
+    await expect(read([...lines, last])).rejects.toThrow(/line 3/);
+});
+
+test("one step back shows the newest first if the whole file goes that way", async () => {
+  const rows = ["b,C,2024-03-18", "b,B,2024-03-17", "b,A,2024-03-17", "a,B,2024-03-15", "a,A,2024-03-15"];
+  expect(tracesOf(await read(["case,activity,time", ...rows]))).toEqual(["b: A B C", "a: A B"]);
+});
+
+test("the case is not guessed to be SAP's client, nor a list of objects", async () => {
+  const rows = ["100,7,ME21N", "100,7,ME29N", "100,8,ME21N", "100,8,F110"];
+  expect((await read(["MANDANT,OBJECTID,TCODE", ...rows])).caseIds).toEqual(["7", "8"]);
+  const lists = ["event_activity,order,item", "A,['o1'],['i1']", "B,['o1'],[]"];
+  await expect(read(lists)).rejects.toThrow(/object-centric, since it has objects in "order", "item"/);
 });

@@ -3,6 +3,7 @@ import { inspect, logFromEvents, readLog } from "../../src/index.ts";
 import type { LogOptions } from "../../src/ingest/settings.ts";
 import { readSettings } from "../../src/ingest/settings.ts";
 import { TableLog } from "../../src/ingest/table/table-log.ts";
+import { wallTimeIn } from "../../src/ingest/time/date-attributes.ts";
 import type { EventLog } from "../../src/log/log.ts";
 import { file } from "../support/files.ts";
 
@@ -49,6 +50,19 @@ test.each([
   "2024/3/14 下午 03:04:05",
   "2024년 3월 14일 오후 3:04:05",
   "2024. 3. 14. 오후 3:04:05",
+  "Thu Mar 14 16:04:05 2024 +0100",
+  "Do Mär 14 16:04:05 MEZ 2024",
+  "Donnerstag, 14. März 2024 15:04:05",
+  "jeudi 14 mars 2024 15:04:05",
+  "3:04:05 PM Mar 14, 2024",
+  "2024/3/14(木) 15:04:05",
+  "14-3月 -24 03.04.05.000000 下午",
+  "2024_03_14_15_04_05",
+  "2024:03:14 15:04:05",
+  "20240314160405+0100",
+  "[14/Mar/2024:16:04:05 +0100]",
+  "'2024-03-14 15:04:05",
+  "/Date(1710428645000)/",
   "20240314-150405",
   "20240314150405000",
   "20240314150405.0000000",
@@ -218,4 +232,52 @@ test.each([
   table.add(["1", "earlier", earlier], 3);
   const { codes, texts } = table.finish("parquet", ".").activity;
   expect(texts[codes[0]]).toBe("earlier");
+});
+
+describe("a time of day", () => {
+  test.each([
+    ["ISDD;ISDZ", "20240314;150405"],
+    ["Created on;Created at", "14.03.2024;150405"],
+    ["Date;Time", "45365;0.62783565"],
+    ["Datum;Zeit", "14.03.2024;15:04:05 Uhr"],
+    ["Date;Time", "/Date(1710374400000)/;PT15H04M05S"],
+  ])("is read under %s from %s", async (header, row) => expect(await timesOf(header, [row])).toEqual([AFTERNOON]));
+
+  test("with thousandths follows a pattern", async () => {
+    const options = { dateFormat: "YYYYMMDD HHmmssSSS" };
+    expect(await timesOf("Date;Time", ["20240314;150405000"], options)).toEqual([AFTERNOON]);
+  });
+
+  test("under any name is told from an amount by its looks, with a notice", async () => {
+    const beside = (values: string): Promise<EventLog> =>
+      logOf(
+        "date;x",
+        values.split(" ").map((value) => `20240314;${value}`),
+      );
+    const log = await beside("074500 091500 132000 150405");
+    expect([shown(log.time).at(-1), log.codedNotices[0].code]).toEqual([AFTERNOON, "clock-guessed"]);
+    for (const values of ["104500 121500 132000 150405", "000101 001512 002003 004007"])
+      expect(shown((await beside(values)).time)[0]).toBe("2024-03-14 00:00:00");
+  });
+});
+
+test.each(["1/1/0001 12:00:00 AM", "1/0/1900 0:00", "1/19/2038 3:14", "6/6/2079", "1/1/1980", "[NULL]", "—", "-1"])(
+  "%s stands for work that has not ended",
+  async (mark) => {
+    const rows = ["3/13/2024 9:00;3/13/2024 10:00", `3/14/2024 15:04:05;${mark}`];
+    expect(await timesOf("start;end", rows)).toEqual(["2024-03-13 10:00:00", AFTERNOON]);
+  },
+);
+
+test.each([
+  ["due date key", ["20240314", "00000000"]],
+  ["due", ["/Date(1710374400000)/", "NULL"]],
+])("%s is a date attribute with a gap", async (name, values) => {
+  const [{ type, texts }] = (
+    await logOf(
+      `time;${name}`,
+      values.map((value) => `2024-03-01;${value}`),
+    )
+  ).attributes;
+  expect([type, texts.slice(1).map((text) => wallTimeIn(text))]).toEqual(["date", [Date.UTC(2024, 2, 14), Number.NaN]]);
 });

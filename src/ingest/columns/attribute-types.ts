@@ -95,13 +95,13 @@ function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark
   if (isResource || !sample.length) return "category";
   const given = givenCount(attribute);
   const unique = given >= 20 && attribute.texts.length > 0.9 * given;
-  const dates = sample.filter((text) => givenDate(text));
+  const dates = sample.map((text) => givenDate(text)).filter(Boolean);
   // Digits such as 20240314 are a date only if all are.
   const isNumeric = numericCount(sample, mark) >= 0.9 * sample.length;
   if (
     dates.length &&
     (isNumeric
-      ? !isCodeName(attribute.name) && dates.every(looksLikeDate)
+      ? (!isCodeName(attribute.name) || wordsOf(attribute.name).includes("date")) && dates.every(looksLikeDate)
       : dates.filter(looksLikeDate).length >= 0.9 * dates.length)
   )
     return "date";

@@ -56,16 +56,16 @@ export async function objectLogOfTable({ columns, read }: TableSource, settings:
   return log;
 }
 
-/** The ids in a list or a set, or one that stands alone. Undefined if the list is broken. */
+/** The ids in a list, a set or a tuple, or one that stands alone. Undefined if the list is broken. */
 function idsIn(cell: string): string[] | undefined {
-  if (!/^(\[|\{['"])/.test(cell)) return /^(nan|none|null|set\(\)|)$/i.test(cell) ? [] : [cell];
+  if (!/^(\[|[{(]['"])/.test(cell)) return /^(nan|none|null|set\(\)|)$/i.test(cell) ? [] : [cell];
   // NumPy 2 writes its own type around each value.
   const inner = cell
     .slice(1, -1)
     .replace(/(?<=^|, )np\.\w+\((.*?)\)(?=, |$)/g, "$1")
     .trim();
   const items = [...inner.matchAll(ITEM)];
-  if (!/[\]}]$/.test(cell) || items.reduce((length, [item]) => length + item.length, 0) < inner.length)
+  if (!/[\]})]$/.test(cell) || items.reduce((length, [item]) => length + item.length, 0) < inner.length)
     return undefined;
   return items.map(([, single, double, bare]) => (bare ?? unescaped(single ?? double)).trim()).filter(Boolean);
 }

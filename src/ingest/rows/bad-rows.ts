@@ -62,7 +62,9 @@ export class BadRows {
     this.#settleTotals(events);
     const totals = this.#totals.rows.map(({ line }) => line);
     if (totals.length)
-      notices.push(message("total-skipped", `Skipped the totals on line ${totals.join(" and ")}.`, { lines: totals }));
+      notices.push(
+        message("total-skipped", `Skipped the totals or remarks on line ${totals.join(" and ")}.`, { lines: totals }),
+      );
     const [count, named] = [this.#count, this.#named.sort((a, b) => a.line - b.line)];
     if (!count) return 0;
     const fields = { file, badRows: count, lines: named.map(({ line }) => line) };

@@ -69,7 +69,13 @@ function runsBackwards(filed: FiledEvents, order: Int32Array): boolean {
     if (step > 0) forward++;
     else if (step < 0) backward++;
   }
-  return backward >= 2 && forward <= MOST_FORWARD * (forward + backward) && tiesRunBackwards(filed, order);
+  // One step back may be a slip, unless the whole file goes that way.
+  const isEnough = backward >= 2 || (backward === 1 && keepsFalling(time));
+  return isEnough && forward <= MOST_FORWARD * (forward + backward) && tiesRunBackwards(filed, order);
+}
+
+function keepsFalling(time: Float64Array): boolean {
+  return time.every((at, event) => !(at > time[event - 1])) && new Set(time).size > 2;
 }
 
 /** A spreadsheet that sorts downwards leaves equal times as they were. The same steps in other cases show if it did. */

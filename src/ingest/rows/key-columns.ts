@@ -1,6 +1,9 @@
 // Which columns of a table hold the case and the activity, where the user has not said so.
+import { InputError } from "../../core/errors.ts";
+import { option, said } from "../../core/messages.ts";
+import { listed } from "../../core/words.ts";
 import { holdsTransitions } from "../columns/attribute-types.ts";
-import { likeliestActivity, likeliestCase } from "../table/column-guesses.ts";
+import { isIdName, likeliestActivity, likeliestCase } from "../table/column-guesses.ts";
 import { looksLikeDate } from "../time/timestamps.ts";
 import type { FreeColumns } from "./free-columns.ts";
 
@@ -43,13 +46,37 @@ export function namedCase(table: FreeColumns, activity = namedActivity(table)): 
 export function guessedCase(table: FreeColumns, activity: number | undefined): number | undefined {
   const { names, rows, values } = table;
   const candidates = keyCandidates(table);
+  refuseObjectLists(table);
+  // SAP's client, which stands first, is the same in every row.
+  const isConstant = (column: number): boolean => new Set(values(column)).size === 1;
+  const varied = candidates.filter((column) => !isConstant(column));
   const hasSteps = (column: number): boolean =>
     activity === undefined
       ? likeliestActivity(candidates, column, rows) !== undefined
       : !keepsToOneActivity(table, column, activity);
-  for (const left = new Set(candidates); ; ) {
-    const best = likeliestCase([...left], names, values);
-    if (best === undefined || hasSteps(best)) return table.guessed("case", best);
-    left.delete(best);
-  }
+  const likeliest = (columns: readonly number[]): number | undefined => {
+    for (const left = new Set(columns); ; ) {
+      const best = likeliestCase([...left], names, values);
+      if (best === undefined || hasSteps(best)) return best;
+      left.delete(best);
+    }
+  };
+  const first = likeliest(candidates);
+  const isClient = first !== undefined && isConstant(first) && !isIdName(names[first]);
+  return table.guessed("case", (isClient ? likeliest(varied) : undefined) ?? first);
+}
+
+/** Events that list their objects, or stand once for each, have no one case that could be guessed. */
+function refuseObjectLists({ names, values, all, settings: { file } }: FreeColumns): void {
+  const isList = (column: number): boolean =>
+    values(column).length > 0 && values(column).every((cell) => /^(\[[^{]*\]|\{[^:]*\}|set\(\)|nan)$/.test(cell));
+  const lists = all.filter(isList);
+  const columns = (lists.length > 1 ? lists : all.filter((at) => /^ocel.oid$/i.test(names[at]))).map((at) => names[at]);
+  if (!columns.length) return;
+  const remedy = said`Name the case column with ${option("caseColumn")}, or save the log as OCEL 2.0 and give ${option("objectType")}.`;
+  throw new InputError(
+    "column-not-found",
+    said`${file} seems to be object-centric, since it has objects in ${listed(columns)}. ${remedy}`,
+    { file, role: "case", columns: names },
+  );
 }

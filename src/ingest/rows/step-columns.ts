@@ -1,19 +1,28 @@
 // A table with one row for each case, and a column of times for each step.
 import { message, option, said } from "../../core/messages.ts";
 import { listed } from "../../core/words.ts";
-import { cellText } from "../table/cells.ts";
 import { isIdName, likeliestActivity, likeliestCase } from "../table/column-guesses.ts";
 import { SAMPLE_ROWS } from "../table/table-source.ts";
-import { type Moment, momentIn } from "../time/clock-columns.ts";
-import { Stamp } from "../time/stamp.ts";
-import { instantOf } from "../time/time-column.ts";
+import type { Moment } from "../time/clock-columns.ts";
+import { looksLikeTime } from "../time/time-format.ts";
 import type { FreeColumns } from "./free-columns.ts";
 import { keyCandidates, namedActivity } from "./key-columns.ts";
-import { dateColumns, isDateAndClock, momentOf, type ToldTimes, taken, textsOf } from "./time-columns.ts";
+import {
+  dateColumns,
+  holds,
+  instantsOf,
+  isDateAndClock,
+  momentOf,
+  type ToldTimes,
+  taken,
+  textsOf,
+} from "./time-columns.ts";
 import { edgeOf, isPlanName } from "./time-names.ts";
 
 /** What the layout of such a table has as its activity column. */
 export const STEP_ACTIVITY = "(name of the time column)";
+
+const STEP_NAME = /(ed|paid|sent|[ _](at|on)|date|time)$/i;
 
 function distinctIn({ rows }: FreeColumns, columns: readonly number[]): number {
   return new Set(rows.map((row) => columns.map((column) => row[column]).join("\n"))).size;
@@ -45,14 +54,21 @@ export function findSteps(table: FreeColumns, caseColumns: readonly number[], { 
 function evidentSteps(table: FreeColumns, caseColumns: readonly number[]): number[] {
   const { names, rows, values, settings } = table;
   if (caseColumns.length && !isUnique(table, caseColumns)) return [];
-  const dates = dateColumns(table).filter((column) => !isPlanName(names[column]));
-  const hasActivity = namedActivity(table) !== undefined;
+  const activity = namedActivity(table);
+  const hasActivity = activity !== undefined;
+  const written = dateColumns(table);
+  // A spreadsheet's day numbers and seconds since 1970 are times only under the name of a step.
+  const isCounted = (column: number): boolean => STEP_NAME.test(names[column]) && holds(table, column, looksLikeTime);
+  const times = written.length || hasActivity ? written : table.all.filter(isCounted);
+  const dates = times.filter((column) => !isPlanName(names[column]));
   const hasTime = table.named("time").length > 0 || dates.some((column) => edgeOf(names[column])?.edge === "start");
   const fewest = settings.remembered?.activityColumn === STEP_ACTIVITY ? 1 : hasActivity ? 3 : 2;
-  if (dates.length < fewest || (hasActivity && hasTime)) return [];
+  // A "task" or an "operation" may also say what a case is about.
+  const isEvent = hasActivity && hasTime && (dates.length < 4 || /activi|aktivi|concept|event/i.test(names[activity]));
+  if (dates.length < fewest || isEvent) return [];
   if (!caseColumns.length) {
     // The rows of events have an id too. But another id then groups them, and has dates of its own or one time for all.
-    const others = keyCandidates(table);
+    const others = keyCandidates(table).filter((column) => !times.includes(column));
     const group = likeliestCase(others, names, values);
     const groups = group === undefined ? 0 : distinctIn(table, [group]);
     if (rowId(table) === undefined) return [];
@@ -64,7 +80,7 @@ function evidentSteps(table: FreeColumns, caseColumns: readonly number[]): numbe
   // A rare step may be empty in all of the first rows.
   const isRare = (column: number): boolean =>
     rows.length >= 0.9 * SAMPLE_ROWS &&
-    /(ed|[ _](at|on)|date|time)$/i.test(names[column]) &&
+    STEP_NAME.test(names[column]) &&
     !isPlanName(names[column]) &&
     !textsOf(table, { column }).length;
   const steps = table.all.filter((column) => dates.includes(column) || isRare(column));
@@ -82,13 +98,10 @@ function evidentSteps(table: FreeColumns, caseColumns: readonly number[]): numbe
 
 /** Takes the steps, in the order in which they usually happen, since that is the order of events with equal times. */
 function takeSteps(table: FreeColumns, columns: readonly number[]): Moment[] {
-  const { rows, settings } = table;
   for (const column of columns) table.take(column);
-  const stamp = new Stamp();
   const steps = columns.map((column) => {
     const moment = taken(table, momentOf(table, column));
-    const texts = rows.map((row) => cellText(momentIn(row, moment, settings)));
-    return { moment, times: texts.map((text) => instantOf(text, stamp, settings.clock, settings.order, settings)) };
+    return { moment, times: instantsOf(table, moment) };
   });
   return steps
     .sort((a, b) => a.times.reduce((lead, time, row) => lead + (Math.sign(time - b.times[row]) || 0), 0))

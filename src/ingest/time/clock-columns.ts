@@ -1,6 +1,8 @@
 // Times whose date and time of day stand in separate columns.
 import { once } from "../../core/once.ts";
 import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
+import { countIn, SPREADSHEET_DAYS, stampCount } from "./counted-times.ts";
+import { Stamp } from "./stamp.ts";
 import { isCalendarEnd } from "./stray-times.ts";
 import { givenDate, givenText, type TimeFormat } from "./time-format.ts";
 
@@ -9,12 +11,14 @@ export interface Moment {
   readonly column: number;
   readonly clock?: number;
   readonly half?: number;
+  /** Whether the time of day is a fraction of the day, as a spreadsheet keeps it. */
+  readonly isFraction?: boolean;
 }
 
 const CLOCK =
-  /^([上下]午|午[前後]|오[전후])? ?\d\d?([:h時时]\d\d分?(:?\d\d([.,:]\d+)?秒?)?)(\s?[ap]\.?m\.?)? ?(Z|[+-]\d\d(:?\d\d)?)?$/i;
-const DOTTED_CLOCK = /^([01]?\d|2[0-4])\.[0-5]\d(\.[0-5]\d([.,]\d+)?)?$/;
-const DOTTED_DATE = /^(0?[1-9]|[12]\d)\.(0[1-9]|1[0-2])\.\d\d$/;
+  /^([上下]午|午[前後]|오[전후])? ?\d\d?([:h時时]\d\d分?(:?\d\d([.,:]\d+)?秒?)?)(\s?[ap]\.?m\.?| Uhr)? ?(Z|UTC|GMT|CES?T|[+-]\d\d(:?\d\d)?)?$/i;
+const DOTTED_CLOCK = /^([01]?\d|2[0-4])(\.[0-5]\d(\.[0-5]\d([.,]\d+)?)?|(-[0-5]\d){2})$/;
+const DOTTED_DATE = /^(0?[1-9]|[12]\d)[.-](0[1-9]|1[0-2])[.-]\d\d$|^(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])-[1-9]\d$/;
 /** A tool that took the digits for a number has dropped their first zeros, and may have added a decimal. */
 const PACKED_CLOCK = /^(\d{1,9})(\.0)?$/;
 const HHMMSS = /^(([01]\d|2[0-3])([0-5]\d){2}|240000)$/;
@@ -24,10 +28,23 @@ const MIDNIGHT = /[T ](0?0[:.]00([:.]00([.,]0+)?)?|12:00(:00)?\sAM) ?(Z|UTC|[+-]
 /** Spreadsheets and databases keep a time of day on the first day of their calendar. */
 export const DAY_ZERO = /^(1899-12-3[01]|190[04]-01-01)[T ]/;
 const ANY_DAY = /^(\d{1,4}[-./]\d\d?[-./]\d{1,4}|\d\d-[a-z]{3}-\d{2,4})[T ](?=\d\d?[:.]\d\d)/i;
+const stamp = new Stamp();
 
 /** The time of day in a cell, without any dummy day before it. */
 function clockIn(text: string): string {
   return givenText(text).replace(ANY_DAY, "").replace(SINCE_MIDNIGHT, "$1$4:$2$5:$3$6");
+}
+
+function clockOfFraction(text: string): string {
+  const seconds = Math.min(86_399, Math.round(86_400 * countIn(givenText(text))));
+  return seconds >= 0 ? new Date(1000 * seconds).toJSON().slice(11, 19) : givenText(text);
+}
+
+/** A date in a form that a time of day can follow. */
+function dateIn(text: string, { pattern }: TimeFormat): string {
+  if (!pattern && /^\d{5}(\.0)?$/.test(text) && stampCount(Number(text), SPREADSHEET_DAYS, stamp))
+    return new Date(stamp.clock).toJSON().slice(0, 10);
+  return text.replace(MIDNIGHT, "").replace(/^(\d{8})\.0$/, "$1");
 }
 
 /** A mistyped time is then refused by its row, instead of costing all others their time of day. */
@@ -59,7 +76,7 @@ export function clockFormOf(cells: readonly string[]): ClockForm {
       );
     };
     if (nearlyAll(values, isClock)) return isPlaceholder() ? "none" : "sure";
-    if (areDottedClocks(values) || arePackedClocks(values)) return "possible";
+    if (areDottedClocks(values) || arePackedClocks(values) || areDayFractions(values)) return "possible";
     const day = ANY_DAY.exec(values[0] ?? "")?.[0];
     return day && values.every((text) => text.startsWith(day)) ? "one day" : "none";
   });
@@ -77,6 +94,28 @@ function arePackedClocks(values: readonly string[]): boolean {
   return digits.some((text) => text.length === 5) && digits.every(isPacked);
 }
 
+/** Minutes are no round part of a day, so some have many decimals. */
+export function areDayFractions(values: readonly string[]): boolean {
+  const given = values.map(givenText).filter(Boolean);
+  return given.every((text) => /^0([.,]\d+)?$/.test(text)) && given.some((text) => text.length > 6);
+}
+
+/**
+ * Whether values are times of day by their looks alone. Amounts and ids may have the digits of a clock, but seldom in
+ * every row, all over the day and the hour, and with a first zero or in great number.
+ */
+export function areEvidentClocks(cells: readonly string[]): boolean {
+  const values = [...new Set(cells.map(givenText).filter(Boolean))];
+  const clocks = values.map((text) => text.replace(/^(\d\d?)\.(\d\d)\.(\d\d)$/, "$1$2$3").padStart(6, "0"));
+  return (
+    clockFormOf(cells) === "possible" &&
+    clocks.every((text) => HHMMSS.test(text)) &&
+    new Set(clocks.map((text) => text.slice(0, 2))).size > 3 &&
+    new Set(clocks.map((text) => text[2])).size > 3 &&
+    (values.some((text) => /^0\d{5}$|\./.test(text)) || clocks.filter((text) => !text.endsWith("000")).length >= 30)
+  );
+}
+
 /** Whether all values could be hours and minutes without a mark, as 0905 is. */
 export function mayBeShortClocks(values: readonly string[]): boolean {
   return values.some((text) => text.length === 4) && values.every((text) => HHMMSS.test(`${text.padStart(4, "0")}00`));
@@ -88,7 +127,7 @@ export function isHalfColumn(values: readonly string[]): boolean {
 
 export function lacksClock(values: readonly string[]): boolean {
   const hasClock = /:|[T ]\d\d?\.\d\d|\d{8}[T _-]\d{4}| \d{6}$|^\d{10}|^\d{5}[.,]0*[1-9]|[時时시]/;
-  return values.every((text) => !hasClock.test(givenDate(text)) || MIDNIGHT.test(text));
+  return values.every((text) => !hasClock.test(givenDate(text)) || MIDNIGHT.test(givenText(text)));
 }
 
 export function lacksHalf(values: readonly string[]): boolean {
@@ -97,14 +136,14 @@ export function lacksHalf(values: readonly string[]): boolean {
 
 /** A moment in one row: its cell if that is a whole time already, and otherwise its text. Empty if the row gives none. */
 export function momentIn(cells: readonly Cell[], moment: Moment, format: TimeFormat): TimeCell | string {
-  const { column, clock, half } = moment;
+  const { column, clock, half, isFraction } = moment;
   const cell = cells[column] ?? null;
   if (typeof cell === "object" && cell !== null && clock === undefined && half === undefined) return cell;
   let text = givenDate(cellText(cell), format);
-  const time = text && clock !== undefined && clockIn(cellText(cells[clock] ?? null));
+  const time = text && clock !== undefined && (isFraction ? clockOfFraction : clockIn)(cellText(cells[clock] ?? null));
   if (time) {
     const digits = PACKED_CLOCK.exec(time)?.[1].padStart(format.pattern?.clockDigits ?? 6, "0");
-    text = `${text.replace(MIDNIGHT, "").replace(/^(\d{8})\.0$/, "$1")} ${digits ?? time}`;
+    text = `${dateIn(text, format)} ${digits ?? time}`;
   }
   return half === undefined ? text : text && `${text} ${cellText(cells[half] ?? null)}`;
 }

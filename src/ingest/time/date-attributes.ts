@@ -1,12 +1,13 @@
 import { once } from "../../core/once.ts";
 import type { DateOrder } from "../../log/time-units.ts";
+import { givenText } from "./time-format.ts";
 import { parseStamp, Stamp, wallTime } from "./timestamps.ts";
 
 const stamp = new Stamp();
 
 /** The time on the clock that a text shows, or NaN. A date such as 03/04/2024 needs an `order`. */
 export function wallTimeIn(text: string, order?: DateOrder): number {
-  if (!parseStamp(text, stamp)) return Number.NaN;
+  if (!parseStamp(givenText(text), stamp)) return Number.NaN;
   return stamp.open && !order ? Number.NaN : wallTime(stamp, order ?? "year-first");
 }
 

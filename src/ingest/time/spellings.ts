@@ -8,23 +8,30 @@ export const WORD = "[a-zà-ÿ]{3,10}";
 export const HALF = raw`[ap]\.? ?m\.?|[上下]午|午[前後]|오[전후]`;
 export const ZONE = raw`(?<zone>[a-z]{1,5}|[a-z]+/[\w/+-]+)?(?: ?(?<sign>[+-])(?<zoneHour>\d\d?):?(?<zoneMinute>\d\d)?(?:\[[\w/+-]+\]| \([^)]+\)| [a-z]{3,5})?|\[[\w/+-]+\])?`;
 
-const WEEKDAY = raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?`;
+/** In English, German, Dutch, French, Spanish and Italian. Any word at all would make a date of "Invoice 14.03.2024". */
+const WEEKDAYS = `(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+(?:tag|dag)|mittwoch|m[oia]|d[io]|[fv]r|[sz][ao]|wo|(?:lun|mar|m[ei]é?r|jeu|ven|sam|gio)(?:[a-z]*(?:d[iì]|es))?|mié|jue(?:ves)?|vie(?:rnes)?|s[aá]b(?:a[dt]o)?|dim(?:anche)?|dom(?:ingo|enica)?`;
+const WEEKDAY = raw`(?:(?:${WEEKDAYS})\.?,? )?`;
+/** In Chinese, Japanese and Korean, it follows the date. */
+const LATE_WEEKDAY = raw`(?: ?(?:\(.\)|星期.|周.|.曜日|.요일))?`;
 const YEAR = raw`(?<year>\d{4}|\d\d)(?!\d)`;
 const MONTH = raw`(?<month>${WORD})\.?`;
 const DAY_OF_MONTH = raw`(?<day>\d\d?)(?:st|nd|rd|th|\.)?`;
 const DATES = [
-  raw`(?<first>\d{4}|\d\d?)(?<mark>[-/.]) ?(?<middle>\d\d?)\k<mark> ?(?<last>\d{4}|\d\d?)(?!\d)\.?`,
-  raw`(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)(?=[-T _/:]\d)`,
+  raw`(?<first>\d{4}|\d\d?)(?<mark>[-/.]) ?(?<middle>\d\d?)\k<mark> ?(?<last>\d{4}|\d\d?)(?!\d)\.?${LATE_WEEKDAY}`,
+  raw`(?<year>\d{4})(?<mark>[_: ])(?<month>\d\d)\k<mark>(?<day>\d\d)(?=[_: ]\d)`,
+  raw`(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)(?=[-T _/:]\d|\d{6}(?:\.\d+)?[+-]\d{4}$)`,
   raw`${DAY_OF_MONTH}(?:[-/ ]| de )?${MONTH},?(?:[-/ ]| de )?${YEAR}`,
   raw`${MONTH}[-/ ]${DAY_OF_MONTH},?[-/ ]${YEAR}`,
   raw`(?<year>\d{4})[-/ ]${MONTH}[-/ ]${DAY_OF_MONTH}(?!\d)`,
-  raw`${YEAR} ?[年년] ?(?<month>\d\d?) ?[月월] ?(?<day>\d\d?) ?[日号일](?: ?(?:\(.\)|星期.|周.|.曜日|.요일))?`,
+  raw`${YEAR} ?[年년] ?(?<month>\d\d?) ?[月월] ?(?<day>\d\d?) ?[日号일]${LATE_WEEKDAY}`,
+  // As Oracle writes a date in Chinese.
+  raw`(?<day>\d\d?)-(?<month>\d\d?)月 ?-${YEAR}`,
 ];
-const SECONDS = raw`(?:(?:[:.-]|[分분] ?)?(?<second>\d\d|\d(?=[秒초]))(?:[.,:](?<fraction>\d+))?)?`;
-const MINUTES = raw`(?:(?:[:.h]|-(?=\d\d-)|[時时点시] ?)?(?<minute>\d\d|\d(?=[分분:]))${SECONDS})?[時时点시分분秒초]?`;
+const SECONDS = raw`(?:(?:[:._-]|[分분] ?)?(?<second>\d\d|\d(?=[秒초]))(?:[.,:](?<fraction>\d+))?)?`;
+const MINUTES = raw`(?:(?:[:.h]|[-_](?=\d\d[-_])|[時时点시] ?)?(?<minute>\d\d|\d(?=[分분:]))${SECONDS})?[時时点시分분秒초]?`;
 const CLOCK = raw`(?:(?<halfBefore>${HALF}) ?)?(?<hour>\d\d|\d(?!\d))${MINUTES}(?: ?(?<half>${HALF})| uhr)?`;
 /** After a mark that dates use too, only minutes show that a clock follows. */
-const BEFORE_CLOCK = raw`(?:[T_:]|,? (?:(?:at|um|à|om|klo?\.?|T) )?| ?[-–/@|;,]{1,2} ?(?=\d\d?[-:.]\d\d|\d{4})|(?<=[日号일)]))`;
+const BEFORE_CLOCK = raw`(?:[T_:]|,? (?:(?:at|um|às?|om|klo?\.?|[гr]\.|T) )?| ?[-–/@|;,]{1,2} ?(?=\d\d?[-:.]\d\d|\d{4})|(?<=[日号일)]|^\d{8}))`;
 
 /** What may follow a date. */
 export const CLOCK_AND_ZONE = `(?:${BEFORE_CLOCK}${CLOCK})? ?${ZONE}`;
@@ -39,11 +46,11 @@ const NO_PLACES = {
 
 const SPELLINGS = [
   ...DATES.map((date) => WEEKDAY + date + CLOCK_AND_ZONE),
-  // As Java and Unix print a time.
-  ...[`${MONTH} ${DAY_OF_MONTH}`, `${DAY_OF_MONTH} ${MONTH}`].map(
-    (date) => raw`${WEEKDAY}${date} ${CLOCK} ?${ZONE} (?<year>\d{4})`,
+  // As Java, Unix and Git print a time.
+  ...[`${MONTH} ${DAY_OF_MONTH}`, `${DAY_OF_MONTH} ${MONTH}`].flatMap((date) =>
+    [raw`?${ZONE} (?<year>\d{4})`, raw`(?<year>\d{4}) ${ZONE}`].map((end) => `${WEEKDAY}${date} ${CLOCK} ${end}`),
   ),
-  raw`(?=\d\d?:)${CLOCK},? ${DATES[0]}`,
+  ...DATES.map((date) => raw`(?=\d\d?:)${CLOCK},? ${WEEKDAY}${date}`),
 ].map(spelling);
 
 const MONTH_NAMES = [
@@ -64,7 +71,7 @@ const MONTH_NAMES = [
 /** Hours ahead of UTC. Abbreviations that several zones share, such as CST, IST and PST, are left out. */
 const ZONE_HOURS = new Map(
   Object.entries({
-    "Z UT UTC GMT WET": 0,
+    "Z UT UTC ETC/UTC GMT WET": 0,
     "CET MEZ BST WEST": 1,
     "CEST MESZ EET SAST": 2,
     "EEST MSK": 3,
@@ -122,6 +129,11 @@ function readDate(match: Match, at: Places, stamp: Stamp): boolean {
   if (first) {
     const mark = match[at.mark];
     const last = match[at.last] ?? "";
+    // The year of .NET's 1/1/0001 is no short one.
+    if (/^00\d\d$/.test(last)) {
+      setDate(stamp, Number(last), Number(match[at.middle]), Number(first));
+      return true;
+    }
     setDate(stamp, Number(first), Number(match[at.middle]), Number(last));
     stamp.open = first.length < 4;
     stamp.orders = mark === "-" && last.length === 2 ? ANY_ORDER : DAY_OR_MONTH;

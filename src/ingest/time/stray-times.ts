@@ -16,13 +16,13 @@ export interface EventTimes {
   readonly beganOffsets?: Int32Array;
 }
 
-/** Systems write "no date" or "for ever" as an end of their calendar: 0001, 1753, 1900, 1970, 2099, 4712 or 9999. */
-const LATE = [9999, 2900, 2099].map((year) => midnight(year, 1, 1) - DAY);
-const EARLY = [2, 1905, 1971].map((year) => midnight(year, 1, 1));
+/** Systems write "no date" or "for ever" as an end of their calendar: 0001, 1900, 1970, 1980, 2038, 2079, 2099 or 9999. */
+const LATE = [9999, 2900, 2099, 2038].map((year) => midnight(year, 1, 1) - DAY);
+const EARLY = [2, 1905, 1971].map((year) => midnight(year, 1, 1)).concat(midnight(1980, 1, 2));
 /** How far such times must lie from all others. A log may well begin in 1970, or be shifted by centuries. */
 const GAP = 10 * 365 * DAY;
 const FIRST_OR_LAST_DAY =
-  /^((0001|1601|1753|190[014]|1970|3000|9999)-01-01|(0000|1899|1969|2099|2999|4712|9999)-12-3[01])/;
+  /^((0001|1601|1753|190[014]|19[78]0|2100|3000|9999)-01-01|(0000|1899|1969|2049|2050|2099|2999|4712|9999)-12-3[01]|2038-01-19|2079-06-06|2262-04-11)/;
 const stamp = new Stamp();
 
 /** Whether a time is on such a first or last day, so that a step with it has not happened. */
@@ -31,7 +31,7 @@ export function isCalendarEnd(time: string | TimeCell): boolean {
   if (isText && !parseStamp(time, stamp)) return false;
   const walls = isText ? [wallTime(stamp, "day-first"), wallTime(stamp, "month-first")] : [time.wall];
   return walls.some(
-    (wall) => !(wall >= EARLY[2] && wall < LATE[2]) && FIRST_OR_LAST_DAY.test(new Date(wall).toJSON() ?? ""),
+    (wall) => !(wall >= EARLY[3] && wall < LATE[3]) && FIRST_OR_LAST_DAY.test(new Date(wall).toJSON() ?? ""),
   );
 }
 

@@ -46,21 +46,30 @@ export function looksLikeWrittenTime(text: string, { pattern }: TimeFormat): boo
 }
 
 const NO_VALUE =
-  /^(\(?null\)?|<(null|na)>|\\N|#?n\/?a|n\.a\.|na[nt]|none|nil|unknown|-?infinity|[-?#./: ]{1,3}|[-./: ]+)$/i;
-/** A date of zeros or nines, with any clock, and the last day of a spreadsheet's calendar. */
-const NO_DATE = /^((0+[-./]0+[-./]0+|0{8})([-T ][0:.]*( ?(Z|UTC|[+-][\d:]+))?)?|0{9,}|9{8}|9{14}|2958465([.,]\d+)?)$/;
+  /^([(<[]?(null|blank|empty|none|na)[)>\]]?|\\N|#?n\/?a|[nk]\. ?a\.|na[nt]|nil|unknown|undefined|tbd|-?infinity|[-?#./: ]{1,3}|[-–—_./: ]+)$/i;
+/** A date of zeros or nines, with any clock. A spreadsheet shows 0 as 0 January 1900, and its last day is 2958465. */
+const NO_DATE =
+  /^((0+[-./]0+[-./]0+|0{8}|(0?0[-./]0?1|0?1\/0?0)[-./]1900|1900[-/]0?1[-/]0?0)([-T ][0:.]*( ?(Z|UTC|[+-][\d:]+))?)?|0{9,}|9{8}|9{14}|9{2,4}[-./]99[-./]9{2,4}|-1|2958465([.,]\d+)?)$/;
+/** A server log's brackets, and the apostrophe that keeps a spreadsheet from changing a time. */
+const WRAPPED = /^(?:\[(\d.*)\]|'(\d[^']*)'?)$/;
+/** Milliseconds since 1970, as SAP's OData services and .NET write them. */
+const JSON_DATE = /^\/Date\((-?\d{1,15})(?:[+-]\d{4})?\)\/$/;
 
 /** The text of a cell, or nothing if it stands for a missing value. */
 export function givenText(cell: string): string {
   const text = withoutFormula(cell.trim());
-  return text.charCodeAt(0) >= 48 && text.charCodeAt(0) < 58 ? text : text.replace(NO_VALUE, "");
+  if (text.charCodeAt(0) >= 48 && text.charCodeAt(0) < 58) return text;
+  return text
+    .replace(NO_VALUE, "")
+    .replace(WRAPPED, "$1$2")
+    .replace(JSON_DATE, (_, count) => new Date(Number(count)).toJSON());
 }
 
 /** The same for a date. Real days that stand for none, such as 9999-12-31, are left to `withoutStrayTimes`. */
 export function givenDate(cell: string, { unit }: TimeFormat = {}): string {
   const text = givenText(cell);
-  // Most times are longer than any mark that does not start with two zeros.
-  if (unit || (text.length > 15 && !text.startsWith("00"))) return text;
+  // Most times are longer than any mark that does not start with two zeros or 1900.
+  if (unit || (text.length > 15 && !text.startsWith("00") && !text.startsWith("1900"))) return text;
   return NO_DATE.test(text) || /^0(\.0)?$/.test(text) ? "" : text;
 }
 

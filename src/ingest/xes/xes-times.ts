@@ -1,7 +1,7 @@
 import type { DateOrder } from "../../log/time-units.ts";
 import type { TextColumnBuilder } from "../columns/text-column.ts";
+import { findTimes } from "../rows/find-times.ts";
 import { FreeColumns } from "../rows/free-columns.ts";
-import { findTimes } from "../rows/time-columns.ts";
 import type { ReadSettings } from "../settings.ts";
 import type { EventTimes } from "../time/stray-times.ts";
 import { TimeColumn } from "../time/time-column.ts";
