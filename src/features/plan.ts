@@ -33,7 +33,7 @@ export interface FeaturePlan {
   /** The columns that the features of time were made from. */
   readonly time?: string;
   readonly start?: string;
-  /** In a model of format 1: hours and weekdays are those of UTC or a named zone, whatever offset a time has. */
+  /** Marks a model of format 1, whose hours are those of UTC or a named zone, and which knows no aborted work. */
   readonly utcHours?: true;
   readonly attributes: readonly PlannedAttribute[];
   /** How each case is compared with earlier ones, in a log that names a party. */

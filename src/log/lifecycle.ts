@@ -1,15 +1,19 @@
 /** What an event is to the execution of its activity. Models store these numbers. */
-export const Phase = { complete: 0, start: 1, other: 2, abort: 3 } as const;
+export const Phase = { complete: 0, start: 1, other: 2, abort: 3, cancel: 4 } as const;
+
+/** An abort is a transition of the XES standard, and a cancellation any other word for giving the work up. */
+export const givesUp = (phase: number): boolean => phase >= Phase.abort;
 
 // The transitions of the XES standard model that neither begin nor end the work.
 const OTHER = /^(schedule|assign|reassign|suspend|resume|autoskip|manualskip)$/i;
-// Those that give it up, as the standard, bupaR and people write them.
-const ABORT = /^(ate_abort|pi_abort|abort(ed|_activity|_case)?|withdrawn?|cancel(l?ed)?)$/i;
+const ABORT = /^(ate_abort|pi_abort|withdraw)$/i;
+const CANCEL = /^(abort(ed|_activity|_case)?|withdrawn|cancel(l?ed)?)$/i;
 
 /** Any other transition counts as a whole execution. */
 export function phaseOf(transition: string): number {
   if (/^start$/i.test(transition)) return Phase.start;
   if (ABORT.test(transition)) return Phase.abort;
+  if (CANCEL.test(transition)) return Phase.cancel;
   return OTHER.test(transition) ? Phase.other : Phase.complete;
 }
 
@@ -46,7 +50,7 @@ export class Executions {
     }
     const start = started?.shift();
     if (started?.length === 0) this.#running.delete(activity);
-    if (phase === Phase.abort) this.abortedStart = start;
+    if (givesUp(phase)) this.abortedStart = start;
     else if (start !== undefined) this.duration = time - start;
     return phase === Phase.complete && start === undefined;
   }

@@ -132,3 +132,18 @@ test("the plan finds the exceptions to order and to the segregation of duties", 
   const named = (pairs) => pairs.map((pair) => pair.map((at) => activities[at]).join(" "));
   expect([named(orders), named(duties)]).toEqual([["Approve Pay"], ["Order Approve"]]);
 });
+
+test("a model of format 1 reads aborts and cancellations as it always did", async () => {
+  const transitions = ["start", "ate_abort", "complete", "cancelled"];
+  const log = await logFromEvents(
+    ["a", "b"].flatMap((id) => transitions.map((lifecycle) => ({ case: id, activity: "Check", lifecycle }))),
+  );
+  const timesDone = (marks) => {
+    const plan = { families: ["activities"], activities: ["Check"], attributes: [], ...marks };
+    const encoder = new LogEncoder(log, plan);
+    const place = encoder.encoder.features.findIndex(({ value }) => value === "Check");
+    return denseCases(encoder.prefixes(Int32Array.of(0), Int32Array.of(4)))[0].map((row) => row[place]);
+  };
+  expect(timesDone({})).toEqual([1, 1, 2, 2]);
+  expect(timesDone({ utcHours: true })).toEqual([1, 1, 1, 2]);
+});

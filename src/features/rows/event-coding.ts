@@ -1,4 +1,5 @@
 import { datesIn, wallTimeIn } from "../../ingest/time/date-attributes.ts";
+import { givesUp, Phase } from "../../log/lifecycle.ts";
 import { type Attribute, bareName, type EventLog, findAttribute, findName } from "../../log/log.ts";
 import type { LocalClock } from "../../log/time-zone.ts";
 import { categoryOf, type DecimalMark, numbersOf, parseNumber } from "../../log/values.ts";
@@ -18,7 +19,7 @@ export class EventCoding {
   readonly dates: readonly PlannedAttribute["date"][];
   readonly #names: readonly string[];
   readonly #resource?: string;
-  readonly #ignoresOffsets: boolean;
+  readonly #isFormatOne: boolean;
 
   constructor(plan: FeaturePlan) {
     this.activities = new Vocabulary(plan.activities);
@@ -26,7 +27,7 @@ export class EventCoding {
     this.dates = plan.attributes.map(({ date }) => date);
     this.#names = plan.attributes.map(({ name }) => name);
     this.#resource = plan.resource;
-    this.#ignoresOffsets = plan.utcHours === true;
+    this.#isFormatOne = plan.utcHours === true;
   }
 
   /** A log's column for one of the plan's names. Formats name the resource differently, so it is also found by its role. */
@@ -65,9 +66,15 @@ export class EventCoding {
     return this.categories[place]?.placeOf(categoryOf(text)) ?? bounded(parseNumber(text, mark));
   }
 
+  /** A model of format 1 passed over an abort, and took a cancellation for finished work. */
+  phase(phase: number): number {
+    if (!this.#isFormatOne || !givesUp(phase)) return phase;
+    return phase === Phase.abort ? Phase.other : Phase.complete;
+  }
+
   /** The time from which an event's hour and weekday follow: by the offset that was written with it, or else by `clock`. */
   wallTime(instant: number, clock: LocalClock, writtenOffset: number | undefined): number {
-    return instant + (writtenOffset === undefined || this.#ignoresOffsets ? clock.offsetAt(instant) : writtenOffset);
+    return instant + (writtenOffset === undefined || this.#isFormatOne ? clock.offsetAt(instant) : writtenOffset);
   }
 }
 

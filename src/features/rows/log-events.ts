@@ -70,7 +70,7 @@ export class LogEvents {
     event.activity = this.#activityOf[event.activityKey];
     event.time = log.time[index];
     event.wallTime = this.#coding.wallTime(event.time, log.localClock, log.offsets?.[index]);
-    if (log.phase) event.phase = log.phase[index];
+    if (log.phase) event.phase = this.#coding.phase(log.phase[index]);
     if (log.began) event.began = log.began[index];
     if (this.#context) event.note = this.#context.notes[this.#context.codes[index]];
     if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];

@@ -93,7 +93,7 @@ export class EventReader {
     if (event.activity >= 0) this.activity = this.#model.plan.activities[event.activity];
     event.activityKey = event.activity < 0 ? -keyOf(this.activity) : event.activity;
     const lifecycle = textOf(given[Role.lifecycle]);
-    event.phase = lifecycle ? phaseOf(lifecycle) : Phase.complete;
+    event.phase = lifecycle ? this.#coding.phase(phaseOf(lifecycle)) : Phase.complete;
     this.person = textOf(given[Role.resource]);
     event.person = this.person ? keyOf(this.person) : 0;
     event.began = this.#instant(given[Role.start]);
