@@ -12,19 +12,19 @@ import type { ReviewService } from "../review-service.ts";
 import * as schemas from "../schemas.ts";
 import { caseReport } from "./case-report.ts";
 import { caseTable } from "./case-table.ts";
-import { historyLines, neededModel, scoreLines } from "./exports.ts";
+import { historyLines, neededModel, scorePieces } from "./exports.ts";
 import { addImportRoutes, MOST_UPLOAD_BYTES } from "./import-routes.ts";
 
-function download(c: Context, name: string, pieces: Iterable<string>): Response {
+function download(c: Context, name: string, pieces: Iterable<string | Uint8Array>): Response {
   const isTable = name.endsWith(".csv");
   c.header("Content-Type", `${isTable ? "text/csv" : "application/json"}; charset=utf-8`);
   c.header("Content-Disposition", `attachment; filename="${name}"`);
   return stream(c, async (body) => {
     // Excel reads a file without this mark in the machine's own encoding.
     if (isTable && c.req.query("excel") !== undefined) await body.write("\ufeff");
-    for (const batch of inBatches(pieces, 1 << 13)) {
+    for (const piece of pieces) {
       if (body.aborted) return;
-      await body.write(batch);
+      await body.write(piece);
       // Reviewers get their turn while a long export is worked out.
       await setImmediate();
     }
@@ -86,17 +86,19 @@ export function addReviewRoutes(api: Api, service: ReviewService, importer: Impo
   );
 
   const query = z.object({ excel: z.string().optional().describe("If given, the file starts with a byte order mark") });
-  const tables: [name: string, summary: string, lines: () => Iterable<string>][] = [
-    ["labels.csv", "The labels, as train reads them", () => labelLines(service.decisionLog.labels())],
+  const tables: [name: string, summary: string, pieces: () => Iterable<string | Uint8Array>][] = [
+    ["labels.csv", "The labels, as train reads them", () => inBatches(labelLines(service.decisionLog.labels()))],
     [
       "scores.csv",
       "Every case's score, with reasons for the high ones",
-      () => scoreLines(service, neededModel(service)),
+      () => scorePieces(service, neededModel(service)),
     ],
-    ["history.csv", "Every entry of the history", () => historyLines(service)],
+    ["history.csv", "Every entry of the history", () => inBatches(historyLines(service))],
   ];
-  for (const [name, summary, lines] of tables)
-    api.on("get", `/api/export/${name}`, { summary, query, returns: "text/csv" }, (_, c) => download(c, name, lines()));
+  for (const [name, summary, pieces] of tables)
+    api.on("get", `/api/export/${name}`, { summary, query, returns: "text/csv" }, (_, c) =>
+      download(c, name, pieces()),
+    );
   api.on("get", "/api/export/model.json", { summary: "The current model", returns: "application/json" }, (_, c) =>
     download(c, "model.json", [neededModel(service).file]),
   );
