@@ -63,21 +63,21 @@ export function discoveredGroup(
   exception: RankedException,
   rule: string,
 ): Group {
-  const named = (one: Exception): Pick<Finding, "id" | "title"> => ({
-    id: idOf(namesOf(unusualness, one).key, !!one.comesLater),
-    title: exceptionWords(unusualness, one).what,
-  });
+  const described = (one: Exception) => {
+    const [{ key, ...names }, words] = [namesOf(unusualness, one), exceptionWords(unusualness, one)];
+    return { ...names, words, name: { id: idOf(key, !!one.comesLater), title: words.what } };
+  };
   const { cases, positions, merit, alike } = exception;
-  const { activities, givenColumn } = namesOf(unusualness, exception);
-  const { expected, population = exception.population } = exceptionWords(unusualness, exception);
+  const { name, activities, givenColumn, words } = described(exception);
+  const { expected, population = exception.population } = words;
   return {
-    ...named(exception),
+    ...name,
     source: "discovered",
     kind: exception.comesLater ? "order" : classOf(exception)[0],
     habit: `${expected[0].toUpperCase()}${expected.slice(1)}.`,
     population,
     rule,
-    alsoBreaks: alike.map(named),
+    alsoBreaks: alike.map((one) => described(one).name),
     cases,
     positions,
     merit,

@@ -78,12 +78,15 @@ export class FindingViews {
     const { typicalCase, alsoBreaks, trend, concentrations, change, conclusion } = finding;
     const newCases = new Set(change?.newCases);
     const isNew = (member: number): number => Number(newCases.has(this.#log.caseIds[group.cases[member]]));
-    const members = this.#members(group, filter).sort((a, b) => isNew(b) - isNew(a));
+    const passing = this.#members(group, filter);
+    const members = passing.toSorted((a, b) => isNew(b) - isNew(a));
     const personColumn = this.#log.layout.resourceColumn;
-    const open = this.list(filter).findings.filter(({ decision, cases }) => cases && !decision);
-    const next = open[open.findIndex((other) => other.id === id) + 1];
+    const next = this.#nextOpen(id, filter);
     return {
-      ...this.#summaryOf(finding, this.#passing(group, filter)),
+      ...this.#summaryOf(
+        finding,
+        passing.map((member) => group.cases[member]),
+      ),
       ...{ typicalCase, alsoBreaks, trend, personColumn, conclusion },
       next: next && { id: next.id, title: next.title },
       parties: concentrations.flatMap(({ of, column = personColumn, value }) =>
@@ -154,6 +157,14 @@ export class FindingViews {
     const [finding, group] = [list.findings.find((one) => one.id === id), list.groups.get(id)];
     if (finding && group) return { finding, group };
     throw new NotFound("unknown-finding", `This log has no finding ${quoted(id)}.`, { id });
+  }
+
+  /** The finding without a conclusion that follows this one in the filtered list or, if this is none, the first. */
+  #nextOpen(id: string, filter: Schema.Filter): Finding | undefined {
+    const { findings, groups } = this.#list;
+    const isOpen = (finding: Finding): boolean =>
+      !finding.conclusion && this.#members(groups.get(finding.id) as Group, filter).length > 0;
+    return findings.slice(findings.findIndex((finding) => finding.id === id && isOpen(finding)) + 1).find(isOpen);
   }
 
   /** The places among a group's cases of those that pass. */
