@@ -18,16 +18,28 @@ export type NotedLog = EventLog & { readonly context?: LogContext };
 /** By a log's attributes, which stay the same array when only its activities are renamed. */
 const found = new WeakMap<readonly Attribute[], Map<string, LogContext>>();
 
+const keys = new WeakMap<ContextSettings, string>();
+
+function keyOf(settings: ContextSettings): string {
+  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
+  return JSON.stringify(given.sort());
+}
+
+/** The contexts that this thread has of a log, by their settings. */
+export function knownContexts(log: EventLog): Map<string, LogContext> {
+  return once(found, log.attributes, () => new Map<string, LogContext>());
+}
+
+/** Takes the `knownContexts` of a copy of the log. */
+export function adoptContexts(log: EventLog, contexts: ReadonlyMap<string, LogContext>): void {
+  for (const [key, context] of contexts) once(knownContexts(log), key, () => context);
+}
+
 /** Goes through a log in time order, once, and notes at each event what the earlier cases say. */
 export function contextOf(log: NotedLog, settings: ContextSettings): LogContext {
   if (log.context) return log.context;
-  const key = JSON.stringify(
-    Object.entries(settings)
-      .filter(([, value]) => value !== undefined)
-      .sort(),
-  );
-  const ofLog = once(found, log.attributes, () => new Map<string, LogContext>());
-  return once(ofLog, key, () => noted(log, settings));
+  const key = once(keys, settings, () => keyOf(settings));
+  return once(knownContexts(log), key, () => noted(log, settings));
 }
 
 function noted(log: EventLog, settings: ContextSettings): LogContext {

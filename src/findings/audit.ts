@@ -8,9 +8,10 @@ import type { LogLabels } from "../labels/labels.ts";
 import { absentActivities } from "../log/activity-names.ts";
 import { completenessOf } from "../log/completeness/completeness.ts";
 import type { EventLog } from "../log/log.ts";
-import { exceptionsIn } from "../normality/exceptions/log-exceptions.ts";
+import { exceptionsIn, type LogExceptions } from "../normality/exceptions/log-exceptions.ts";
 import { LEAST_CASES } from "../normality/habits/candidates.ts";
-import { columnUse } from "../training/columns/column-use.ts";
+import { LogUnusualness, lacksOf, type Normality } from "../normality/unusual/unusualness.ts";
+import { type ColumnUse, columnUse } from "../training/columns/column-use.ts";
 import { type NormalityOptions, normalityOf } from "../training/unlabelled/normality-of.ts";
 import { testedIn } from "./facts/tested.ts";
 import type { AuditScope, Tested } from "./finding.ts";
@@ -36,16 +37,40 @@ export type AuditOptions = Omit<NormalityOptions, "prefixes" | "seed"> & Executo
 const MOST_DISCOVERED = 300;
 const LEAST_MERIT = -2;
 
-/** The labels only say which columns would give them away. */
+/** The passes over all cases that an audit shares with a training, as data that can go to another thread. */
+export interface Survey extends Pick<LogExceptions, "ranked" | "unusual"> {
+  readonly normality: Normality;
+  /** The choices that it holds for. */
+  readonly basis: string;
+}
+
+function basisOf({ leftOut, context }: ColumnUse, { closedBy }: AuditOptions): string {
+  return JSON.stringify([leftOut.map(({ column }) => column), context, closedBy]);
+}
+
+export async function surveyOf(
+  log: EventLog,
+  labels: Pick<LogLabels, "status" | "column">,
+  options: AuditOptions,
+  columns: ColumnUse = columnUse(log, labels, options),
+): Promise<Survey> {
+  const { normality } = await normalityOf(log, labels, options, counterFor(options), columns);
+  const { ranked, unusual } = exceptionsIn(log, normality, options.closedBy);
+  return { normality, ranked, unusual, basis: basisOf(columns, options) };
+}
+
+/** The labels only say which columns would give them away. A `known` survey of the log is used if it still holds. */
 export async function audit(
   log: EventLog,
   labels: Pick<LogLabels, "status" | "column">,
   options: AuditOptions,
+  known?: Survey,
 ): Promise<Audit> {
   const { closedBy } = options;
   const columns = columnUse(log, labels, options);
-  const { normality } = await normalityOf(log, labels, options, counterFor(options), columns);
-  const { ranked, unusual, unusualness } = exceptionsIn(log, normality, closedBy);
+  const { normality, ranked, unusual } =
+    known?.basis === basisOf(columns, options) ? known : await surveyOf(log, labels, options, columns);
+  const unusualness = new LogUnusualness(normality, log, lacksOf(log, closedBy));
   const uses = new Map<string, number[]>();
   const discovered = ranked
     .filter(({ merit }, rank) => merit > LEAST_MERIT && rank < MOST_DISCOVERED)

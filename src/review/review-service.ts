@@ -6,6 +6,7 @@ import { verdictOf } from "../model/model.ts";
 import { hasEventsOf } from "../view/case-view.ts";
 import { Queue } from "./queue.ts";
 import { keyReused, noLog } from "./refusals.ts";
+import { KeptWork } from "./retraining/kept-work.ts";
 import { Retrainer } from "./retraining/retrainer.ts";
 import { type Trainer, trainingThread } from "./retraining/training-thread.ts";
 import { ReviewedLog } from "./reviewed-log.ts";
@@ -20,6 +21,7 @@ export class ReviewService {
   /** The name of whoever gives none. */
   readonly reviewer: string;
   reviewed?: ReviewedLog;
+  #kept?: KeptWork;
   readonly #queue: Queue;
   readonly #trainerFor: (log: EventLog) => Trainer;
 
@@ -35,8 +37,13 @@ export class ReviewService {
   open(log: EventLog | undefined, storedModel?: string): void {
     if (this.reviewed) this.#queue.release();
     this.reviewed?.retrainer.close();
-    const retrainer = log && new Retrainer(log, this.store, this.decisionLog, this.#trainerFor(log), storedModel);
-    this.reviewed = retrainer && new ReviewedLog(log, retrainer, this.store);
+    const { store, decisionLog } = this;
+    const kept = new KeptWork(store);
+    kept.open(log, this.#kept?.written());
+    this.#kept = kept;
+    const retrainer =
+      log && new Retrainer({ log, store, decisionLog, kept, trainer: this.#trainerFor(log) }, storedModel);
+    this.reviewed = retrainer && new ReviewedLog(log, retrainer, store);
   }
 
   /** After an import, the next case of whoever made it is picked with the new labels. */
@@ -216,6 +223,7 @@ export class ReviewService {
 
   async close(): Promise<void> {
     await this.reviewed?.retrainer.close();
+    await this.#kept?.written();
     this.store.close();
   }
 

@@ -81,7 +81,9 @@ describe.skipIf(!INITDB || !THOROUGH)("of a PostgreSQL database", () => {
     const { store, close } = await started(url, { query: "reviewed", join: [`vendor=${url}#reviewed_vendors`] });
     await close();
     await run("DROP TABLE reviewed, reviewed_vendors");
-    for (const name of readdirSync(store, { recursive: true }).filter((found) => found !== "files"))
+    for (const name of readdirSync(store, { recursive: true }).filter(
+      (found) => found !== "files" && found !== "cache",
+    ))
       expect(readFileSync(join(store, name), "latin1")).not.toContain("s3#c");
     expect(await caseText((await started([], { store })).api, "9007199254740993")).toContain("Chile");
   });

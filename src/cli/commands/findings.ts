@@ -2,6 +2,7 @@ import type { Finding } from "../../findings/finding.ts";
 import { type FindingsOptions, findings } from "../../findings/findings.ts";
 import { remarksOn, sizeInWords, testedInWords } from "../../findings/words.ts";
 import { logInputs } from "../../ingest/read-log.ts";
+import type { Input } from "../../review/findings/read-store.ts";
 import { checkedControls } from "../../rules/controls/controls.ts";
 import { plannedReport } from "../findings-report.ts";
 import { openLog } from "../open-log.ts";
@@ -15,16 +16,12 @@ export async function run(paths: string[], flags: TrainingFlags<FindingsOptions>
   const inputs = logInputs(paths, flags, otherInputs(flags));
   const files = inputs.files.map(({ path }) => path);
   const writeReport = await plannedReport(inputs, flags);
-  const review = flags.store === undefined ? undefined : await import("../../review/findings/read-store.ts");
-  const { store = "" } = flags;
-  review?.checkStore(store);
+  const completed = await storeReader(flags.store, files);
   const controls = await checkedControls(flags.controls);
   const given = { ...flags, labels: await labelsIn(flags, paths), controls, onProgress };
   await warmUpToCount(files, flags.threads);
   const log = await openLog(paths, flags);
-  const result = await (review
-    ? findings(...(await review.withStore(store, files, log, given)))
-    : findings(log, given));
+  const result = await findings(...(await completed(log, given)));
   sayNotices(result.codedNotices);
   await writeReport?.(log, result);
   if (flags.json) return printJson(result);
@@ -32,6 +29,14 @@ export async function run(paths: string[], flags: TrainingFlags<FindingsOptions>
     ? "An exception is not yet a fault. To go through the cases, use review."
     : "Nothing stands out.";
   await printLines([...result.findings.flatMap(linesOf), wrapped(`${testedInWords(result)} ${closing}`)]);
+}
+
+/** Returns what adds a review's knowledge to the arguments of `findings`. A folder without a review is refused at once. */
+async function storeReader(store: string | undefined, files: string[]): Promise<(...input: Input) => Promise<Input>> {
+  if (store === undefined) return async (...input) => input;
+  const { checkStore, withStore } = await import("../../review/findings/read-store.ts");
+  checkStore(store);
+  return (log, given) => withStore(store, files, log, given);
 }
 
 function linesOf(finding: Finding, place: number): string[] {

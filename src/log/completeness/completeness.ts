@@ -45,6 +45,11 @@ export function completenessOf(log: EventLog, closedBy?: readonly string[]): Com
   });
 }
 
+/** Takes what was inferred for a copy of the log. */
+export function adoptCompleteness(log: EventLog, inferred: Completeness): void {
+  once(inferences, log, () => inferred);
+}
+
 function infer(log: EventLog): Completeness {
   const window = windowOf(log);
   const [ends, beginnings] = sidesOf(log, window);

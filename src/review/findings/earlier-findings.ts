@@ -3,7 +3,7 @@ import type { EventLog } from "../../log/log.ts";
 import type { Edition } from "../import/import-schemas.ts";
 import type { LogReader } from "../import/log-reader.ts";
 import { eventFilesOf, hasFile } from "../import/part-files.ts";
-import { choicesFitting } from "../import/stored-choices.ts";
+import { type AnalysisChoices, choicesFitting } from "../import/stored-choices.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { ReviewStore } from "../store/store.ts";
 import type { FindingJob } from "./finding-jobs.ts";
@@ -12,17 +12,13 @@ import type { Snapshot } from "./finding-views.ts";
 type SnapshotView = "snapshot" | "controlSnapshot";
 
 /** All that a review has to say about the findings of a log. */
-export function reviewInput(
-  store: ReviewStore,
-  decisionLog: DecisionLog,
-  log: EventLog,
-): Omit<FindingJob, "view" | "request"> {
+export function reviewInput(decisionLog: DecisionLog, options: AnalysisChoices): Omit<FindingJob, "view" | "request"> {
   return {
     labels: decisionLog.labels(),
-    postponed: [...decisionLog.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
+    postponed: decisionLog.postponed(),
     conclusions: decisionLog.conclusions(),
     controls: decisionLog.controls(),
-    options: choicesFitting(log, store.choices),
+    options,
   };
 }
 
@@ -67,17 +63,19 @@ export async function keptSnapshot(
 
 /** What an earlier log showed. If that was not kept, it is worked out from the store's copy of the log. */
 export async function earlierFindings(
-  store: ReviewStore,
+  { store, decisionLog }: { readonly store: ReviewStore; readonly decisionLog: DecisionLog },
   reader: LogReader,
   parts: readonly Edition[],
   controls: string | undefined,
-  take: (log: EventLog, view: SnapshotView) => Promise<Snapshot>,
+  run: (log: EventLog, job: FindingJob) => Promise<unknown>,
 ): Promise<Snapshot | undefined> {
   if (!parts.length) return undefined;
   let log: EventLog | undefined;
   return keptSnapshot(store, parts, controls, async (view) => {
-    log ??= await reader.merged(parts);
+    log ??= (await reader.merged(parts)) as EventLog;
     reader.forget();
-    return take(log as EventLog, view);
+    const input = reviewInput(decisionLog, choicesFitting(log, store.choices));
+    const job = { ...input, controls: view === "snapshot" ? undefined : controls, view, request: {} };
+    return (await run(log, job)) as Snapshot;
   });
 }

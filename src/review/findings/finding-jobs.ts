@@ -1,4 +1,4 @@
-import { audit } from "../../findings/audit.ts";
+import { audit, type Survey } from "../../findings/audit.ts";
 import { controlGroups } from "../../findings/control-groups.ts";
 import { Listing } from "../../findings/listing.ts";
 import { type CaseLabel, matchLabels } from "../../labels/labels.ts";
@@ -21,7 +21,7 @@ export interface FindingJob extends Pick<ViewInput, "conclusions" | "postponed">
 }
 
 /** Answers requests about one log. The audit is made once, and the controls are run again only when they change. */
-export function findingJobs(log: EventLog): (job: FindingJob) => Promise<unknown> {
+export function findingJobs(log: EventLog, survey?: Survey): (job: FindingJob) => Promise<unknown> {
   let listing: Listing | undefined;
   let controls: (ViewInput["controls"] & { text?: string }) | undefined;
   let earlier: { text?: string; snapshot?: ViewInput["earlier"] } = {};
@@ -35,7 +35,7 @@ export function findingJobs(log: EventLog): (job: FindingJob) => Promise<unknown
       const inLog = labels.filter((label) => places.has(label.case));
       const { status } = matchLabels(log, inLog);
       const amounts = options.valueColumn === undefined ? evidentAmounts(log) : chosenAmounts(log, options.valueColumn);
-      listing ??= new Listing(await audit(log, { status }, { ...options, threads: 1 }), amounts);
+      listing ??= new Listing(await audit(log, { status }, { ...options, threads: 1 }, survey), amounts);
       if (earlier.text !== job.earlier)
         earlier = { text: job.earlier, snapshot: job.earlier && JSON.parse(job.earlier) };
       const input = { ...job, status, controls, options, earlier: earlier.snapshot };

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileError, InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
+import { controlId } from "../../findings/control-groups.ts";
 import type { FindingsOptions } from "../../findings/findings.ts";
 import { statOf } from "../../ingest/input-files.ts";
 import { STANDARD_INPUT } from "../../ingest/io/byte-source.ts";
@@ -10,17 +11,17 @@ import { caseLabels } from "../../labels/labels.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
 import { type Control, controlLine, parseControls } from "../../rules/controls/controls.ts";
 import { LogReader, withLabelsApart } from "../import/log-reader.ts";
+import { choicesFitting } from "../import/stored-choices.ts";
 import { DecisionLog } from "../store/decision-log.ts";
 import { hashOf, StoredFiles } from "../store/files.ts";
 import { ReviewStore, STORE_FILE } from "../store/store.ts";
-import { earlierFindings, partsBefore, reviewInput } from "./earlier-findings.ts";
+import { earlierFindings, partsBefore } from "./earlier-findings.ts";
 import { findingJobs } from "./finding-jobs.ts";
-import type { Snapshot } from "./finding-views.ts";
 
 const FILES = [STORE_FILE, `${STORE_FILE}-wal`];
 
 /** The arguments of `findings`. */
-type Input = [EventLog, FindingsOptions];
+export type Input = [EventLog, FindingsOptions];
 
 export function checkStore(folder: string): void {
   if (!existsSync(join(folder, STORE_FILE)))
@@ -56,7 +57,7 @@ async function joined(
   { labelColumn, ...given }: FindingsOptions,
 ): Promise<Input> {
   const decisionLog = new DecisionLog(store);
-  const { options, conclusions } = reviewInput(store, decisionLog, log);
+  const [options, conclusions] = [choicesFitting(log, store.choices), decisionLog.conclusions()];
   const controls = joinedControls(decisionLog.controls(), given.controls);
   // As in an import, a file's labels add to the review's, and never overrule a reviewer.
   const places = casePlaces(log);
@@ -68,10 +69,9 @@ async function joined(
   // Only a file can be recognised among the store's. Of several, the last one counts as the new one.
   const compares = given.since === undefined && path !== STANDARD_INPUT && statOf(path)?.isFile();
   const parts = compares ? partsBefore(store, await hashOf(path)) : [];
-  const earlier = await earlierFindings(store, reader, parts, controls, (before, view) => {
-    const job = { ...reviewInput(store, decisionLog, before), controls: view === "snapshot" ? undefined : controls };
-    return findingJobs(before)({ ...job, view, request: {} }) as Promise<Snapshot>;
-  });
+  const earlier = await earlierFindings({ store, decisionLog }, reader, parts, controls, (before, job) =>
+    findingJobs(before)(job),
+  );
   return [
     apart?.log ?? log,
     { ...options, ...given, labels: labels.length ? labels : undefined, controls, conclusions, earlier },
@@ -81,8 +81,8 @@ async function joined(
 /** A later control takes the place of one of the same name. */
 function joinedControls(...texts: (string | undefined)[]): string | undefined {
   const all = texts.flatMap((text): Control[] => (text === undefined ? [] : parseControls(text)));
-  const byName = new Map(all.map((control) => [control.name.toLowerCase(), control]));
-  return [...byName.values()].map((control) => `${controlLine(control)}\n`).join("") || undefined;
+  const byId = new Map(all.map((control) => [controlId(control.name), control]));
+  return [...byId.values()].map((control) => `${controlLine(control)}\n`).join("") || undefined;
 }
 
 /** The two files fit together unless the app has moved its write-ahead log into the database meanwhile. */

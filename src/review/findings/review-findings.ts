@@ -6,13 +6,14 @@ import { restoreInputError } from "../../jobs/sent-errors.ts";
 import type { EventLog } from "../../log/log.ts";
 import { type Control, controlLine, parseControls } from "../../rules/controls/controls.ts";
 import type { LogReader } from "../import/log-reader.ts";
+import { noLog } from "../refusals.ts";
 import { threadWith } from "../retraining/training-thread.ts";
 import type { ReviewService } from "../review-service.ts";
 import type { Entry } from "../schemas.ts";
 import { earlierFindings, keptSnapshot, partsBefore, reviewInput } from "./earlier-findings.ts";
 import type { FindingJob } from "./finding-jobs.ts";
 import type { ConclusionRequest, ControlRequest } from "./finding-schemas.ts";
-import type { FindingViews, Snapshot } from "./finding-views.ts";
+import type { FindingViews } from "./finding-views.ts";
 
 type View = keyof FindingViews;
 type Result<Name extends View> = Promise<Awaited<ReturnType<FindingViews[Name]>>>;
@@ -29,6 +30,7 @@ export class ReviewFindings {
   readonly #service: ReviewService;
   readonly #reader: LogReader;
   #open?: OpenLog;
+  #isClosed = false;
   readonly #threads = new Set<Piscina>();
 
   constructor(service: ReviewService, reader: LogReader) {
@@ -37,13 +39,15 @@ export class ReviewFindings {
   }
 
   async ask<Name extends View>(view: Name, request: Parameters<FindingViews[Name]>[0]): Result<Name> {
-    const { log } = this.#service.neededLog();
+    const { log, retrainer } = this.#service.neededLog();
+    const survey = await retrainer.survey();
+    if (log !== this.#service.reviewed?.log) return this.ask(view, request);
     if (this.#open?.log !== log) {
-      void this.close();
-      this.#open = { log, thread: this.#started(log) };
+      void this.#endThreads();
+      this.#open = { log, thread: this.#started(log, survey) };
     }
     const [open, { store, decisionLog }] = [this.#open, this.#service];
-    const input = { ...reviewInput(store, decisionLog, log), version: decisionLog.lastEntry };
+    const input = { ...reviewInput(decisionLog, retrainer.choices), version: decisionLog.lastEntry };
     const parts = store.partsOf();
     const isFirst = !open.earlier || open.earlier.controls !== input.controls;
     if (isFirst || !open.earlier) open.earlier = { controls: input.controls, text: this.#earlier(input.controls) };
@@ -87,7 +91,12 @@ export class ReviewFindings {
     return this.#service.conclude({ ...sender, finding, action });
   }
 
-  async close(): Promise<void> {
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.#endThreads();
+  }
+
+  async #endThreads(): Promise<void> {
     await Promise.all([...this.#threads].map((thread) => this.#end(thread)));
   }
 
@@ -108,8 +117,10 @@ export class ReviewFindings {
     throw new NotFound("unknown-control", `This review has no control ${quoted(id)}.`, { id });
   }
 
-  #started(log: EventLog): Piscina {
-    const thread = threadWith(log);
+  #started(log: EventLog, survey?: Uint8Array): Piscina {
+    // A request may outlast the server, and its thread would keep the process alive.
+    if (this.#isClosed) throw noLog();
+    const thread = threadWith(log, survey);
     this.#threads.add(thread);
     return thread;
   }
@@ -119,11 +130,10 @@ export class ReviewFindings {
   }
 
   async #earlier(controls: string | undefined): Promise<string | undefined> {
-    const { store, decisionLog } = this.#service;
-    const snapshot = await earlierFindings(store, this.#reader, partsBefore(store), controls, (log, view) => {
+    const parts = partsBefore(this.#service.store);
+    const snapshot = await earlierFindings(this.#service, this.#reader, parts, controls, (log, job) => {
       const thread = this.#started(log);
-      const job = { ...reviewInput(store, decisionLog, log), controls: view === "snapshot" ? undefined : controls };
-      return run<Snapshot>(thread, { ...job, view, request: {} }).finally(() => this.#end(thread));
+      return run(thread, job).finally(() => this.#end(thread));
     });
     return snapshot && JSON.stringify(snapshot);
   }

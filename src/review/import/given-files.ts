@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { Readable } from "node:stream";
 import { withoutPassword } from "../../ingest/database/address.ts";
 import { statOf } from "../../ingest/input-files.ts";
-import { nameOf, streamOf } from "../../ingest/io/byte-source.ts";
+import { nameOf, STANDARD_INPUT, streamOf } from "../../ingest/io/byte-source.ts";
 import type { LogInputs } from "../../ingest/read-log.ts";
 import { type Cell, cellText } from "../../ingest/table/cells.ts";
 import { withTable } from "../../ingest/table/open-table.ts";
@@ -22,7 +22,7 @@ function needsSnapshot(path: string): boolean {
 /** Copies the event files and tables into the store. Of a database it stores the rows as they are now. */
 export async function storeInputs(store: StoredFiles, inputs: LogInputs, query?: string): Promise<GivenFiles> {
   const stored = (path: string, selection: string | undefined, isLog: boolean): Promise<Upload> =>
-    needsSnapshot(path) ? snapshot(store, path, selection, isLog) : store.add(basename(nameOf(path)), streamOf(path));
+    needsSnapshot(path) ? snapshot(store, path, selection, isLog) : copied(store, path);
   const uploads: Upload[] = [];
   for (const { path } of inputs.files) uploads.push(await stored(path, query, true));
   const tables: NonNullable<GivenFiles["tables"]> = [];
@@ -36,6 +36,12 @@ export async function storeInputs(store: StoredFiles, inputs: LogInputs, query?:
     tables: tables.length ? tables : undefined,
     snapshotOf: isSnapshot ? (query ?? "its only table") : undefined,
   };
+}
+
+async function copied(store: StoredFiles, path: string): Promise<Upload> {
+  const [name, found] = [basename(nameOf(path)), path === STANDARD_INPUT ? undefined : statOf(path)];
+  const sha256 = found?.isFile() && (await store.copyOf(path, found.size));
+  return sha256 ? { name, sha256 } : store.add(name, streamOf(path));
 }
 
 /** CSV with each value in the spelling that a log keeps, so that it reads as the database does. */

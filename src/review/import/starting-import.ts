@@ -4,6 +4,7 @@ import { type Message, message, option, said } from "../../core/messages.ts";
 import type { Reporter } from "../../core/reporter.ts";
 import { logInputs } from "../../ingest/read-log.ts";
 import { caseLabels, type LabelList } from "../../labels/labels.ts";
+import { KeptWork } from "../retraining/kept-work.ts";
 import type { ReviewService } from "../review-service.ts";
 import type { ReviewStore } from "../store/store.ts";
 import { type GivenFiles, storeInputs } from "./given-files.ts";
@@ -45,7 +46,7 @@ export async function openLog(
   const inputs = paths.length ? logInputs(paths, options) : undefined;
   // This comes first, because it mends a damaged copy of the same file.
   const upload = inputs && (await storeInputs(importer.files, inputs, options.query));
-  const stored = await importer.reader.merged(store.partsOf(), options);
+  const stored = (await new KeptWork(store).log()) ?? (await importer.reader.merged(store.partsOf(), options));
   const notices = [...(inputs?.notices ?? [])];
   const log = upload && (await logImportOf(store, importer, upload, options, notices));
   if (!stored && !log) {

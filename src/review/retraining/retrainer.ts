@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { type Message, message, said, worded } from "../../core/messages.ts";
 import type { Explaining } from "../../explain/explain.ts";
@@ -5,10 +6,12 @@ import { Explainer } from "../../explain/explainer.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
 import { encoderFor } from "../../model/model-encoder.ts";
 import { tooPartialFor } from "../../model/partial-cases.ts";
-import { choicesFitting } from "../import/stored-choices.ts";
+import { type AnalysisChoices, choicesFitting } from "../import/stored-choices.ts";
 import type { Round } from "../schemas.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { ReviewStore } from "../store/store.ts";
+import { adoptDerived } from "./derived.ts";
+import type { KeptWork } from "./kept-work.ts";
 import type { RetrainingInput, TrainingResult } from "./training-result.ts";
 import type { Trainer } from "./training-thread.ts";
 
@@ -17,6 +20,14 @@ export type Current = NonNullable<TrainingResult["trained"]> & {
   readonly round: Round;
   readonly explaining: Explaining;
 };
+
+interface Setup {
+  readonly log: EventLog;
+  readonly store: ReviewStore;
+  readonly decisionLog: DecisionLog;
+  readonly trainer: Trainer;
+  readonly kept: KeptWork;
+}
 
 /** Keeps a model of one log up to date with the labels, one training at a time. A failure leaves the model before. */
 export class Retrainer {
@@ -29,24 +40,30 @@ export class Retrainer {
   ready: Promise<void>;
   /** Settles when a stored model has also been trained again, which gives it its held-out scores. */
   readonly caughtUp: Promise<void>;
+  /** Those of the store that fit the log. */
+  readonly choices: AnalysisChoices;
   readonly #log: EventLog;
   readonly #store: ReviewStore;
   readonly #decisionLog: DecisionLog;
   readonly #trainer: Trainer;
+  readonly #kept: KeptWork;
+  #surveyed?: Promise<void>;
   #running = true;
   #outdated = false;
   #closed = false;
   /** Those who wait for a training that has not begun yet. */
   readonly #waiting: (() => void)[] = [];
 
-  constructor(log: EventLog, store: ReviewStore, decisionLog: DecisionLog, trainer: Trainer, storedModel?: string) {
+  constructor({ log, store, decisionLog, trainer, kept }: Setup, storedModel?: string) {
     this.#log = log;
     this.#store = store;
     this.#decisionLog = decisionLog;
     this.#trainer = trainer;
+    this.#kept = kept;
+    this.choices = choicesFitting(log, store.choices);
     // A stored model is quicker to start from, but may be behind the labels.
     this.#outdated = storedModel !== undefined;
-    this.ready = this.#train(storedModel);
+    this.ready = storedModel && this.#resumes(storedModel) ? Promise.resolve() : this.#train(storedModel);
     this.caughtUp = this.ready.then(() => this.#catchUp());
   }
 
@@ -63,7 +80,14 @@ export class Retrainer {
   /** Like `refresh`, for labels that make the picks so far worthless: `ready` waits for the new ones. */
   startOver(): void {
     this.ready = new Promise((resolve) => this.#waiting.push(resolve));
+    this.#surveyed = undefined;
     this.refresh();
+  }
+
+  /** The log's `Survey` as bytes, which training and findings both need. There is none if it fails. */
+  async survey(): Promise<Uint8Array | undefined> {
+    if (!this.#kept.survey()) await this.#surveyOnce();
+    return this.#kept.survey();
   }
 
   close(): Promise<void> {
@@ -83,25 +107,53 @@ export class Retrainer {
     this.#running = false;
   }
 
-  async #train(file?: string): Promise<void> {
+  #input(): RetrainingInput {
     const places = casePlaces(this.#log);
-    const reviews = this.#decisionLog.reviews().length;
     // The amounts are those of the findings, and do not weigh the picks.
-    const { valueColumn: _, ...choices } = choicesFitting(this.#log, this.#store.choices);
-    const input: RetrainingInput = {
-      labels: this.#decisionLog.labels().filter((label) => places.has(label.case)),
-      postponed: [...this.#decisionLog.standings].flatMap(([id, { postponed }]) => (postponed ? id : [])),
-      ...choices,
-      file,
-    };
+    const { valueColumn: _, ...choices } = this.choices;
+    const labels = this.#decisionLog.labels().filter((label) => places.has(label.case));
+    return { labels, postponed: this.#decisionLog.postponed(), ...choices };
+  }
+
+  /** Goes on from the training that made the stored model, if its result is kept. */
+  #resumes(file: string): boolean {
+    const last = this.#kept.training(file);
+    if (!last) return false;
+    this.#take(last.result, this.#decisionLog.reviews().length);
+    this.#outdated = !isDeepStrictEqual(last.input, this.#input());
+    return true;
+  }
+
+  /** The thread remembers the survey, so the training after it is shorter by as much. That also reports any failure. */
+  #surveyOnce(): Promise<void> | undefined {
+    this.#surveyed ??= this.#trainer.survey?.(this.#input()).then(
+      ({ derived, survey }) => {
+        if (this.#closed) return;
+        adoptDerived(this.#log, derived);
+        this.#kept.keepSurvey(this.#log, survey);
+      },
+      () => {},
+    );
+    return this.#surveyed;
+  }
+
+  async #train(file?: string): Promise<void> {
+    const [reviews, imports] = [this.#decisionLog.reviews().length, this.#store.imports.length];
+    const input = file === undefined ? this.#input() : { ...this.#input(), file };
     try {
-      const { picks, trained, caveats = [] } = await this.#trainer.train(input);
+      if (file === undefined) void this.#surveyOnce();
+      const result = await this.#trainer.train(input);
       if (this.#closed) return;
-      const current = trained && this.#adopted(trained, reviews);
-      [this.current, this.picks, this.caveats, this.trouble] = [current, picks, caveats, undefined];
+      this.#take(result, reviews);
+      this.#kept.keepTraining(this.#log, { input, result, imports });
     } catch (error) {
       this.trouble = troubleFrom(error, this.current);
     }
+  }
+
+  #take({ picks, trained, caveats = [] }: TrainingResult, reviews: number): void {
+    const current = trained && this.#adopted(trained, reviews);
+    [this.current, this.picks, this.caveats, this.trouble] = [current, picks, caveats, undefined];
   }
 
   #adopted(trained: NonNullable<TrainingResult["trained"]>, reviews: number): Current {

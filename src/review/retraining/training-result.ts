@@ -1,13 +1,16 @@
+import { serialize } from "node:v8";
 import { type PickedCase, poolOf, preparePicker } from "../../active/picker.ts";
 import { GOALS, type Goal } from "../../active/picks.ts";
 import { ranked } from "../../core/arrays.ts";
 import { type Message, withNotices } from "../../core/messages.ts";
+import { surveyOf } from "../../findings/audit.ts";
 import { type CaseLabel, matchLabels } from "../../labels/labels.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Model } from "../../model/model.ts";
 import { checksum, modelText, parseModel } from "../../model/model-file.ts";
 import { cautions } from "../../model/score.ts";
 import type { AnalysisChoices } from "../import/stored-choices.ts";
+import { type Derived, derivedFrom } from "./derived.ts";
 
 export interface RetrainingInput extends Omit<AnalysisChoices, "valueColumn"> {
   /** Of cases in the log. */
@@ -34,6 +37,18 @@ export interface TrainingResult {
     readonly heldOut: ReadonlyMap<string, number>;
     readonly cautions: readonly string[];
   };
+}
+
+export interface SurveyResult {
+  readonly derived: Derived;
+  /** A `Survey`, from `serialize`. */
+  readonly survey: Uint8Array;
+}
+
+/** The part of a training that the findings need too. */
+export async function surveyFor(log: EventLog, input: RetrainingInput): Promise<SurveyResult> {
+  const survey = await surveyOf(log, { status: matchLabels(log, input.labels).status }, input);
+  return { survey: serialize(survey), derived: derivedFrom(log) };
 }
 
 /** Enough for a quick reviewer until the next training is done. */

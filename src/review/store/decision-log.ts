@@ -138,6 +138,10 @@ export class DecisionLog {
     );
   }
 
+  postponed(): string[] {
+    return [...this.standings].flatMap(([id, { postponed }]) => (postponed ? id : []));
+  }
+
   /** The latest conclusion on each finding, unless it was reopened. */
   conclusions(): Conclusion[] {
     const latest = new Map<string, Omit<Conclusion, "id">>();

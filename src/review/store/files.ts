@@ -10,18 +10,35 @@ import {
   readdirSync,
   statSync,
 } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { type FileHandle, open, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { fileError, InputError, NotFound, NotSaved } from "../../core/errors.ts";
 import type { Upload } from "../import/import-schemas.ts";
 
 const STORED_NAME = /^([0-9a-f]{64}|[0-9a-f-]{36}\.part)$/;
+const CHUNK_BYTES = 1 << 20;
 
 export async function hashOf(path: string): Promise<string> {
   const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) hash.update(chunk);
   return hash.digest("hex");
+}
+
+async function isSameContent(path: string, other: string): Promise<boolean> {
+  const files: FileHandle[] = [];
+  const buffers = [Buffer.allocUnsafe(CHUNK_BYTES), Buffer.allocUnsafe(CHUNK_BYTES)];
+  try {
+    for (const name of [path, other]) files.push(await open(name));
+    for (;;) {
+      const reads = await Promise.all(files.map((file, at) => file.read(buffers[at], 0, CHUNK_BYTES, null)));
+      const [chunk, otherChunk] = reads.map(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead));
+      if (!chunk.equals(otherChunk)) return false;
+      if (!chunk.length) return true;
+    }
+  } finally {
+    await Promise.all(files.map((file) => file.close()));
+  }
 }
 
 /** Copies of the logs of a review, by their SHA-256, so that it resumes without the originals. */
@@ -61,6 +78,21 @@ export class StoredFiles {
       await rm(draft, { force: true });
       throw fileError(name, error);
     }
+  }
+
+  /** The hash of the copy that equals a regular file of `size` bytes. Comparing is much quicker than adding it again. */
+  async copyOf(path: string, size: number): Promise<string | undefined> {
+    for (const name of this.names()) {
+      const mayBe = !name.endsWith(".part") && this.sizeOf(name) === size;
+      if (mayBe && (await isSameContent(path, join(this.#folder, name)).catch(() => false))) return name;
+    }
+    return undefined;
+  }
+
+  /** Changes when a copy is written to. A missing one has none. */
+  stampOf({ sha256 }: Upload): string | undefined {
+    const found = statSync(join(this.#folder, sha256), { throwIfNoEntry: false });
+    return found && `${found.size} ${found.mtimeMs}`;
   }
 
   /** The path of a copy that still has its hash. */
