@@ -5,7 +5,7 @@ import { setTimeout } from "node:timers/promises";
 import { readLabels } from "../src/labels/label-file.ts";
 import { FILTERS, SORTS } from "../src/review/schemas.ts";
 import { served, untilTrained } from "./servers.mjs";
-import { median, millisecondsOf, report, reportSpread } from "./timing.mjs";
+import { measured, median, millisecondsOf, report, reportSpread } from "./timing.mjs";
 
 /** Times the review server over HTTP, with a reviewer who answers ten times a second, so that it trains throughout. */
 export async function timeReview(name, log, known, truthFile) {
@@ -34,5 +34,42 @@ export async function timeReview(name, log, known, truthFile) {
   for (let turn = 0; turn < 3; turn++) models.push(await millisecondsOf(() => answer().then(() => untilTrained(api))));
   report("  from an answer to the new model in use", median(models) / 1000);
   await stop();
+  await timeResuming(log, store);
   rmSync(store, { recursive: true });
+}
+
+/** Times the resuming of a review beside `inspect`, and then the export of its scores. */
+async function timeResuming(log, store) {
+  const inspect = measured(["inspect", log]).seconds;
+  const reportShare = (work, seconds) => report(work, seconds, "inspect", inspect);
+  for (const named of [[], [log]]) {
+    const started = performance.now();
+    const { url, api, stop } = await served("review", ...named, "--store", store, "--no-open");
+    await api("api/next", {});
+    reportShare(
+      `  resuming${named.length ? " with the log named" : ""}, to the first case`,
+      (performance.now() - started) / 1000,
+    );
+    if (named.length) {
+      await timeExport(url, api, reportShare);
+      report("  the findings, for the first time", (await millisecondsOf(() => api("api/findings"))) / 1000);
+    }
+    await stop();
+  }
+}
+
+async function timeExport(url, api, reportShare) {
+  const [started, others] = [performance.now(), []];
+  let [firstByte, ended] = [];
+  const download = async () => {
+    for await (const _ of (await fetch(`${url}api/export/scores.csv`)).body) firstByte ??= performance.now();
+    ended = performance.now();
+  };
+  const keepAsking = async () => {
+    while (!ended) others.push(await millisecondsOf(() => api("api/next", {})).finally(() => setTimeout(50)));
+  };
+  await Promise.all([download(), keepAsking()]);
+  report("  exporting the scores, to the first byte", (firstByte - started) / 1000);
+  reportShare("  exporting the scores, in all", (ended - started) / 1000);
+  reportSpread("  the next case, during that export", others);
 }
