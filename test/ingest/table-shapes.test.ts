@@ -42,6 +42,7 @@ describe("start and end", () => {
   test("are not the time of an event and the end of its case", async () => {
     const rows = ["1,A,2024-03-14 09:00,2024-03-20 11:00", "1,B,2024-03-15 09:00,2024-03-20 11:00"];
     expect((await read(["case,activity,timestamp,completed", ...rows])).began).toBeUndefined();
+    expect((await read(["case,activity,date,end time", "1,A,2024-03-14,2024-03-14 09:00"])).began).toBeUndefined();
   });
 
   test("of something else are attributes", async () => {

@@ -238,10 +238,22 @@ describe("a time of day", () => {
   test.each([
     ["ISDD;ISDZ", "20240314;150405"],
     ["Created on;Created at", "14.03.2024;150405"],
+    ["ERDAT;ERZET", "20,240,314;150,405"],
     ["Date;Time", "45365;0.62783565"],
     ["Datum;Zeit", "14.03.2024;15:04:05 Uhr"],
     ["Date;Time", "/Date(1710374400000)/;PT15H04M05S"],
   ])("is read under %s from %s", async (header, row) => expect(await timesOf(header, [row])).toEqual([AFTERNOON]));
+
+  test("that was named or guessed is remembered", async () => {
+    const [header, rows] = ["BUDAT;CPUDT;CPUTM", ["20240314;20240101;150405"]];
+    const named = await logOf(header, rows, { timeColumn: "BUDAT+CPUTM" });
+    expect(await timesOf(header, rows, { like: named.layout })).toEqual([AFTERNOON]);
+    const guessed = await logOf(
+      "date;x",
+      ["074500", "091500", "132000", "150405"].map((clock) => `20240314;${clock}`),
+    );
+    expect(await timesOf("date;x", ["20240314;150405"], { like: guessed.layout })).toEqual([AFTERNOON]);
+  });
 
   test("with thousandths follows a pattern", async () => {
     const options = { dateFormat: "YYYYMMDD HHmmssSSS" };

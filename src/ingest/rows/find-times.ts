@@ -4,7 +4,7 @@ import { message, option, said } from "../../core/messages.ts";
 import { listed, quoted } from "../../core/words.ts";
 import { mostVaried } from "../table/column-guesses.ts";
 import { lacksClock, type Moment } from "../time/clock-columns.ts";
-import { looksLikeTime } from "../time/time-format.ts";
+import { looksLikeTime, looksLikeWrittenTime } from "../time/time-format.ts";
 import type { FreeColumns } from "./free-columns.ts";
 import {
   dateColumns,
@@ -93,13 +93,14 @@ export function findTimes(table: FreeColumns, told: ToldTimes): { time?: Moment;
 /** The start and end of which `known` is one, where the names only suggest a pair. */
 function pairWith(table: FreeColumns, known: Moment): [start: Moment, end: Moment] | undefined {
   const { names, settings } = table;
-  const pair = dateColumns(table)
+  const pair = table.all
     .filter((column) => column !== known.column)
     .flatMap((column) => [
       [known.column, column],
       [column, known.column],
     ])
     .filter(([start, end]) => mayBeEdges(names[start], names[end]))
+    .filter((columns) => columns.every((column) => holds(table, column, looksLikeWrittenTime)))
     .map(([start, end]): [Moment, Moment] => [momentOf(table, start), momentOf(table, end)])
     .find(([start, end]) => spanWork(table, start, end));
   if (!pair) return undefined;
@@ -115,6 +116,7 @@ function spanWork(table: FreeColumns, start: Moment, end: Moment): boolean {
   const rows = [...began.keys()].filter((row) => !Number.isNaN(ended[row] - began[row]));
   const counts = [began, ended].map((times) => new Set(rows.map((row) => times[row])).size);
   return (
+    lacksClock(textsOf(table, start)) === lacksClock(textsOf(table, end)) &&
     rows.length > began.length / 2 &&
     rows.filter((row) => ended[row] < began[row]).length <= 0.05 * rows.length &&
     Math.min(...counts) >= 0.8 * Math.max(...counts)

@@ -54,16 +54,15 @@ export function partnerOf({ names }: FreeColumns, column: number, others: readon
 export function momentOf(table: FreeColumns, column: number, toldClock?: number): Moment {
   const { values, all } = table;
   const clocks = toldClock === undefined && lacksClock(values(column)) ? all : [];
-  const clock =
-    toldClock ??
-    partnerOf(
-      table,
-      column,
-      clocks.filter((other) => fitsAsClock(table, other, column)),
-    );
+  const fitting = clocks.filter((other) => fitsAsClock(table, other, column));
+  const clock = toldClock ?? partnerOf(table, column, fitting);
   const halves = lacksHalf(values(clock ?? column)) ? all.filter((other) => isHalfColumn(values(other))) : [];
+  const isChosen =
+    clock !== undefined &&
+    (isGuessedClock(table, column, clock) ||
+      (toldClock !== undefined && subjectOf(table.names[clock]) !== subjectOf(table.names[column])));
   const isFraction = clock !== undefined && areDayFractions(values(clock));
-  return { column, clock, half: partnerOf(table, column, halves), isFraction };
+  return { column, clock, half: partnerOf(table, column, halves), isFraction, isChosen };
 }
 
 /** What the first rows give for a moment, without the gaps. */
@@ -123,10 +122,15 @@ export function taken(table: FreeColumns, moment: Moment): Moment {
   });
 }
 
-function noteGuessedClock({ names, values, settings }: FreeColumns, date: number, clock: number): void {
+function isGuessedClock({ names, values }: FreeColumns, date: number, clock: number): boolean {
+  return !isClockNameFor(names[clock], names[date]) && clockFormOf(values(clock)) !== "sure";
+}
+
+function noteGuessedClock(table: FreeColumns, date: number, clock: number): void {
+  const { names, settings } = table;
   const column = names[clock];
-  const isTold = settings.choices.timeColumn?.includes(column);
-  if (isTold || isClockNameFor(column, names[date]) || clockFormOf(values(clock)) === "sure") return;
+  const told = [settings.choices, settings.remembered].flatMap((one) => [one?.timeColumn, one?.startColumn]);
+  if (told.some((name) => name?.endsWith(`+${column}`)) || !isGuessedClock(table, date, clock)) return;
   const wording = said`Took ${quoted(column)} as the time of day of ${quoted(names[date])}. If that is wrong, add ${option("ignore", column)}.`;
   settings.notices.push(message("clock-guessed", wording, { column }));
 }

@@ -13,7 +13,7 @@ const TOTAL =
   /^[-*=\s]*((grand|sub|overall|report|end) ?)?(total\w{0,2}|sum|summ?[ae]|somme|count|average|gesamt\w*|ergebnis|\w*totaal|result|razem|celkem|yhteensä|i alt|toplam|összesen|Σ|[合総总小][計计]|합계|итого)(?!\p{L})|^\*+$/iu;
 
 /** A report's last words, alone in their row: "7 rows", "Page 1 of 1". A row that is cut short after its id has fewer. */
-const REMARK = /^(\d+ (rows?|records?)|[^\d\s;,|]+( [^\s;|]+){2,})$/i;
+const REMARK = /^(\d+ (rows?|records?)( .*)?|[^\d\s;,|]+( [^\s;|]+){2,})$/i;
 
 /** Whether a case id is the word that a report puts before its totals. */
 export function isTotalLabel(id: string): boolean {

@@ -107,11 +107,13 @@ export function columnLayout(
   { case: caseColumns, activity, time, start, steps }: TableColumns,
 ): Pick<Layout, "caseColumn" | "activityColumn" | "timeColumn" | "startColumn"> {
   const joined = (columns: readonly number[]): string => columns.map((column) => names[column]).join("+");
+  const nameOf = ({ column, clock, isChosen }: Moment): string =>
+    joined(isChosen && clock !== undefined ? [column, clock] : [column]);
   const sharesDate = start?.column === time?.column;
   return {
     caseColumn: joined(caseColumns),
     activityColumn: activity === undefined ? STEP_ACTIVITY : names[activity],
-    timeColumn: time ? names[time.column] : joined(steps.map(({ column }) => column)) || undefined,
-    startColumn: start && names[sharesDate ? (start.clock ?? start.column) : start.column],
+    timeColumn: time ? nameOf(time) : joined(steps.map(({ column }) => column)) || undefined,
+    startColumn: start && (sharesDate ? names[start.clock ?? start.column] : nameOf(start)),
   };
 }

@@ -1,7 +1,7 @@
 // Times whose date and time of day stand in separate columns.
 import { once } from "../../core/once.ts";
 import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
-import { countIn, SPREADSHEET_DAYS, stampCount } from "./counted-times.ts";
+import { countIn, SPREADSHEET_DAYS, stampCount, ungrouped } from "./counted-times.ts";
 import { Stamp } from "./stamp.ts";
 import { isCalendarEnd } from "./stray-times.ts";
 import { givenDate, givenText, type TimeFormat } from "./time-format.ts";
@@ -13,6 +13,8 @@ export interface Moment {
   readonly half?: number;
   /** Whether the time of day is a fraction of the day, as a spreadsheet keeps it. */
   readonly isFraction?: boolean;
+  /** Whether the names alone would not lead to this time of day, so that a model must remember its column. */
+  readonly isChosen?: boolean;
 }
 
 const CLOCK =
@@ -32,7 +34,7 @@ const stamp = new Stamp();
 
 /** The time of day in a cell, without any dummy day before it. */
 function clockIn(text: string): string {
-  return givenText(text).replace(ANY_DAY, "").replace(SINCE_MIDNIGHT, "$1$4:$2$5:$3$6");
+  return ungrouped(givenText(text)).replace(ANY_DAY, "").replace(SINCE_MIDNIGHT, "$1$4:$2$5:$3$6");
 }
 
 function clockOfFraction(text: string): string {
@@ -44,7 +46,9 @@ function clockOfFraction(text: string): string {
 function dateIn(text: string, { pattern }: TimeFormat): string {
   if (!pattern && /^\d{5}(\.0)?$/.test(text) && stampCount(Number(text), SPREADSHEET_DAYS, stamp))
     return new Date(stamp.clock).toJSON().slice(0, 10);
-  return text.replace(MIDNIGHT, "").replace(/^(\d{8})\.0$/, "$1");
+  return ungrouped(text)
+    .replace(MIDNIGHT, "")
+    .replace(/^(\d{8})\.0$/, "$1");
 }
 
 /** A mistyped time is then refused by its row, instead of costing all others their time of day. */
@@ -87,7 +91,7 @@ function areDottedClocks(values: readonly string[]): boolean {
 }
 
 function arePackedClocks(values: readonly string[]): boolean {
-  const digits = values.map((text) => PACKED_CLOCK.exec(text)?.[1] ?? "none");
+  const digits = values.map((text) => PACKED_CLOCK.exec(ungrouped(text))?.[1] ?? "none");
   const isPacked = (text: string): boolean => HHMMSS.test(text.padStart(6, "0"));
   // Up to four digits may be hours and minutes, and five may be the seconds since midnight.
   if (digits.some((text) => text.length === 6)) return nearlyAll(digits, isPacked);

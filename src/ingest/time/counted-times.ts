@@ -68,8 +68,12 @@ export function stampCount(count: number, unit: TimeUnit, stamp: Stamp): boolean
 
 const COMPACT =
   /^(19\d\d|2\d{3}|9999)(\d\d)(\d\d)(?:(\d\d)(\d\d)(?:(\d\d)(?:[.,](\d+)|(\d{3}|\d{6,7}))?)?)?(?:\.0)?(Z)?$/;
-/** SAP shows such a stamp as it does any number: 20.240.314.090.500. */
-const GROUPED = /^\d\d([.,])\d{3}(\1\d{3}){3}/;
+/** SAP and SQL clients show such digits as they do any number: 20.240.314.090.500, or 20,240,314 and 90,500. */
+const GROUPED = /^[1-9]\d{0,2}([., \u00a0\u202f'])\d{3}(\1\d{3})*(?!\d)/;
+
+export function ungrouped(text: string): string {
+  return text.replace(GROUPED, (all) => all.replace(/\D/g, ""));
+}
 
 /** Whether digits have the form of YYYYMMDD, YYYYMMDDhhmm or YYYYMMDDhhmmss, so that they count nothing. */
 export function isCompact(text: string): boolean {
@@ -78,7 +82,7 @@ export function isCompact(text: string): boolean {
 
 /** Reads such digits, if they name a real time. */
 export function parseCompact(text: string, stamp: Stamp): boolean {
-  const parts = COMPACT.exec(GROUPED.test(text) ? text.replace(GROUPED, (all) => all.replace(/\D/g, "")) : text);
+  const parts = COMPACT.exec(GROUPED.test(text) ? ungrouped(text) : text);
   if (!parts) return false;
   const [, year, month, day, hour = 0, minute = 0, second = 0, decimals, fraction = decimals ?? 0, zone] = parts;
   setDate(stamp, Number(year), Number(month), Number(day));
