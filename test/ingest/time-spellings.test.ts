@@ -255,6 +255,19 @@ describe("a time of day", () => {
     expect(await timesOf("date;x", ["20240314;150405"], { like: guessed.layout })).toEqual([AFTERNOON]);
   });
 
+  test("may count from midnight in a unit that is named", async () => {
+    const rows = ["2024-03-14;54245", "2024-03-15;0"];
+    for (const timeColumn of [undefined, "Date+Time"])
+      expect(await timesOf("Date;Time", rows, { timeUnit: "seconds", timeColumn })).toEqual([
+        AFTERNOON,
+        "2024-03-15 00:00:00",
+      ]);
+  });
+
+  test("that is 0 in every row is midnight", async () => {
+    expect(await timesOf("ERDAT;ERZET", ["20240314;0"])).toEqual(["2024-03-14 00:00:00"]);
+  });
+
   test("with thousandths follows a pattern", async () => {
     const options = { dateFormat: "YYYYMMDD HHmmssSSS" };
     expect(await timesOf("Date;Time", ["20240314;150405000"], options)).toEqual([AFTERNOON]);

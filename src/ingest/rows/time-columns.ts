@@ -2,8 +2,10 @@
 import { InputError } from "../../core/errors.ts";
 import { message, option, said } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
+import { DAY } from "../../log/time-units.ts";
 import { cellText } from "../table/cells.ts";
 import {
+  areCountsOfDay,
   areDayFractions,
   areEvidentClocks,
   clockFormOf,
@@ -19,7 +21,7 @@ import { instantOf } from "../time/time-column.ts";
 import { givenText, type looksLikeTime, looksLikeWrittenTime } from "../time/time-format.ts";
 import { looksLikeDate } from "../time/timestamps.ts";
 import type { FreeColumns } from "./free-columns.ts";
-import { edgeOf, isClockNameFor, isDurationName, subjectOf } from "./time-names.ts";
+import { edgeOf, isClockName, isClockNameFor, isDurationName, subjectOf } from "./time-names.ts";
 
 export function placesOf(...moments: (Moment | undefined)[]): number[] {
   return moments.flatMap((moment) => [moment?.column, moment?.clock, moment?.half]).filter((at) => at !== undefined);
@@ -30,6 +32,8 @@ export function fitsAsClock({ names, values, settings }: FreeColumns, column: nu
   if (column === date || isDurationName(names[column])) return false;
   const [cells, form] = [values(column), clockFormOf(values(column))];
   if (form === "sure") return true;
+  if (areCountsOfDay(cells, settings))
+    return isClockName(names[column]) && subjectOf(names[column]) === subjectOf(names[date]);
   if (!isClockNameFor(names[column], names[date])) return column === date + 1 && areEvidentClocks(cells);
   if (form === "one day") return subjectOf(names[column]) === subjectOf(names[date]);
   const isAskedFor =
@@ -52,7 +56,7 @@ export function partnerOf({ names }: FreeColumns, column: number, others: readon
 
 /** A column of dates with the free columns that complete it. */
 export function momentOf(table: FreeColumns, column: number, toldClock?: number): Moment {
-  const { values, all } = table;
+  const { values, all, settings } = table;
   const clocks = toldClock === undefined && lacksClock(values(column)) ? all : [];
   const fitting = clocks.filter((other) => fitsAsClock(table, other, column));
   const clock = toldClock ?? partnerOf(table, column, fitting);
@@ -61,8 +65,13 @@ export function momentOf(table: FreeColumns, column: number, toldClock?: number)
     clock !== undefined &&
     (isGuessedClock(table, column, clock) ||
       (toldClock !== undefined && subjectOf(table.names[clock]) !== subjectOf(table.names[column])));
-  const isFraction = clock !== undefined && areDayFractions(values(clock));
-  return { column, clock, half: partnerOf(table, column, halves), isFraction, isChosen };
+  const counts = clock === undefined ? [] : values(clock);
+  const clockUnit = areCountsOfDay(counts, settings)
+    ? settings.unit?.milliseconds
+    : areDayFractions(counts)
+      ? DAY
+      : undefined;
+  return { column, clock, half: partnerOf(table, column, halves), clockUnit, isChosen };
 }
 
 /** What the first rows give for a moment, without the gaps. */
@@ -90,7 +99,7 @@ export function holds(table: FreeColumns, column: number, test: typeof looksLike
   const isItsDate = (other: number): boolean =>
     fitsAsClock(table, column, other) && lacksClock(values(other)) && values(other).some(looksLikeDate);
   const mayBeClock = clockFormOf(values(column)) !== "none" || settings.pattern?.hasClock;
-  return !mayBeClock || settings.unit !== undefined || ![...names.keys()].some(isItsDate);
+  return !(settings.unit ? areCountsOfDay(values(column), settings) : mayBeClock) || ![...names.keys()].some(isItsDate);
 }
 
 /** The free columns that hold dates. A plain number is a date only under the name of one. */
@@ -114,7 +123,7 @@ export function taken(table: FreeColumns, moment: Moment): Moment {
   if (unread === undefined) return moment;
   const [name, value] = [names[unread], values(unread).find(givenText) ?? ""];
   const problem = `${quoted(names[moment.column])} has no time of day, and ${quoted(value)} in ${quoted(name)} is not clearly one`;
-  const remedy = said`Give the pattern of the two, such as ${option("dateFormat", "YYYYMMDD HHmm")}, or add ${option("ignore", name)}.`;
+  const remedy = said`Give the pattern of the two, such as ${option("dateFormat", "YYYYMMDD HHmm")}, or the ${option("timeUnit")} of a count from midnight, or add ${option("ignore", name)}.`;
   throw new InputError("unclear-time-of-day", said`${settings.file}: ${problem}. ${remedy}`, {
     file: settings.file,
     column: name,
@@ -141,8 +150,10 @@ export interface ToldTimes {
   readonly start: readonly number[];
 }
 
-export function isDateAndClock({ values }: FreeColumns, columns: readonly number[]): boolean {
+export function isDateAndClock({ values, settings }: FreeColumns, columns: readonly number[]): boolean {
   const [dates, clocks] = columns.map(values);
   if (columns.length !== 2 || !lacksClock(dates)) return false;
-  return ["sure", "possible"].includes(clockFormOf(clocks)) || mayBeShortClocks(clocks);
+  return (
+    ["sure", "possible"].includes(clockFormOf(clocks)) || mayBeShortClocks(clocks) || areCountsOfDay(clocks, settings)
+  );
 }

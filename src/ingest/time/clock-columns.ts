@@ -1,5 +1,6 @@
 // Times whose date and time of day stand in separate columns.
 import { once } from "../../core/once.ts";
+import { DAY } from "../../log/time-units.ts";
 import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
 import { countIn, SPREADSHEET_DAYS, stampCount, ungrouped } from "./counted-times.ts";
 import { Stamp } from "./stamp.ts";
@@ -11,8 +12,8 @@ export interface Moment {
   readonly column: number;
   readonly clock?: number;
   readonly half?: number;
-  /** Whether the time of day is a fraction of the day, as a spreadsheet keeps it. */
-  readonly isFraction?: boolean;
+  /** Set if the time of day is a count since midnight: the milliseconds in its unit, which for a spreadsheet is a day. */
+  readonly clockUnit?: number;
   /** Whether the names alone would not lead to this time of day, so that a model must remember its column. */
   readonly isChosen?: boolean;
 }
@@ -37,9 +38,10 @@ function clockIn(text: string): string {
   return ungrouped(givenText(text)).replace(ANY_DAY, "").replace(SINCE_MIDNIGHT, "$1$4:$2$5:$3$6");
 }
 
-function clockOfFraction(text: string): string {
-  const seconds = Math.min(86_399, Math.round(86_400 * countIn(givenText(text))));
-  return seconds >= 0 ? new Date(1000 * seconds).toJSON().slice(11, 19) : givenText(text);
+function countedClock(text: string, unit: number): string {
+  const seconds = Math.round((unit * countIn(givenText(text))) / 1000);
+  if (seconds === DAY / 1000) return "24:00:00";
+  return seconds >= 0 && seconds < DAY / 1000 ? new Date(1000 * seconds).toJSON().slice(11, 19) : givenText(text);
 }
 
 /** A date in a form that a time of day can follow. */
@@ -93,9 +95,17 @@ function areDottedClocks(values: readonly string[]): boolean {
 function arePackedClocks(values: readonly string[]): boolean {
   const digits = values.map((text) => PACKED_CLOCK.exec(ungrouped(text))?.[1] ?? "none");
   const isPacked = (text: string): boolean => HHMMSS.test(text.padStart(6, "0"));
+  if (digits.length && digits.every((text) => text === "0")) return true;
   // Up to four digits may be hours and minutes, and five may be the seconds since midnight.
   if (digits.some((text) => text.length === 6)) return nearlyAll(digits, isPacked);
   return digits.some((text) => text.length === 5) && digits.every(isPacked);
+}
+
+/** Whether values count from midnight in the unit that the user named, as SAS keeps a time of day in seconds. */
+export function areCountsOfDay(values: readonly string[], { unit }: TimeFormat): boolean {
+  if (!unit || unit.milliseconds >= DAY) return false;
+  const counts = values.map(givenText).filter(Boolean).map(countIn);
+  return counts.length > 0 && counts.every((count) => count >= 0 && count * unit.milliseconds <= DAY);
 }
 
 /** Minutes are no round part of a day, so some have many decimals. */
@@ -140,13 +150,14 @@ export function lacksHalf(values: readonly string[]): boolean {
 
 /** A moment in one row: its cell if that is a whole time already, and otherwise its text. Empty if the row gives none. */
 export function momentIn(cells: readonly Cell[], moment: Moment, format: TimeFormat): TimeCell | string {
-  const { column, clock, half, isFraction } = moment;
+  const { column, clock, half, clockUnit } = moment;
   const cell = cells[column] ?? null;
   if (typeof cell === "object" && cell !== null && clock === undefined && half === undefined) return cell;
   let text = givenDate(cellText(cell), format);
-  const time = text && clock !== undefined && (isFraction ? clockOfFraction : clockIn)(cellText(cells[clock] ?? null));
+  const given = text && clock !== undefined && cellText(cells[clock] ?? null);
+  const time = given && (clockUnit ? countedClock(given, clockUnit) : clockIn(given));
   if (time) {
-    const digits = PACKED_CLOCK.exec(time)?.[1].padStart(format.pattern?.clockDigits ?? 6, "0");
+    const digits = clockUnit ? undefined : PACKED_CLOCK.exec(time)?.[1].padStart(format.pattern?.clockDigits ?? 6, "0");
     text = `${dateIn(text, format)} ${digits ?? time}`;
   }
   return half === undefined ? text : text && `${text} ${cellText(cells[half] ?? null)}`;
