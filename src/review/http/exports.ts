@@ -1,16 +1,16 @@
 import { NotFound } from "../../core/errors.ts";
 import { csvCell, scoreCell, scoreDecimals } from "../../core/files/csv-cell.ts";
 import { ByteText } from "../../core/tables/byte-text.ts";
-import { caseLength } from "../../log/log.ts";
 import { verdictOf } from "../../model/model.ts";
 import { NO_MODEL } from "../../view/formats.ts";
 import { filesOf } from "../import/part-files.ts";
+import { REASONS } from "../retraining/reason-cells.ts";
 import type { Current } from "../retraining/retrainer.ts";
 import type { ReviewService } from "../review-service.ts";
+import { ExportReasons } from "./export-reasons.ts";
 
 /** Beside every flagged case, so many of the highest scores get reasons. Below them reasons are noise, and slow. */
 const EXPLAINED = 5000;
-const REASONS = 3;
 const NO_REASONS = ",".repeat(REASONS);
 /** The milliseconds for which other requests wait while a piece is made. */
 const PIECE_MS = 4;
@@ -23,43 +23,38 @@ export function neededModel(service: ReviewService): Current {
 
 /** Every case, the highest score first, by the model of the moment when the export began. Each piece is quickly made. */
 export function* scorePieces(
-  { decisionLog }: ReviewService,
+  { decisionLog, store }: ReviewService,
   { model, ranking, scores, explaining }: Current,
 ): Generator<Uint8Array> {
-  const { log, encoder, explainer } = explaining;
-  const out = new ByteText(1 << 18);
-  const writeReasons = (caseIndex: number): void => {
-    const weighed = explainer.weighCase(encoder, caseIndex, caseLength(log, caseIndex));
-    const texts = explainer.raisingTexts(weighed, REASONS);
-    for (let at = 0; at < REASONS; at++) out.text(`,${csvCell(texts[at] ?? "")}`);
-  };
-  /** Returns whether the row has reasons. */
-  const writeRow = (rank: number): boolean => {
-    const caseIndex = ranking[rank];
-    const [id, score] = [log.caseIds[caseIndex], scores[caseIndex]];
-    const verdict = verdictOf(model, score);
-    const isExplained = rank < EXPLAINED || verdict === "deviant";
+  const [out, { closedBy }] = [new ByteText(1 << 18), store.choices];
+  out.text("case,score,verdict,label,reason_1,reason_2,reason_3\n");
+  yield out.take();
+  let explained = Math.min(EXPLAINED, ranking.length);
+  while (explained < ranking.length && verdictOf(model, scores[ranking[explained]]) === "deviant") explained++;
+  const reasons = new ExportReasons(explaining, ranking.subarray(0, explained), closedBy);
+  const writeRow = (rank: number): void => {
+    const [id, score] = [explaining.log.caseIds[ranking[rank]], scores[ranking[rank]]];
     out.text(csvCell(id));
     out.text(",");
     out.fixed(score, scoreDecimals(score));
     out.text(",");
-    out.text(verdict);
+    out.text(verdictOf(model, score));
     out.text(",");
     out.text(decisionLog.standingOf(id).label ?? "");
-    if (isExplained) writeReasons(caseIndex);
-    else out.text(NO_REASONS);
+    out.text(rank < explained ? reasons.cellsAt(rank) : NO_REASONS);
     out.text("\n");
-    return isExplained;
   };
-  out.text("case,score,verdict,label,reason_1,reason_2,reason_3\n");
-  for (let rank = 0; rank < ranking.length; ) {
-    yield out.take();
-    const until = performance.now() + PIECE_MS;
-    // A look at the clock costs as much as a row without reasons.
-    for (let isDue = false; rank < ranking.length && !isDue; rank++)
-      isDue = (writeRow(rank) || rank % 256 === 0) && performance.now() > until;
+  try {
+    for (let rank = 0; rank < ranking.length; ) {
+      const until = performance.now() + PIECE_MS;
+      // A look at the clock costs as much as a row without reasons.
+      do writeRow(rank++);
+      while (rank < ranking.length && ((rank > explained && rank % 256) || performance.now() < until));
+      yield out.take();
+    }
+  } finally {
+    reasons.close();
   }
-  yield out.take();
 }
 
 export function* historyLines({ store, decisionLog }: ReviewService): Generator<string> {

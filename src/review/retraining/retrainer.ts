@@ -2,16 +2,14 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError, messageOf } from "../../core/errors.ts";
 import { type Message, message, said, worded } from "../../core/messages.ts";
 import type { Explaining } from "../../explain/explain.ts";
-import { Explainer } from "../../explain/explainer.ts";
 import { casePlaces, type EventLog } from "../../log/log.ts";
-import { encoderFor } from "../../model/model-encoder.ts";
-import { tooPartialFor } from "../../model/partial-cases.ts";
 import { type AnalysisChoices, choicesFitting } from "../import/stored-choices.ts";
 import type { Round } from "../schemas.ts";
 import type { DecisionLog } from "../store/decision-log.ts";
 import type { ReviewStore } from "../store/store.ts";
 import { adoptDerived } from "./derived.ts";
 import type { KeptWork } from "./kept-work.ts";
+import { explainingFor } from "./reason-cells.ts";
 import type { RetrainingInput, TrainingResult } from "./training-result.ts";
 import type { Trainer } from "./training-thread.ts";
 
@@ -158,9 +156,7 @@ export class Retrainer {
 
   #adopted(trained: NonNullable<TrainingResult["trained"]>, reviews: number): Current {
     const { model, sha256, file } = trained;
-    const encoder = encoderFor(this.#log, model, this.#store.choices);
-    const open = tooPartialFor(model, this.#log, this.#store.choices.closedBy);
-    const explaining = { log: this.#log, open, encoder, explainer: new Explainer(model, encoder.encoder.features) };
+    const explaining = explainingFor(this.#log, model, this.choices.closedBy);
     const { deviant, normal } = model.report.labels;
     const { auc, low, high, against } = model.report.quality;
     const latest = this.#store.rounds.at(-1);
