@@ -13,6 +13,8 @@ export async function timeReview(name, log, known, truthFile) {
   const truth = new Map((await readLabels(truthFile)).map((own) => [own.case, own.label]));
   const started = performance.now();
   const { api, stop } = await served("review", log, "--labels", known, "--store", store, "--no-open");
+  // A request gives up after five minutes, which the first training of a large log may take.
+  await untilTrained(api);
   let { dossier } = await api("api/next", {});
   report(`review, ${name}: from launch to the first case`, (performance.now() - started) / 1000);
   const answer = async () => {
@@ -39,7 +41,7 @@ export async function timeReview(name, log, known, truthFile) {
 }
 
 /** Times the resuming of a review beside `inspect`, and then the export of its scores. */
-async function timeResuming(log, store) {
+export async function timeResuming(log, store) {
   const inspect = measured(["inspect", log]).seconds;
   const reportShare = (work, seconds) => report(work, seconds, "inspect", inspect);
   for (const named of [[], [log]]) {

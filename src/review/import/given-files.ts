@@ -8,11 +8,17 @@ import type { LogInputs } from "../../ingest/read-log.ts";
 import { type Cell, cellText } from "../../ingest/table/cells.ts";
 import { withTable } from "../../ingest/table/open-table.ts";
 import type { StoredFiles } from "../store/files.ts";
+import type { ReviewStore } from "../store/store.ts";
 import type { LogFile, Upload } from "./import-schemas.ts";
 
 export type GivenFiles = Omit<LogFile, "choices">;
 
+type Memos = Pick<ReviewStore, "recall" | "remember">;
+
 const MOST_NAME_LENGTH = 300;
+const MOST_SEEN = 1000;
+/** The coarsest clock of a file system. A file that is younger could change again and keep its times. */
+const CLOCK_TICK_MS = 2000;
 
 /** A copy of a SQLite file that is in use would lack the rows in its write-ahead log. */
 function needsSnapshot(path: string): boolean {
@@ -20,9 +26,14 @@ function needsSnapshot(path: string): boolean {
 }
 
 /** Copies the event files and tables into the store. Of a database it stores the rows as they are now. */
-export async function storeInputs(store: StoredFiles, inputs: LogInputs, query?: string): Promise<GivenFiles> {
+export async function storeInputs(
+  store: StoredFiles,
+  memos: Memos,
+  inputs: LogInputs,
+  query?: string,
+): Promise<GivenFiles> {
   const stored = (path: string, selection: string | undefined, isLog: boolean): Promise<Upload> =>
-    needsSnapshot(path) ? snapshot(store, path, selection, isLog) : copied(store, path);
+    needsSnapshot(path) ? snapshot(store, path, selection, isLog) : copied(store, memos, path);
   const uploads: Upload[] = [];
   for (const { path } of inputs.files) uploads.push(await stored(path, query, true));
   const tables: NonNullable<GivenFiles["tables"]> = [];
@@ -38,10 +49,17 @@ export async function storeInputs(store: StoredFiles, inputs: LogInputs, query?:
   };
 }
 
-async function copied(store: StoredFiles, path: string): Promise<Upload> {
+/** As in git, a file that has been seen is known by its metadata, for as long as neither it nor its copy is touched. */
+async function copied(files: StoredFiles, memos: Memos, path: string): Promise<Upload> {
   const [name, found] = [basename(nameOf(path)), path === STANDARD_INPUT ? undefined : statOf(path)];
-  const sha256 = found?.isFile() && (await store.copyOf(path, found.size));
-  return sha256 ? { name, sha256 } : store.add(name, streamOf(path));
+  if (!found?.isFile()) return files.add(name, streamOf(path));
+  const identity = [found.dev, found.ino, found.size, found.mtimeMs, found.ctimeMs].join(" ");
+  const isSettled = Date.now() - Math.max(found.mtimeMs, found.ctimeMs) > CLOCK_TICK_MS;
+  const seen = memos.recall<{ sha256: string; stamp: string }>("given", identity);
+  if (seen && seen.stamp === files.stampOf(seen)) return { name, sha256: seen.sha256 };
+  const sha256 = (await files.copyOf(path, found.size)) ?? (await files.add(name, streamOf(path))).sha256;
+  if (isSettled) memos.remember("given", identity, { sha256, stamp: files.stampOf({ sha256 }) }, MOST_SEEN);
+  return { name, sha256 };
 }
 
 /** CSV with each value in the spelling that a log keeps, so that it reads as the database does. */

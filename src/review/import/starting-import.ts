@@ -45,7 +45,7 @@ export async function openLog(
     );
   const inputs = paths.length ? logInputs(paths, options) : undefined;
   // This comes first, because it mends a damaged copy of the same file.
-  const upload = inputs && (await storeInputs(importer.files, inputs, options.query));
+  const upload = inputs && (await storeInputs(importer.files, store, inputs, options.query));
   const stored = (await new KeptWork(store).log()) ?? (await importer.reader.merged(store.partsOf(), options));
   const notices = [...(inputs?.notices ?? [])];
   const log = upload && (await logImportOf(store, importer, upload, options, notices));

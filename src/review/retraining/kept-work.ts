@@ -32,6 +32,7 @@ export class KeptWork {
   readonly #cache: Cache<Kept>;
   readonly #stamps: Kept["stamps"];
   #survey?: Uint8Array;
+  #hasTriedLog = false;
   /** How many contexts the cache holds. */
   #contexts = -1;
 
@@ -90,10 +91,12 @@ export class KeptWork {
   }
 
   #keepLog(log: EventLog): void {
-    if (!this.#cache.has("log")) {
+    // One try is enough, since on a full disk each would take the room that an answer needs.
+    if (!this.#hasTriedLog && !this.#cache.has("log")) {
       this.#cache.write("stamps", this.#stamps);
       this.#cache.write("log", plainLog(log));
     }
+    this.#hasTriedLog = true;
     const contexts = knownContexts(log).size;
     if (contexts > this.#contexts) this.#cache.write("derived", derivedFrom(log));
     this.#contexts = contexts;

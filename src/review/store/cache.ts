@@ -26,7 +26,8 @@ function buildId(): string {
 export class Cache<Values> {
   readonly #folder: string;
   readonly #key: string;
-  readonly #unwritten = new Map<keyof Values & string, unknown>();
+  /** The latest value under each name that is not on its way to the disk yet. */
+  readonly #waiting = new Map<string, unknown>();
   #work: Promise<unknown> = Promise.resolve();
 
   constructor(store: string, source: unknown) {
@@ -35,7 +36,7 @@ export class Cache<Values> {
   }
 
   has(name: keyof Values & string): boolean {
-    return this.#unwritten.has(name) || existsSync(this.#pathOf(name));
+    return existsSync(this.#pathOf(name));
   }
 
   /** With `isShared`, threads can read its arrays without a copy. */
@@ -53,14 +54,14 @@ export class Cache<Values> {
 
   /** Returns at once. Of several values that wait for the disk under one name, only the last is written. */
   write<Name extends keyof Values & string>(name: Name, value: Values[Name]): void {
-    this.#unwritten.set(name, value);
+    this.#waiting.set(name, value);
     this.#inTurn(async () => {
-      if (this.#unwritten.get(name) !== value) return;
+      if (this.#waiting.get(name) !== value) return;
+      this.#waiting.delete(name);
       await mkdir(this.#folder, { recursive: true, mode: 0o700 });
       await writeAtomically(this.#pathOf(name), packed(value));
       await chmod(this.#pathOf(name), 0o600);
     });
-    this.#inTurn(async () => this.#unwritten.get(name) === value && this.#unwritten.delete(name));
   }
 
   /** Once `before` has settled, removes drafts and what was made from other sources or by other builds. */

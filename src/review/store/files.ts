@@ -10,7 +10,7 @@ import {
   readdirSync,
   statSync,
 } from "node:fs";
-import { type FileHandle, open, rename, rm } from "node:fs/promises";
+import { type FileHandle, open, rename, rm, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { fileError, InputError, NotFound, NotSaved } from "../../core/errors.ts";
@@ -90,7 +90,7 @@ export class StoredFiles {
   }
 
   /** Changes when a copy is written to. A missing one has none. */
-  stampOf({ sha256 }: Upload): string | undefined {
+  stampOf({ sha256 }: Pick<Upload, "sha256">): string | undefined {
     const found = statSync(join(this.#folder, sha256), { throwIfNoEntry: false });
     return found && `${found.size} ${found.mtimeMs}`;
   }
@@ -106,6 +106,8 @@ export class StoredFiles {
       });
     const found = await hashOf(path).catch((error) => Promise.reject(fileError(path, error)));
     if (found === sha256) return path;
+    // A disk can spoil a file and leave its stamp, which must not go on vouching for it.
+    await utimes(path, new Date(), new Date()).catch(() => {});
     throw new InputError(
       "stored-file-damaged",
       `The store's copy of ${name}, ${path}, is cut short or damaged. ${remedy}`,
