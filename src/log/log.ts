@@ -64,6 +64,15 @@ export interface JoinedTable {
   readonly columns: readonly string[];
 }
 
+/** The columns of a time whose date, time of day and AM or PM stand apart. */
+export interface SplitTime {
+  readonly date: string;
+  readonly clock?: string;
+  readonly half?: string;
+  /** The milliseconds in the unit of a time of day that counts from midnight. */
+  readonly clockUnit?: number;
+}
+
 /** How a log was understood. */
 export interface Layout {
   readonly format: (typeof FORMATS)[number];
@@ -71,6 +80,8 @@ export interface Layout {
   readonly activityColumn: string;
   readonly timeColumn?: string;
   readonly startColumn?: string;
+  readonly splitTime?: SplitTime;
+  readonly splitStart?: SplitTime;
   readonly lifecycleColumn?: string;
   readonly resourceColumn?: string;
   /** Set when the dates could have been read in another order. */

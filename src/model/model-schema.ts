@@ -18,12 +18,18 @@ const share = z.number().min(0).max(1);
 
 const dateOrder = z.enum(["day-first", "month-first", "year-first"]).optional();
 
+const splitTime = z
+  .object({ date: z.string(), clock: optionalText, half: optionalText, clockUnit: z.number().positive().optional() })
+  .optional();
+
 const layout = z.object({
   format: z.enum(FORMATS),
   caseColumn: z.string(),
   activityColumn: z.string(),
   timeColumn: optionalText,
   startColumn: optionalText,
+  splitTime,
+  splitStart: splitTime,
   lifecycleColumn: optionalText,
   resourceColumn: optionalText,
   dateOrder,

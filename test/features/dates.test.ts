@@ -104,3 +104,13 @@ test("a monitor reads dates, a pattern of times and an id of two columns as trai
       scoresOf([...score(log, { model, everyPrefix: true })]),
     );
 });
+
+test("a monitor joins a date and its time of day as training did", async () => {
+  const { events, labels } = invoices((_, isLate) => ({ UTIME: isLate ? "230500" : "090500" }));
+  const rows = events.map(({ time, ...rest }) => ({ ...rest, UDATE: time.slice(0, 10).replaceAll("-", "") }));
+  const log = await logFromEvents(rows);
+  const model = await train(log, { labels, prefixes: 2, learner: "linear", encoding: ["time"] });
+  const [late, timely] = [0, 2].map((at) => new Monitor({ model }).push(rows[at]).score);
+  expect(late).toBe([...score(log, { model, everyPrefix: true })][0].score);
+  expect(late).toBeGreaterThan(timely + 0.3);
+});

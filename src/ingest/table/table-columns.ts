@@ -105,15 +105,19 @@ function distinct(file: string, columns: TableColumns): TableColumns {
 export function columnLayout(
   names: readonly string[],
   { case: caseColumns, activity, time, start, steps }: TableColumns,
-): Pick<Layout, "caseColumn" | "activityColumn" | "timeColumn" | "startColumn"> {
+): Pick<Layout, "caseColumn" | "activityColumn" | "timeColumn" | "startColumn" | "splitTime" | "splitStart"> {
   const joined = (columns: readonly number[]): string => columns.map((column) => names[column]).join("+");
   const nameOf = ({ column, clock, isChosen }: Moment): string =>
     joined(isChosen && clock !== undefined ? [column, clock] : [column]);
+  const splitOf = ({ column, clock = -1, half = -1, clockUnit }: Moment): Layout["splitTime"] =>
+    clock < 0 && half < 0 ? undefined : { date: names[column], clock: names[clock], half: names[half], clockUnit };
   const sharesDate = start?.column === time?.column;
   return {
     caseColumn: joined(caseColumns),
     activityColumn: activity === undefined ? STEP_ACTIVITY : names[activity],
     timeColumn: time ? nameOf(time) : joined(steps.map(({ column }) => column)) || undefined,
     startColumn: start && (sharesDate ? names[start.clock ?? start.column] : nameOf(start)),
+    splitTime: time && splitOf(time),
+    splitStart: start && splitOf(start),
   };
 }

@@ -7,14 +7,14 @@ import { instantOf } from "../../ingest/time/time-column.ts";
 import { type TimeFormat, timeFormatOf } from "../../ingest/time/time-format.ts";
 import { Stamp } from "../../ingest/time/timestamps.ts";
 import { Phase, phaseOf } from "../../log/lifecycle.ts";
-import { findName } from "../../log/log.ts";
 import { OffsetDate } from "../../log/offsets.ts";
 import { type LocalClock, localClock } from "../../log/time-zone.ts";
 import { standsForNoNumber } from "../../log/values.ts";
 import { contextSettingsOf, type Model } from "../../model/model.ts";
 import { FieldNames, Role } from "./field-names.ts";
-import { exact, keyOf, MOST_ID_LENGTH, needed, textOf } from "./field-values.ts";
+import { exact, fieldNamed, keyOf, MOST_ID_LENGTH, needed, textOf } from "./field-values.ts";
 import { NOTE_FIELD, noteIn } from "./notes.ts";
+import { splitTimeIn } from "./split-times.ts";
 import { type Arrival, StreamContext } from "./stream-context.ts";
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
@@ -83,7 +83,10 @@ export class EventReader {
     for (const key in record) if (key !== NOTE_FIELD) this.#take(key, (record as Record<string, unknown>)[key]);
     if (this.across) event.note = noteIn(record);
 
-    given[Role.case] ??= this.#idFromParts(record as Record<string, unknown>);
+    given[Role.case] ??= this.#idFromParts(record);
+    const { splitTime, splitStart } = this.#model.layout;
+    given[Role.time] = splitTimeIn(record, splitTime, this.#format) ?? given[Role.time];
+    given[Role.start] = splitTimeIn(record, splitStart, this.#format) ?? given[Role.start];
     this.case = this.#lenient ? textOf(given[Role.case]) : needed(given[Role.case], "case");
     this.activity = this.#lenient ? textOf(given[Role.activity]) : needed(given[Role.activity], "activity");
     const id = textOf(this.#lenient ? given[Role.id] : exact(given[Role.id], "id"));
@@ -106,9 +109,8 @@ export class EventReader {
   }
 
   /** For a model whose case id is of several columns, if the event gives them all. */
-  #idFromParts(record: Record<string, unknown>): string | undefined {
-    const keys = Object.keys(record);
-    const parts = this.#model.layout.caseColumn.split("+").map((name) => textOf(record[keys[findName(keys, name)]]));
+  #idFromParts(record: object): string | undefined {
+    const parts = this.#model.layout.caseColumn.split("+").map((name) => textOf(fieldNamed(record, name)));
     return parts.length > 1 && parts.every(Boolean) ? joinedId(parts) : undefined;
   }
 
