@@ -13,7 +13,7 @@ import { warmUpBeyond } from "./warm-up.ts";
 export type TrainingFlags<Options = TrainOptions> = ReadLogOptions &
   Omit<Options, "labels" | "model"> & { labels?: string; labelsSheet?: string; labelsCharset?: string; json?: boolean };
 
-const BYTES_WORTH_THREADS = { running: 200_000, finished: 3_000_000, counting: 30_000_000 };
+const BYTES_WORTH_THREADS = { running: 200_000, finished: 20_000_000, counting: 30_000_000 };
 
 export async function labelsIn(
   { labels, labelsSheet, charset, labelsCharset = charset }: TrainingFlags,

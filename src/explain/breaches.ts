@@ -49,10 +49,9 @@ export function withBreaches(
   const { baseline, ofClassifier, ofUnusual } = mixShares(normality, unusual, classifier, attribution.baseline);
   const breaches = breachEvidence(unusualness, surprises, seen);
   const untold = breaches.reduce((left, { weight }) => left - weight, unusual - bias);
-  const contributions = Float64Array.from([
-    ...attribution.contributions.map((contribution) => ofClassifier * contribution),
-    ...breaches.map(({ weight }) => ofUnusual * weight),
-    ofUnusual * untold,
-  ]);
+  const { length } = attribution.contributions;
+  const contributions = new Float64Array(length + breaches.length + 1);
+  for (let at = 0; at < length; at++) contributions[at] = ofClassifier * attribution.contributions[at];
+  contributions.set([...breaches.map(({ weight }) => ofUnusual * weight), ofUnusual * untold], length);
   return { ...attribution, baseline, contributions, margin, breaches };
 }

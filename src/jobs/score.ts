@@ -41,6 +41,9 @@ export const SCORING: JobKind<ScoreJob, Batch[]> = {
 /** The events of one job. Slow learners take far longer for each. */
 const JOB_EVENTS = { usual: 60_000, slow: 8000 };
 
+/** Another thread pays for its start and its copy of the cases only over so many jobs. One row for each case is quick. */
+const WORTH_THREADS = { usual: 11, quick: 40 };
+
 /** The scores of `score`, in runs of cases, worked out on threads or on remote workers. */
 export function scoreInJobs(
   given: EventLog,
@@ -52,12 +55,13 @@ export function scoreInJobs(
   const { log } = checked;
   const here = scoreChecked(checked, options);
   const size = JOB_EVENTS[learnerNamed(model.learner).isSlow ? "slow" : "usual"];
+  const isQuick = !everyPrefix && !model.normality && size === JOB_EVENTS.usual;
+  const leastJobs = WORTH_THREADS[isQuick ? "quick" : "usual"];
   const cuts = cutsOf(log, size);
   const plans = [model.plan, ...(model.normality ? [model.normality.plan] : [])];
 
   async function* runs(): AsyncGenerator<Iterable<CaseScore>> {
-    // Another thread pays for its start and its copy of the cases only over several jobs.
-    if (redis === undefined && (options.threads ?? (cuts.length > 11 ? 0 : 1)) === 1) return yield here;
+    if (redis === undefined && (options.threads ?? (cuts.length > leastJobs ? 0 : 1)) === 1) return yield here;
     const [open, lacks] = [tooPartialFor, lacksFor].map((of) => of(model, log, options.closedBy));
     const results = inOrder(SCORING, cuts.length - 1, options, (job) => {
       const { cases, part } = partOf(log, plans, cuts[job], cuts[job + 1]);

@@ -16,15 +16,15 @@ export const FITS: JobKind<FitJob, Fit> = {
   jobsInHand: 2,
 };
 
-/** Below this many prefixes, or whole cases and their events, training is over before a thread has paid for its start. */
-const WORTH_THREADS = { prefixes: 20_000, cases: 3000, events: 60_000 };
+/** Below this many prefixes or whole cases, training is over before a thread has paid for its start. */
+const WORTH_THREADS = { prefixes: 20_000, cases: 3000 };
 
 /** Trains a model on a log, with labels or without. The same seed gives the same model on any number of threads. */
 export async function train(log: EventLog, options: TrainOptions = {}): Promise<Model> {
   checkOptions(options);
   const isSmall = options.prefixes
     ? log.time.length < WORTH_THREADS.prefixes
-    : log.caseIds.length < WORTH_THREADS.cases && log.time.length < WORTH_THREADS.events;
+    : log.caseIds.length < WORTH_THREADS.cases;
   // A slow learner's fit is one long job, which other threads cannot help with.
   const threads = options.threads ?? (isSmall || learnerNamed(options.learner).isSlow ? 1 : defaultThreads());
   return fitModel(log, options, { fit: await threadRunner(FITS, threads), count: counterFor(options) });

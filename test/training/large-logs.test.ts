@@ -13,7 +13,7 @@ import { denseCases, matrixOf, randomCases } from "../support/matrices.ts";
 
 test("some cases of a matrix keep their rows", () => {
   const cases = randomCases();
-  expect(denseCases(rowsOf(matrixOf(cases), Int32Array.of(3, 17, 5)))).toEqual([cases[3], cases[17], cases[5]]);
+  expect(denseCases(rowsOf(matrixOf(cases), Int32Array.of(3, 4, 17, 5)))).toEqual([3, 4, 17, 5].map((at) => cases[at]));
 });
 
 describe("among many cases", () => {

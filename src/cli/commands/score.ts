@@ -11,7 +11,7 @@ import { warmUpBeyond } from "../warm-up.ts";
 
 type Flags = ReadLogOptions & ExecutorOptions & TableFlags & Omit<ScoreOptions, "model"> & { model: string };
 
-const BYTES_WORTH_THREADS = 60e6;
+const BYTES_WORTH_THREADS = 250e6;
 
 const COLUMNS: TableColumn<CaseScore>[] = [
   { name: "case", type: "text", of: (row) => row.case },

@@ -46,14 +46,16 @@ export function rowsOf(matrix: FeatureMatrix, cases: Int32Array): FeatureMatrix 
   }
   const rowStart = new Int32Array(caseStart[cases.length] + 1);
   const [feature, value] = [new Int32Array(changes), new Float32Array(changes)];
-  for (let at = 0, next = 0; at < cases.length; at++) {
-    for (let row = caseStart[at], old = matrix.caseStart[cases[at]]; row < caseStart[at + 1]; row++, old++) {
-      for (let change = matrix.rowStart[old], end = matrix.rowStart[old + 1]; change < end; change++, next++) {
-        feature[next] = matrix.feature[change];
-        value[next] = matrix.value[change];
-      }
-      rowStart[row + 1] = next;
-    }
+  // Cases that follow each other are copied at once.
+  for (let from = 0, to = 1, next = 0; from < cases.length; from = to++) {
+    while (to < cases.length && cases[to] === cases[to - 1] + 1) to++;
+    const [firstRow, endRow] = [matrix.caseStart[cases[from]], matrix.caseStart[cases[to - 1] + 1]];
+    const [start, end] = [matrix.rowStart[firstRow], matrix.rowStart[endRow]];
+    feature.set(matrix.feature.subarray(start, end), next);
+    value.set(matrix.value.subarray(start, end), next);
+    for (let row = 1; row <= endRow - firstRow; row++)
+      rowStart[caseStart[from] + row] = next + matrix.rowStart[firstRow + row] - start;
+    next += end - start;
   }
   return { features: matrix.features, caseStart, rowStart, feature, value };
 }

@@ -21,7 +21,7 @@ export interface Side {
   readonly cut: Uint8Array;
 }
 
-const MOST_CASES = 50_000;
+const MOST_CASES = 25_000;
 const FEWEST_CASES = 10;
 const FEWEST_EVENTS = 5;
 /** A closing activity ends at least this share of its cases, and at most `RARELY` does other work follow it. */

@@ -1,8 +1,10 @@
 import { sum } from "../../core/arrays.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
+import { EventCoding } from "../../features/rows/event-coding.ts";
 import { LogEvents } from "../../features/rows/log-events.ts";
 import { Vocabulary } from "../../features/vocabulary.ts";
-import type { EventLog } from "../../log/log.ts";
+import type { Attribute, EventLog } from "../../log/log.ts";
+import { numbersOf } from "../../log/values.ts";
 import { QUANTILES } from "../../normality/profiles/profile.ts";
 import { Census, type Sample, START, sampleOf } from "./census.ts";
 
@@ -114,20 +116,26 @@ function columnBaseline(whole: Census, recent: Census, place: number, reach: num
  */
 function reachesOf(log: EventLog, plan: FeaturePlan, sample: Sample): number[] {
   const longest = sample.lengths.reduce((most, length) => Math.max(most, length), 0);
-  const given = plan.attributes.map(() => new Int32Array(longest));
-  const numbers = plan.attributes.flatMap(({ values, date }, place) => (values || date ? [] : place));
-  if (numbers.length) {
-    eachEvent(log, plan, [], sample, (position, _previous, _activity, values) => {
-      for (const place of numbers) if (values[place]) given[place][position - 1]++;
-    });
-  }
-  return given.map((counts, place) => {
-    if (plan.attributes[place].date) return 0;
+  const coding = new EventCoding(plan);
+  return plan.attributes.map(({ name, values, date }) => {
+    if (date) return 0;
+    const column = values ? undefined : coding.columnOf(log, name);
+    const counts = column ? nonZerosByPosition(log, column, sample, longest) : new Int32Array(longest);
     const wanted = Math.max(2 * LEAST_VALUES, Math.max(...counts) / 2);
     let reach = 0;
     for (let total = 0; total < wanted && reach < longest; reach++) total += counts[reach];
     return reach;
   });
+}
+
+function nonZerosByPosition(log: EventLog, column: Attribute, { cases, lengths }: Sample, longest: number): Int32Array {
+  const [counts, numbers, { codes, perCase }] = [new Int32Array(longest), numbersOf(column), column];
+  for (let at = 0; at < cases.length; at++) {
+    const first = log.caseStart[cases[at]];
+    for (let offset = 0; offset < lengths[at]; offset++)
+      if (numbers[codes[perCase ? cases[at] : first + offset]]) counts[offset]++;
+  }
+  return counts;
 }
 
 /** Whether an event is among the latest of the sample: by its time or, in a log without times, by its place. */
