@@ -1,20 +1,43 @@
+import { folded } from "../core/words.ts";
+
 /** What an event is to the execution of its activity. Models store these numbers. */
-export const Phase = { complete: 0, start: 1, other: 2, abort: 3, cancel: 4 } as const;
+export const Phase = { complete: 0, start: 1, other: 2, abort: 3 } as const;
 
-/** An abort is a transition of the XES standard, and a cancellation any other word for giving the work up. */
-export const givesUp = (phase: number): boolean => phase >= Phase.abort;
+/** Is added to a phase that is not spelled as in the XES standard, since models of format 1 knew no other words. */
+export const REWORDED = 4;
 
-// The transitions of the XES standard model that neither begin nor end the work.
-const OTHER = /^(schedule|assign|reassign|suspend|resume|autoskip|manualskip)$/i;
-const ABORT = /^(ate_abort|pi_abort|withdraw)$/i;
-const CANCEL = /^(abort(ed|_activity|_case)?|withdrawn|cancel(l?ed)?)$/i;
+/** The `Phase` of an event, however it was spelled. */
+export const meaningOf = (phase: number): number => phase & ~REWORDED;
 
-/** Any other transition counts as a whole execution. */
+/** The transitions of the XES standard, and what other systems write for them, without case or punctuation. */
+const TRANSITIONS = [
+  {
+    phase: Phase.start,
+    standard: /^start$/i,
+    reworded:
+      /^(activity|task|element)?(start(ed|ing)?|beg[aiu]n|beginn(ing)?|begonnen|gestart(et)?|anfang|d[eé]but|in[ií]cio|inizio|開始|开始)$/,
+  },
+  {
+    phase: Phase.abort,
+    standard: /^(ate_abort|pi_abort|withdraw)$/i,
+    reworded: /^(activity|task|element)?(abort(ed|activity|case)?|withdrawn|cancel(l?ed)?|abgebrochen)$/,
+  },
+  {
+    // These neither begin nor end the work.
+    phase: Phase.other,
+    standard: /^(schedule|assign|reassign|suspend|resume|autoskip|manualskip)$/i,
+    reworded: /^(activity|task|element)?(scheduled|(re)?assigned|suspended|paused?|resumed|skipped)$/,
+  },
+];
+
+/** Any other transition ends an execution, or is a whole one. */
 export function phaseOf(transition: string): number {
-  if (/^start$/i.test(transition)) return Phase.start;
-  if (ABORT.test(transition)) return Phase.abort;
-  if (CANCEL.test(transition)) return Phase.cancel;
-  return OTHER.test(transition) ? Phase.other : Phase.complete;
+  if (transition === "complete") return Phase.complete;
+  const official = TRANSITIONS.find(({ standard }) => standard.test(transition));
+  if (official) return official.phase;
+  const word = folded(transition);
+  const other = TRANSITIONS.find(({ reworded }) => reworded.test(word));
+  return other ? other.phase + REWORDED : Phase.complete;
 }
 
 /**
@@ -38,7 +61,8 @@ export class Executions {
   }
 
   /** Takes the next event, and says whether it opens a new execution. */
-  opens(activity: number, phase: number, time: number): boolean {
+  opens(activity: number, written: number, time: number): boolean {
+    const phase = meaningOf(written);
     this.duration = Number.NaN;
     this.abortedStart = undefined;
     if (phase === Phase.other) return false;
@@ -50,7 +74,7 @@ export class Executions {
     }
     const start = started?.shift();
     if (started?.length === 0) this.#running.delete(activity);
-    if (givesUp(phase)) this.abortedStart = start;
+    if (phase === Phase.abort) this.abortedStart = start;
     else if (start !== undefined) this.duration = time - start;
     return phase === Phase.complete && start === undefined;
   }

@@ -66,8 +66,8 @@ test("a running case sees a date that nobody planned only once it has passed", a
     expect((await featuresOf(columns, options))[0]["days from cleared to the latest event"]).toBe(-9.5);
 });
 
-test("a placeholder is no date", async () => {
-  expect(await featuresOf((at) => ({ due: at ? day(at) : "9999-12-31" }))).toEqual([{}, {}]);
+test.each(["9999-12-31", "2099-12-31", "1970-01-01", "1900-01-01"])("the placeholder %s is no date", async (mark) => {
+  expect(await featuresOf((at) => ({ due: at ? day(at) : mark }))).toEqual([{}, {}]);
 });
 
 test("a model finds the late payments of a later period by their due date", async () => {

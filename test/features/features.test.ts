@@ -133,8 +133,12 @@ test("the plan finds the exceptions to order and to the segregation of duties", 
   expect([named(orders), named(duties)]).toEqual([["Approve Pay"], ["Order Approve"]]);
 });
 
-test("a model of format 1 reads aborts and cancellations as it always did", async () => {
-  const transitions = ["start", "ate_abort", "complete", "cancelled"];
+test.each([
+  ["start ate_abort complete cancelled", [1, 1, 2, 2], [1, 1, 1, 2]],
+  ["Scheduled Started Completed BEGIN", [0, 1, 1, 2], [1, 2, 3, 4]],
+  ["begin end ACTIVITY_STARTED ACTIVITY_COMPLETED", [1, 1, 2, 2], [1, 2, 3, 4]],
+])("%s counts each execution once, and a model of format 1 reads it as it always did", async (words, now, old) => {
+  const transitions = words.split(" ");
   const log = await logFromEvents(
     ["a", "b"].flatMap((id) => transitions.map((lifecycle) => ({ case: id, activity: "Check", lifecycle }))),
   );
@@ -144,6 +148,6 @@ test("a model of format 1 reads aborts and cancellations as it always did", asyn
     const place = encoder.encoder.features.findIndex(({ value }) => value === "Check");
     return denseCases(encoder.prefixes(Int32Array.of(0), Int32Array.of(4)))[0].map((row) => row[place]);
   };
-  expect(timesDone({})).toEqual([1, 1, 2, 2]);
-  expect(timesDone({ utcHours: true })).toEqual([1, 1, 1, 2]);
+  expect(timesDone({})).toEqual(now);
+  expect(timesDone({ utcHours: true })).toEqual(old);
 });

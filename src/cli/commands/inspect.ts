@@ -30,7 +30,7 @@ export async function run(paths: string[], flags: ReadLogOptions & InspectOption
       MOST_ACTIVITIES,
     ),
     ...section(
-      "Attributes (categories and numbers can become features)",
+      "Attributes (categories, numbers and dates can become features)",
       [
         ["name", "type", "level", "distinct", "filled", "examples"],
         ...attributes.map(({ name, type, level, distinct, filled, examples }) => [

@@ -1,8 +1,9 @@
 import { datesIn, wallTimeIn } from "../../ingest/time/date-attributes.ts";
-import { givesUp, Phase } from "../../log/lifecycle.ts";
+import { isCalendarEnd } from "../../ingest/time/stray-times.ts";
+import { Phase, REWORDED } from "../../log/lifecycle.ts";
 import { type Attribute, bareName, type EventLog, findAttribute, findName } from "../../log/log.ts";
 import type { LocalClock } from "../../log/time-zone.ts";
-import { categoryOf, type DecimalMark, numbersOf, parseNumber } from "../../log/values.ts";
+import { categoryOf, type DecimalMark, numbersOf, parseNumber, standsForNoNumber } from "../../log/values.ts";
 import type { FeaturePlan, PlannedAttribute } from "../plan.ts";
 import { bounded } from "../state/case-state.ts";
 import { Vocabulary } from "../vocabulary.ts";
@@ -16,7 +17,7 @@ export class EventCoding {
   /** For each place, its categories, or nothing for a number. */
   readonly categories: readonly (Vocabulary | undefined)[];
   /** For each place that holds a date, how it is read. */
-  readonly dates: readonly PlannedAttribute["date"][];
+  readonly #dates: readonly PlannedAttribute["date"][];
   readonly #names: readonly string[];
   readonly #resource?: string;
   readonly #isFormatOne: boolean;
@@ -24,7 +25,7 @@ export class EventCoding {
   constructor(plan: FeaturePlan) {
     this.activities = new Vocabulary(plan.activities);
     this.categories = plan.attributes.map(({ values }) => values && new Vocabulary(values));
-    this.dates = plan.attributes.map(({ date }) => date);
+    this.#dates = plan.attributes.map(({ date }) => date);
     this.#names = plan.attributes.map(({ name }) => name);
     this.#resource = plan.resource;
     this.#isFormatOne = plan.utcHours === true;
@@ -49,27 +50,39 @@ export class EventCoding {
 
   /** The number for each code of a column. */
   numbersFor(place: number, column: Attribute): Float64Array {
-    const date = this.dates[place];
+    const date = this.#dates[place];
     if (date) {
       const reading = datesIn(column.texts, date.order);
       const dates = "dates" in reading ? reading.dates : column.texts.map((text) => wallTimeIn(text));
-      return Float64Array.from(dates, unlessPlaceholder);
+      return Float64Array.from(dates, knownDate);
     }
     if (!this.categories[place]) return numbersOf(column).map(bounded);
     return new Float64Array(column.texts.map((text, code) => (code ? this.numberFor(place, text, ".") : Number.NaN)));
   }
 
+  /** The number for a value that needs no reading: a category as the plan spells it, or a number where one is expected. */
+  plainNumberFor(place: number, value: unknown): number | undefined {
+    const categories = this.categories[place];
+    if (categories) return categories.exactly(value);
+    return typeof value === "number" && !this.#dates[place] ? bounded(value) : undefined;
+  }
+
   /** The number for a text: its category, or -1 for an unseen one; its value, or NaN if it has none. */
   numberFor(place: number, text: string, mark: DecimalMark): number {
-    const date = this.dates[place];
-    if (date) return unlessPlaceholder(wallTimeIn(text, date.order));
+    const date = this.#dates[place];
+    if (date) return knownDate(wallTimeIn(text, date.order));
     return this.categories[place]?.placeOf(categoryOf(text)) ?? bounded(parseNumber(text, mark));
   }
 
-  /** A model of format 1 passed over an abort, and took a cancellation for finished work. */
+  /** Whether a text that gave no number is a usual gap, and no fault. Dates have too many marks for a gap to tell. */
+  isGap(place: number, text: string): boolean {
+    return this.#dates[place] !== undefined || standsForNoNumber(text);
+  }
+
+  /** A model of format 1 passed over an abort, and took every word outside the XES standard for finished work. */
   phase(phase: number): number {
-    if (!this.#isFormatOne || !givesUp(phase)) return phase;
-    return phase === Phase.abort ? Phase.other : Phase.complete;
+    if (!this.#isFormatOne) return phase;
+    return phase & REWORDED ? Phase.complete : phase === Phase.abort ? Phase.other : phase;
   }
 
   /** The time from which an event's hour and weekday follow: by the offset that was written with it, or else by `clock`. */
@@ -78,9 +91,6 @@ export class EventCoding {
   }
 }
 
-const REAL_DATES = { after: Date.UTC(1900, 0, 2), before: Date.UTC(2200, 0, 1) };
-
-/** Systems write 1900-01-01 or 9999-12-31 for "no date". */
-function unlessPlaceholder(date: number): number {
-  return date > REAL_DATES.after && date < REAL_DATES.before ? date : Number.NaN;
+function knownDate(wall: number): number {
+  return isCalendarEnd(wall) ? Number.NaN : wall;
 }

@@ -8,7 +8,7 @@ import type { TableColumns } from "../table/table-columns.ts";
 import type { TextRows } from "../table/table-source.ts";
 import { type Moment, momentIn } from "../time/clock-columns.ts";
 import { isInCalendar } from "../time/stamp.ts";
-import { type EventTimes, isCalendarEnd } from "../time/stray-times.ts";
+import { type EventTimes, holdsCalendarEnd } from "../time/stray-times.ts";
 import { TimeColumn } from "../time/time-column.ts";
 import { missingValue, type RowFault } from "./bad-rows.ts";
 import { placesOf } from "./time-columns.ts";
@@ -105,7 +105,7 @@ export class RowTimes {
     done.length = 0;
     for (const step of steps) {
       const time = momentIn(cells, step, this.#settings);
-      if (!time || isCalendarEnd(time)) continue;
+      if (!time || holdsCalendarEnd(time)) continue;
       const fault = this.#time.trySet(event + done.length, time, line, this.#names[step.column]);
       if (fault) return fault;
       done.push(this.#names[step.column]);

@@ -4,7 +4,7 @@ import { DAY } from "../../log/time-units.ts";
 import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
 import { countIn, SPREADSHEET_DAYS, stampCount, ungrouped } from "./counted-times.ts";
 import { Stamp } from "./stamp.ts";
-import { isCalendarEnd } from "./stray-times.ts";
+import { holdsCalendarEnd } from "./stray-times.ts";
 import { givenDate, givenText, type TimeFormat } from "./time-format.ts";
 
 /** A time in a table: one column, or a date with the time of day in another, and maybe AM or PM in a third. */
@@ -72,7 +72,7 @@ export function clockFormOf(cells: readonly string[]): ClockForm {
   return once(forms, cells, () => {
     const values = cells.map(givenText).filter(Boolean);
     const isClock = (text: string): boolean =>
-      CLOCK.test(clockIn(text)) && (!ANY_DAY.test(text) || isCalendarEnd(text));
+      CLOCK.test(clockIn(text)) && (!ANY_DAY.test(text) || holdsCalendarEnd(text));
     // A date that is a placeholder in most rows has the same clock in all of those.
     const isPlaceholder = (): boolean => {
       const clocks = new Set(values.filter(isClock));

@@ -22,16 +22,20 @@ const EARLY = [2, 1905, 1971].map((year) => midnight(year, 1, 1)).concat(midnigh
 /** How far such times must lie from all others. A log may well begin in 1970, or be shifted by centuries. */
 const GAP = 10 * 365 * DAY;
 const FIRST_OR_LAST_DAY =
-  /^((0001|1601|1753|190[014]|19[78]0|2100|3000|9999)-01-01|(0000|1899|1969|2049|2050|2099|2999|4712|9999)-12-3[01]|2038-01-19|2079-06-06|2262-04-11)/;
+  /^((0001|1601|1753|190[14]|19[78]0|\d\d00|\d999)-01-01|(0000|1969|2049|2050|4712|\d\d99)-12-3[01]|9999|2038-01-19|2079-06-06|2262-04-11)/;
 const stamp = new Stamp();
 
-/** Whether a time is on such a first or last day, so that a step with it has not happened. */
-export function isCalendarEnd(time: string | TimeCell): boolean {
-  const isText = typeof time === "string";
-  if (isText && !parseStamp(time, stamp)) return false;
-  const walls = isText ? [wallTime(stamp, "day-first"), wallTime(stamp, "month-first")] : [time.wall];
-  return walls.some(
-    (wall) => !(wall >= EARLY[3] && wall < LATE[3]) && FIRST_OR_LAST_DAY.test(new Date(wall).toJSON() ?? ""),
+/** Whether a time on the clock is on such a first or last day, and so stands for no date. */
+export function isCalendarEnd(wall: number): boolean {
+  return !(wall >= EARLY[3] && wall < LATE[3]) && FIRST_OR_LAST_DAY.test(new Date(wall).toJSON() ?? "");
+}
+
+/** The same for a cell, whichever of day and month comes first in it. */
+export function holdsCalendarEnd(time: string | TimeCell): boolean {
+  if (typeof time !== "string") return isCalendarEnd(time.wall);
+  return (
+    parseStamp(time, stamp) &&
+    (isCalendarEnd(wallTime(stamp, "day-first")) || isCalendarEnd(wallTime(stamp, "month-first")))
   );
 }
 
@@ -48,7 +52,7 @@ export function withoutStrayTimes(
   const columns = began ? [time, began] : [time];
   const [first, last] = extentOf(...columns);
   // Elapsed time begins on such a day too, and a lone event shows nothing.
-  const isOneMark = first === last && time.length > 1 && !unit && FIRST_OR_LAST_DAY.test(new Date(first).toJSON());
+  const isOneMark = first === last && time.length > 1 && !unit && isCalendarEnd(first);
   if (first > last || isOneMark) return {};
   const tests = [
     ...LATE.filter((bound) => last >= bound).map((bound) => (instant: number) => instant >= bound),

@@ -7,6 +7,7 @@ import { addColumn, type OpenColumn, type OpenLog, openLog } from "../../rules/o
 import { isDate } from "../../rules/syntax/literals.ts";
 import type { EventReader } from "../input/event-reader.ts";
 import { Role } from "../input/field-names.ts";
+import { textOf } from "../input/field-values.ts";
 import type { Row } from "./coded-case.ts";
 
 const MOST_FIELD_NAMES = 10_000;
@@ -79,7 +80,7 @@ export class CaseLog {
   }
 
   #textIn(column: OpenColumn, value: unknown): string {
-    const written = value instanceof Date ? (value.toJSON() ?? "") : String(value).trim();
+    const written = textOf(value);
     const text = typeof value === "number" ? written.replace(".", column.decimalMark) : written;
     if (text && this.unseen.delete(column) && column.type === "empty" && isDate(text)) {
       column.type = "date";

@@ -1,20 +1,18 @@
 import { InputError } from "../../core/errors.ts";
 import { quoted } from "../../core/words.ts";
 import { EventCoding } from "../../features/rows/event-coding.ts";
-import { bounded, EncodedEvent } from "../../features/state/case-state.ts";
-import { joinedId } from "../../ingest/rows/case-ids.ts";
+import { EncodedEvent } from "../../features/state/case-state.ts";
 import { instantOf } from "../../ingest/time/time-column.ts";
 import { type TimeFormat, timeFormatOf } from "../../ingest/time/time-format.ts";
 import { Stamp } from "../../ingest/time/timestamps.ts";
 import { Phase, phaseOf } from "../../log/lifecycle.ts";
 import { OffsetDate } from "../../log/offsets.ts";
 import { type LocalClock, localClock } from "../../log/time-zone.ts";
-import { standsForNoNumber } from "../../log/values.ts";
 import { contextSettingsOf, type Model } from "../../model/model.ts";
 import { FieldNames, Role } from "./field-names.ts";
-import { exact, fieldNamed, keyOf, MOST_ID_LENGTH, needed, textOf } from "./field-values.ts";
+import { exact, keyOf, MOST_ID_LENGTH, needed, textOf } from "./field-values.ts";
 import { NOTE_FIELD, noteIn } from "./notes.ts";
-import { splitTimeIn } from "./split-times.ts";
+import { SplitFields } from "./split-fields.ts";
 import { type Arrival, StreamContext } from "./stream-context.ts";
 
 const ISO_DATE = /^\d{4}-\d\d-\d\d/;
@@ -40,6 +38,7 @@ export class EventReader {
   readonly #format: TimeFormat;
   readonly #stamp = new Stamp();
   readonly #coding: EventCoding;
+  readonly #split: SplitFields;
   /** The value for each role, and how well the name of its field fits. */
   readonly #given: unknown[] = Object.values(Role).map(() => undefined);
   readonly #fits = new Uint8Array(this.#given.length);
@@ -52,7 +51,8 @@ export class EventReader {
     this.#zone = localClock(layout.timeZone);
     this.#format = timeFormatOf(layout);
     this.#coding = new EventCoding(plan);
-    this.names = new FieldNames(model, this.#coding);
+    this.#split = new SplitFields(layout);
+    this.names = new FieldNames(model, this.#coding, this.#split.columns);
     this.#model = model;
     const settings = contextSettingsOf(model);
     this.across = settings && new StreamContext(settings, layout.decimalMark);
@@ -78,15 +78,16 @@ export class EventReader {
     const { event } = this;
     const given = this.#given.fill(undefined);
     this.#fits.fill(0);
+    this.#split.clear();
     event.values.fill(Number.NaN);
     this.unread = undefined;
     for (const key in record) if (key !== NOTE_FIELD) this.#take(key, (record as Record<string, unknown>)[key]);
     if (this.across) event.note = noteIn(record);
 
-    given[Role.case] ??= this.#idFromParts(record);
+    given[Role.case] ??= this.#split.caseId();
     const { splitTime, splitStart } = this.#model.layout;
-    given[Role.time] = splitTimeIn(record, splitTime, this.#format) ?? given[Role.time];
-    given[Role.start] = splitTimeIn(record, splitStart, this.#format) ?? given[Role.start];
+    given[Role.time] = this.#split.time(splitTime, this.#format) ?? given[Role.time];
+    given[Role.start] = this.#split.time(splitStart, this.#format) ?? given[Role.start];
     this.case = this.#lenient ? textOf(given[Role.case]) : needed(given[Role.case], "case");
     this.activity = this.#lenient ? textOf(given[Role.activity]) : needed(given[Role.activity], "activity");
     const id = textOf(this.#lenient ? given[Role.id] : exact(given[Role.id], "id"));
@@ -108,28 +109,20 @@ export class EventReader {
       });
   }
 
-  /** For a model whose case id is of several columns, if the event gives them all. */
-  #idFromParts(record: object): string | undefined {
-    const parts = this.#model.layout.caseColumn.split("+").map((name) => textOf(fieldNamed(record, name)));
-    return parts.length > 1 && parts.every(Boolean) ? joinedId(parts) : undefined;
-  }
-
   #take(key: string, value: unknown): void {
-    const { role, fit, place } = this.names.fieldOf(key);
+    const { role, fit, place, part } = this.names.fieldOf(key);
+    if (part >= 0) this.#split.take(part, key, value);
     if (typeof value === "object" && value !== null && !(value instanceof Date)) this.unread = key;
     if (fit > this.#fits[role]) {
       this.#given[role] = value;
       this.#fits[role] = fit;
     }
     if (place < 0) return;
-    const places = this.#coding.categories[place];
-    const isNumber = typeof value === "number" && !this.#coding.dates[place];
-    const known = places ? places.exactly(value) : isNumber ? bounded(value) : undefined;
+    const known = this.#coding.plainNumberFor(place, value);
     const text = known === undefined ? textOf(value) : "";
     if (known !== undefined) this.event.values[place] = known;
     else if (text) this.event.values[place] = this.#numberFor(place, text);
-    if (text && Number.isNaN(this.event.values[place]) && !standsForNoNumber(text) && !this.#coding.dates[place])
-      this.unread = key;
+    if (text && Number.isNaN(this.event.values[place]) && !this.#coding.isGap(place, text)) this.unread = key;
   }
 
   /** In the training log's spelling or, where that makes no number, in JSON's. */

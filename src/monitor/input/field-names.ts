@@ -14,6 +14,8 @@ export interface Field {
   readonly fit: number;
   /** The place among the plan's attributes, or -1. */
   readonly place: number;
+  /** The place among the columns that hold a part of the case id or of a time, or -1. */
+  readonly part: number;
 }
 
 const MOST_REMEMBERED = 10_000;
@@ -23,10 +25,12 @@ const NAMED = ["case", "activity", "time", "start", "lifecycle", "resource"] as 
 export class FieldNames {
   readonly #model: Model;
   readonly #coding: EventCoding;
+  readonly #partColumns: readonly string[];
   readonly #fields = new Map<string, Field>();
   readonly #placesSeen = new Set<number>();
 
-  constructor(model: Model, coding: EventCoding) {
+  constructor(model: Model, coding: EventCoding, partColumns: readonly string[]) {
+    this.#partColumns = partColumns;
     this.#coding = coding;
     this.#model = model;
   }
@@ -61,7 +65,7 @@ export class FieldNames {
     const fit = Math.max(...fits);
     const role = fits.indexOf(fit);
     const place = this.#coding.placeOf(key, fit > 0 && role === Role.resource);
-    const field = { role, fit, place };
+    const field = { role, fit, place, part: findName(this.#partColumns, key) };
     if (this.#fields.size < MOST_REMEMBERED && key.length < 1000) this.#fields.set(key, field);
     this.#placesSeen.add(place);
     return field;

@@ -1,5 +1,4 @@
 import { InputError } from "../../core/errors.ts";
-import { findName } from "../../log/log.ts";
 
 export const MOST_ID_LENGTH = 1000;
 
@@ -8,11 +7,6 @@ export function textOf(value: unknown): string {
   if (value === undefined || value === null) return "";
   if (value instanceof Date) return value.toJSON() ?? String(value);
   return typeof value === "object" ? JSON.stringify(value) : String(value);
-}
-
-export function fieldNamed(record: object, name: string): unknown {
-  const keys = Object.keys(record);
-  return (record as Record<string, unknown>)[keys[findName(keys, name)]];
 }
 
 export function needed(value: unknown, name: string): string {
