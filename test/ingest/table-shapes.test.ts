@@ -219,6 +219,21 @@ test("one step back shows the newest first if the whole file goes that way", asy
   expect(tracesOf(await read(["case,activity,time", ...rows]))).toEqual(["b: A B C", "a: A B"]);
 });
 
+test.each([
+  ["18 17 15", "A B"],
+  ["15 17 18", "B A"],
+  ["18 15 17", "B A"],
+])("cases with one time each, on the days %s, follow the direction of the file", async (days, trace) => {
+  const rows = days.split(" ").flatMap((day, id) => ["B", "A"].map((step) => `${id},${step},2024-03-${day}`));
+  expect(tracesOf(await read(["case,activity,time", ...rows]))).toEqual([0, 1, 2].map((id) => `${id}: ${trace}`));
+});
+
+test("a date that is planned is no step, but a request is", async () => {
+  const rows = [1, 2].map((id) => `${id},2024-03-14,2024-03-15,2024-03-20,2024-03-21,1990-01-05`);
+  const log = await read(["id,Requested,Paid,NETDT,Faelligkeit,DOB", ...rows]);
+  expect(tracesOf(log)).toEqual(["1: Requested Paid", "2: Requested Paid"]);
+});
+
 test("the case is not guessed to be SAP's client, nor a list of objects", async () => {
   const rows = ["100,7,ME21N", "100,7,ME29N", "100,8,ME21N", "100,8,F110"];
   expect((await read(["MANDANT,OBJECTID,TCODE", ...rows])).caseIds).toEqual(["7", "8"]);

@@ -283,7 +283,20 @@ describe("a time of day", () => {
     expect([shown(log.time).at(-1), log.codedNotices[0].code]).toEqual([AFTERNOON, "clock-guessed"]);
     for (const values of ["104500 121500 132000 150405", "000101 001512 002003 004007"])
       expect(shown((await beside(values)).time)[0]).toBe("2024-03-14 00:00:00");
+    expect(shown((await beside("93005 101712 114533 132841 150405")).time)[0]).toBe("2024-03-14 09:30:05");
+    expect((await beside("93005 150405")).notices).toEqual([expect.stringMatching(/"93005" in "x" could be.*date\+x/)]);
+    expect((await beside("95000 120000 150000")).codedNotices.map(({ code }) => code)).not.toContain("clock-guessed");
   });
+});
+
+test("a date with an exponent is read if it has all its digits, and otherwise named as rounded", async () => {
+  const exact = ["2.0240105E7", "2.024011E7", "2.024011100000000000e+07", "2.0240314150405E13"];
+  expect(await timesOf("x", exact)).toEqual(
+    ["05", "10", "11"].map((day) => `2024-01-${day} 00:00:00`).concat(AFTERNOON),
+  );
+  expect(await timesOf("date;time", ["2.0240314E7;1.50405E5"])).toEqual([AFTERNOON]);
+  const { notices } = await logOf("x", ["2.02E+07", "2.024011E+13"]);
+  expect(notices[0]).toContain('"2.02E+07" in "x" may be a time that a spreadsheet has rounded');
 });
 
 test.each(["1/1/0001 12:00:00 AM", "1/0/1900 0:00", "1/19/2038 3:14", "6/6/2079", "1/1/1980", "[NULL]", "—", "-1"])(

@@ -1,11 +1,8 @@
-import { wordsOf } from "../../core/words.ts";
 import { datesIn } from "../../ingest/time/date-attributes.ts";
 import { type Attribute, type EventLog, wallTimeOf } from "../../log/log.ts";
+import { mayBePlanName } from "../../log/planned-dates.ts";
 import { DAY } from "../../log/time-units.ts";
 
-/** Under such a name stands a date that someone set in advance. */
-const PLANNED =
-  /^(due|deadline|plan(ned)?|scheduled?|expect(ed)?|promised?|requested|required|target|valid|expir\w*|sla|eta|netdt|eindt|\w*f(ä|ae|a)llig\w*|\w*frist|\w*termin|[eé]ch[eé]ance|vervaldatum|vencimiento|scadenza)$/;
 /** A date is of the past if so many of its values are there by the event that first shows them. */
 const PAST_SHARE = 0.95;
 
@@ -14,7 +11,7 @@ const PAST_SHARE = 0.95;
  * gives how long after its value a date counts as known, in milliseconds; nothing for one that is known in advance.
  */
 export function knownAfter(log: EventLog, column: Attribute): number | undefined {
-  if (wordsOf(column.name).some((word) => PLANNED.test(word))) return undefined;
+  if (mayBePlanName(column.name)) return undefined;
   const reading = datesIn(column.texts, log.layout.dateOrder);
   if ("unclear" in reading) return DAY;
   let [given, past] = [0, 0];

@@ -69,8 +69,8 @@ function runsBackwards(filed: FiledEvents, order: Int32Array): boolean {
     if (step > 0) forward++;
     else if (step < 0) backward++;
   }
-  // One step back may be a slip, unless the whole file goes that way.
-  const isEnough = backward >= 2 || (backward === 1 && keepsFalling(time));
+  // One step back may be a slip, and cases with one time each have none. The whole file must then go that way.
+  const isEnough = backward >= 2 || keepsFalling(time);
   return isEnough && forward <= MOST_FORWARD * (forward + backward) && tiesRunBackwards(filed, order);
 }
 

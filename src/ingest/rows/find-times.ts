@@ -19,7 +19,8 @@ import {
   taken,
   textsOf,
 } from "./time-columns.ts";
-import { edgeOf, isClockName, isPlanName, mayBeEdges, mayNameTime } from "./time-names.ts";
+import { edgeOf, isClockName, mayBeEdges, mayNameTime, namesNoEvent } from "./time-names.ts";
+import { notePossibleClock, noteRoundedTimes } from "./unread-times.ts";
 
 /** The moment that the user named by its date, its time of day, or both. */
 function toldMoment(table: FreeColumns, columns: readonly number[], dates: readonly number[]): Moment {
@@ -67,7 +68,7 @@ export function findTimes(table: FreeColumns, told: ToldTimes): { time?: Moment;
   if (!time && (!start || told.start.length)) {
     const counts = settings.unit ? table.all.filter((column) => mayNameTime(names[column]) && isMoment(column)) : [];
     const dates = (counts.length ? counts : dateColumns(table)).filter((column) => column !== start?.column);
-    const happened = dates.filter((column) => !isPlanName(names[column]));
+    const happened = dates.filter((column) => !namesNoEvent(names[column]));
     const pairEnds = happened.filter((column) => edgeOf(names[column])?.edge === "end");
     const paired = pairEnds.filter((column) => start || startOf(column) !== undefined);
     const clocked = happened.filter((column) => !lacksClock(textsOf(table, momentOf(table, column))));
@@ -79,7 +80,10 @@ export function findTimes(table: FreeColumns, told: ToldTimes): { time?: Moment;
   if (!time) [time, start] = [start, undefined];
   // A column with the name of a time but other contents is refused row by row, which names the value.
   time ??= at(ends[0]);
-  if (!time) return {};
+  if (!time) {
+    noteRoundedTimes(table);
+    return {};
+  }
   const isNamedOutright = told.time.length > 0 || told.start.length > 0;
   if (!start && !isNamedOutright) [start, time] = pairWith(table, time) ?? [undefined, time];
   // One date may serve the times of day at which work began and ended.
@@ -87,7 +91,9 @@ export function findTimes(table: FreeColumns, told: ToldTimes): { time?: Moment;
   const clock = time.clock === undefined ? undefined : starts.find((column) => fitsAsClock(table, column, sharedDate));
   if (clock !== undefined && clock !== time.clock) start ??= { column: sharedDate, clock };
   for (const column of placesOf(time, start)) table.take(column);
-  return { time: taken(table, time), start: start && taken(table, start) };
+  const found = { time: taken(table, time), start: start && taken(table, start) };
+  notePossibleClock(table, time);
+  return found;
 }
 
 /** The start and end of which `known` is one, where the names only suggest a pair. */

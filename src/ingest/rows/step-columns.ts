@@ -17,7 +17,7 @@ import {
   taken,
   textsOf,
 } from "./time-columns.ts";
-import { edgeOf, isPlanName } from "./time-names.ts";
+import { edgeOf, namesNoEvent } from "./time-names.ts";
 
 /** What the layout of such a table has as its activity column. */
 export const STEP_ACTIVITY = "(name of the time column)";
@@ -60,7 +60,7 @@ function evidentSteps(table: FreeColumns, caseColumns: readonly number[]): numbe
   // A spreadsheet's day numbers and seconds since 1970 are times only under the name of a step.
   const isCounted = (column: number): boolean => STEP_NAME.test(names[column]) && holds(table, column, looksLikeTime);
   const times = written.length || hasActivity ? written : table.all.filter(isCounted);
-  const dates = times.filter((column) => !isPlanName(names[column]));
+  const dates = times.filter((column) => !namesNoEvent(names[column]));
   const hasTime = table.named("time").length > 0 || dates.some((column) => edgeOf(names[column])?.edge === "start");
   const fewest = settings.remembered?.activityColumn === STEP_ACTIVITY ? 1 : hasActivity ? 3 : 2;
   // A "task" or an "operation" may also say what a case is about.
@@ -81,7 +81,7 @@ function evidentSteps(table: FreeColumns, caseColumns: readonly number[]): numbe
   const isRare = (column: number): boolean =>
     rows.length >= 0.9 * SAMPLE_ROWS &&
     STEP_NAME.test(names[column]) &&
-    !isPlanName(names[column]) &&
+    !namesNoEvent(names[column]) &&
     !textsOf(table, { column }).length;
   const steps = table.all.filter((column) => dates.includes(column) || isRare(column));
   const shown = steps.map((column) => names[column]);

@@ -1,5 +1,6 @@
 // What the name of a column says about the times in it.
-import { folded } from "../../core/words.ts";
+import { folded, wordsOf } from "../../core/words.ts";
+import { isPlanName } from "../../log/planned-dates.ts";
 
 /** SAP's fields pair up by their endings, as ERDAT and ERZET or CPUDT and CPUTM do. */
 const CLOCK_WORD =
@@ -79,10 +80,7 @@ export function mayBeEdges(start: string, end: string): boolean {
   });
 }
 
-/** Whether a name says that its dates are planned or describe something else, so that nothing happened on them. */
-export function isPlanName(name: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ");
-  return /\b(due(date)?|sla|eta|dob|soll)\b|deadline|planned|target|expected|estimated|promised|birth|\bvalid\b|expir[ya]|fällig|frist|geplant/i.test(
-    words,
-  );
+/** Whether a name says that its dates are planned or describe something else, so that they time no event. */
+export function namesNoEvent(name: string): boolean {
+  return isPlanName(name) || wordsOf(name).some((word) => /^dob$|birth/.test(word));
 }

@@ -2,7 +2,7 @@
 import { once } from "../../core/once.ts";
 import { DAY } from "../../log/time-units.ts";
 import { type Cell, cellText, type TimeCell } from "../table/cells.ts";
-import { countIn, SPREADSHEET_DAYS, stampCount, ungrouped } from "./counted-times.ts";
+import { countIn, plainDigits, SPREADSHEET_DAYS, stampCount } from "./counted-times.ts";
 import { Stamp } from "./stamp.ts";
 import { holdsCalendarEnd } from "./stray-times.ts";
 import { givenDate, givenText, type TimeFormat } from "./time-format.ts";
@@ -35,7 +35,7 @@ const stamp = new Stamp();
 
 /** The time of day in a cell, without any dummy day before it. */
 function clockIn(text: string): string {
-  return ungrouped(givenText(text)).replace(ANY_DAY, "").replace(SINCE_MIDNIGHT, "$1$4:$2$5:$3$6");
+  return plainDigits(givenText(text)).replace(ANY_DAY, "").replace(SINCE_MIDNIGHT, "$1$4:$2$5:$3$6");
 }
 
 function countedClock(text: string, unit: number): string {
@@ -48,7 +48,7 @@ function countedClock(text: string, unit: number): string {
 function dateIn(text: string, { pattern }: TimeFormat): string {
   if (!pattern && /^\d{5}(\.0)?$/.test(text) && stampCount(Number(text), SPREADSHEET_DAYS, stamp))
     return new Date(stamp.clock).toJSON().slice(0, 10);
-  return ungrouped(text)
+  return plainDigits(text)
     .replace(MIDNIGHT, "")
     .replace(/^(\d{8})\.0$/, "$1");
 }
@@ -93,7 +93,7 @@ function areDottedClocks(values: readonly string[]): boolean {
 }
 
 function arePackedClocks(values: readonly string[]): boolean {
-  const digits = values.map((text) => PACKED_CLOCK.exec(ungrouped(text))?.[1] ?? "none");
+  const digits = values.map((text) => PACKED_CLOCK.exec(plainDigits(text))?.[1] ?? "none");
   const isPacked = (text: string): boolean => HHMMSS.test(text.padStart(6, "0"));
   if (digits.length && digits.every((text) => text === "0")) return true;
   // Up to four digits may be hours and minutes, and five may be the seconds since midnight.
@@ -114,20 +114,39 @@ export function areDayFractions(values: readonly string[]): boolean {
   return given.every((text) => /^0([.,]\d+)?$/.test(text)) && given.some((text) => text.length > 6);
 }
 
+/** The distinct values as HHMMSS, if all of them could be that. */
+function packedClocksIn(cells: readonly string[]): string[] {
+  if (clockFormOf(cells) !== "possible") return [];
+  const clocks = [...new Set(cells.map(clockIn).filter(Boolean))].map((text) =>
+    text.replace(/^(\d\d?)\.(\d\d)\.(\d\d)$|^(\d+)\.0$/, "$1$2$3$4").padStart(6, "0"),
+  );
+  return clocks.every((text) => HHMMSS.test(text)) ? clocks : [];
+}
+
+const distinctAt = (clocks: readonly string[], from: number, to: number): number =>
+  new Set(clocks.map((text) => text.slice(from, to))).size;
+
+/** Whether values could be times of day, in more than one hour. Codes in a series could not. */
+export function mayBeClocks(cells: readonly string[]): boolean {
+  const clocks = packedClocksIn(cells);
+  return distinctAt(clocks, 0, 2) > 1 && distinctAt(clocks, 2, 4) > 1;
+}
+
+/** The minutes or seconds of any number are below 60 by this chance. */
+const FITS_BY_CHANCE = 0.6;
+
 /**
  * Whether values are times of day by their looks alone. Amounts and ids may have the digits of a clock, but seldom in
- * every row, all over the day and the hour, and with a first zero or in great number.
+ * every row, all over the day and the hour, and with a first zero or more often than chance allows.
  */
 export function areEvidentClocks(cells: readonly string[]): boolean {
-  const values = [...new Set(cells.map(givenText).filter(Boolean))];
-  const clocks = values.map((text) => text.replace(/^(\d\d?)\.(\d\d)\.(\d\d)$/, "$1$2$3").padStart(6, "0"));
-  return (
-    clockFormOf(cells) === "possible" &&
-    clocks.every((text) => HHMMSS.test(text)) &&
-    new Set(clocks.map((text) => text.slice(0, 2))).size > 3 &&
-    new Set(clocks.map((text) => text[2])).size > 3 &&
-    (values.some((text) => /^0\d{5}$|\./.test(text)) || clocks.filter((text) => !text.endsWith("000")).length >= 30)
-  );
+  const clocks = packedClocksIn(cells);
+  if (distinctAt(clocks, 0, 2) <= 3 || distinctAt(clocks, 2, 3) <= 3) return false;
+  if (cells.some((text) => /^0\d{5}$|\..*\./.test(givenText(text)))) return true;
+  // A round amount fits in any case, and a few codes that recur in many rows need more proof.
+  const fits = clocks.filter((text) => !text.endsWith("000")).length;
+  const withSeconds = clocks.filter((text) => !text.endsWith("0")).length;
+  return fits >= 30 || (2 * clocks.length > cells.length && FITS_BY_CHANCE ** (fits + withSeconds) < 0.02);
 }
 
 /** Whether all values could be hours and minutes without a mark, as 0905 is. */
@@ -141,7 +160,7 @@ export function isHalfColumn(values: readonly string[]): boolean {
 
 export function lacksClock(values: readonly string[]): boolean {
   const hasClock = /:|[T ]\d\d?\.\d\d|\d{8}[T _-]\d{4}| \d{6}$|^\d{10}|^\d{5}[.,]0*[1-9]|[時时시]/;
-  return values.every((text) => !hasClock.test(givenDate(text)) || MIDNIGHT.test(givenText(text)));
+  return values.every((text) => !hasClock.test(plainDigits(givenDate(text))) || MIDNIGHT.test(givenText(text)));
 }
 
 export function lacksHalf(values: readonly string[]): boolean {

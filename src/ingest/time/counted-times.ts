@@ -47,6 +47,11 @@ export function timeUnitOf(name: string): TimeUnit {
 /** A spreadsheet shows a long number as 1.71043E+12, and saves it so. Too few digits are left for a time. */
 export const ROUNDED = /^\d([.,]\d{1,7})?E\+\d\d$/;
 
+/** Whether a rounded number has the size of YYYYMMDD, with or without a clock, or of a count since 1970. */
+export function mayBeRoundedTime(text: string): boolean {
+  return ROUNDED.test(text) && /^2([.,]0\d*)?E\+(07|11|13)$|^1[.,][1-9]\d*E\+(09|12)$/.test(text);
+}
+
 /** NaN if `text` is no plain number. */
 export function countIn(text: string): number {
   const isNumber = /^-?\d+([.,]\d+)?(e[+-]?\d+)?$/i.test(text) && !ROUNDED.test(text);
@@ -71,8 +76,15 @@ const COMPACT =
 /** SAP and SQL clients show such digits as they do any number: 20.240.314.090.500, or 20,240,314 and 90,500. */
 const GROUPED = /^[1-9]\d{0,2}([., \u00a0\u202f'])\d{3}(\1\d{3})*(?!\d)/;
 
-export function ungrouped(text: string): string {
-  return text.replace(GROUPED, (all) => all.replace(/\D/g, ""));
+/** Java and Spark write a large number as 2.0240105E7, and NumPy as 2.024010500000000000e+07. */
+const EXPONENT = /^[1-9][.,](\d+)e(\+?)(\d\d?)$/i;
+
+/** A number as plain digits, without groups or an exponent. One that a spreadsheet has rounded stays as it is. */
+export function plainDigits(text: string): string {
+  const parts = EXPONENT.exec(text);
+  if (!parts) return text.replace(GROUPED, (all) => all.replace(/\D/g, ""));
+  const [, decimals, sign, exponent] = parts;
+  return sign && decimals.length < Number(exponent) ? text : String(Number(text.replace(",", ".")));
 }
 
 /** Whether digits have the form of YYYYMMDD, YYYYMMDDhhmm or YYYYMMDDhhmmss, so that they count nothing. */
@@ -82,7 +94,7 @@ export function isCompact(text: string): boolean {
 
 /** Reads such digits, if they name a real time. */
 export function parseCompact(text: string, stamp: Stamp): boolean {
-  const parts = COMPACT.exec(GROUPED.test(text) ? ungrouped(text) : text);
+  const parts = COMPACT.exec(plainDigits(text));
   if (!parts) return false;
   const [, year, month, day, hour = 0, minute = 0, second = 0, decimals, fraction = decimals ?? 0, zone] = parts;
   setDate(stamp, Number(year), Number(month), Number(day));
