@@ -22,7 +22,7 @@ export function withLogOptions(command: Command): Command {
     .optionsGroup("Reading the log (all found from the file by default):")
     .option("--case-column <name>", "the column of case ids, or several, such as document+item")
     .option("--activity-column <name>", "the column of activities, or an XES classifier")
-    .option("--time-column <name>", "the column of times")
+    .option("--time-column <name>", "the column of times, or a date and its time of day, such as date+clock")
     .option("--start-column <name>", "the column of start times, if the time is each event's end")
     .option("--date-format <format>", 'day-first, month-first, year-first, or a pattern like "DD/MM/YYYY HH:mm"')
     .option("--time-unit <unit>", "for times that are plain numbers, such as seconds or days")
@@ -59,11 +59,11 @@ export function withTrainingOptions(command: Command): Command {
     .option("--prefixes <n>", "train for running cases, on the first 1 to n events of each", number)
     .option("--seed <n>", "the same seed gives the same model (default: 1)", number)
     .optionsGroup("Choosing the method:")
-    .addOption(new Option("--learner <name>", "(default: auto)").choices(LEARNERS))
-    .addOption(new Option("--loss <name>", "(default: chosen by the labels)").choices(LOSSES))
+    .addOption(new Option("--learner <name>", "the kind of model (default: auto)").choices(LEARNERS))
+    .addOption(new Option("--loss <name>", "the error to minimise (default: chosen by the labels)").choices(LOSSES))
     .option("--label-frequency <c>", "the share of deviants that are labelled (default: estimated)", number)
     .option("--encoding <families>", `any of ${FAMILIES.join(",")}`, list)
-    .option("--threads <n>", "(default: one for each core, up to 5)", number)
+    .option("--threads <n>", "how many threads (default: one for each core, up to 5)", number)
     .optionsGroup("For some learners:");
   for (const [option, help] of Object.entries(LEARNER_OPTIONS)) command.option(`${flagOf(option)} <n>`, help, number);
   return command;
@@ -71,7 +71,7 @@ export function withTrainingOptions(command: Command): Command {
 
 export function withPolicyOptions(command: Command): Command {
   return command
-    .optionsGroup("When to raise an alarm (default: from the model's threshold):")
+    .optionsGroup("When to raise an alarm (default: at the level that training chose):")
     .option("--miss-cost <amount>", "what a missed deviant costs", number)
     .option("--action-cost <amount>", "what acting on an alarm costs", number)
     .option("--alarms-per-day <n>", "at most so many, spent on the highest scores", number)
@@ -91,12 +91,19 @@ export function withServerOptions(command: Command, port: string): Command {
     .optionsGroup("Serving:")
     .option("--port <n>", port, number)
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
-    .addOption(new Option("--token <text>", "(default: a random one, kept in the store)").env("OFFPATH_TOKEN"));
+    .addOption(
+      new Option("--token <text>", "the secret that lets a user in (default: a random one, kept in the store)").env(
+        "OFFPATH_TOKEN",
+      ),
+    );
 }
 
 export function withReviewOptions(command: Command): Command {
   command
     .option("--store <dir>", "the folder that keeps the review (default: here, named after the log)")
     .option("--reviewer <name>", "who the history names (default: your login)");
-  return withServerOptions(command, "(default: 4680, or any free one)").option("--no-open", "do not start a browser");
+  return withServerOptions(command, "the port to listen on (default: 4680, or any free one)").option(
+    "--no-open",
+    "do not start a browser",
+  );
 }

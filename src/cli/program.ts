@@ -52,9 +52,12 @@ export function program(): Command {
   const command = (name: string, summary: string): Command => offpath.command(name).description(summary);
   const logCommand = (name: string, summary: string): Command => command(name, summary).argument("<log...>", LOG_HELP);
 
-  withReviewOptions(command("demo", "open the review app on a synthetic purchase log with 40 known frauds"))
-    .option("--no-labels", "start without the known frauds")
-    .action(lazily(() => import("./commands/demo.ts")));
+  withReviewOptions(
+    command("demo", "open the review app on a synthetic purchase log with 40 known frauds").option(
+      "--no-labels",
+      "start without the known frauds",
+    ),
+  ).action(lazily(() => import("./commands/demo.ts")));
 
   withLogOptions(
     withReviewOptions(
@@ -73,8 +76,8 @@ export function program(): Command {
 
   command("sample", "write a synthetic purchase log with planted frauds")
     .requiredOption("--out <dir>", "the folder for log.csv, labels.csv and known-frauds.txt")
-    .option("--cases <n>", "(default: 20000)", number)
-    .option("--seed <n>", "(default: 1)", number)
+    .option("--cases <n>", "how many purchases (default: 20000)", number)
+    .option("--seed <n>", "the same seed gives the same log (default: 1)", number)
     .action(lazily(() => import("./commands/sample.ts")));
 
   withLogOptions(
@@ -90,7 +93,7 @@ export function program(): Command {
         .option("--value-column <name>", "the column of amounts (default: by its name)")
         .option("--since <date>", "say what is new since then, what continues and what has stopped")
         .option("--count <n>", "up to so many, also weak ones (default: the clear ones, up to 20)", number)
-        .option("--threads <n>", "(default: one for each core, up to 5)", number)
+        .option("--threads <n>", "how many threads (default: one for each core, up to 5)", number)
         .option("--redis <url>", "have the workers of this Redis count what is usual")
         .option("--json", "print JSON"),
     ),
@@ -121,7 +124,7 @@ export function program(): Command {
       .requiredOption("--model <model>", "a file that train wrote")
       .option("--every-prefix", "score each case after each of its events")
       .option("--out <file>", "write a .csv, .xlsx or .parquet file instead")
-      .option("--threads <n>", "(default: one for each core, up to 5)", number)
+      .option("--threads <n>", "how many threads (default: one for each core, up to 5)", number)
       .option("--redis <url>", "spread the work over the workers of this Redis")
       .option("--uncertainty", "add the total, aleatoric and epistemic entropy")
       .option("--json", "print JSON"),
@@ -130,7 +133,7 @@ export function program(): Command {
   withLogOptions(
     withTrainingOptions(
       logCommand("suggest", "pick the cases to review next, as CSV: case,score,uncertainty,why")
-        .option("--count <n>", "(default: 20)", number)
+        .option("--count <n>", "how many cases (default: 20, at most 2000)", number)
         .option("--goal <goal>", "learn: teach the model fastest (default); find: turn up the most deviants")
         .option("--value-column <name>", "find the most money at risk, by this column")
         .option("--strategy <name>", "varied, uncertainty, disagreement or random (default: by the learner)")
@@ -147,7 +150,7 @@ export function program(): Command {
       .requiredOption("--model <model>", "a file that train wrote")
       .option("--prefix <n>", "explain the case after its first n events", number)
       .option("--count <n>", "how many reasons (default: 8)", number)
-      .option("--method <name>", "exact (default for trees and linear models) or lime")
+      .option("--method <name>", "exact, or lime (default: exact, and lime for networks)")
       .option("--samples <n>", "LIME's neighbours (default: 5000 for one case)", number)
       .option("--json", "print JSON"),
   ).action(lazily(() => import("./commands/explain.ts")));
@@ -173,8 +176,11 @@ export function program(): Command {
           .option("--out <report>", "also write an HTML report with charts")
           .option("--experiment <name>", "compare (default), unlabelled, expert, hidden or frequency")
           .option("--learners <names>", "separated by commas (default: by the experiment)", list)
-          .option("--losses <names>", "for hidden and frequency", list)
-          .option("--split <kind>", "random, time (default with --prefixes), or none (default for unlabelled)")
+          .option("--losses <names>", "for hidden and frequency: separated by commas", list)
+          .option(
+            "--split <kind>",
+            "random, time or none (default: time with --prefixes, else none for unlabelled, else random)",
+          )
           .option("--seeds <n>", "runs for each result (default: 5)", number)
           .option("--top <k>", "the k of the top-k figures", number)
           .option("--rounds <n>", "for expert (default: 8)", number)
@@ -193,9 +199,9 @@ export function program(): Command {
     .requiredOption("--model <model>", "a file that train --prefixes wrote")
     .option("--replay <log>", "play a past log in time order, instead of standard input")
     .option("--controls <file>", 'also alarm when one of these rules is met, one "Name: rule" a line')
-    .option("--idle <time>", 'a case without events for so long leaves memory, such as "90 days" (default: never)')
+    .option("--idle <time>", 'a case ends after so long without an event, such as "90 days" (default: never)')
     .option("--remember <time>", "how long an ended case and its alarm are remembered (default: 30 days)")
-    .option("--max-cases <n>", "past so many open cases, the idlest leaves (default: 1000000)", number)
+    .option("--max-cases <n>", "past so many open cases, the idlest ends (default: 1000000)", number)
     .option("--webhook <url>", "post each alarm there, signed with OFFPATH_WEBHOOK_SECRET or the store's secret");
   withServerOptions(withPolicyOptions(monitor), "take events over HTTP, and serve the live page")
     .option("--store <dir>", "the folder that keeps its state (default: offpath.monitor)")
@@ -207,7 +213,7 @@ export function program(): Command {
     .option("--send", "only add the input's events to the stream");
   withLogOptions(monitor).action(lazily(() => import("./commands/monitor.ts")));
 
-  command("worker", "run the jobs that train, score and evaluate send with --redis")
+  command("worker", "run the jobs that train, findings, score and evaluate send with --redis")
     .requiredOption("--redis <url>", "a Redis or Valkey server, such as redis://localhost:6379")
     .option("--threads <n>", "jobs at once (default: one for each core)", number)
     .action(lazily(() => import("./commands/worker.ts")));
