@@ -1,6 +1,6 @@
 import { datesIn } from "../../ingest/time/date-attributes.ts";
+import { mayBePlanName } from "../../ingest/time/planned-dates.ts";
 import { type Attribute, type EventLog, wallTimeOf } from "../../log/log.ts";
-import { mayBePlanName } from "../../log/planned-dates.ts";
 import { DAY } from "../../log/time-units.ts";
 
 /** A date is of the past if so many of its values are there by the event that first shows them. */

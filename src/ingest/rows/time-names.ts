@@ -1,6 +1,6 @@
 // What the name of a column says about the times in it.
 import { folded, wordsOf } from "../../core/words.ts";
-import { isPlanName } from "../../log/planned-dates.ts";
+import { isPlanName } from "../time/planned-dates.ts";
 
 /** SAP's fields pair up by their endings, as ERDAT and ERZET or CPUDT and CPUTM do. */
 const CLOCK_WORD =

@@ -1,5 +1,5 @@
 // What the name of a date says about whether someone set it in advance.
-import { wordsOf } from "../core/words.ts";
+import { wordsOf } from "../../core/words.ts";
 
 const PLANNED =
   /^(due(date)?|sla|eta|soll|valid|netdt|eindt|[eé]ch[eé]ance|vervaldatum|vencimiento|scadenza)$|deadline|(?<!un)(planned|expected)|target|estimated|promised|expir(y|a|es)|f(ä|ae)llig|^fallig|frist|geplant/;
