@@ -1,5 +1,5 @@
 // Builds dist/: the WebAssembly kernels, the bundled JavaScript, the pages and the type declarations.
-import { execSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { licencesOf } from "./licences.mjs";
@@ -10,7 +10,7 @@ const BUNDLED = /^(zod|hono|hyparquet|@hono\/zod-openapi)$/;
 
 rmSync("dist", { recursive: true, force: true });
 for (const folder of ["kernels", "kernels/csv", "kernels/sqlite"])
-  execSync(`npx asc --config ${folder}/asconfig.json`, { stdio: "inherit" });
+  execFileSync(process.execPath, ["scripts/build-kernels.mjs", folder], { stdio: "inherit" });
 // A few chunks load some 45 ms sooner than a file for each module. They lie two folders deep, like the source.
 const program = await build({
   entryPoints: {
