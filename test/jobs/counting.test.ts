@@ -1,7 +1,10 @@
+import { hash } from "node:crypto";
 import { expect, test } from "vitest";
-import { logFromEvents, score, scoreInJobs, train } from "../../src/index.ts";
+import { evaluate, logFromEvents, score, scoreInJobs, train } from "../../src/index.ts";
+import { PREFIX, QUEUE } from "../../src/jobs/remote/protocol.ts";
 import { modelText } from "../../src/model/model-file.ts";
-import { orderEvents, several } from "../support/orders.ts";
+import { plantedLog } from "../support/logs.ts";
+import { idsOf, orderEvents, several } from "../support/orders.ts";
 import { REDIS } from "../support/programs.ts";
 import { redisServer, running } from "../support/redis.ts";
 
@@ -14,21 +17,58 @@ const log = await logFromEvents(events);
 const model = await train(log, { threads: 1 });
 const expected = [...score(log, { model })];
 
-const PLACES = {
-  "two threads": async () => ({ threads: 2 }),
-  "a Redis worker": async () => {
-    const { url } = await redisServer();
-    await running("worker", "--redis", url, "--threads", 1);
-    return { redis: url };
-  },
-};
+async function scoresOn(where, options) {
+  const scores = [];
+  for await (const run of scoreInJobs(log, { ...options, ...where })) for (const row of run) scores.push(row);
+  return scores;
+}
 
-test.each(Object.keys(PLACES).slice(0, REDIS ? 2 : 1))("%s: the model and scores of one thread", async (place) => {
-  const where = await PLACES[place]();
+async function expectAsOneThread(where) {
   // What is usual in a log is kept with that object, so a copy has it counted again.
   expect(modelText(await train({ ...log }, where))).toBe(modelText(model));
-  const scores = [];
-  for await (const run of scoreInJobs(log, { model, ...where })) scores.push(...run);
+  const scores = await scoresOn(where, { model });
   expect(scores).toEqual(expected);
   expect(scores[16_800].verdict).toBe("deviant");
+}
+
+/** From BullMQ's record, which is then cleared: the kinds of the jobs that were done, and the most that ran at once. */
+async function jobsDone(redis) {
+  const key = `${PREFIX}:${QUEUE}:events`;
+  const kindOf = new Map();
+  const done = { kinds: {}, atOnce: 0 };
+  let active = 0;
+  for (const [, fields] of await redis.xrange(key, "-", "+")) {
+    const [event, id, name] = ["event", "jobId", "name"].map((field) => fields[fields.indexOf(field) + 1]);
+    if (event === "added") kindOf.set(id, name);
+    if (event === "active") done.atOnce = Math.max(done.atOnce, ++active);
+    if (event !== "completed") continue;
+    active--;
+    done.kinds[kindOf.get(id)] = (done.kinds[kindOf.get(id)] ?? 0) + 1;
+  }
+  await redis.del(key);
+  return done;
+}
+
+test("two threads give the model and the scores of one", () => expectAsOneThread({ threads: 2 }));
+
+test.runIf(REDIS)("one worker and then two take the jobs, and give the results of one thread", async () => {
+  const { url, redis } = await redisServer();
+  const where = { redis: url };
+  const many = expect.toSatisfy((count) => count > 1);
+  await running("worker", "--redis", url, "--threads", 1);
+  await expectAsOneThread(where);
+  expect(await jobsDone(redis)).toEqual({ kinds: { count: many, score: many }, atOnce: 1 });
+
+  await running("worker", "--redis", url, "--threads", 1);
+  await expectAsOneThread(where);
+  const past = await logFromEvents(events.slice(0, 1800));
+  const early = await train(past, { labels: idsOf(several("skipped", 5)), prefixes: 6, threads: 1 });
+  expect([early.parts.length > 0, !!early.normality]).toEqual([true, true]);
+  const digestOf = (rows) => hash("sha256", JSON.stringify(rows));
+  const options = { model: early, everyPrefix: true };
+  expect(digestOf(await scoresOn(where, options))).toBe(digestOf([...score(log, options)]));
+  const { log: small, labels } = await plantedLog({ cases: 100 });
+  const design = { labels, seeds: 2, learners: ["linear"] };
+  expect(await evaluate(small, { ...design, ...where })).toEqual(await evaluate(small, { ...design, threads: 1 }));
+  expect(await jobsDone(redis)).toEqual({ kinds: { count: many, score: many, trial: many }, atOnce: 2 });
 });
