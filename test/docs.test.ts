@@ -4,7 +4,8 @@ import { stripVTControlCharacters } from "node:util";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Random } from "../src/core/random.ts";
 import { readLog, replay } from "../src/index.ts";
-import { BIN, file, finished, offpath, scratch } from "./support/files.ts";
+import { offpathHere } from "./support/commands.ts";
+import { BIN, file, finished, scratch } from "./support/files.ts";
 import { csvOf, plantedCases, START } from "./support/logs.ts";
 import { REDIS, THOROUGH } from "./support/programs.ts";
 import { freePort, redisServer } from "./support/redis.ts";
@@ -85,7 +86,7 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
   const [given, bin] = ["given", "bin"].map((name) => join(scratch, name));
 
   beforeAll(async () => {
-    offpath("sample", "--cases", CASES, "--out", "given");
+    await offpathHere("sample", "--cases", CASES, "--out", "given");
     const write = (name, content) => writeFileSync(join(given, name), content);
     const [log, known] = ["log.csv", "known-frauds.txt"].map((name) => join(given, name));
     const [header, ...rows] = readFileSync(log, "utf8").split("\n");
@@ -95,8 +96,8 @@ describe.skipIf(process.platform === "win32" || !REDIS)("the commands run", () =
     write("sepsis.xes.gz", csvOf(visits()));
     const events = [...replay(await readLog(log))].slice(0, 200);
     write("events.jsonl", events.map((event) => JSON.stringify(event)).join("\n"));
-    offpath("train", log, "--labels", known, "--out", "given/model.json");
-    offpath("train", log, "--labels", known, "--prefixes", 9, "--out", "given/early.json");
+    await offpathHere("train", log, "--labels", known, "--out", "given/model.json");
+    await offpathHere("train", log, "--labels", known, "--prefixes", 9, "--out", "given/early.json");
     cpSync(join(given, "early.json"), join(given, "newer.json"));
     mkdirSync(bin);
     writeFileSync(join(bin, "offpath"), `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n`, { mode: 0o755 });

@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { offpathHere } from "../support/commands.ts";
 import { file, offpath, scratch } from "../support/files.ts";
 
 const contents = (name) => readFileSync(join(scratch, name), "utf8");
@@ -12,18 +13,18 @@ const rowsOf = (csv) =>
     .slice(1)
     .map((line) => line.split(","));
 
-beforeAll(() => {
+beforeAll(async () => {
   file("my own data", "log.csv");
   file("Case ID;Activity;Timestamp;Amount\n1;Order;14.03.2024 08:00;1.250,50\n1;Pay;15.03.2024 09:00;\n", "erp.csv");
-  expect(offpath("sample", "--cases", 5000, "--out", "s").stdout).toMatch(/synthetic/);
-  expect(offpath("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--out", "m.json").status).toBe(0);
+  expect((await offpathHere("sample", "--cases", 5000, "--out", "s")).stdout).toMatch(/synthetic/);
+  await offpathHere("train", "s/log.csv", "--labels", "s/known-frauds.txt", "--out", "m.json");
   // For all that does not take many frauds to show.
   offpath("sample", "--cases", 500, "--out", "small");
 });
 
-test("the sample repeats under a seed, and has about 2.5% frauds of seven schemes", () => {
-  offpath("sample", "--cases", 500, "--out", "again");
-  offpath("sample", "--cases", 500, "--out", "other", "--seed", 2);
+test("the sample repeats under a seed, and has about 2.5% frauds of seven schemes", async () => {
+  await offpathHere("sample", "--cases", 500, "--out", "again");
+  await offpathHere("sample", "--cases", 500, "--out", "other", "--seed", 2);
   const digestOf = (name) => hash("sha256", contents(name));
   expect(digestOf("again/log.csv")).toBe(digestOf("small/log.csv"));
   expect(digestOf("other/log.csv")).not.toBe(digestOf("small/log.csv"));
@@ -32,10 +33,9 @@ test("the sample repeats under a seed, and has about 2.5% frauds of seven scheme
   expect(new Set(frauds.map(([, , scheme]) => scheme)).size).toBe(7);
 });
 
-test("no single feature gives the sample's frauds away", () => {
-  const report = JSON.parse(
-    offpath("train", "s/log.csv", "--labels", "s/labels.csv", "--out", "all.json", "--threads", 1, "--json").stdout,
-  );
+test("no single feature gives the sample's frauds away", async () => {
+  const flags = ["--labels", "s/labels.csv", "--out", "all.json", "--threads", 1, "--json"];
+  const report = JSON.parse((await offpathHere("train", "s/log.csv", ...flags)).stdout);
   expect(report).toMatchObject({ suspects: [], leftOut: [], quality: { betterThanChance: true } });
 });
 
@@ -52,16 +52,18 @@ test("40 known frauds lead to the others", () => {
   expect(fraudsInTop(80)).toBeGreaterThanOrEqual(60);
 });
 
-test("suggest prints cases first, and explain gives one's reasons or the whole picture", () => {
+test("suggest prints cases first, and explain gives one's reasons or the whole picture", async () => {
   const flags = ["--goal", "find", "--count", 3, "--labels"];
   const { stdout } = offpath("suggest", "small/log.csv", ...flags, "small/known-frauds.txt");
   expect([stdout.split("\n", 1)[0], rowsOf(stdout).length]).toEqual(["case,score,uncertainty,why", 3]);
-  const [[id]] = rowsOf(offpath("suggest", "s/log.csv", ...flags, "s/known-frauds.txt", "--model", "m.json").stdout);
-  expect(offpath("explain", "s/log.csv", id, "--model", "m.json").stdout).toMatch(
+  const [[id]] = rowsOf(
+    (await offpathHere("suggest", "s/log.csv", ...flags, "s/known-frauds.txt", "--model", "m.json")).stdout,
+  );
+  expect((await offpathHere("explain", "s/log.csv", id, "--model", "m.json")).stdout).toMatch(
     /: deviant\.[\s\S]*normal cases: .*\(event/,
   );
   expect(
-    JSON.parse(offpath("explain", "s/log.csv", "--model", "m.json", "--json").stdout).stages[0].towards,
+    JSON.parse((await offpathHere("explain", "s/log.csv", "--model", "m.json", "--json")).stdout).stages[0].towards,
   ).toHaveLength(8);
 });
 
@@ -92,24 +94,31 @@ test("inspect prints the counts and what it decided", () => {
   expect(offpath("inspect", log).stdout).toMatch(/time +Timestamp \(day-first\)[\s\S]*Amount +number +case/);
 });
 
-test("with --json, notices name flags, and their codes stand beside them", () => {
+test("with --json, notices name flags, and their codes stand beside them", async () => {
   const args = ["s/log.csv", "PO-0000001", "--model", "m.json", "--prefix", 2, "--json"];
-  const { notices, codedNotices } = JSON.parse(offpath("explain", ...args).stdout);
+  const { notices, codedNotices } = JSON.parse((await offpathHere("explain", ...args)).stdout);
   expect(notices).toEqual([expect.stringContaining("train with --prefixes.")]);
   expect(codedNotices).toEqual([{ code: "model-for-finished-cases", fields: {} }]);
 });
 
-test("labels from a rule train an early model, which scores every prefix", () => {
-  const made = offpath("label", "small/log.csv", "--deviant-if", "duration > 70 days", "--closed-by", "Close Order");
+test("labels from a rule train an early model, which scores every prefix", async () => {
+  const made = await offpathHere(
+    "label",
+    "small/log.csv",
+    "--deviant-if",
+    "duration > 70 days",
+    "--closed-by",
+    "Close Order",
+  );
   expect(made.stdout).toMatch(/^case,label,decided_event\nPO-0000001,/);
   expect(made.stderr).toMatch(/500 cases: [\d,]+ deviant/);
-  offpath("train", "small/log.csv", "--labels", file(made.stdout), "--prefixes", 5, "--out", "early.json");
-  const scored = offpath("score", "small/log.csv", "--model", "early.json", "--every-prefix", "--json");
+  await offpathHere("train", "small/log.csv", "--labels", file(made.stdout), "--prefixes", 5, "--out", "early.json");
+  const scored = await offpathHere("score", "small/log.csv", "--model", "early.json", "--every-prefix", "--json");
   expect(JSON.parse(scored.stdout)).toHaveLength(rowsOf(contents("small/log.csv")).length);
   expect(scored.stderr).toMatch(/trained on up to 5 events/);
 });
 
-test("a model remembers how its log was read", () => {
+test("a model remembers how its log was read", async () => {
   const lines = Array.from(
     { length: 80 },
     (_, at) => `x,${at >> 1},${"AB"[at % 2]},01/02/2024 10:0${at % 2},${at % 7}`,
@@ -125,7 +134,7 @@ test("a model remembers how its log was read", () => {
     "--date-format",
     "month-first",
   ];
-  offpath(
+  await offpathHere(
     "train",
     log,
     ...choices,
@@ -139,7 +148,7 @@ test("a model remembers how its log was read", () => {
     "r.json",
   );
   expect(JSON.parse(contents("r.json")).model.layout).toMatchObject({ timeZone: "Asia/Tokyo", ignored: ["secret"] });
-  expect(rowsOf(offpath("score", log, "--model", "r.json").stdout)).toHaveLength(40);
+  expect(rowsOf((await offpathHere("score", log, "--model", "r.json")).stdout)).toHaveLength(40);
 });
 
 test.each([

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
-import { BIN, file, finished, offpath, scratch } from "../support/files.ts";
+import { offpathHere } from "../support/commands.ts";
+import { BIN, file, finished, scratch } from "../support/files.ts";
 import { THOROUGH } from "../support/programs.ts";
 import { offpathStarted, until } from "../support/servers.ts";
 
@@ -12,12 +13,12 @@ const shell = (line) =>
   });
 
 describe.skipIf(process.platform === "win32")("a command ends cleanly", () => {
-  beforeAll(() => {
+  beforeAll(async () => {
     // Each output must overfill a pipe, and labels have the fewest bytes for a case.
-    offpath("sample", "--cases", 5000, "--out", "s");
-    offpath("sample", "--cases", 2000, "--out", "small");
+    await offpathHere("sample", "--cases", 5000, "--out", "s");
+    await offpathHere("sample", "--cases", 2000, "--out", "small");
     const flags = ["--labels", "small/labels.csv", "--learner", "linear", "--prefixes", 30];
-    offpath("train", "small/log.csv", ...flags, "--out", "m.json");
+    await offpathHere("train", "small/log.csv", ...flags, "--out", "m.json");
   });
 
   test.each([

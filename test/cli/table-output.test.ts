@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parquetReadObjects } from "hyparquet";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { program } from "../../src/cli/program.ts";
+import { expect, test } from "vitest";
 import { readLog, saveModel, score, train } from "../../src/index.ts";
+import { offpathHere } from "../support/commands.ts";
 import { file, scratch } from "../support/files.ts";
 import { csvOf, plantedCases } from "../support/logs.ts";
 
@@ -13,18 +13,7 @@ const model = await train(await readLog(log), { labels, learner: "linear", threa
 const modelFile = join(scratch, "model.json");
 await saveModel(model, modelFile);
 
-/** Runs a command in this process, and returns what it printed. */
-async function printed(...args) {
-  let text = "";
-  const stdout = vi.spyOn(process.stdout, "write").mockImplementation((chunk, done) => {
-    text += chunk;
-    done();
-  });
-  const stderr = vi.spyOn(process.stderr, "write").mockImplementation(() => true);
-  onTestFinished(() => [stdout, stderr].forEach((spy) => void spy.mockRestore()));
-  await program().parseAsync(args, { from: "user" });
-  return text;
-}
+const printed = async (...args) => (await offpathHere(...args)).stdout;
 
 test.each([["score", "--every-prefix", "--uncertainty"], ["suggest"], ["features", "--contributions"]])(
   "%s writes to a CSV file what it would print",

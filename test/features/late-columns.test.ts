@@ -12,7 +12,8 @@ import {
   train,
 } from "../../src/index.ts";
 import { columnUse, statementsFor } from "../../src/training/columns/column-use.ts";
-import { file, offpath } from "../support/files.ts";
+import { offpathHere } from "../support/commands.ts";
+import { file } from "../support/files.ts";
 import { csvOf, START } from "../support/logs.ts";
 
 const HOUR = 3_600_000;
@@ -170,10 +171,10 @@ describe("a late column", async () => {
     await expect(train(log, { labels, prefixes: 3, knownFrom: [statement] })).rejects.toThrow(message);
   });
 
-  test("can be stated on the command line", () => {
+  test("can be stated on the command line", async () => {
     const known = labels.flatMap((entry) => (entry.label === "deviant" ? entry.case : [])).join("\n");
     const paths = [file(csvOf(events), "claims.csv"), "--labels", file(known, "known.txt")];
-    const { stderr } = offpath("suggest", ...paths, "--known-from", "age=Pay", "--known-from", "fee=Note");
+    const { stderr } = await offpathHere("suggest", ...paths, "--known-from", "age=Pay", "--known-from", "fee=Note");
     expect(stderr).toMatch(/"age" .* only from "Pay".*"fee" .* only from "Note"/s);
   });
 });

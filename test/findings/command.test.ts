@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { offpathHere } from "../support/commands.ts";
 import { file, offpath, scratch } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";
 import { idsOf } from "../support/orders.ts";
@@ -26,8 +27,10 @@ test("the command prints the findings, and its page has each input's hash but no
   expect(page).not.toContain(scratch);
 });
 
-test("the command prints JSON beside a workbook", () => {
-  const { findings, scope } = JSON.parse(offpath("findings", log, "--threads", 1, "--json", "--out", "r.XLSX").stdout);
+test("the command prints JSON beside a workbook", async () => {
+  const { findings, scope } = JSON.parse(
+    (await offpathHere("findings", log, "--threads", 1, "--json", "--out", "r.XLSX")).stdout,
+  );
   expect(findings.map(({ evidence }) => evidence.map((one) => one.case))).toEqual([idsOf(REPEATED), idsOf(SKIPPED)]);
   expect(scope).toMatchObject({ cases: 400, events: 2400 - 5 + 11 });
   const summary = sheetsIn(readFileSync(join(scratch, "r.XLSX"))).get("Summary");

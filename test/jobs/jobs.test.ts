@@ -6,6 +6,7 @@ import { executorFor } from "../../src/jobs/executor.ts";
 import { runScoreJob, SCORING } from "../../src/jobs/score.ts";
 import { restoreInputError, sendingErrors } from "../../src/jobs/sent-errors.ts";
 import { plainLog } from "../../src/log/plain-log.ts";
+import { offpathHere } from "../support/commands.ts";
 import { file, offpath } from "../support/files.ts";
 import { csvOf, logOf, plantedLog } from "../support/logs.ts";
 import { REDIS, THOROUGH } from "../support/programs.ts";
@@ -98,7 +99,7 @@ describe.runIf(REDIS)("workers", () => {
     await start();
     const path = file(csvOf(events));
     expect(offpath("score", path, "--model", modelFile, "--redis", url).stdout).toBe(
-      offpath("score", path, "--model", modelFile).stdout,
+      (await offpathHere("score", path, "--model", modelFile)).stdout,
     );
     expect(await worker.stop()).toBe(0);
   });

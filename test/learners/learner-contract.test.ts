@@ -19,7 +19,8 @@ describe.each(LEARNERS.filter((name) => THOROUGH || !["median", "max"].includes(
   const brief = learnerNamed(learner).options?.epochs ? { learner, epochs: 10, learningRate: 0.003 } : { learner };
   // The other networks train exactly as the soup does, so they need its full length only where learning is hard.
   const method = learner === "soup" || learner === "lstm" ? { learner } : brief;
-  const isTriedFully = THOROUGH || method !== brief || !brief.epochs;
+  // All networks share their losses and their weighing of the classes.
+  const isTriedFully = THOROUGH || learner === "soup" || !brief.epochs;
 
   test("learns a planted rule, and flags the right cases", async () => {
     const rows = scoresOf(await trained);

@@ -4,7 +4,8 @@ import { inspect, label, logFromEvents, Monitor, readLabels } from "../../src/in
 import { completenessOf } from "../../src/log/completeness/completeness.ts";
 import { logNorms } from "../../src/normality/profiles/log-norms.ts";
 import { viewOf } from "../../src/view/case-view.ts";
-import { file, offpath } from "../support/files.ts";
+import { offpathHere } from "../support/commands.ts";
+import { file } from "../support/files.ts";
 import { csvOf, START } from "../support/logs.ts";
 import { model } from "../support/streams.ts";
 
@@ -111,8 +112,8 @@ test("closedBy overrides the inference, and a name that the log lacks gets a not
 test("the commands say what they inferred, and the labels file marks the running cases", async () => {
   const events = orders().flatMap((all) => all.filter(({ day }) => day > 100 && day < 130));
   const path = file(csvOf(events.map(({ day, ...event }) => event)));
-  expect((await offpath("inspect", path)).stdout).toMatch(/running +\d\d\n.*closed by +"Claim", "Pay" \(inferred/s);
-  const { stdout, stderr } = await offpath("label", path, "--deviant-unless", "Existence[Pay] or Existence[Waive]");
+  expect((await offpathHere("inspect", path)).stdout).toMatch(/running +\d\d\n.*closed by +"Claim", "Pay" \(inferred/s);
+  const { stdout, stderr } = await offpathHere("label", path, "--deviant-unless", "Existence[Pay] or Existence[Waive]");
   expect(stderr).toMatch(/no activity "Waive".*\d+ still running, \d+ begun before.*close with "Claim", "Pay"/s);
   const labels = await readLabels(file(stdout));
   expect(labels.at(-1)).toMatchObject({ label: "unlabelled", open: true });

@@ -15,7 +15,7 @@ import { opened } from "../support/browser.ts";
 import { BIN, finished } from "../support/files.ts";
 import { CHROMIUM, REDIS, THOROUGH } from "../support/programs.ts";
 import { redisServer } from "../support/redis.ts";
-import { freshStore, reviewing } from "../support/reviews.ts";
+import { freshStore, reviewingTrained } from "../support/reviews.ts";
 import { client, listening, served, started, until } from "../support/servers.ts";
 import { eventOf, model, modelFile, otherModel } from "../support/streams.ts";
 
@@ -125,7 +125,7 @@ test.runIf(THOROUGH)("millions of bad lines are refused in a small heap, posted 
 });
 
 test.runIf(THOROUGH && CHROMIUM)("the page lists every alarm, follows a swap, and sends a case again", async () => {
-  const review = await reviewing();
+  const review = await reviewingTrained();
   const monitor = await monitoring({ review: review.url });
   await monitor.post(...Array.from({ length: 205 }, (_, at) => [`c${at} A ${at}`, `c${at} X ${at}`]).flat());
   const page = await opened(monitor.url);

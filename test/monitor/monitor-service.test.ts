@@ -8,7 +8,7 @@ import { resultLine } from "../../src/monitor/results.ts";
 import { opened } from "../support/browser.ts";
 import { BIN } from "../support/files.ts";
 import { CHROMIUM, THOROUGH } from "../support/programs.ts";
-import { freshStore, reviewing } from "../support/reviews.ts";
+import { freshStore, reviewingTrained } from "../support/reviews.ts";
 import { client, listening, served, started, until } from "../support/servers.ts";
 import { eventOf, model, modelFile, otherModel, otherModelFile, streamOf } from "../support/streams.ts";
 
@@ -137,7 +137,7 @@ test("a swapped model keeps the open cases, and stays after a restart", async ()
 });
 
 test.runIf(CHROMIUM)("the live page shows an alarm as it comes, and sends it to review", async () => {
-  const review = await reviewing();
+  const review = await reviewingTrained();
   const { api, url } = await monitoring(freshStore(), "--review", review.url);
   const page = await opened(url);
   await page.getByText("No case is running").waitFor();

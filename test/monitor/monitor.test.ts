@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { explain, logFromEvents, Monitor, replay, score, train } from "../../src/index.ts";
 import { LEARNERS, learnerNamed } from "../../src/learners/registry.ts";
-import { BIN, file, finished, offpath } from "../support/files.ts";
+import { offpathHere } from "../support/commands.ts";
+import { BIN, file, finished } from "../support/files.ts";
 import { csvOf, plantedCases, plantedLog, START } from "../support/logs.ts";
 import { THOROUGH } from "../support/programs.ts";
 import { offpathStarted, until } from "../support/servers.ts";
@@ -321,7 +322,10 @@ describe("the command", () => {
     const path = file(csvOf(events.toReversed()));
     const lines = piped("", "--replay", path).stdout.trim().split("\n");
     const cells = lines.map((line) => /"case":"(.*?)","prefix":(\d+),"score":([\d.]+)/.exec(line).slice(1).join());
-    const expected = offpath("score", path, "--model", modelFile, "--every-prefix").stdout.trim().split("\n").slice(1);
+    const expected = (await offpathHere("score", path, "--model", modelFile, "--every-prefix")).stdout
+      .trim()
+      .split("\n")
+      .slice(1);
     expect(cells.toSorted()).toEqual(expected.map((row) => row.replace(/,\w+$/, "")).sort());
     const inTimeOrder = events.toSorted((a, b) => a.time - b.time).map((event) => event.case);
     expect([cells.map((row) => row.split(",")[0]), [...replay(log)].map((event) => event.case)]).toEqual([

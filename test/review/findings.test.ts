@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { opened } from "../support/browser.ts";
+import { offpathHere } from "../support/commands.ts";
 import { file, lastingFile } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";
 import { CHROMIUM } from "../support/programs.ts";
@@ -89,9 +90,8 @@ test("the command adds its labels and controls to a store's, and compares with t
   await decide("f2", "normal");
   await api("/api/findings");
   const listed = async (log: string, ...flags: string[]) => {
-    const run = offpathStarted("findings", log, "--store", store, "--json", ...flags);
-    expect(await run.ended).toBe(0);
-    return JSON.parse(run.stdout).findings;
+    const { stdout } = await offpathHere("findings", log, "--store", store, "--json", ...flags);
+    return JSON.parse(stdout).findings;
   };
   const flags = ["--labels", file("f2\nf3\n", "ids.txt"), "--controls", file("Twice: Existence2[Pay]", "more.txt")];
   const byTitle = (await listed(month("f", true, true), ...flags)).sort((a, b) => a.title.localeCompare(b.title));

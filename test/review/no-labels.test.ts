@@ -6,11 +6,11 @@ import { ReviewService } from "../../src/review/review-service.ts";
 import { ReviewStore } from "../../src/review/store/store.ts";
 import { NO_MODEL } from "../../src/view/formats.ts";
 import { opened } from "../support/browser.ts";
+import { offpathHere } from "../support/commands.ts";
 import { file, lastingFile } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";
 import { CHROMIUM } from "../support/programs.ts";
 import { freshStore, reviewing } from "../support/reviews.ts";
-import { offpathStarted } from "../support/servers.ts";
 
 /** Of 400 orders, c0 to c6 skip the approval and c7 to c12 are paid twice. */
 const events = Array.from({ length: 400 }, (_, at) =>
@@ -104,8 +104,8 @@ test("explain speaks of unusual, and draws the gap", async () => {
   const { api, settled } = await reviewing({ labels: [] }, orders);
   await settled();
   const model = file(await api.text("/api/export/model.json"));
-  const runs = [["c0"], []].map((id) => offpathStarted("explain", orders, ...id, "--model", model));
-  expect(await Promise.all(runs.map(({ ended }) => ended))).toEqual([0, 0]);
+  const explained = (...id) => offpathHere("explain", orders, ...id, "--model", model);
+  const runs = [await explained("c0"), await explained()];
   expect(runs[0].stdout).toContain("1 Order → [missing: Approve] → 2 Pay");
   for (const { stdout } of runs) {
     expect(stdout).toContain("Unusual is not yet wrong");

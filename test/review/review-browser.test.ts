@@ -4,7 +4,7 @@ import { heldBack, opened } from "../support/browser.ts";
 import { file } from "../support/files.ts";
 import { csvOf } from "../support/logs.ts";
 import { CHROMIUM, THOROUGH } from "../support/programs.ts";
-import { freshStore, known, planted, reviewing, truthOf } from "../support/reviews.ts";
+import { freshStore, known, planted, reviewing, reviewingTrained, truthOf } from "../support/reviews.ts";
 import { served, until } from "../support/servers.ts";
 
 const shownCase = (page) => page.textContent(".case h1");
@@ -80,7 +80,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
   test.runIf(THOROUGH)(
     "a note begun while an answer is on its way answers nothing, and stays whole with its case",
     async () => {
-      const { url, api } = await reviewing();
+      const { url, api } = await reviewingTrained();
       const page = await opened(url);
       const first = await shownCase(page);
       const release = await heldBack(page, "**/api/decisions");
@@ -99,7 +99,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
   );
 
   test.runIf(THOROUGH)("an answer waits behind a note, and an undo gives an answer's note back", async () => {
-    const { url, api } = await reviewing();
+    const { url, api } = await reviewingTrained();
     const page = await opened(url);
     const first = await shownCase(page);
     const release = await heldBack(page, "**/api/decisions");
@@ -119,7 +119,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
   test.runIf(THOROUGH)(
     "working down the unlabelled cases skips none, also when a key comes before the list",
     async () => {
-      const { url, settled } = await reviewing();
+      const { url, settled } = await reviewingTrained();
       await settled();
       const page = await opened(`${url}#cases?filter=unlabelled`);
       await page.waitForURL(/asOf/);
@@ -141,7 +141,7 @@ describe.runIf(CHROMIUM)("in a browser", () => {
   );
 
   test.runIf(THOROUGH)("a case from before another window loaded a log says so, and leads on", async () => {
-    const { url, api, upload } = await reviewing();
+    const { url, api, upload } = await reviewingTrained();
     const page = await opened(url);
     await shownCase(page);
     const renamed = planted.events.map((event) => ({ ...event, case: `may ${event.case}` }));

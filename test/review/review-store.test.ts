@@ -13,7 +13,7 @@ import { ReviewService } from "../../src/review/review-service.ts";
 import { ReviewStore } from "../../src/review/store/store.ts";
 import { BIN, file, offpath } from "../support/files.ts";
 import { THOROUGH } from "../support/programs.ts";
-import { freshStore, known, plantedFile, reviewing, truthOf } from "../support/reviews.ts";
+import { freshStore, known, plantedFile, reviewing, reviewingTrained, truthOf } from "../support/reviews.ts";
 import { listening, served, started, until } from "../support/servers.ts";
 
 const knownFile = file(known.join("\n"));
@@ -109,7 +109,7 @@ test("a failed training leaves the model before, says so, and the next answer me
 });
 
 test("a newer store, another database and a damaged file are refused untouched", async () => {
-  const { store, close } = await reviewing();
+  const { store, close } = await reviewingTrained();
   await close();
   const path = join(store, "review.db");
   const changes = [

@@ -10,7 +10,7 @@ import { tokenIn } from "../../src/serve/token.ts";
 import { file } from "../support/files.ts";
 import { csvOf, plantedCases } from "../support/logs.ts";
 import { THOROUGH } from "../support/programs.ts";
-import { known, planted, plantedFile, reviewing, truthOf } from "../support/reviews.ts";
+import { known, planted, plantedFile, reviewing, reviewingTrained, truthOf } from "../support/reviews.ts";
 
 const sha256 = (content) => createHash("sha256").update(content).digest("hex");
 const rowsOf = (csv) => Papa.parse(csv, { header: true, skipEmptyLines: true }).data;
@@ -41,7 +41,7 @@ test("finding turns up deviants, every tenth case is random, and the insights co
 });
 
 test("a case shows what explain says, beside what is typical and its labelled likes", async () => {
-  const { api, settled } = await reviewing();
+  const { api, settled } = await reviewingTrained();
   await settled();
   const id = planted.deviants[20];
   const { view, similar } = await api(`/api/case?case=${id}`);
@@ -64,7 +64,7 @@ test("a case shows what explain says, beside what is typical and its labelled li
 });
 
 test("two reviewers get different cases, and a disagreement shows until one gives in", async () => {
-  const { api, next, decide, idsOf } = await reviewing();
+  const { api, next, decide, idsOf } = await reviewingTrained();
   const ids = [await next(), await next({ reviewer: "bob" }), await next({ holder: "another window" })];
   expect(new Set(ids).size).toBe(3);
   expect(await next()).toBe(ids[0]);
@@ -77,7 +77,7 @@ test("two reviewers get different cases, and a disagreement shows until one give
 });
 
 test("undo is another entry, goes back step by step, and touches only one's own answers", async () => {
-  const { api, next, decide, idsOf } = await reviewing();
+  const { api, next, decide, idsOf } = await reviewingTrained();
   const first = await next();
   await decide(first, "deviant", { note: "why" });
   const second = await next();
@@ -107,7 +107,7 @@ test("undo is another entry, goes back step by step, and touches only one's own 
 });
 
 test("a repeated request counts once", async () => {
-  const { api, decide } = await reviewing();
+  const { api, decide } = await reviewingTrained();
   const entry = await decide("s1-7", "normal", { key: "a" });
   await decide("s1-8", "normal");
   expect(await decide("s1-7", "normal", { key: "a" })).toEqual(entry);
@@ -117,7 +117,7 @@ test("a repeated request counts once", async () => {
 });
 
 test("the table searches, filters and sorts as a plain scan does", async () => {
-  const { api, decide, settled, idsOf } = await reviewing();
+  const { api, decide, settled, idsOf } = await reviewingTrained();
   await decide("s1-3", "note", { note: "Call the VENDOR" });
   await settled();
   const model = await loadModel(file(await api.text("/api/export/model.json")));
@@ -147,7 +147,7 @@ test("a wrong answer gets a second look, and stands", async () => {
 });
 
 test("train makes the review's own model from the exported labels", async () => {
-  const { api, next, decide, settled } = await reviewing();
+  const { api, next, decide, settled } = await reviewingTrained();
   for (let turn = 0; turn < 12; turn++) await next().then((id) => decide(id, truthOf(id)));
   const state = await settled();
   const labels = await readLabels(file(await api.text("/api/export/labels.csv")));
@@ -189,7 +189,7 @@ test("odd ids and notes stay text, and come back whole", async () => {
 });
 
 test("a later log replaces or extends the first, and the labels stay", async () => {
-  const { api, decide, upload, store, close } = await reviewing();
+  const { api, decide, upload, store, close } = await reviewingTrained();
   await decide("s1-399", "normal");
   const later = plantedCases({ cases: 50, seed: 2 }).events;
   const more = { case: "s1-399", activity: "Reopen", time: new Date("2030-01-01") };
@@ -239,7 +239,7 @@ test.runIf(THOROUGH)("labels given again at a restart add nothing, and overrule 
 });
 
 test("a log that uses the same ids for other cases is refused", async () => {
-  const { store, close } = await reviewing();
+  const { store, close } = await reviewingTrained();
   await close();
   const other = planted.events.map((event) => ({ ...event, time: new Date(+event.time + 1e10) }));
   const path = file(csvOf(other.map((event) => ({ ...event, activity: `other ${event.activity}` }))));
@@ -247,7 +247,7 @@ test("a log that uses the same ids for other cases is refused", async () => {
 });
 
 test("a preview names the problem and the columns, and a choice mends it", async () => {
-  const { api, upload } = await reviewing();
+  const { api, upload } = await reviewingTrained();
   const log = await upload("erp.csv", "case;activity;time\n1;A;01/02/2024\n1;B;03/04/2024\n");
   expect(await api("/api/preview", log)).toMatchObject({
     columns: ["case", "activity", "time"],
@@ -286,7 +286,7 @@ test("deviants that a reviewer looks up count like imported ones", async () => {
 });
 
 test("an undone case comes back under any goal, and two windows under one name undo their own answers", async () => {
-  const { api, next, decide } = await reviewing();
+  const { api, next, decide } = await reviewingTrained();
   const [first, second] = [{ holder: "1" }, { holder: "2" }];
   const [mine, theirs] = [await next(first), await next(second)];
   await decide(mine, "normal", first);
@@ -338,7 +338,7 @@ test("with no labels there are still cases, until none is left", async () => {
 test.each(THOROUGH ? ["all", "unlabelled", "flagged", "deviant"] : ["unlabelled"])(
   "a list of %s keeps its rows and scores, and shows new labels",
   async (filter) => {
-    const { api, decide, settled } = await reviewing();
+    const { api, decide, settled } = await reviewingTrained();
     await decide(known[0], "normal");
     await settled();
     const list = (query = "") => api(`/api/cases?limit=400&filter=${filter}&${query}`);

@@ -7,7 +7,7 @@ import { referrerTo } from "../../src/monitor/http/referral.ts";
 import { opened } from "../support/browser.ts";
 import { BIN, scratch } from "../support/files.ts";
 import { CHROMIUM } from "../support/programs.ts";
-import { freshStore, reviewing } from "../support/reviews.ts";
+import { freshStore, reviewing, reviewingTrained } from "../support/reviews.ts";
 import { listening, started, until } from "../support/servers.ts";
 
 /** Unlike fetch, this may set any header. It always connects to loopback. */
@@ -30,7 +30,7 @@ function ask({ url, token }, path, headers = {}, body = undefined) {
 }
 
 test("on loopback, other web sites are refused", async () => {
-  const server = await reviewing();
+  const server = await reviewingTrained();
   const { host, hostname } = new URL(server.url);
   expect(hostname).toBe("127.0.0.1");
   const answer = JSON.stringify({ case: "s1-1", action: "normal" });
@@ -80,7 +80,7 @@ test.skipIf(!CHROMIUM || process.platform !== "linux")(
     const address = await until(() => existsSync(heard) && readFileSync(heard, "utf8").trim());
     expect(address).toBe(pathToFileURL(join(store, "open.html")).href);
     expect(statSync(new URL(address)).mode & 0o077).toBe(0);
-    const second = await reviewing();
+    const second = await reviewingTrained();
     const page = await (await opened(second.url)).context().browser().newPage();
     await page.goto(address, { waitUntil: "commit" });
     await page.waitForURL(new URL("/", first.url).href);
@@ -110,7 +110,7 @@ test("any other address gets a token, which every route needs", async () => {
 });
 
 test("requests are checked, and a large one is refused before it is read", async () => {
-  const server = await reviewing();
+  const server = await reviewingTrained();
   const refusals = [
     ["/api/decisions", "{", 400, /not JSON.*"code":"not-json"/],
     [
@@ -132,7 +132,7 @@ test("requests are checked, and a large one is refused before it is read", async
 });
 
 test("OpenAPI describes the routes", async () => {
-  const { paths } = await (await reviewing()).api("/openapi.json");
+  const { paths } = await (await reviewingTrained()).api("/openapi.json");
   expect(Object.keys(paths)).toEqual(expect.arrayContaining(["/api/state", "/api/findings", "/api/controls"]));
   expect(paths["/api/decisions"].post.requestBody.content["application/json"].schema.required).toEqual([
     "case",

@@ -6,7 +6,7 @@ import { inject } from "vitest";
 
 export const BIN = fileURLToPath(new URL("../../dist/js/main.js", import.meta.url));
 
-const freshFolder = () => mkdtempSync(join(inject("temporaryFolder"), "files-"));
+export const freshFolder = () => mkdtempSync(join(inject("temporaryFolder"), "files-"));
 
 /** The running test file's folder. */
 export let scratch = freshFolder();

@@ -1,7 +1,8 @@
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { review } from "../../src/index.ts";
-import { lastingFile, scratch } from "./files.ts";
+import { freshFolder, lastingFile, scratch } from "./files.ts";
 import { csvOf, plantedCases } from "./logs.ts";
 import { client, until } from "./servers.ts";
 
@@ -26,4 +27,18 @@ export async function reviewing(options = {}, path = plantedFile) {
   const upload = (name, text) => api(`/api/uploads?name=${name}`, text);
   const idsOf = async (query) => (await api(`/api/cases?limit=1000&${query}`)).rows.map((row) => row.case);
   return { ...server, close, api, settled, next, decide, upload, idsOf };
+}
+
+let trainedStore: Promise<string>;
+
+/** As `reviewing()` is once its first model is there. Each worker trains that model once, and tests get copies. */
+export async function reviewingTrained() {
+  trainedStore ??= reviewing({ store: join(freshFolder(), "store") }).then(async ({ settled, close, store }) => {
+    await settled();
+    await close();
+    return store;
+  });
+  const store = freshStore();
+  cpSync(await trainedStore, store, { recursive: true });
+  return reviewing({ store });
 }

@@ -12,7 +12,8 @@ import {
   saveModel,
   train,
 } from "../../src/index.ts";
-import { file, offpath } from "../support/files.ts";
+import { offpathHere } from "../support/commands.ts";
+import { file } from "../support/files.ts";
 import { csvOf, plantedLog, START } from "../support/logs.ts";
 import { THOROUGH } from "../support/programs.ts";
 
@@ -148,7 +149,7 @@ test("evaluate and a replay show the alarms beside flagging everything", async (
   ]);
   const path = file("", "fines.model");
   await saveModel(model, path);
-  const { stderr } = await offpath("monitor", "--model", path, "--replay", file(csvOf(later.events), "later.csv"));
+  const { stderr } = await offpathHere("monitor", "--model", path, "--replay", file(csvOf(later.events), "later.csv"));
   const { length } = replayed(later, { model }).alarms;
   expect(stderr).toContain(`with ${length} alarms. That is ${Math.round(length / 3)}% of 300 cases.`);
 });
