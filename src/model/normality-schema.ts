@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { STORED_FORMS } from "../core/stored-forms.ts";
 import type { FeaturePlan } from "../features/plan.ts";
-import { END, HABIT_KINDS } from "../normality/habits/habit.ts";
+import { ANY_STEP, END, HABIT_KINDS } from "../normality/habits/habit.ts";
 import { ROOT } from "../normality/sequences/count-tree.ts";
 import { Views } from "../normality/sequences/views.ts";
 import { surpriseCount } from "../normality/unusual/surprises.ts";
@@ -9,7 +9,7 @@ import { SEGMENTS } from "../normality/unusual/weights.ts";
 import type { ModelNormality } from "./mix.ts";
 
 const { ints, finiteFloats, texts, count } = STORED_FORMS;
-const activity = z.int().min(END);
+const activity = z.union([count, z.literal([ANY_STEP, END])]);
 
 const habit = z.object({
   kind: z.enum(HABIT_KINDS),

@@ -1,8 +1,8 @@
 import { isFlagKind } from "../../context/flags.ts";
 import { LEAST_CASES, MOST_BROKEN } from "./candidates.ts";
 import type { Condition, Habit } from "./habit.ts";
+import { HabitTests } from "./habit-tests.ts";
 import type { History } from "./history.ts";
-import { HabitTests } from "./measures.ts";
 import { type SampledCase, walk } from "./sampled-cases.ts";
 
 /** One thing that is known at an event, cut into levels. */
@@ -79,8 +79,8 @@ function countTests(
   const size = circumstances.reduce((total, { levels }) => total + levels, 1);
   const tallies = habits.map(() => new Int32Array(2 * size));
   const [limits, passed] = [Float64Array.from(habits, ({ limit }) => limit), new Int32Array(habits.length)];
-  const tests = new HabitTests(habits);
-  const hear = (at: number, measure: number): void => {
+  const tests = new HabitTests(habits, history, "all");
+  tests.hear = (at, measure) => {
     const tally = tallies[at];
     const isBroken = measure > limits[at] ? 1 : 0;
     // Tests that pass are many, so past the first ones a few stand for the rest.
@@ -93,13 +93,7 @@ function countTests(
       tally[place + 1] += isBroken;
     }
   };
-  if (habits.length)
-    walk(
-      cases,
-      history,
-      (step) => tests.atStep(history, step, hear),
-      () => tests.atEnd(history, hear),
-    );
+  if (habits.length) walk(cases, history, tests);
   return tallies;
 }
 

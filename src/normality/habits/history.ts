@@ -24,6 +24,8 @@ export class History {
   /** Of the current event, with Monday as 0; -1 if unknown. Midnight sharp is how a date without a time reads. */
   hour = -1;
   weekday = -1;
+  /** How many cases it has started on. */
+  cases = 0;
   readonly plan: FeaturePlan;
   /** The places of the columns that are compared. */
   readonly compared: readonly number[];
@@ -56,6 +58,7 @@ export class History {
 
   /** Starts on another case. One that is joined `midway` may have done anything before. */
   restart(midway = false): void {
+    this.cases++;
     this.state.reset();
     if (midway) this.state.keep(MIDWAY, 1);
   }
@@ -70,7 +73,7 @@ export class History {
 
   /** The activity of the latest step; -1 if there is none, or it is rare. */
   get previous(): number {
-    return this.state.slot(PREVIOUS) - 1;
+    return (this.state.slot(PREVIOUS) | 0) - 1;
   }
 
   get lastTime(): number {

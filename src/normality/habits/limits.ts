@@ -1,7 +1,7 @@
 import { LEAST_CASES, MOST_BROKEN } from "./candidates.ts";
 import { DOWNWARD, type Habit } from "./habit.ts";
+import { HabitTests } from "./habit-tests.ts";
 import type { History } from "./history.ts";
-import { HabitTests } from "./measures.ts";
 import { type SampledCase, walk } from "./sampled-cases.ts";
 
 /** Measures are logarithms, so this is a difference of about 3%. Anything closer counts as the same. */
@@ -21,15 +21,15 @@ export function withLimits(candidates: readonly Habit[], cases: readonly Sampled
     .filter((column) => attributes[column].values && attributes[column].level === "case")
     .slice(0, MOST_PEER_COLUMNS);
   const measured = open.map(() => ({ measures: [] as number[], groups: peerColumns.map((): number[] => []) }));
-  const tests = new HabitTests(open);
-  const hear = (at: number, measure: number): void => {
+  const tests = new HabitTests(open, history, "all");
+  tests.hear = (at, measure) => {
     const { measures, groups } = measured[at];
     if (measures.length === MOST_MEASURES) return;
     measures.push(measure);
-    if (open[at].kind === "high")
-      for (const [place, column] of peerColumns.entries()) groups[place].push(history.latest(column));
+    if (open[at].kind !== "high") return;
+    for (let place = 0; place < groups.length; place++) groups[place].push(history.latest(peerColumns[place]));
   };
-  walk(cases, history, (step) => tests.atStep(history, step, hear));
+  walk(cases, history, tests);
 
   const valueSpreads = new Map<string, number>();
   const limited = open.flatMap((candidate, at): Habit[] => {

@@ -39,20 +39,20 @@ export function sampledCases(
   });
 }
 
-/** Goes through the cases. `atStep` sees the history before the step, and `atEnd` that of a case that has ended. */
-export function walk(
-  cases: readonly SampledCase[],
-  history: History,
-  atStep: (step: Step) => void,
-  atEnd?: () => void,
-): void {
+/** `atStep` sees the history before the step, and `atEnd` that of a case that has ended. */
+interface Visitor {
+  atStep(step: Step): void;
+  atEnd(): void;
+}
+
+export function walk(cases: readonly SampledCase[], history: History, visitor: Visitor): void {
   for (const { steps, lacks } of cases) {
     history.restart(!!(lacks & Lacks.beginning));
     for (const step of steps) {
       history.read(step);
-      atStep(step);
+      visitor.atStep(step);
       history.add(step);
     }
-    if (!(lacks & Lacks.end)) atEnd?.();
+    if (!(lacks & Lacks.end)) visitor.atEnd();
   }
 }

@@ -36,21 +36,19 @@ export class StepCounts {
     const byPair = (): Int32Array => new Int32Array(this.paired ** 2);
     [this.before, this.direct, this.staffed, this.samePerson, this.together] = Array.from({ length: 5 }, byPair);
     const seen: number[] = [];
-    walk(
-      cases,
-      history,
-      (step) => {
+    walk(cases, history, {
+      atStep: (step) => {
         if (!history.steps) seen.length = 0;
         if (step.activity < 0) return;
         this.#countAlone(history, step);
         if (step.activity < this.paired) this.#countPairs(history, step, seen);
       },
-      () => {
+      atEnd: () => {
         if (history.isMidway || !history.steps) return;
         this.wholeCases++;
         for (const a of seen) for (const b of seen) this.together[a * this.paired + b]++;
       },
-    );
+    });
   }
 
   #countAlone(history: History, { activity, values }: Step): void {

@@ -2,7 +2,7 @@ import { withRoom } from "../../core/arrays.ts";
 import type { CaseShare } from "./case-share.ts";
 import { CountTree, ROOT, type StoredTree } from "./count-tree.ts";
 import { RecentQuestions } from "./recent-questions.ts";
-import { Symbols, type ViewListener } from "./views.ts";
+import { FLOW_VIEWS, Symbols, type ViewListener } from "./views.ts";
 
 const DEPTHS = 4;
 
@@ -16,8 +16,11 @@ export class ViewCounter {
   readonly #nodes = new Int32Array(DEPTHS * RecentQuestions.SIZE);
   #latestCase: Int32Array = new Int32Array(1024);
   #cases = 0;
+  #copies = 1;
 
-  openCase(): void {
+  /** The case's flow counts for so many cases. */
+  openCase(copies: number): void {
+    this.#copies = copies;
     this.#cases++;
   }
 
@@ -28,9 +31,14 @@ export class ViewCounter {
     const nodes = this.#nodes;
     const latestCase = this.#latestCase;
     const { count } = this.#tree;
-    for (let at = from; at < from + DEPTHS && nodes[at]; at++) {
-      if (latestCase[nodes[at]] !== this.#cases) count[nodes[at]]++;
-      latestCase[nodes[at]] = this.#cases;
+    const cases = this.#cases;
+    const copies = view < FLOW_VIEWS ? this.#copies : 1;
+    for (let at = from; at < from + DEPTHS; at++) {
+      const node = nodes[at];
+      if (!node) return;
+      if (latestCase[node] === cases) continue;
+      count[node] += copies;
+      latestCase[node] = cases;
     }
   };
 

@@ -43,6 +43,8 @@ export class Views {
   readonly columns: readonly number[];
   readonly count: number;
   readonly slots: number;
+  /** Otherwise only the views of the columns are asked. */
+  asksFlow = true;
   readonly #first: number;
   readonly #hasTurnover: readonly boolean[];
 
@@ -59,7 +61,7 @@ export class Views {
     const { state } = history;
     const symbol = symbolOf(activity);
     this.#flow(history, symbol, hear);
-    if (ifCommon(symbol) && !history.times(activity))
+    if (this.asksFlow && ifCommon(symbol) && !history.times(activity))
       state.keep(this.#first + 3, (state.slot(this.#first + 3) + scrambled(symbol)) & 0x1fffffff);
     let neighbour = unknown as number;
     for (let at = 0; at < this.columns.length; at++) {
@@ -78,10 +80,12 @@ export class Views {
   }
 
   atEnd(history: History, hear: ViewListener): void {
+    if (!this.asksFlow) return;
     const { state } = history;
     this.#flow(history, end, hear);
     // Nothing follows by which to judge the last two steps.
-    const [last, second] = [state.slot(this.#first + 1), state.slot(this.#first + 2)];
+    const last = state.slot(this.#first + 1) | 0;
+    const second = state.slot(this.#first + 2) | 0;
     if (second) hear(FlowView.previous, second, last, end, unknown);
     if (last) hear(FlowView.previous, last, end, unknown, unknown);
   }
@@ -93,13 +97,14 @@ export class Views {
     const last = state.slot(first) | 0;
     const second = state.slot(first + 1) | 0;
     const third = state.slot(first + 2) | 0;
+    state.keep(first + 2, second);
+    state.keep(first + 1, last);
+    state.keep(first, symbol);
+    if (!this.asksFlow) return;
     hear(FlowView.next, symbol, last, ifCommon(second), ifCommon(third));
     if (!isMidway) hear(FlowView.done, symbol, last, (state.slot(first + 3) | 0) + FIRST_PLACE, unknown);
     if (second) hear(FlowView.afterNext, symbol, second, ifCommon(third), unknown);
     if (third) hear(FlowView.previous, third, second, ifCommon(last), ifCommon(symbol));
     if (second && last) hear(FlowView.between, last, second, ifCommon(symbol), ifCommon(third));
-    state.keep(first + 2, second);
-    state.keep(first + 1, last);
-    state.keep(first, symbol);
   }
 }

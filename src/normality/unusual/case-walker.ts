@@ -2,8 +2,8 @@ import type { FeaturePlan } from "../../features/plan.ts";
 import type { LogEvents } from "../../features/rows/log-events.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Habit } from "../habits/habit.ts";
+import { HabitTests } from "../habits/habit-tests.ts";
 import { History, type Step } from "../habits/history.ts";
-import { HabitTests, type TestListener } from "../habits/measures.ts";
 import { Lacks, type SampledCase } from "../habits/sampled-cases.ts";
 import { type ViewListener, Views } from "../sequences/views.ts";
 
@@ -22,12 +22,11 @@ export interface Scope {
 export class CaseWalker {
   readonly history: History;
   readonly views: Views;
+  readonly tests: HabitTests;
   /** The first of the slots that were asked for. */
   readonly firstSlot: number;
   onView: ViewListener = () => {};
-  onTest: TestListener = () => {};
   readonly #phase: number;
-  readonly #tests: HabitTests;
 
   /** `slotsFor` says how many numbers the listeners keep in a case's state, given the number of views. */
   constructor({ plan, phase, habits, turnover }: Scope, slotsFor: (views: number) => number = () => 0) {
@@ -35,7 +34,7 @@ export class CaseWalker {
     this.firstSlot = History.FIRST_FREE_SLOT + this.views.slots;
     this.history = new History(plan, this.views.slots + slotsFor(this.views.count));
     this.#phase = phase;
-    this.#tests = new HabitTests(habits);
+    this.tests = new HabitTests(habits, this.history);
   }
 
   push(step: Step): void {
@@ -43,10 +42,10 @@ export class CaseWalker {
     history.state.events++;
     history.read(step);
     if (step.phase !== this.#phase) {
-      if (step.note) this.#tests.atNote(history, step.note, this.onTest);
+      if (step.note) this.tests.atNote(step.note);
       return;
     }
-    this.#tests.atStep(history, step, this.onTest);
+    this.tests.atStep(step);
     this.views.atStep(history, step, this.onView);
     history.add(step);
   }
@@ -56,7 +55,7 @@ export class CaseWalker {
     const { history } = this;
     if (!history.steps) return;
     history.state.events++;
-    this.#tests.atEnd(history, this.onTest);
+    this.tests.atEnd();
     this.views.atEnd(history, this.onView);
   }
 
@@ -75,7 +74,8 @@ export class CaseWalker {
     lacks: number,
     after?: () => void,
   ): void {
-    const [first, end] = [log.caseStart[caseIndex], log.caseStart[caseIndex + 1]];
+    const first = log.caseStart[caseIndex];
+    const end = log.caseStart[caseIndex + 1];
     this.history.restart(!!(lacks & Lacks.beginning));
     events.openCase(caseIndex);
     for (let index = first; index < first + length; index++) {

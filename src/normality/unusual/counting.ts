@@ -3,6 +3,7 @@ import { caseLength } from "../../log/log.ts";
 import { type PlainLog, revived } from "../../log/plain-log.ts";
 import type { CountedHabit } from "../habits/habit.ts";
 import { CountTree, type StoredTree } from "../sequences/count-tree.ts";
+import { variantCopies } from "../sequences/variants.ts";
 import { ViewCounter } from "../sequences/view-counts.ts";
 import { CaseWalker, type Scope } from "./case-walker.ts";
 
@@ -23,25 +24,22 @@ export interface Counts {
 
 export function countCases({ scope, log: plain, lacks }: CountJob): Counts {
   const log = revived(plain);
-  const { habits } = scope;
-  const [tested, broken, testedIn, brokenIn] = Array.from({ length: 4 }, () => new Int32Array(habits.length));
-  const limits = Float64Array.from(habits, ({ limit }) => limit);
+  const [broken, brokenIn] = [0, 1].map(() => new Int32Array(scope.habits.length));
   const [walker, counter, events] = [new CaseWalker(scope), new ViewCounter(), new LogEvents(log, scope.plan)];
-  let cases = 0;
+  const { history, views, tests } = walker;
   walker.onView = counter.hear;
-  walker.onTest = (habit, measure) => {
-    if (testedIn[habit] !== cases) tested[habit]++;
-    testedIn[habit] = cases;
-    if (measure <= limits[habit] || brokenIn[habit] === cases) return;
-    broken[habit]++;
-    brokenIn[habit] = cases;
+  tests.hear = (habit) => {
+    if (brokenIn[habit] !== history.cases) broken[habit]++;
+    brokenIn[habit] = history.cases;
   };
+  // The cases of a variant ask the same about their flow, so the first is counted for all.
+  const copies = variantCopies(log, lacks);
   for (let caseIndex = 0; caseIndex < lacks.length; caseIndex++) {
-    cases++;
-    counter.openCase();
+    views.asksFlow = copies[caseIndex] > 0;
+    counter.openCase(copies[caseIndex]);
     walker.walkCase(log, events, caseIndex, caseLength(log, caseIndex), lacks[caseIndex]);
   }
-  return { tree: counter.finish(), tested, broken };
+  return { tree: counter.finish(), tested: tests.casesTested(), broken };
 }
 
 /** Adds up the counts of the parts of a log. In the order of the cases, any division gives the same result. */

@@ -1,6 +1,6 @@
 import { once } from "../../core/once.ts";
 import { type CountedHabit, HABIT_CLASSES, surpriseOf } from "../habits/habit.ts";
-import type { TestListener } from "../habits/measures.ts";
+import type { TestListener } from "../habits/habit-tests.ts";
 import type { CaseShare } from "../sequences/case-share.ts";
 import type { StoredTree } from "../sequences/count-tree.ts";
 import { ViewChances } from "../sequences/view-counts.ts";
@@ -66,9 +66,7 @@ export class Surprises {
     };
 
     const classOf = habits.map(({ kind }) => CLASSES.indexOf(HABIT_CLASSES[kind]));
-    const limits = Float64Array.from(habits, ({ limit }) => limit);
-    walker.onTest = (at, measure) => {
-      if (measure <= limits[at]) return;
+    walker.tests.hear = (at, measure) => {
       this.onBreach?.(at, measure);
       const { values } = history.state;
       const { peers } = habits[at];
