@@ -29,7 +29,7 @@ export function eachEntry(
   const { count, event, caseIndex, brings, amount, texts } = entries;
   markLoneAmounts(entries);
   const order = inTimeOrder(log, entries);
-  const entry = { case: "", time: 0, brings: 0, receiver: "", ...noProgress() };
+  const entry = Object.assign(noProgress(), { case: "", time: 0, brings: 0, receiver: "" });
   for (let turn = 0; turn < count; turn++) {
     const at = order[turn];
     entry.case = log.caseIds[caseIndex[at]];

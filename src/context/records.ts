@@ -50,6 +50,8 @@ export class MemoryRecords implements Records {
   #sweepAt = FIRST_SWEEP;
   #heard = 0;
   #earliest = Infinity;
+  /** The record that was got last. Most are changed in place and set again, which then takes no second search. */
+  #got?: Kept;
 
   constructor(most = Infinity) {
     this.#most = most;
@@ -62,11 +64,13 @@ export class MemoryRecords implements Records {
   }
 
   get(table: Table, key: string): Kept | undefined {
-    return this.#tables[table].get(key);
+    this.#got = this.#tables[table].get(key);
+    return this.#got;
   }
 
   set(table: Table, key: string, record: Kept): void {
-    this.#tables[table].set(key, record);
+    if (record !== this.#got) this.#tables[table].set(key, record);
+    this.#got = undefined;
     this.onChange?.(table, key, record);
   }
 
@@ -88,6 +92,7 @@ export class MemoryRecords implements Records {
   }
 
   #dropBefore(time: number): void {
+    this.#got = undefined;
     for (const table of TABLES) {
       const records = this.#tables[table];
       records.forEach(({ until }, key) => {

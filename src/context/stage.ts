@@ -35,9 +35,11 @@ export class ContextStage {
   constructor(settings: ContextSettings) {
     this.#settings = settings;
     const allowed = flagKindsOf(settings);
-    this.#statistics = STATISTICS.filter(({ kinds }) => allowed.includes(kinds[0])).map((statistic) => ({
-      ...statistic,
-      bits: statistic.kinds.reduce((bits, kind) => bits | FLAG_BITS[kind], 0),
+    this.#statistics = STATISTICS.filter(({ kinds }) => allowed.includes(kinds[0])).map(({ needs, kinds, update }) => ({
+      needs,
+      kinds,
+      update,
+      bits: kinds.reduce((bits, kind) => bits | FLAG_BITS[kind], 0),
     }));
   }
 

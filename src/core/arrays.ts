@@ -60,18 +60,15 @@ const DIGITS = 1 << DIGIT_BITS;
 /** The places of the values, the highest first, and equal ones in their order. None may be NaN. */
 export function ranked(values: Float64Array): Int32Array {
   // A radix sort takes linear time. The keys are the values' bits, turned so that they fall as the values rise.
-  const words = new Int32Array(values.slice().buffer);
-  for (let low = 0; low < words.length; low += 2) {
-    if (values[low >> 1] === 0) words[low + 1] = 0;
-    if (words[low + 1] < 0) continue;
-    words[low] = ~words[low];
-    words[low + 1] ^= 0x7fffffff;
-  }
+  const words = fallingWords(values);
   let [places, spare] = [range(values.length), range(values.length)];
   for (const half of [0, 1]) {
     let [keys, spareKeys] = [halvesAt(words, places, half), new Int32Array(values.length)] as Int32Array[];
     for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
-      sortByDigit(shift, keys, places, spareKeys, spare);
+      const starts = digitStarts(shift, keys);
+      // Times, for one, all have the same first and last digits.
+      if (starts.every((start) => start === 0 || start === keys.length)) continue;
+      sortByDigit(shift, starts, keys, places, spareKeys, spare);
       [places, spare, keys, spareKeys] = [spare, places, spareKeys, keys];
     }
   }
@@ -79,6 +76,17 @@ export function ranked(values: Float64Array): Int32Array {
 }
 
 // The loops of `ranked` are functions of their own, so that each is compiled once and not again at every pass.
+function fallingWords(values: Float64Array): Int32Array {
+  const words = new Int32Array(values.slice().buffer);
+  for (let low = 0; low < words.length; low += 2) {
+    if (values[low >> 1] === 0) words[low + 1] = 0;
+    if (words[low + 1] < 0) continue;
+    words[low] = ~words[low];
+    words[low + 1] ^= 0x7fffffff;
+  }
+  return words;
+}
+
 function halvesAt(words: Int32Array, places: Int32Array, half: number): Int32Array {
   const halves = new Int32Array(places.length);
   for (let at = 0; at < halves.length; at++) halves[at] = words[2 * places[at] + half];
@@ -93,17 +101,39 @@ function digitStarts(shift: number, keys: Int32Array): Int32Array {
 
 function sortByDigit(
   shift: number,
+  next: Int32Array,
   keys: Int32Array,
   places: Int32Array,
   toKeys: Int32Array,
   toPlaces: Int32Array,
 ): void {
-  const next = digitStarts(shift, keys);
   for (let at = 0; at < keys.length; at++) {
     const to = next[(keys[at] >>> shift) & (DIGITS - 1)]++;
     toPlaces[to] = places[at];
     toKeys[to] = keys[at];
   }
+}
+
+/** The value that would stand at `place` if all were sorted, in linear time. It moves the values, and none may be NaN. */
+export function valueAtRank(values: Float32Array | Float64Array, place: number): number {
+  for (let low = 0, high = values.length - 1, round = 0; low < high; round++) {
+    // An order that defeats the choice of pivots would take quadratic time.
+    if (round > 64) return values.sort()[place];
+    const pivot = values[place];
+    let left = low;
+    let right = high;
+    while (left <= right) {
+      while (values[left] < pivot) left++;
+      while (values[right] > pivot) right--;
+      if (left > right) break;
+      const moved = values[left];
+      values[left++] = values[right];
+      values[right--] = moved;
+    }
+    if (right < place) low = left;
+    if (place < left) high = right;
+  }
+  return values[place];
 }
 
 /** Whole numbers near the weights, with the same running total, so that a weight of 1.5 is in turn 1 and 2. */

@@ -39,12 +39,16 @@ export class Encoder {
 
   /** Takes in the case attributes that `event` gives. They may come before the first event, or with any later one. */
   describe(state: CaseState, event: EncodedEvent): void {
-    for (const step of this.#caseSteps) step(event, state);
+    run(this.#caseSteps, event, state);
   }
 
   push(state: CaseState, event: EncodedEvent): void {
     state.events++;
     state.opens = state.executions.opens(event.activityKey, event.phase, event.time);
-    for (const step of this.#eventSteps) step(event, state);
+    run(this.#eventSteps, event, state);
   }
+}
+
+function run(steps: readonly Step[], event: EncodedEvent, state: CaseState): void {
+  for (let at = 0; at < steps.length; at++) steps[at](event, state);
 }

@@ -8,12 +8,14 @@ function spellingOf(text: string): string {
 /** Finds texts among those of a plan: exactly or, failing that, in another letter case or spacing, or with a full stop. */
 export class Vocabulary {
   readonly #exact: Map<unknown, number>;
-  readonly #loose: Map<string, number>;
+  readonly #known: readonly string[];
+  /** Made when a text first needs it. */
+  #loose?: Map<string, number>;
 
   constructor(known: readonly string[]) {
-    this.#exact = new Map(known.map((text, place) => [text, place]));
-    // The commonest come first, and win.
-    this.#loose = new Map(known.map((text, place) => [spellingOf(text), place] as const).reverse());
+    this.#known = known;
+    this.#exact = new Map();
+    for (let place = 0; place < known.length; place++) this.#exact.set(known[place], place);
   }
 
   exactly(value: unknown): number | undefined {
@@ -22,6 +24,10 @@ export class Vocabulary {
 
   /** -1 for an unseen text. */
   placeOf(text: string): number {
-    return this.#exact.get(text) ?? this.#loose.get(spellingOf(text)) ?? -1;
+    const exact = this.#exact.get(text);
+    if (exact !== undefined) return exact;
+    // The commonest come first, and win.
+    this.#loose ??= new Map(this.#known.map((known, place) => [spellingOf(known), place] as const).reverse());
+    return this.#loose.get(spellingOf(text)) ?? -1;
   }
 }

@@ -1,4 +1,3 @@
-import { gathered } from "../core/arrays.ts";
 import { plainLog } from "../log/plain-log.ts";
 import { type CountJob, type Counts, countCases } from "../normality/unusual/counting.ts";
 import type { LogCounter } from "../normality/unusual/fit-normality.ts";
@@ -22,8 +21,8 @@ export function counterFor(options: ExecutorOptions): LogCounter {
     if (options.redis === undefined && (options.threads ?? (cuts.length > 3 ? 0 : 1)) === 1)
       return yield countCases({ scope, log: plainLog(log), lacks });
     yield* inOrder(COUNTING, cuts.length - 1, options, (job) => {
-      const { cases, part } = partOf(log, [scope.plan], cuts[job], cuts[job + 1]);
-      return { scope, log: part, lacks: gathered(lacks, cases) };
+      const [from, to] = [cuts[job], cuts[job + 1]];
+      return { scope, log: partOf(log, [scope.plan], from, to), lacks: lacks.slice(from, to) };
     });
   };
 }

@@ -1,9 +1,8 @@
 import { contextBetween, contextOf, type NotedLog } from "../context/log-context.ts";
-import { range } from "../core/arrays.ts";
 import type { FeaturePlan } from "../features/plan.ts";
-import { caseLength, type EventLog, findName } from "../log/log.ts";
+import { type EventLog, findName } from "../log/log.ts";
 import { type PlainLog, plainLog } from "../log/plain-log.ts";
-import { compacted, subsetOf } from "../log/subset.ts";
+import { casesBetween, compacted } from "../log/subset.ts";
 import { type ExecutorOptions, executorFor } from "./executor.ts";
 import type { JobKind } from "./job-kind.ts";
 import { defaultThreads } from "./threads.ts";
@@ -20,12 +19,7 @@ export function cutsOf({ caseIds, caseStart }: EventLog, events: number): number
 }
 
 /** A run of cases, with only the columns that the plans read, and with what the other cases say of them. */
-export function partOf(
-  log: EventLog,
-  plans: readonly FeaturePlan[],
-  from: number,
-  to: number,
-): { cases: Int32Array; part: PlainLog } {
+export function partOf(log: EventLog, plans: readonly FeaturePlan[], from: number, to: number): PlainLog {
   const isRead = (name: string): boolean =>
     name === log.layout.resourceColumn ||
     plans.some(
@@ -33,12 +27,10 @@ export function partOf(
         name === resource || attributes.some((planned) => findName([name], planned.name) >= 0),
     );
   const used = { ...log, attributes: log.attributes.filter(({ name }) => isRead(name)) };
-  const cases = range(to - from).map((at) => from + at);
-  const lengths = cases.map((at) => caseLength(log, at));
   const settings = plans.find(({ context }) => context)?.context;
   const context = settings && contextBetween(contextOf(log, settings), log.caseStart[from], log.caseStart[to]);
-  const part: NotedLog = { ...compacted(subsetOf(used, cases, lengths)), context };
-  return { cases, part: plainLog(part) };
+  const part: NotedLog = { ...compacted(casesBetween(used, from, to)), context };
+  return plainLog(part);
 }
 
 /** The results of `count` jobs in their order. Only a few jobs exist at a time, so memory stays flat. */

@@ -1,4 +1,3 @@
-import { gathered } from "../core/arrays.ts";
 import { learnerNamed } from "../learners/registry.ts";
 import type { EventLog } from "../log/log.ts";
 import { type PlainLog, revived } from "../log/plain-log.ts";
@@ -64,8 +63,8 @@ export function scoreInJobs(
     if (redis === undefined && (options.threads ?? (cuts.length > leastJobs ? 0 : 1)) === 1) return yield here;
     const [open, lacks] = [tooPartialFor, lacksFor].map((of) => of(model, log, options.closedBy));
     const results = inOrder(SCORING, cuts.length - 1, options, (job) => {
-      const { cases, part } = partOf(log, plans, cuts[job], cuts[job + 1]);
-      return { model, log: part, everyPrefix, lacks: lacks && gathered(lacks, cases) };
+      const [from, to] = [cuts[job], cuts[job + 1]];
+      return { model, log: partOf(log, plans, from, to), everyPrefix, lacks: lacks?.slice(from, to) };
     });
     let job = 0;
     for await (const batches of results) {

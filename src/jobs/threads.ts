@@ -58,7 +58,7 @@ export async function threadRunner<Job, Result>(
 export function otherThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Runner<Job, Result> {
   return async (job) => {
     const part = inSharedMemory((job as Record<string, object>)[kind.shared]);
-    return (await poolOf(kind, threads)).run({ ...job, [kind.shared]: part }).catch(restoreInputError);
+    return (await poolOf(kind, threads)).run({ ...job, [kind.shared]: part }, workerOf(kind)).catch(restoreInputError);
   };
 }
 
@@ -66,16 +66,19 @@ export function otherThreads<Job, Result>(kind: JobKind<Job, Result>, threads: n
 export async function warmThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Promise<void> {
   if (!(threads > 1 && threads <= THREAD_LIMIT)) return;
   const pool = await poolOf(kind, threads - 1);
-  await Promise.all(Array.from({ length: threads - 1 }, () => pool.run(undefined, { name: "wake" })));
+  await Promise.all(
+    Array.from({ length: threads - 1 }, () => pool.run(undefined, { ...workerOf(kind), name: "wake" })),
+  );
 }
 
-function poolOf(
-  { name, jobsInHand }: Pick<JobKind<never, never>, "name" | "jobsInHand">,
-  threads: number,
-): Promise<Piscina> {
+function workerOf({ name }: { readonly name: string }): { filename: string } {
+  return { filename: builtFile(`js/${name}-worker.js`).href };
+}
+
+/** Kinds of job share their threads, which then start only once, and keep what they have compiled. */
+function poolOf({ jobsInHand }: { readonly jobsInHand: number }, threads: number): Promise<Piscina> {
   const start = async (): Promise<Piscina> =>
     new (await import("piscina")).Piscina({
-      filename: builtFile(`js/${name}-worker.js`).href,
       // Threads that share a compiled module also share the optimised code that any of them brings about.
       workerData: compiledKernels(),
       minThreads: 0,
@@ -87,7 +90,7 @@ function poolOf(
       // Jobs work in typed arrays, and would let Node's usual 48 MB for young objects fill with garbage.
       resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
-  return once(pools, `${name} ${threads}`, start);
+  return once(pools, `${jobsInHand} ${threads}`, start);
 }
 
 /** A copy of plain data whose typed arrays threads can read without each being sent its own. It is made once. */

@@ -193,7 +193,8 @@ export function wallTimeOf(log: EventLog, event: number): number {
 
 /** When a case began, and how long it lasted in milliseconds. NaN without times. */
 export function caseTimes({ caseStart, time }: EventLog, caseIndex: number): { start: number; duration: number } {
-  const [first, end] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
+  const first = caseStart[caseIndex];
+  const end = caseStart[caseIndex + 1];
   const start = first < end ? time[first] : Number.NaN;
   return { start, duration: time[end - 1] - start };
 }

@@ -9,5 +9,6 @@ export function plainLog({ localClock: _, ...plain }: EventLog): PlainLog {
 }
 
 export function revived(plain: PlainLog): EventLog {
-  return { ...plain, localClock: localClock(plain.layout.timeZone) };
+  // A spread would give each log a shape of its own, and V8 would compile its readers again for each.
+  return Object.assign({ localClock: localClock(plain.layout.timeZone) }, plain);
 }

@@ -1,4 +1,4 @@
-import { accumulate, gathered } from "../core/arrays.ts";
+import { accumulate, gathered, type NumberArray } from "../core/arrays.ts";
 import type { EventLog } from "./log.ts";
 
 /** A log of some of the cases, each with `lengths[i]` events: its first, or those after its `skipped[i]`. */
@@ -10,19 +10,31 @@ export function subsetOf(log: EventLog, cases: Int32Array, lengths: Int32Array, 
     for (let offset = 0; offset < lengths[at]; offset++)
       events[caseStart[at] + offset] = log.caseStart[cases[at]] + (skipped?.[at] ?? 0) + offset;
   }
+  const caseIds = Array.from(cases, (caseIndex) => log.caseIds[caseIndex]);
+  return withTaken({ ...log, caseIds, caseStart }, (values, perCase) => gathered(values, perCase ? cases : events));
+}
+
+/** A log of the cases from the place `from` up to `to`. */
+export function casesBetween(log: EventLog, from: number, to: number): EventLog {
+  const [first, end] = [log.caseStart[from], log.caseStart[to]];
+  const caseStart = log.caseStart.slice(from, to + 1).map((start) => start - first);
+  return withTaken(
+    { ...log, caseIds: log.caseIds.slice(from, to), caseStart },
+    <T extends NumberArray>(values: T, perCase?: boolean) =>
+      (perCase ? values.slice(from, to) : values.slice(first, end)) as T,
+  );
+}
+
+/** `take` gives the wanted part of a column, which has a value for each event or for each case. */
+function withTaken(log: EventLog, take: <T extends NumberArray>(values: T, perCase?: boolean) => T): EventLog {
   return {
     ...log,
-    caseIds: Array.from(cases, (caseIndex) => log.caseIds[caseIndex]),
-    caseStart,
-    activity: { ...log.activity, codes: gathered(log.activity.codes, events) },
-    time: gathered(log.time, events),
-    offsets: log.offsets && gathered(log.offsets, events),
-    began: log.began && gathered(log.began, events),
-    phase: log.phase && gathered(log.phase, events),
-    attributes: log.attributes.map((attribute) => ({
-      ...attribute,
-      codes: gathered(attribute.codes, attribute.perCase ? cases : events),
-    })),
+    activity: { ...log.activity, codes: take(log.activity.codes) },
+    time: take(log.time),
+    offsets: log.offsets && take(log.offsets),
+    began: log.began && take(log.began),
+    phase: log.phase && take(log.phase),
+    attributes: log.attributes.map((attribute) => ({ ...attribute, codes: take(attribute.codes, attribute.perCase) })),
   };
 }
 
@@ -31,10 +43,11 @@ export function compacted(log: EventLog): EventLog {
   const attributes = log.attributes.map((attribute) => {
     if (attribute.texts.length < 1000) return attribute;
     const [codeOf, texts] = [new Int32Array(attribute.texts.length), [""]];
-    const codes = attribute.codes.map((code) => {
-      if (code) codeOf[code] ||= texts.push(attribute.texts[code]) - 1;
-      return codeOf[code];
-    });
+    const codes = attribute.codes.slice();
+    for (let at = 0; at < codes.length; at++) {
+      const code = codes[at];
+      if (code) codes[at] = codeOf[code] ||= texts.push(attribute.texts[code]) - 1;
+    }
     return { ...attribute, codes, texts };
   });
   return { ...log, attributes };

@@ -1,3 +1,4 @@
+import { once } from "../../core/once.ts";
 import { datesIn, wallTimeIn } from "../../ingest/time/date-attributes.ts";
 import { isCalendarEnd } from "../../ingest/time/stray-times.ts";
 import { Phase, REWORDED } from "../../log/lifecycle.ts";
@@ -21,6 +22,7 @@ export class EventCoding {
   readonly #names: readonly string[];
   readonly #resource?: string;
   readonly #isFormatOne: boolean;
+  readonly #numbers = new WeakMap<Attribute, Float64Array[]>();
 
   constructor(plan: FeaturePlan) {
     this.activities = new Vocabulary(plan.activities);
@@ -48,8 +50,14 @@ export class EventCoding {
     return place < 0 && isResource ? names.indexOf(this.#resource ?? "") : place;
   }
 
-  /** The number for each code of a column. */
+  /** The number for each code of a column. Callers share the array. */
   numbersFor(place: number, column: Attribute): Float64Array {
+    const byPlace = once(this.#numbers, column, (): Float64Array[] => []);
+    byPlace[place] ??= this.#readColumn(place, column);
+    return byPlace[place];
+  }
+
+  #readColumn(place: number, column: Attribute): Float64Array {
     const date = this.#dates[place];
     if (date) {
       const reading = datesIn(column.texts, date.order);

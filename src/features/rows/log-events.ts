@@ -2,6 +2,7 @@ import { contextOf, type LogContext, type NotedLog } from "../../context/log-con
 import { contextColumns } from "../../context/settings.ts";
 import { InputError } from "../../core/errors.ts";
 import { type Message, message, option, said } from "../../core/messages.ts";
+import { once } from "../../core/once.ts";
 import { listed } from "../../core/words.ts";
 import { strayTextNotice } from "../../ingest/columns/attribute-types.ts";
 import { matcherOf } from "../../log/column-names.ts";
@@ -17,6 +18,16 @@ interface Source {
   readonly codes: Int32Array;
   readonly numberOf: Float64Array;
 }
+
+function readSources(sources: readonly Source[], index: number, values: Float64Array): void {
+  for (let at = 0; at < sources.length; at++) {
+    const { place, codes, numberOf } = sources[at];
+    values[place] = numberOf[codes[index]];
+  }
+}
+
+/** Training and scoring read a log several times under one plan. */
+const codings = new WeakMap<FeaturePlan, EventCoding>();
 
 /** Reads the events of one log in the numbers of a plan, which may come from another log. */
 export class LogEvents {
@@ -34,7 +45,7 @@ export class LogEvents {
 
   constructor(log: EventLog, plan: FeaturePlan, features: readonly Feature[] = []) {
     this.#log = log;
-    const coding = new EventCoding(plan);
+    const coding = once(codings, plan, () => new EventCoding(plan));
     this.#coding = coding;
     this.event = new EncodedEvent(plan.attributes.length);
     this.#activityOf = Int32Array.from(log.activity.texts, (text) => coding.activities.placeOf(text));
@@ -57,8 +68,8 @@ export class LogEvents {
   /** Fills `event` with what is known of a case before its first event. */
   openCase(caseIndex: number): void {
     const { values } = this.event;
-    values.fill(Number.NaN);
-    for (const { place, codes, numberOf } of this.#perCase) values[place] = numberOf[codes[caseIndex]];
+    for (let place = 0; place < values.length; place++) values[place] = Number.NaN;
+    readSources(this.#perCase, caseIndex, values);
     this.event.person = this.#people?.perCase ? this.#people.codes[caseIndex] : 0;
   }
 
@@ -74,7 +85,12 @@ export class LogEvents {
     if (log.began) event.began = log.began[index];
     if (this.#context) event.note = this.#context.notes[this.#context.codes[index]];
     if (this.#people && !this.#people.perCase) event.person = this.#people.codes[index];
-    for (const { place, codes, numberOf } of this.#perEvent) event.values[place] = numberOf[codes[index]];
+    this.readValues(index);
+  }
+
+  /** The same for its attributes alone. */
+  readValues(index: number): void {
+    readSources(this.#perEvent, index, this.event.values);
   }
 
   /** An XES file, an object-centric log or a list of objects lacks an attribute when no event has it yet; a table lacks a column only by mistake. */

@@ -103,25 +103,26 @@ export class LogEncoder {
   }
 
   #encode(cases: Int32Array, lengths: Int32Array, everyPrefix: boolean): FeatureMatrix {
-    const { encoder } = this;
-    const [log, events, state] = [this.#log, this.#events, this.#state];
     const caseStart = new Int32Array(cases.length + 1);
     for (let at = 0; at < cases.length; at++) caseStart[at + 1] = caseStart[at] + (everyPrefix ? lengths[at] : 1);
     const rows = new RowWriter(caseStart[cases.length]);
-    for (let at = 0; at < cases.length; at++) {
-      const first = log.caseStart[cases[at]];
-      const end = first + lengths[at];
-      state.reset();
-      events.openCase(cases[at]);
-      encoder.describe(state, events.event);
-      for (let index = first; index < end; index++) {
-        events.read(index);
-        if (events.describesLate) encoder.describe(state, events.event);
-        encoder.push(state, events.event);
-        if (everyPrefix) rows.writeChanges(state);
-      }
-      if (!everyPrefix) rows.writeWhole(state);
+    for (let at = 0; at < cases.length; at++) this.#encodeCase(cases[at], lengths[at], everyPrefix, rows);
+    return { features: this.encoder.features.length, caseStart, ...rows.finish() };
+  }
+
+  #encodeCase(caseIndex: number, length: number, everyPrefix: boolean, rows: RowWriter): void {
+    const { encoder } = this;
+    const events = this.#events;
+    const state = this.#state;
+    state.reset();
+    events.openCase(caseIndex);
+    encoder.describe(state, events.event);
+    for (let index = this.#log.caseStart[caseIndex], end = index + length; index < end; index++) {
+      events.read(index);
+      if (events.describesLate) encoder.describe(state, events.event);
+      encoder.push(state, events.event);
+      if (everyPrefix) rows.writeChanges(state);
     }
-    return { features: encoder.features.length, caseStart, ...rows.finish() };
+    if (!everyPrefix) rows.writeWhole(state);
   }
 }

@@ -59,9 +59,11 @@ export class RowWriter {
     const feature = this.#feature;
     const value = this.#value;
     for (let at = 0; at < count; at++) {
-      feature[end] = features[at];
-      value[end] = values[features[at]];
-      if (!skipZeros || value[end] !== 0) end++;
+      const place = features[at];
+      const rounded = Math.fround(values[place]);
+      feature[end] = place;
+      value[end] = rounded;
+      if (!skipZeros || rounded !== 0) end++;
     }
     this.#rowStart[++this.rows] = end;
   }

@@ -49,10 +49,12 @@ export class CaseState {
   touchedCount = 0;
   /** For each feature: 0 untouched in this case, 1 touched, 2 in `changed`. */
   readonly #marks: Uint8Array;
+  readonly #lastPlace: number = 0;
 
   constructor(features: number, slots: number) {
     this.features = features;
     this.values = new Float64Array(features + slots);
+    this.#lastPlace = features + slots - 1;
     this.changed = new Int32Array(features);
     this.touched = new Int32Array(features);
     this.#marks = new Uint8Array(features);
@@ -82,11 +84,11 @@ export class CaseState {
 
   /** A family's running total. Slots count from the end, so that they can be handed out before all features are. */
   slot(slot: number): number {
-    return this.values[this.values.length - 1 - slot];
+    return this.values[this.#lastPlace - slot];
   }
 
   keep(slot: number, value: number): void {
-    this.values[this.values.length - 1 - slot] = value;
+    this.values[this.#lastPlace - slot] = value;
   }
 
   clearChanges(): void {
@@ -96,11 +98,14 @@ export class CaseState {
 
   /** Forgets the case, at a cost that follows what it touched rather than the number of features. */
   reset(): void {
-    for (let at = 0; at < this.touchedCount; at++) {
-      this.values[this.touched[at]] = 0;
-      this.#marks[this.touched[at]] = 0;
+    const { values, touched, touchedCount } = this;
+    const marks = this.#marks;
+    for (let at = 0; at < touchedCount; at++) {
+      const feature = touched[at];
+      values[feature] = 0;
+      marks[feature] = 0;
     }
-    this.values.fill(0, this.features);
+    values.fill(0, this.features);
     this.touchedCount = this.changedCount = this.events = 0;
     this.executions.reset();
     this.done.clear();

@@ -38,17 +38,20 @@ export function linearMargins({ weights, bias }: LinearModel, matrix: FeatureMat
   const { caseStart, rowStart, feature, value } = matrix;
   const margins = new Float32Array(rowCount(matrix));
   const terms = new Float64Array(matrix.features);
-  for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++) {
+  for (let caseIndex = 0, cases = caseCount(matrix); caseIndex < cases; caseIndex++) {
+    const firstRow = caseStart[caseIndex];
+    const endRow = caseStart[caseIndex + 1];
     let margin = bias;
-    for (let row = caseStart[caseIndex]; row < caseStart[caseIndex + 1]; row++) {
-      for (let at = rowStart[row]; at < rowStart[row + 1]; at++) {
-        const term = weights[feature[at]] * squashed(value[at]);
-        margin += term - terms[feature[at]];
-        terms[feature[at]] = term;
+    for (let row = firstRow; row < endRow; row++) {
+      for (let at = rowStart[row], end = rowStart[row + 1]; at < end; at++) {
+        const place = feature[at];
+        const term = weights[place] * squashed(value[at]);
+        margin += row === firstRow ? term : term - terms[place];
+        if (row + 1 < endRow) terms[place] = term;
       }
       margins[row] = margin;
     }
-    for (let at = rowStart[caseStart[caseIndex]]; at < rowStart[caseStart[caseIndex + 1]]; at++) terms[feature[at]] = 0;
+    for (let at = rowStart[firstRow], end = rowStart[endRow - 1]; at < end; at++) terms[feature[at]] = 0;
   }
   return margins;
 }

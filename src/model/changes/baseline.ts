@@ -1,4 +1,4 @@
-import { sum } from "../../core/arrays.ts";
+import { sum, valueAtRank } from "../../core/arrays.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import { EventCoding } from "../../features/rows/event-coding.ts";
 import { LogEvents } from "../../features/rows/log-events.ts";
@@ -52,22 +52,20 @@ export function eachEvent(
   const events = new LogEvents(log, plan);
   const vocabulary = new Vocabulary(known);
   const names = log.activity.texts.map((text) => known[vocabulary.placeOf(text)] ?? text);
-  for (const [at, caseIndex] of cases.entries()) {
+  const { codes } = log.activity;
+  const visitCase = (caseIndex: number, length: number): void => {
     events.openCase(caseIndex);
-    let previous = START;
-    for (let position = 1; position <= lengths[at]; position++) {
-      const index = log.caseStart[caseIndex] + position - 1;
-      const activity = names[log.activity.codes[index]];
-      events.read(index);
-      visit(position, previous, activity, events.event.values, index);
-      previous = activity;
+    for (let position = 1, index = log.caseStart[caseIndex]; position <= length; position++, index++) {
+      events.readValues(index);
+      visit(position, position > 1 ? names[codes[index - 1]] : START, names[codes[index]], events.event.values, index);
     }
-  }
+  };
+  for (let at = 0; at < cases.length; at++) visitCase(cases[at], lengths[at]);
 }
 
 export function quantilesOf(values: readonly number[]): number[] {
   if (values.length < LEAST_VALUES) return [];
-  const sorted = Float64Array.from(values).sort();
+  const sorted = new Float64Array(values).sort();
   return Array.from({ length: QUANTILES }, (_, at) => sorted[Math.floor(((at + 0.5) * sorted.length) / QUANTILES)]);
 }
 
@@ -84,7 +82,7 @@ export function baselineOf(log: EventLog, model: { plan: FeaturePlan; prefixes?:
   });
   const places = new Map([START, ...activities].map((name, at) => [name, at - 1]));
   const steps = [...whole.steps].flatMap(([activity, before]) =>
-    [...before].flatMap(([previous, count]) => {
+    [...before].flatMap(([previous, { count }]) => {
       const [from, to] = [places.get(previous), places.get(activity) ?? -1];
       return from === undefined || to < 0 ? [] : [[from, to, count] as const];
     }),
@@ -140,15 +138,15 @@ function nonZerosByPosition(log: EventLog, column: Attribute, { cases, lengths }
 
 /** Whether an event is among the latest of the sample: by its time or, in a log without times, by its place. */
 function recencyOf(log: EventLog, { cases, lengths }: Sample): (index: number) => boolean {
-  const momentOf = (index: number): number => (log.layout.timeColumn === undefined ? index : log.time[index]);
+  const time = log.layout.timeColumn === undefined ? undefined : log.time;
   const moments = new Float64Array(sum(lengths));
   let count = 0;
-  for (const [at, caseIndex] of cases.entries()) {
-    for (let offset = 0; offset < lengths[at]; offset++) {
-      const moment = momentOf(log.caseStart[caseIndex] + offset);
-      if (!Number.isNaN(moment)) moments[count++] = moment;
+  for (let at = 0; at < cases.length; at++) {
+    for (let index = log.caseStart[cases[at]], end = index + lengths[at]; index < end; index++) {
+      moments[count] = time ? time[index] : index;
+      if (!Number.isNaN(moments[count])) count++;
     }
   }
-  const from = moments.subarray(0, count).sort()[Math.floor((1 - RECENT) * count)];
-  return (index) => momentOf(index) >= from;
+  const from = valueAtRank(moments.subarray(0, count), Math.floor((1 - RECENT) * count));
+  return (index) => (time ? time[index] : index) >= from;
 }

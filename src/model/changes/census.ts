@@ -1,4 +1,5 @@
 import { spread } from "../../core/arrays.ts";
+import { once } from "../../core/once.ts";
 import type { FeaturePlan } from "../../features/plan.ts";
 import { caseLength, type EventLog } from "../../log/log.ts";
 
@@ -13,7 +14,7 @@ export class Census {
   cases = 0;
   events = 0;
   /** For each activity, how often each other one stood directly before it. An immediate repeat is no step. */
-  readonly steps = new Map<string, Map<string, number>>();
+  readonly steps = new Map<string, Map<string, { count: number }>>();
   /** For each planned category, how often each value occurred, after a first slot for those that the plan lacks. */
   readonly categories: readonly (Int32Array | undefined)[];
   /** For each planned number, the sizes of its values other than 0 up to its reach. */
@@ -43,11 +44,10 @@ export class Census {
   }
 
   #addStep(previous: string, activity: string): void {
-    const before = this.steps.get(activity) ?? new Map<string, number>();
-    const count = before.get(previous) ?? 0;
-    if (!count && this.#distinctSteps++ >= MOST_STEPS) return;
-    if (!before.size) this.steps.set(activity, before);
-    before.set(previous, count + 1);
+    const step = this.steps.get(activity)?.get(previous);
+    if (step) step.count++;
+    else if (this.#distinctSteps++ < MOST_STEPS)
+      once(this.steps, activity, () => new Map()).set(previous, { count: 1 });
   }
 }
 

@@ -53,7 +53,10 @@ export function findChanges(model: Model, census: Census): Change[] {
 
 function activityChanges(column: string, baseline: Baseline, census: Census): Change[] {
   const known = new Set(baseline.activities);
-  const counts = Array.from(census.steps, ([name, before]) => ({ name, count: sum([...before.values()]) }));
+  const counts = Array.from(census.steps, ([name, before]) => ({
+    name,
+    count: sum(Array.from(before.values(), ({ count }) => count)),
+  }));
   const fresh = counts.filter(({ name }) => !known.has(name)).sort((a, b) => b.count - a.count);
   const totalOf = (some: typeof counts): number => sum(some.map(({ count }) => count));
   const shareOf = (some: typeof counts): number => totalOf(some) / totalOf(counts);

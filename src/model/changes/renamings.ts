@@ -36,7 +36,7 @@ export function findRenamings({ activities, steps, recent }: Baseline, census: C
     isShared,
   );
   const seen = neighboursIn(
-    [...census.steps].flatMap(([to, before]) => Array.from(before, ([from, count]): Step => [from, to, count])),
+    [...census.steps].flatMap(([to, before]) => Array.from(before, ([from, { count }]): Step => [from, to, count])),
     isShared,
   );
   const commonest = (names: readonly string[], { before }: Neighbours): string[] =>
