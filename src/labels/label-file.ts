@@ -27,26 +27,29 @@ export async function readLabels(path: string, options: FileOptions = {}): Promi
         heading: title,
       });
     const labels: CaseLabel[] = [];
-    const earlier = new Map<string, { label: string; line: number }>();
-    let skip = columns.skip;
-    const addRow = (cells: string[], line: number): void => {
-      for (const entry of entriesOf(cells, columns, (code, problem, fields) =>
-        lineError(code, source.name, line, problem, fields),
-      )) {
-        const other = entry.label === "unlabelled" ? undefined : earlier.get(entry.case);
-        if (other && other.label !== entry.label) {
-          const problem = `case ${quoted(entry.case)} is ${entry.label} here and ${other.label} on line ${other.line}`;
-          throw lineError("conflicting-labels", source.name, line, `${problem}. Keep one of the two.`, {
-            case: entry.case,
-            otherLine: other.line,
-          });
-        }
-        if (entry.label !== "unlabelled") earlier.set(entry.case, { label: entry.label, line });
+    /** The line that last labelled each case, made negative for a normal one. */
+    const earlier = new Map<string, number>();
+    let [skip, line] = [columns.skip, 0];
+    const fault = (code: string, problem: string, fields: Fields): InputError =>
+      lineError(code, source.name, line, problem, fields);
+    const addRow = (cells: string[]): void => {
+      for (const entry of entriesOf(cells, columns, fault)) {
         labels.push(entry);
+        if (entry.label === "unlabelled") continue;
+        const [signed, other] = [entry.label === "normal" ? -line : line, earlier.get(entry.case) ?? 0];
+        if (signed * other < 0) {
+          const [otherLabel, otherLine] = other < 0 ? ["normal", -other] : ["deviant", other];
+          const problem = `case ${quoted(entry.case)} is ${entry.label} here and ${otherLabel} on line ${otherLine}`;
+          throw fault("conflicting-labels", `${problem}. Keep one of the two.`, { case: entry.case, otherLine });
+        }
+        earlier.set(entry.case, signed);
       }
     };
     await source.read(({ rows, lines }) => {
-      for (const [at, row] of rows.entries()) if (skip-- <= 0) addRow(trimmedTexts(row), lines[at]);
+      for (let at = 0; at < rows.length; at++) {
+        line = lines[at];
+        if (skip-- <= 0) addRow(trimmedTexts(rows[at]));
+      }
     });
     return labels;
   });
@@ -70,7 +73,7 @@ function entriesOf(
   const heading = columns.label === undefined && cells.find((cell) => isHeading(cell) || namesNormals(cell));
   if (heading) throw fault("heading-in-id-list", headingProblem(heading), { heading });
   if (columns.id === undefined) return cells.filter(Boolean).map((id) => ({ case: id, label: "deviant" }));
-  const cell = (column = -1): string => cells[column] ?? "";
+  const cell = (column?: number): string => (column === undefined ? "" : (cells[column] ?? ""));
   if (!cell(columns.id))
     throw fault("missing-value", "the row has no case id. Fill it in, or remove the row.", { role: "case" });
   const label = columns.label === undefined ? "deviant" : parseLabel(cell(columns.label), columns.labelName);
@@ -79,14 +82,11 @@ function entriesOf(
       value: cell(columns.label),
     });
   const decided = cell(columns.decided);
-  const entry = {
-    case: cell(columns.id),
-    label,
-    ...(MARKED.test(cell(columns.picked)) && { picked: true }),
-    ...(label === "unlabelled" && MARKED.test(cell(columns.open)) && { open: true }),
-    ...(label === "deviant" && cell(columns.kind) && { kind: cell(columns.kind) }),
-  };
-  if (standsForNoNumber(decided)) return [entry];
+  let entry: CaseLabel = { case: cell(columns.id), label };
+  if (isMarked(cell(columns.picked))) entry = { ...entry, picked: true };
+  if (label === "unlabelled" && isMarked(cell(columns.open))) entry = { ...entry, open: true };
+  if (label === "deviant" && cell(columns.kind)) entry = { ...entry, kind: cell(columns.kind) };
+  if (!decided || standsForNoNumber(decided)) return [entry];
   const decidedEvent = parseNumber(decided.replace(/,0$/, ""), ".");
   if (!(Number.isInteger(decidedEvent) && decidedEvent >= 1 && decidedEvent < 2 ** 31)) {
     throw fault(
@@ -98,7 +98,7 @@ function entriesOf(
   return [{ ...entry, decidedEvent }];
 }
 
-const MARKED = /^(yes|y|true|1([.,]0)?|x)$/i;
+const isMarked = (text: string): boolean => text !== "" && /^(yes|y|true|1([.,]0)?|x)$/i.test(text);
 
 function headingProblem(heading: string): string {
   return `${quoted(heading)} is a heading, but all ids in a list count as deviant. Use the columns case,label.`;

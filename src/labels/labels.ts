@@ -63,7 +63,11 @@ export const LABEL_REMEDY = "Write deviant or normal, or leave it empty.";
 /** The label that `text` spells, if any. */
 export function parseLabel(text: string, column = ""): Label | undefined {
   // A positive outcome is as often the good one.
-  if (/outcome|result/i.test(column) && /^(positive|negative)$/i.test(text)) return undefined;
+  if (text.length === "positive".length && /^(positive|negative)$/i.test(text) && /outcome|result/i.test(column))
+    return undefined;
+  // The look-up spares a million plain labels the parsing.
+  const plain = LABEL_OF.get(text);
+  if (plain) return plain;
   if (/^[-?]?$/.test(text)) return "unlabelled";
   // Tools disagree on whether -1 is normal, unlabelled or an outlier.
   return /^-\d/.test(text) ? undefined : LABEL_OF.get(folded(categoryOf(text)));
@@ -109,7 +113,8 @@ export function caseLabels(labels: LabelList): CaseLabel[] {
     );
   return entries.map((entry): CaseLabel => {
     if (typeof entry !== "object") return { case: String(entry), label: "deviant" };
-    const label = entry?.label === undefined ? undefined : labelFrom(entry.label);
+    const label = entry?.label === undefined ? undefined : parseLabel(String(entry.label).trim());
+    if (label && label === entry.label && typeof entry.case === "string") return entry as CaseLabel;
     if (label && entry.case !== undefined) return { ...entry, case: String(entry.case), label };
     throw new InputError(
       "not-a-label",
@@ -117,12 +122,6 @@ export function caseLabels(labels: LabelList): CaseLabel[] {
       { value: JSON.stringify(entry) },
     );
   });
-}
-
-function labelFrom(given: GivenLabel["label"]): Label | undefined {
-  const text = String(given).trim();
-  // The look-up spares a million plain labels the parsing.
-  return LABEL_OF.get(text) ?? parseLabel(text);
 }
 
 export function labelsOf(
@@ -133,15 +132,16 @@ export function labelsOf(
 }
 
 export function matchLabels(log: EventLog, labels: LabelList): LogLabels {
-  const indexOf = casePlaces(log);
-  const status = new Int8Array(indexOf.size).fill(Status.unlabelled);
-  const decidedEvent = new Int32Array(indexOf.size);
-  const picked = new Uint8Array(indexOf.size);
-  const open = new Uint8Array(indexOf.size);
+  const { caseIds } = log;
+  const status = new Int8Array(caseIds.length).fill(Status.unlabelled);
+  const decidedEvent = new Int32Array(caseIds.length);
+  const picked = new Uint8Array(caseIds.length);
+  const open = new Uint8Array(caseIds.length);
   const unmatched = new Set<string>();
   let matched = 0;
   for (const given of caseLabels(labels)) {
-    const caseIndex = indexOf.get(idInLog(log, given.case));
+    // Labels for all cases mostly come in the order of the log, and then need no index.
+    const caseIndex = caseIds[matched] === given.case ? matched : casePlaces(log).get(idInLog(log, given.case));
     if (caseIndex === undefined) unmatched.add(given.case);
     else matched++;
     if (caseIndex === undefined) continue;

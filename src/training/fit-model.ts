@@ -12,7 +12,7 @@ import { fitEffort, fitParts } from "./stages/fit.ts";
 import { prepare } from "./stages/prepare.ts";
 import { pseudoLabel, pseudoLabelEffort } from "./stages/pseudo-label.ts";
 import { refine } from "./stages/refine.ts";
-import { report } from "./stages/report.ts";
+import { report, surveyOf } from "./stages/report.ts";
 import { unlabelledModel, usesNormality } from "./unlabelled/unlabelled-model.ts";
 
 /** Who does the fits of the learners, and who counts what is usual. */
@@ -32,10 +32,13 @@ export async function fitModel(log: EventLog, options: TrainOptions, runners: Ru
   const efforts = [pseudoLabelEffort(prepared), fitEffort(prepared)];
   const [forTeacher, forParts] = withProgress(runners.fit, efforts, options);
   const pseudoLabels = await pseudoLabel(prepared, random("pseudo-label"), forTeacher);
-  const fitted = await fitParts(prepared, pseudoLabels, random("fit"), forParts);
+  const [fitted, survey] = await Promise.all([
+    fitParts(prepared, pseudoLabels, random("fit"), forParts),
+    surveyOf(prepared),
+  ]);
   options.onProgress?.({ task: "Training", done: 1 });
   const calibrated = calibrate(prepared, pseudoLabels, fitted);
-  return refine(report(prepared, pseudoLabels, fitted, calibrated), prepared, calibrated, runners.count);
+  return refine(report(prepared, pseudoLabels, fitted, calibrated, survey), prepared, calibrated, runners.count);
 }
 
 /** A runner for each stage, which reports how much of the effort of all stages is spent. */

@@ -32,7 +32,9 @@ export function caseCount({ caseStart }: FeatureMatrix): number {
 
 /** For each case, the entry of `values` at its last row. */
 export function atLastRows(values: Float32Array, { caseStart }: FeatureMatrix): Float32Array {
-  return Float32Array.from(caseStart.subarray(1), (end) => values[end - 1]);
+  const last = new Float32Array(caseStart.length - 1);
+  for (let at = 0; at < last.length; at++) last[at] = values[caseStart[at + 1] - 1];
+  return last;
 }
 
 /** A matrix of some of the cases. */

@@ -23,8 +23,10 @@ export function isTotalLabel(id: string): boolean {
 /** Whether a row of trimmed cells is a remark, or sums up others: it says so, or it has numbers and nothing in the columns `keys`. */
 export function looksLikeTotal(row: readonly string[], keys: readonly number[]): boolean {
   const filled = row.filter(Boolean);
-  if (filled.some(looksLikeDate)) return false;
-  if (filled.length === 1 && REMARK.test(filled[0])) return true;
   const isNumber = (text: string): boolean => Number.isFinite(parseNumber(text, ".") || parseNumber(text, ","));
-  return TOTAL.test(filled[0]?.slice(0, 80) ?? "") || (keys.every((column) => !row[column]) && filled.some(isNumber));
+  const mayBeTotal =
+    (filled.length === 1 && REMARK.test(filled[0])) ||
+    TOTAL.test(filled[0]?.slice(0, 80) ?? "") ||
+    (keys.every((column) => !row[column]) && filled.some(isNumber));
+  return mayBeTotal && !filled.some(looksLikeDate);
 }

@@ -39,7 +39,7 @@ export function profileOfRows(matrix: FeatureMatrix, normals: Int32Array, rows: 
   };
   const starts = new Int32Array(features + 1);
   eachValue((feature) => starts[feature + 1]++);
-  const present = Float32Array.from(starts.subarray(1), (count) => count / normals.length || 0);
+  const present = new Float32Array(starts.subarray(1)).map((count) => count / normals.length || 0);
   const next = accumulate(starts).slice();
   const values = new Float32Array(starts[features]);
   eachValue((feature, value) => {
@@ -47,8 +47,9 @@ export function profileOfRows(matrix: FeatureMatrix, normals: Int32Array, rows: 
   });
   const quantiles = new Float32Array(features * QUANTILES);
   for (let feature = 0; feature < features; feature++) {
+    if (starts[feature] === starts[feature + 1]) continue;
     const sorted = values.subarray(starts[feature], starts[feature + 1]).sort();
-    for (let at = 0; at < QUANTILES && sorted.length; at++)
+    for (let at = 0; at < QUANTILES; at++)
       quantiles[feature * QUANTILES + at] = sorted[Math.floor(((at + 0.5) * sorted.length) / QUANTILES)];
   }
   return { present, quantiles };

@@ -79,8 +79,8 @@ export function signalOf(margins: Float32Array, caseStart: Int32Array, status: I
 
 /** The same for each case's highest margin. Deviance that shows late is lost among the prefixes before it. */
 export function signalOfPeaks(margins: Float32Array, caseStart: Int32Array, status: Int8Array): number {
-  const peaks = new Float32Array(status.length).map((_, at) =>
-    margins.subarray(caseStart[at], caseStart[at + 1]).reduce((highest, margin) => Math.max(highest, margin)),
-  );
+  const peaks = new Float32Array(status.length).fill(-Infinity);
+  for (let at = 0; at < peaks.length; at++)
+    for (let row = caseStart[at]; row < caseStart[at + 1]; row++) peaks[at] = Math.max(peaks[at], margins[row]);
   return signalOf(peaks, range(status.length + 1), status);
 }

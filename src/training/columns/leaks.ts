@@ -34,20 +34,26 @@ export function restatingColumns(log: EventLog, columns: readonly Attribute[], s
   const pool = everyCase.filter((caseIndex) => status[caseIndex] === Status.unlabelled);
   return columns.filter((attribute) => {
     const isBlank = blankTest(attribute);
-    const byCode = attribute.texts.length > MOST_COUNTED ? [] : attribute.texts.map(noCases);
-    const byFilling = [noCases(), noCases()];
+    const values = attribute.texts.length > MOST_COUNTED ? 0 : attribute.texts.length;
+    // The three counts of the filled cases, of the blank ones, and then of each value.
+    const counts = new Int32Array(3 * (2 + values));
     const count = (cases: Int32Array): void => {
-      for (const caseIndex of cases) {
-        const code = lastCode(log, attribute, caseIndex);
-        const label = LABELS[status[caseIndex] - Status.unlabelled];
-        byFilling[Number(isBlank(code))][label]++;
-        if (byCode.length) byCode[code][label]++;
+      for (let at = 0; at < cases.length; at++) {
+        const code = lastCode(log, attribute, cases[at]);
+        const label = status[cases[at]] - Status.unlabelled;
+        counts[(isBlank(code) ? 3 : 0) + label]++;
+        if (values) counts[3 * (2 + code) + label]++;
       }
     };
+    const countsFrom = (first: number, length: number): Counts[] =>
+      Array.from({ length }, (_, place) => {
+        const at = 3 * (first + place);
+        return { unlabelled: counts[at], normal: counts[at + 1], deviant: counts[at + 2] };
+      });
     const groupings = (most: number): Counts[][] =>
-      [byCode.filter(sizeOf), byFilling].filter(({ length }) => length && length <= most);
+      [countsFrom(2, values).filter(sizeOf), countsFrom(0, 2)].filter(({ length }) => length && length <= most);
     count(labelled);
-    if (spellsLabels(attribute, byCode) || groupings(MOST_VALUES).some(splitsLabelled)) return true;
+    if (spellsLabels(attribute, countsFrom(2, values)) || groupings(MOST_VALUES).some(splitsLabelled)) return true;
     if (pool.length <= labelled.length) return false;
     // More unlabelled cases can only unmark a value, so the first few rule out most columns.
     for (let from = 0, to = FIRST_BATCH; from < pool.length; from = to, to *= 2) {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { message, option, said, withNotices } from "../../core/messages.ts";
 import { quoted } from "../../core/words.ts";
 import { Status } from "../../labels/labels.ts";
@@ -21,12 +22,27 @@ import type { Calibrated } from "./calibrate.ts";
 import type { Fitted } from "./fit.ts";
 import type { Prepared } from "./prepare.ts";
 
+type Survey = Pick<Model, "closing" | "baseline">;
+
+/** What a model keeps of its training log. It needs no fit, so it is made in steps while other threads do theirs. */
+export async function surveyOf({
+  options: { prefixes, closedBy },
+  set: { log },
+  rows: { plan },
+}: Prepared): Promise<Survey> {
+  await setImmediate();
+  const { closing } = completenessOf(log, closedBy);
+  await setImmediate();
+  return { closing, baseline: baselineOf(log, { plan, prefixes }) };
+}
+
 /** Puts the model together with what its users need to know: the report, and how it behaves on its own log. */
 export function report(
   prepared: Prepared,
   pseudoLabels: PseudoLabels | undefined,
   fitted: Fitted,
   calibrated: Calibrated,
+  { closing, baseline }: Survey,
 ): Model {
   const { options, method, strategy, labels, set, rows } = prepared;
   const { prefixes, closedBy, seed = 1 } = options;
@@ -39,13 +55,13 @@ export function report(
     prefixes,
     seed,
     layout: log.layout,
-    closing: completenessOf(log, closedBy).closing,
+    closing,
     plan: rows.plan,
     parts,
     calibration,
     threshold,
     profile: fitted.profile,
-    baseline: baselineOf(log, { plan: rows.plan, prefixes }),
+    baseline,
     report: trainingReport(prepared, pseudoLabels, fitted, calibrated),
   };
   if (!prefixes) return { ...model, needs: needsOf(set, closedBy, (cases) => flaggedCases(cases, model)) };
