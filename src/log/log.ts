@@ -223,3 +223,12 @@ export function timeSpan(log: EventLog): { first: number; last: number } | undef
   const [first, last] = extentOf(log.time, log.began ?? []);
   return first <= last ? { first, last } : undefined;
 }
+
+/** Visits the events of each of the `cases`, by where they start and end. V8 compiles a visitor far sooner than a long loop. */
+export function eachCase(
+  { caseStart }: EventLog,
+  cases: Int32Array,
+  visit: (from: number, to: number, at: number) => void,
+): void {
+  for (let at = 0; at < cases.length; at++) visit(caseStart[cases[at]], caseStart[cases[at] + 1], at);
+}

@@ -1,4 +1,5 @@
 import type { Message } from "../../core/messages.ts";
+import { once } from "../../core/once.ts";
 import { caseLength, type EventLog } from "../../log/log.ts";
 import { Encoder } from "../encoder.ts";
 import type { FeaturePlan } from "../plan.ts";
@@ -75,6 +76,9 @@ export function* inParts(
   }
 }
 
+/** By plan and by a log's columns. A second encoder would have to be set up, and compiled, all over again. */
+const encoders = new WeakMap<FeaturePlan, WeakMap<EventLog["attributes"], Encoder>>();
+
 /** Encodes the cases of one log under a plan. */
 export class LogEncoder {
   readonly encoder: Encoder;
@@ -84,7 +88,11 @@ export class LogEncoder {
   readonly #state: CaseState;
 
   constructor(log: EventLog, plan: FeaturePlan) {
-    this.encoder = new Encoder(plan, log);
+    this.encoder = once(
+      once(encoders, plan, () => new WeakMap()),
+      log.attributes,
+      () => new Encoder(plan, log),
+    );
     this.#log = log;
     this.#events = new LogEvents(log, plan, this.encoder.features);
     this.#state = this.encoder.newState();

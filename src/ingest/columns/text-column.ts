@@ -84,13 +84,27 @@ export class TextColumnBuilder extends TextCodes {
 
   /** Sets a column of `rows` from `firstRow` on. `codes` remembers the code of each of their texts, and starts at -1. */
   setColumn(firstRow: number, { texts, cells, starts }: CodedRows, column: number, codes: Int32Array): void {
-    let kept = this.#codes;
-    for (let row = 0; row < starts.length; row++) {
-      const text = cells[starts[row] + column];
+    // A column that few rows fill takes no room for the rest.
+    let first = 0;
+    while (first < starts.length && cells[starts[first] + column] === 0) first++;
+    if (first === starts.length) return;
+    this.#codes = withRoom(this.#codes, firstRow + starts.length);
+    this.#fill(this.#codes.subarray(firstRow, firstRow + starts.length), texts, cells.subarray(column), starts, codes);
+  }
+
+  #fill(
+    kept: Int32Array,
+    texts: readonly string[],
+    cells: Int32Array,
+    starts: readonly number[],
+    codes: Int32Array,
+  ): void {
+    for (let row = 0; row < kept.length; row++) {
+      const text = cells[starts[row]];
       if (text === 0) continue;
-      if (codes[text] < 0) codes[text] = this.codeOf(texts[text]);
-      if (firstRow + row >= kept.length) kept = this.#codes = withRoom(kept, firstRow + starts.length);
-      kept[firstRow + row] = codes[text];
+      let code = codes[text];
+      if (code < 0) code = codes[text] = this.codeOf(texts[text]);
+      kept[row] = code;
     }
   }
 

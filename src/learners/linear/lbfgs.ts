@@ -1,6 +1,13 @@
 /** Returns the value at `point`, and fills in the gradient there. */
 export type Differentiable = (point: Float64Array, gradient: Float64Array) => number;
 
+/** One earlier step: how the point moved, how the gradient turned, and their dot product. */
+interface Step {
+  readonly move: Float64Array;
+  readonly turn: Float64Array;
+  readonly agreement: number;
+}
+
 const MEMORY = 8;
 
 function dot(a: Float64Array, b: Float64Array): number {
@@ -9,48 +16,66 @@ function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
-function addScaled(target: Float64Array, scale: number, source: Float64Array): Float64Array {
-  for (let at = 0; at < target.length; at++) target[at] += scale * source[at];
-  return target;
+/** Sets `target` to `base + scale * source`, and returns its dot product with `other`. One pass takes little longer than either. */
+function combine(
+  target: Float64Array,
+  base: Float64Array,
+  scale: number,
+  source: Float64Array,
+  other: Float64Array,
+): number {
+  let total = 0;
+  for (let at = 0; at < target.length; at++) {
+    const value = base[at] + scale * source[at];
+    target[at] = value;
+    total += other[at] * value;
+  }
+  return total;
+}
+
+/** Sets `uphill` to the gradient as corrected by the `history`, the latest step first. It returns the slope along it. */
+function findUphill(uphill: Float64Array, gradient: Float64Array, history: readonly Step[]): number {
+  const [latest] = history;
+  if (!latest) return combine(uphill, gradient, 1 / Math.sqrt(dot(gradient, gradient)) - 1, gradient, gradient);
+  const shares: number[] = [];
+  // Each pass also gives the product that the next one needs.
+  let product = dot(latest.move, gradient);
+  for (const [at, { turn, agreement }] of history.entries()) {
+    shares.push(product / agreement);
+    product = combine(uphill, at ? uphill : gradient, -shares[at], turn, history[at + 1]?.move ?? turn);
+  }
+  const scale = latest.agreement / dot(latest.turn, latest.turn);
+  product = combine(uphill, uphill, scale - 1, uphill, history[history.length - 1].turn);
+  for (let at = history.length - 1; at >= 0; at--) {
+    const { move, agreement } = history[at];
+    product = combine(uphill, uphill, shares[at] - product / agreement, move, at ? history[at - 1].turn : gradient);
+  }
+  return product;
 }
 
 /** Minimises by L-BFGS with backtracking, until a step gains less than `tolerance` of the value. */
 export function minimise(f: Differentiable, start: Float64Array, mostSteps: number, tolerance: number): Float64Array {
-  let point: Float64Array = start;
-  let gradient: Float64Array = new Float64Array(start.length);
+  const vector = (): Float64Array => new Float64Array(start.length);
+  let [point, gradient, next, nextGradient]: Float64Array[] = [start.slice(), vector(), vector(), vector()];
   let value = f(point, gradient);
-  const history: { move: Float64Array; turn: Float64Array; agreement: number }[] = [];
+  const uphill = vector();
+  const history: Step[] = [];
   for (let step = 0, smallGains = 0; step < mostSteps && smallGains < 2; step++) {
-    const uphill = gradient.slice();
-    const shares = history.map(({ move, turn, agreement }) => {
-      const share = dot(move, uphill) / agreement;
-      addScaled(uphill, -share, turn);
-      return share;
-    });
-    const [latest] = history;
-    const scale = latest ? latest.agreement / dot(latest.turn, latest.turn) : 1 / Math.sqrt(dot(gradient, gradient));
-    addScaled(uphill, scale - 1, uphill);
-    for (let at = history.length - 1; at >= 0; at--) {
-      addScaled(uphill, shares[at] - dot(history[at].turn, uphill) / history[at].agreement, history[at].move);
-    }
-    const slope = dot(uphill, gradient);
+    const slope = findUphill(uphill, gradient, history);
     if (!(slope > 0)) break;
-
-    const nextGradient = new Float64Array(start.length);
-    let next: Float64Array;
     let nextValue: number;
     for (let length = 1; ; length /= 3) {
       if (length < 1e-4) return point;
-      next = addScaled(point.slice(), -length, uphill);
+      combine(next, point, -length, uphill, uphill);
       nextValue = f(next, nextGradient);
       if (nextValue <= value - 1e-4 * length * slope) break;
     }
-    const move = addScaled(next.slice(), -1, point);
-    const turn = addScaled(nextGradient.slice(), -1, gradient);
-    const agreement = dot(move, turn);
+    const [move, turn] = [vector(), vector()];
+    combine(move, next, -1, point, point);
+    const agreement = combine(turn, nextGradient, -1, gradient, move);
     if (agreement > 0 && history.unshift({ move, turn, agreement }) > MEMORY) history.pop();
     smallGains = value - nextValue < tolerance * Math.abs(value) ? smallGains + 1 : 0;
-    [point, gradient, value] = [next, nextGradient, nextValue];
+    [point, next, gradient, nextGradient, value] = [next, point, nextGradient, gradient, nextValue];
   }
   return point;
 }

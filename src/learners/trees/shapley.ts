@@ -2,11 +2,15 @@ import { once } from "../../core/once.ts";
 import type { Attributor, NormalMean } from "../algorithm.ts";
 import type { Forest } from "./forest.ts";
 
-/** The range that a feature must lie in on the way to a leaf. Many leaves share one, which `place` numbers. */
-interface Range {
+/** The values that a feature must lie between on the way to a leaf. */
+interface Bounds {
   readonly feature: number;
-  readonly above: number;
-  readonly upTo: number;
+  above: number;
+  upTo: number;
+}
+
+/** Many leaves share their bounds, which `place` numbers. */
+interface Range extends Readonly<Bounds> {
   readonly place: number;
 }
 
@@ -46,37 +50,24 @@ export function shapleyValues(forest: Forest, scale: number): (normalMean: Norma
   };
 }
 
-function leavesOf({ depth, feature, threshold, leaf }: Forest, scale: number): Leaves {
-  const size = 1 << depth;
+function leavesOf(forest: Forest, scale: number): Leaves {
+  const { depth, leaf } = forest;
   const ranges: Range[] = [];
   const byFeature = new Map<number, Range[]>();
-  const rangeOf = (tested: number, above: number, upTo: number): Range => {
-    const known = once(byFeature, tested, (): Range[] => []);
-    const found = known.find((range) => range.above === above && range.upTo === upTo);
-    if (found) return found;
-    ranges.push({ feature: tested, above, upTo, place: ranges.length });
-    return known[known.push(ranges[ranges.length - 1]) - 1];
+  const placeOf = ({ feature, above, upTo }: Bounds): number => {
+    const known = once(byFeature, feature, (): Range[] => []);
+    for (const range of known) if (range.above === above && range.upTo === upTo) return range.place;
+    known.push({ feature, above, upTo, place: ranges.length });
+    return ranges.push(known[known.length - 1]) - 1;
   };
   const [values, starts, paths]: number[][] = [[], [0], []];
-  const descend = (base: number, node: number, path: readonly Range[]): void => {
-    if (node >= size) {
-      if (!leaf[base + node - size]) return;
-      values.push(scale * leaf[base + node - size]);
-      for (const { place } of path) paths.push(place);
-      starts.push(paths.length);
-      return;
-    }
-    const [tested, cut] = [feature[base + node], threshold[base + node]];
-    if (cut === Infinity) {
-      descend(base, 2 * node, path);
-      return;
-    }
-    const { above = -Infinity, upTo = Infinity } = path.find((range) => range.feature === tested) ?? {};
-    const others = path.filter((range) => range.feature !== tested);
-    descend(base, 2 * node, [...others, rangeOf(tested, above, Math.min(upTo, cut))]);
-    descend(base, 2 * node + 1, [...others, rangeOf(tested, Math.max(above, cut), upTo)]);
-  };
-  for (let base = 0; base < leaf.length; base += size) descend(base, 1, []);
+  for (let at = 0; at < leaf.length; at++) {
+    const path = leaf[at] ? pathTo(forest, (at >> depth) << depth, at % (1 << depth)) : undefined;
+    if (!path) continue;
+    values.push(scale * leaf[at]);
+    for (let step = path.length - 1; step >= 0; step--) paths.push(placeOf(path[step]));
+    starts.push(paths.length);
+  }
   return {
     ranges,
     values: Float64Array.from(values),
@@ -84,6 +75,23 @@ function leavesOf({ depth, feature, threshold, leaf }: Forest, scale: number): L
     paths: Int32Array.from(paths),
     features: new Int32Array(paths).map((place) => ranges[place].feature),
   };
+}
+
+/** The bounds on each feature, from a leaf of the tree at `base` up to its root. Nothing if no row can get there. */
+function pathTo({ depth, feature, threshold }: Forest, base: number, leaf: number): Bounds[] | undefined {
+  const path: Bounds[] = [];
+  for (let node = leaf + (1 << depth); node > 1; node >>= 1) {
+    const tested = feature[base + (node >> 1)];
+    const cut = threshold[base + (node >> 1)];
+    if (cut === Infinity && node & 1) return undefined;
+    if (cut === Infinity) continue;
+    let at = 0;
+    while (at < path.length && path[at].feature !== tested) at++;
+    if (at === path.length) path.push({ feature: tested, above: -Infinity, upTo: Infinity });
+    if (node & 1) path[at].above = Math.max(path[at].above, cut);
+    else path[at].upTo = Math.min(path[at].upTo, cut);
+  }
+  return path;
 }
 
 // With one half, the three Gauss-Legendre points on [0, 1]. They are exact for paths of up to 6 features.

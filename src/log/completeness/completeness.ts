@@ -1,6 +1,7 @@
+import { range } from "../../core/arrays.ts";
 import { once } from "../../core/once.ts";
 import { activitySet } from "../activity-names.ts";
-import { type EventLog, findName } from "../log.ts";
+import { type EventLog, eachCase, findName } from "../log.ts";
 import type { Window } from "./outlooks.ts";
 import { hasActivity, type Side, sidesOf } from "./side.ts";
 
@@ -64,23 +65,26 @@ function infer(log: EventLog): Completeness {
   };
 }
 
-function windowOf({ caseStart, time }: EventLog): Window {
-  const [firsts, lasts] = [0, 1].map(() => new Float64Array(caseStart.length - 1));
-  const durations: number[] = [];
+function windowOf(log: EventLog): Window {
+  const { time, caseIds } = log;
+  const [firsts, lasts] = [0, 1].map(() => new Float64Array(caseIds.length));
   let count = 0;
-  for (let caseIndex = 0; caseIndex < firsts.length; caseIndex++) {
+  eachCase(log, range(caseIds.length), (from, to) => {
     let first = Infinity;
     let last = -Infinity;
-    for (let event = caseStart[caseIndex]; event < caseStart[caseIndex + 1]; event++) {
+    for (let event = from; event < to; event++) {
       if (time[event] < first) first = time[event];
       if (time[event] > last) last = time[event];
     }
-    if (first > last) continue;
-    if (last > first) durations.push(last - first);
+    if (first > last) return;
     firsts[count] = first;
     lasts[count++] = last;
-  }
+  });
   if (!count) return { start: Number.NaN, end: Number.NaN, isShort: false };
+  const durations = lasts
+    .subarray(0, count)
+    .map((last, at) => last - firsts[at])
+    .filter(Boolean);
   const [starts, ends] = [firsts.subarray(0, count).sort(), lasts.subarray(0, count).sort()];
   const strays = Math.floor(Math.max(STRAY_SHARE * count, Math.min(5, count / 20)));
   let [low, high] = [strays, count - 1 - strays];

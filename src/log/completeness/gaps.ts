@@ -1,5 +1,5 @@
 import { once } from "../../core/once.ts";
-import type { EventLog } from "../log.ts";
+import { type EventLog, eachCase } from "../log.ts";
 
 export interface Gap {
   readonly before: number;
@@ -24,27 +24,25 @@ const LONG = 0.1;
  * those that seem to end with the first activity, and those that seem to begin with the second. It shows only
  * in the few cases that were quick enough to have both.
  */
-export function longGaps(
-  { activity: { codes, texts }, caseStart, time }: EventLog,
-  sample: Int32Array,
-  window: number,
-): Gap[] {
+export function longGaps(log: EventLog, sample: Int32Array, window: number): Gap[] {
+  const {
+    activity: { codes, texts },
+    time,
+  } = log;
   const [events, firsts, lasts] = [0, 1, 2].map(() => new Int32Array(texts.length));
   const pairs = new Map<number, PairCounts>();
   const pairOf = (before: number, after: number): PairCounts =>
     once(pairs, before * texts.length + after, () => ({ seen: 0, waited: 0, reversed: 0 }));
-  for (let at = 0; at < sample.length; at++) {
-    const first = caseStart[sample[at]];
-    const last = caseStart[sample[at] + 1] - 1;
-    if (last < first) continue;
+  eachCase(log, sample, (first, end) => {
+    const last = end - 1;
+    if (last < first) return;
     for (let event = first; event <= last; event++) events[codes[event]]++;
     firsts[codes[first]]++;
     lasts[codes[last]]++;
-  }
-  for (let at = 0; at < sample.length; at++) {
-    const first = caseStart[sample[at]];
-    const last = caseStart[sample[at] + 1] - 1;
-    if (last <= first) continue;
+  });
+  eachCase(log, sample, (first, end) => {
+    const last = end - 1;
+    if (last <= first) return;
     pairOf(codes[last], codes[first]).reversed++;
     for (let event = first; event < last; event++) {
       const before = codes[event];
@@ -54,7 +52,7 @@ export function longGaps(
       pair.seen++;
       pair.waited += time[event + 1] - time[event] || 0;
     }
-  }
+  });
   return [...pairs].flatMap(([key, { seen, waited, reversed }]) => {
     const [before, after] = [Math.floor(key / texts.length), key % texts.length];
     // A rejection that is followed by a new request is rework: more cases run from the request to the rejection.

@@ -1,5 +1,5 @@
 import { Phase } from "../lifecycle.ts";
-import type { EventLog } from "../log.ts";
+import { type EventLog, eachCase } from "../log.ts";
 import type { Gap } from "./gaps.ts";
 import { type Outlook, Waits } from "./waits.ts";
 
@@ -46,14 +46,12 @@ export function lengthOf({ start, end }: Window): number {
 }
 
 export function waitsOf(log: EventLog, sample: Int32Array, window: Window, step: Step): StateWaits[] {
-  const { caseStart, time } = log;
+  const { time } = log;
   const timed = window.end > window.start;
   const length = lengthOf(window);
   const activities = log.activity.texts.length;
   const states = new Array<StateWaits | undefined>(2 * activities).fill(undefined);
-  for (let at = 0; at < sample.length; at++) {
-    const from = caseStart[sample[at]];
-    const to = caseStart[sample[at] + 1];
+  const addCase = (from: number, to: number): void => {
     const first = step > 0 ? from : to - 1;
     const last = step > 0 ? to - 1 : from;
     for (let event = from; event < to; event++) {
@@ -67,7 +65,8 @@ export function waitsOf(log: EventLog, sample: Int32Array, window: Window, step:
       counts.waits.add(wait, ended);
       if (event !== first) counts.preceded++;
     }
-  }
+  };
+  eachCase(log, sample, addCase);
   return states.filter((counts) => counts !== undefined);
 }
 

@@ -1,5 +1,5 @@
-import { spread, sum } from "../../core/arrays.ts";
-import type { EventLog } from "../log.ts";
+import { range, spread, sum } from "../../core/arrays.ts";
+import { type EventLog, eachCase } from "../log.ts";
 import { type Gap, longGaps } from "./gaps.ts";
 import {
   lengthOf,
@@ -37,23 +37,21 @@ export function sidesOf(log: EventLog, window: Window): [ends: Side, beginnings:
 
 /** The comments speak of the ends of cases. For their beginnings, read them backwards. */
 function sideOf(log: EventLog, sample: Int32Array, gaps: readonly Gap[], window: Window, step: Step): Side {
-  const { activity, caseStart, time } = log;
+  const { activity, time } = log;
   const cut = new Uint8Array(log.caseIds.length);
   if (cut.length < FEWEST_CASES) return { bounding: new Uint8Array(activity.texts.length), cut };
   const outlooks = outlooksOf(waitsOf(log, sample, window, step), gaps, window, step);
   const bounding = boundingActivities(log, sample, outlooks, step);
   if (!(window.end > window.start)) return { bounding, cut };
   const anyBounding = bounding.includes(1);
-  for (let caseIndex = 0; caseIndex < cut.length; caseIndex++) {
-    const from = caseStart[caseIndex];
-    const to = caseStart[caseIndex + 1];
+  eachCase(log, range(cut.length), (from, to, caseIndex) => {
+    if (from === to) return;
     const last = step > 0 ? to - 1 : from;
     const silence = silenceAfter(time[last], window, step);
-    if (from === to || Number.isNaN(silence)) continue;
-    const chance = outlooks.get(stateOf(log, last, step))?.goesOn(silence) ?? 0;
-    if (chance <= CUT_FROM.unbounded) continue;
+    const chance = Number.isNaN(silence) ? 0 : (outlooks.get(stateOf(log, last, step))?.goesOn(silence) ?? 0);
+    if (chance <= CUT_FROM.unbounded) return;
     cut[caseIndex] = Number(chance > CUT_FROM.bounded || (anyBounding && !hasActivity(log, caseIndex, bounding)));
-  }
+  });
   return { bounding, cut };
 }
 
@@ -65,29 +63,30 @@ export function hasActivity({ activity, caseStart }: EventLog, caseIndex: number
 
 /** The activities that often end a case, and that hardly anything follows but others of their kind. */
 function boundingActivities(
-  { activity: { codes, texts }, caseStart }: EventLog,
+  log: EventLog,
   sample: Int32Array,
   outlooks: Map<number, StateOutlook>,
   step: Step,
 ): Uint8Array {
+  const { codes, texts } = log.activity;
   const bounding = new Uint8Array(texts.length);
   for (const [state, { stops, events }] of outlooks)
     if (state && stops >= OFTEN && events >= FEWEST_EVENTS) bounding[Math.abs(state)] = 1;
-  for (;;) {
+  while (bounding.includes(1)) {
     const [cases, followed, latestCase] = [0, 0, -1].map((value) => new Int32Array(texts.length).fill(value));
-    for (let at = 0; at < sample.length; at++) {
-      const from = caseStart[sample[at]];
-      const to = caseStart[sample[at] + 1];
+    eachCase(log, sample, (from, to, at) => {
       let workFollows = 0;
       for (let event = step > 0 ? to - 1 : from; event >= from && event < to; event -= step) {
-        if (!bounding[codes[event]]) workFollows = 1;
+        const code = codes[event];
+        if (!bounding[code]) workFollows = 1;
         // Only the last occurrence counts, since a case may be reopened and closed again.
-        if (!bounding[codes[event]] || latestCase[codes[event]] === at) continue;
-        latestCase[codes[event]] = at;
-        cases[codes[event]]++;
-        followed[codes[event]] += workFollows;
+        else if (latestCase[code] !== at) {
+          latestCase[code] = at;
+          cases[code]++;
+          followed[code] += workFollows;
+        }
       }
-    }
+    });
     const before = sum(bounding);
     for (let code = 0; code < texts.length; code++) if (followed[code] > RARELY * cases[code]) bounding[code] = 0;
     if (sum(bounding) < before) continue;
@@ -95,4 +94,5 @@ function boundingActivities(
     const closed = sum(cases.map((count, code) => count * bounding[code]));
     return closed < RARELY * sample.length ? bounding.fill(0) : bounding;
   }
+  return bounding;
 }

@@ -34,21 +34,20 @@ export class Waits {
 
   /** The chance that a wait ends in each bin if it gets there. `usual` counts as one more wait, for rare activities. */
   hazards(usual?: Float64Array): Float64Array {
-    let [waiting, lost] = [this.count, 0];
     const hazards = new Float64Array(BINS);
-    for (let bin = 0; bin < BINS; bin++) {
-      hazards[bin] = (this.#ended[bin] + (usual?.[bin] ?? 0)) / (waiting - this.#cutOff[bin] / 2 + 1 + DAMPING * lost);
-      lost += this.#cutOff[bin];
-      waiting -= this.#ended[bin] + this.#cutOff[bin];
+    for (let bin = 0, waiting = this.count, lost = 0; bin < BINS; bin++) {
+      const ended = this.#ended[bin];
+      const cutOff = this.#cutOff[bin];
+      hazards[bin] = (ended + (usual ? usual[bin] : 0)) / (waiting - cutOff / 2 + 1 + DAMPING * lost);
+      lost += cutOff;
+      waiting -= ended + cutOff;
     }
     return hazards;
   }
 
   /** Waits that get no rarer towards the window's length are taken to go on for `mostDoublings` of it. */
   outlook(usual: Float64Array, mostDoublings: number): Outlook {
-    const silent = new Float64Array(BINS + 1).fill(1);
-    const hazards = this.hazards(usual);
-    for (let bin = 0; bin < BINS; bin++) silent[bin + 1] = silent[bin] * (1 - hazards[bin]);
+    const silent = survivalOf(this.hazards(usual));
     const [quarter, half, whole] = [2, 1, 0].map((doublings) => silent[BINS - doublings * PER_DOUBLING]);
     // The waits that end in the last two doublings are continued as a geometric series.
     const [earlier, later] = [quarter - half, half - whole];
@@ -63,6 +62,14 @@ export class Waits {
     const bin = BINS + Math.floor(PER_DOUBLING * Math.log2(wait / this.#window));
     return bin > 0 ? Math.min(bin, BINS - 1) : 0;
   }
+}
+
+/** The chance that a wait gets to each bin, and past the last. */
+function survivalOf(hazards: Float64Array): Float64Array {
+  const silent = new Float64Array(BINS + 1);
+  silent[0] = 1;
+  for (let bin = 0; bin < BINS; bin++) silent[bin + 1] = silent[bin] * (1 - hazards[bin]);
+  return silent;
 }
 
 export interface Outlook {
