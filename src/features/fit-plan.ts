@@ -126,7 +126,11 @@ function plannedDate(log: EventLog, attribute: Attribute, onlyPast: boolean): Pl
   const { name, level, texts } = attribute;
   const reading = datesIn(texts, log.layout.dateOrder);
   if ("unclear" in reading || texts.length <= 2 || log.layout.timeColumn === undefined) return undefined;
-  return { name, level, date: { order: reading.order, knownAfter: onlyPast ? knownAfter(log, attribute) : undefined } };
+  return {
+    name,
+    level,
+    date: { order: reading.order, knownAfter: onlyPast ? knownAfter(log, attribute, reading.dates) : undefined },
+  };
 }
 
 /** Counts the cases that have each value until it has met `enough` values, and says whether the value is missing anywhere. */

@@ -3,10 +3,10 @@ import { InputError } from "../core/errors.ts";
 import { message, option, said, withNotices } from "../core/messages.ts";
 import { quoted } from "../core/words.ts";
 import { columnsNamedFor, matcherOf } from "../log/column-names.ts";
-import { Phase, phaseOf } from "../log/lifecycle.ts";
 import type { EventLog, Layout, TextColumn } from "../log/log.ts";
 import { type DecimalMark, numbersOf } from "../log/values.ts";
-import { holdsTransitions, typeAttributes, type UntypedAttribute } from "./columns/attribute-types.ts";
+import { typeAttributes, type UntypedAttribute } from "./columns/attribute-types.ts";
+import { findLifecycle } from "./columns/lifecycle-column.ts";
 import { respelled, shownText } from "./columns/respelled.ts";
 import type { TextColumnBuilder } from "./columns/text-column.ts";
 import { LIMITS } from "./limits.ts";
@@ -52,12 +52,18 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     time,
     sorting: sortingOf(eventColumns, events),
     areRows: parts.areRows ?? false,
+    notices,
   });
   const ordered = <T extends Int32Array | Float64Array>(values: T): T => (order ? gathered(values, order) : values);
 
   const names = eventColumns.map(({ name }) => name);
-  const lifecycle: TextColumnBuilder | undefined =
-    eventColumns[columnsNamedFor("lifecycle", names)[0]] ?? eventColumns.find(({ texts }) => holdsTransitions(texts));
+  const activities = ordered(activity.codes);
+  const codesOf = (column: TextColumnBuilder): Int32Array => ordered(column.finish(events).codes);
+  const lifecycle = findLifecycle(
+    eventColumns,
+    { caseStart, activities, codesOf },
+    settings.remembered?.lifecycleColumn,
+  );
   const resourceColumn: string | undefined = names[columnsNamedFor("resource", names)[0]];
   const untyped = [
     ...parts.caseColumns.map((column) => ({
@@ -104,11 +110,11 @@ export function assembleLog(parts: LogParts, settings: ReadSettings): EventLog {
     },
     caseIds,
     caseStart,
-    activity: { codes: ordered(activity.codes), texts: activity.texts },
+    activity: { codes: activities, texts: activity.texts },
     time: ordered(time),
     offsets: times.offsets && ordered(times.offsets),
     began: times.began && ordered(times.began),
-    phase: lifecycle && phasesOf(lifecycle.texts, ordered(lifecycle.finish(events).codes)),
+    phase: lifecycle?.phase,
     attributes,
     localClock: settings.clock,
     strayEvents: parts.strayEvents,
@@ -146,9 +152,4 @@ function levelled(name: string, texts: readonly string[], codes: Int32Array, cas
     caseCodes[caseIndex] = value;
   }
   return { name, texts, codes: repeated ? caseCodes : codes, level: "case", perCase: repeated };
-}
-
-function phasesOf(transitions: readonly string[], codes: Int32Array): Uint8Array | undefined {
-  const phases = Uint8Array.from(transitions, phaseOf);
-  return phases.every((phase) => phase === Phase.complete) ? undefined : gathered(phases, codes);
 }

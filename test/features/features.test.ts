@@ -134,20 +134,24 @@ test("the plan finds the exceptions to order and to the segregation of duties", 
 });
 
 test.each([
-  ["start ate_abort complete cancelled", [1, 1, 2, 2], [1, 1, 1, 2]],
-  ["Scheduled Started Completed BEGIN", [0, 1, 1, 2], [1, 2, 3, 4]],
-  ["begin end ACTIVITY_STARTED ACTIVITY_COMPLETED", [1, 1, 2, 2], [1, 2, 3, 4]],
-])("%s counts each execution once, and a model of format 1 reads it as it always did", async (words, now, old) => {
-  const transitions = words.split(" ");
-  const log = await logFromEvents(
-    ["a", "b"].flatMap((id) => transitions.map((lifecycle) => ({ case: id, activity: "Check", lifecycle }))),
-  );
-  const timesDone = (marks) => {
-    const plan = { families: ["activities"], activities: ["Check"], attributes: [], ...marks };
-    const encoder = new LogEncoder(log, plan);
-    const place = encoder.encoder.features.findIndex(({ value }) => value === "Check");
-    return denseCases(encoder.prefixes(Int32Array.of(0), Int32Array.of(4)))[0].map((row) => row[place]);
-  };
-  expect(timesDone({})).toEqual(now);
-  expect(timesDone({ utcHours: true })).toEqual(old);
-});
+  ["start ate_abort complete cancelled", "lifecycle", [1, 1, 2, 2], [1, 1, 1, 2]],
+  ["Scheduled Started Completed BEGIN", "lifecycle", [0, 1, 1, 2], [1, 2, 3, 4]],
+  ["begin end ACTIVITY_STARTED ACTIVITY_COMPLETED", "lifecycle", [1, 1, 2, 2], [1, 2, 3, 4]],
+  ["start complete start complete", "status", [1, 1, 2, 2], [1, 2, 3, 4]],
+])(
+  "%s counts each execution once, and a model of format 1 reads it as it always did",
+  async (words, column, now, old) => {
+    const transitions = words.split(" ");
+    const log = await logFromEvents(
+      ["a", "b"].flatMap((id) => transitions.map((word) => ({ case: id, activity: "Check", [column]: word }))),
+    );
+    const timesDone = (marks) => {
+      const plan = { families: ["activities"], activities: ["Check"], attributes: [], ...marks };
+      const encoder = new LogEncoder(log, plan);
+      const place = encoder.encoder.features.findIndex(({ value }) => value === "Check");
+      return denseCases(encoder.prefixes(Int32Array.of(0), Int32Array.of(4)))[0].map((row) => row[place]);
+    };
+    expect(timesDone({})).toEqual(now);
+    expect(timesDone({ utcHours: true })).toEqual(old);
+  },
+);

@@ -51,15 +51,22 @@ describe("start and end", () => {
   });
 });
 
-test.each(["patient,handling,handling_id,registration_type,time", "order,task,instance_id,event_type,time"])(
-  "a start and its complete are one execution of one case under the names %s",
-  async (header) => {
-    const rows = Array.from({ length: 24 }, (_, at) =>
-      [at >> 2, at & 2 ? "Treat" : "Admit", at >> 1, at & 1 ? "complete" : "start", `2024-03-14 09:${10 + at}`].join(),
-    );
-    expect(inspect(await read([header, ...rows]))).toMatchObject({ cases: 6, executions: 12, activities: 2 });
-  },
-);
+test.each([
+  ["patient,handling,handling_id,registration_type,time", "start", "complete"],
+  ["order,task,instance_id,event_type,time", "start", "complete"],
+  ["order,task,instance_id,status,time", "Started", "Completed"],
+  ["order,task,instance_id,event_type,time", "begin", "end"],
+])("a start and its end are one execution of one case under the names %s, as %s and %s", async (header, start, end) => {
+  const rows = Array.from({ length: 24 }, (_, at) =>
+    [at >> 2, at & 2 ? "Treat" : "Admit", at >> 1, at & 1 ? end : start, `2024-03-14 09:${10 + at}`].join(),
+  );
+  expect(inspect(await read([header, ...rows]))).toMatchObject({ cases: 6, executions: 12, activities: 2 });
+});
+
+test("the status of a whole case is no lifecycle", async () => {
+  const log = await read(["case,activity,status", "1,A,Completed", "1,B,Completed", "2,A,Started", "2,B,Started"]);
+  expect([log.layout.lifecycleColumn, log.phase]).toEqual([undefined, undefined]);
+});
 
 describe("one row for each case", () => {
   const TICKETS = [
@@ -225,7 +232,9 @@ test.each([
   ["18 15 17", "B A"],
 ])("cases with one time each, on the days %s, follow the direction of the file", async (days, trace) => {
   const rows = days.split(" ").flatMap((day, id) => ["B", "A"].map((step) => `${id},${step},2024-03-${day}`));
-  expect(tracesOf(await read(["case,activity,time", ...rows]))).toEqual([0, 1, 2].map((id) => `${id}: ${trace}`));
+  const log = await read(["case,activity,time", ...rows]);
+  expect(tracesOf(log)).toEqual([0, 1, 2].map((id) => `${id}: ${trace}`));
+  expect(log.codedNotices.map(({ code }) => code)).toEqual(trace === "A B" ? ["order-guessed"] : []);
 });
 
 test("a date that is planned is no step, but a request is", async () => {

@@ -1,4 +1,3 @@
-import { datesIn } from "../../ingest/time/date-attributes.ts";
 import { mayBePlanName } from "../../ingest/time/planned-dates.ts";
 import { type Attribute, type EventLog, wallTimeOf } from "../../log/log.ts";
 import { DAY } from "../../log/time-units.ts";
@@ -9,15 +8,14 @@ const PAST_SHARE = 0.95;
 /**
  * An export shows the day of payment from a case's first event on, and a running case must not be scored by it. This
  * gives how long after its value a date counts as known, in milliseconds; nothing for one that is known in advance.
+ * `dates` has the value of each of the column's codes.
  */
-export function knownAfter(log: EventLog, column: Attribute): number | undefined {
+export function knownAfter(log: EventLog, column: Attribute, dates: readonly number[]): number | undefined {
   if (mayBePlanName(column.name)) return undefined;
-  const reading = datesIn(column.texts, log.layout.dateOrder);
-  if ("unclear" in reading) return DAY;
   let [given, past] = [0, 0];
   for (let caseIndex = 0; caseIndex < log.caseIds.length; caseIndex++) {
     for (let event = log.caseStart[caseIndex]; event < log.caseStart[caseIndex + 1]; event++) {
-      const date = reading.dates[column.codes[column.perCase ? caseIndex : event]];
+      const date = dates[column.codes[column.perCase ? caseIndex : event]];
       if (Number.isNaN(date)) continue;
       given++;
       if (date <= wallTimeOf(log, event)) past++;

@@ -1,6 +1,5 @@
 import { type Message, message, option, said } from "../../core/messages.ts";
 import { counted, listed, quoted, wordsOf } from "../../core/words.ts";
-import { Phase, phaseOf } from "../../log/lifecycle.ts";
 import { type Attribute, type AttributeType, givenCount } from "../../log/log.ts";
 import { type DecimalMark, numbersOf, parseNumber, standsForNoNumber } from "../../log/values.ts";
 import { givenDate } from "../time/time-format.ts";
@@ -112,16 +111,6 @@ function typeOf(attribute: UntypedAttribute, sample: string[], mark: DecimalMark
     if (!isCodeName(attribute.name) && !sample.some((text) => /^0\d|^\d{16}/.test(text))) return "number";
   }
   return unique ? "id" : "category";
-}
-
-/** Whether a column holds starts and completes, and nothing but the transitions of the XES standard. */
-export function holdsTransitions(texts: readonly string[]): boolean {
-  const isComplete = (text: string): boolean => /^completed?$/i.test(text);
-  return (
-    texts.every((text) => !text || isComplete(text) || phaseOf(text) !== Phase.complete) &&
-    texts.some(isComplete) &&
-    texts.some((text) => phaseOf(text) === Phase.start)
-  );
 }
 
 /**

@@ -1,4 +1,5 @@
 import { accumulate } from "../../core/arrays.ts";
+import { type Message, message } from "../../core/messages.ts";
 
 /** The events of a log in the order of its file. */
 export interface FiledEvents {
@@ -10,6 +11,7 @@ export interface FiledEvents {
   readonly sorting?: Float64Array;
   /** Whether they are the rows of a table, whose order, unlike that of a trace, need not be the order of events. */
   readonly areRows: boolean;
+  readonly notices: Message[];
 }
 
 /** Groups events by case and sorts each case by time. `order` is left out when the file has that order already. */
@@ -60,6 +62,9 @@ function sortCase({ time, sorting, areRows }: FiledEvents, events: Int32Array, d
 /** Of the steps between two times of a case, at most this share go forward in a file with the newest first. */
 const MOST_FORWARD = 0.1;
 
+const ORDER_GUESSED =
+  'The file has the newest case first, and no case has two times, so each is read from the bottom up. If that is wrong, sort the file oldest first, or number the events in a column "_sorting".';
+
 /** Whether the file has the newest first, also among events with equal times. `order` groups the events by case. */
 function runsBackwards(filed: FiledEvents, order: Int32Array): boolean {
   const { caseOfEvent, time } = filed;
@@ -71,7 +76,10 @@ function runsBackwards(filed: FiledEvents, order: Int32Array): boolean {
   }
   // One step back may be a slip, and cases with one time each have none. The whole file must then go that way.
   const isEnough = backward >= 2 || keepsFalling(time);
-  return isEnough && forward <= MOST_FORWARD * (forward + backward) && tiesRunBackwards(filed, order);
+  if (!isEnough || forward > MOST_FORWARD * (forward + backward) || !tiesRunBackwards(filed, order)) return false;
+  if (!backward && !filed.sorting && order.length > filed.cases)
+    filed.notices.push(message("order-guessed", ORDER_GUESSED));
+  return true;
 }
 
 function keepsFalling(time: Float64Array): boolean {

@@ -2,7 +2,7 @@
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
 import { listed } from "../../core/words.ts";
-import { holdsTransitions } from "../columns/attribute-types.ts";
+import { holdsTransitions } from "../columns/lifecycle-column.ts";
 import { isIdName, likeliestActivity, likeliestCase } from "../table/column-guesses.ts";
 import { looksLikeDate } from "../time/timestamps.ts";
 import type { FreeColumns } from "./free-columns.ts";
