@@ -87,5 +87,7 @@ export interface WithColumns {
 /** A case attribute is shown without its prefix, unless another column would then have the same name. */
 export function shownName({ attributes }: WithColumns, column: string): string {
   const bare = bareName(column);
-  return attributes.some(({ name }) => name !== column && bareName(name) === bare) ? column : bare;
+  return attributes.some(({ name }) => name !== column && name.endsWith(bare) && bareName(name) === bare)
+    ? column
+    : bare;
 }

@@ -43,7 +43,8 @@ export function rowsOf(matrix: FeatureMatrix, cases: Int32Array): FeatureMatrix 
   const caseStart = new Int32Array(cases.length + 1);
   let changes = 0;
   for (let at = 0; at < cases.length; at++) {
-    const [first, end] = [matrix.caseStart[cases[at]], matrix.caseStart[cases[at] + 1]];
+    const first = matrix.caseStart[cases[at]];
+    const end = matrix.caseStart[cases[at] + 1];
     caseStart[at + 1] = caseStart[at] + end - first;
     changes += matrix.rowStart[end] - matrix.rowStart[first];
   }
@@ -52,8 +53,10 @@ export function rowsOf(matrix: FeatureMatrix, cases: Int32Array): FeatureMatrix 
   // Cases that follow each other are copied at once.
   for (let from = 0, to = 1, next = 0; from < cases.length; from = to++) {
     while (to < cases.length && cases[to] === cases[to - 1] + 1) to++;
-    const [firstRow, endRow] = [matrix.caseStart[cases[from]], matrix.caseStart[cases[to - 1] + 1]];
-    const [start, end] = [matrix.rowStart[firstRow], matrix.rowStart[endRow]];
+    const firstRow = matrix.caseStart[cases[from]];
+    const endRow = matrix.caseStart[cases[to - 1] + 1];
+    const start = matrix.rowStart[firstRow];
+    const end = matrix.rowStart[endRow];
     feature.set(matrix.feature.subarray(start, end), next);
     value.set(matrix.value.subarray(start, end), next);
     for (let row = 1; row <= endRow - firstRow; row++)

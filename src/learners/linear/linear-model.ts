@@ -22,7 +22,8 @@ export function squashedSteps(matrix: FeatureMatrix): Float32Array {
   const steps = shared<Float32Array>(Float32Array, value.length);
   const current = new Float64Array(matrix.features);
   for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++) {
-    const [from, to] = [rowStart[caseStart[caseIndex]], rowStart[caseStart[caseIndex + 1]]];
+    const from = rowStart[caseStart[caseIndex]];
+    const to = rowStart[caseStart[caseIndex + 1]];
     for (let at = from; at < to; at++) {
       steps[at] = squashed(value[at]) - current[feature[at]];
       // Adding the rounded step keeps rounding from piling up over a long case.

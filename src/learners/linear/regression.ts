@@ -28,13 +28,16 @@ export function squashMatrix(matrix: FeatureMatrix): SquashedMatrix {
   const [mean, squares, current] = [0, 0, 0].map(() => new Float64Array(features));
   const rows = rowCount(matrix);
   for (let caseIndex = 0; caseIndex < caseCount(matrix); caseIndex++) {
-    const [firstRow, endRow] = [caseStart[caseIndex], caseStart[caseIndex + 1]];
+    const firstRow = caseStart[caseIndex];
+    const endRow = caseStart[caseIndex + 1];
     for (let row = firstRow; row < endRow; row++) {
       const lasts = (endRow - row) / rows;
-      for (let at = rowStart[row]; at < rowStart[row + 1]; at++) {
-        mean[feature[at]] += lasts * steps[at];
-        squares[feature[at]] += lasts * steps[at] * (2 * current[feature[at]] + steps[at]);
-        current[feature[at]] += steps[at];
+      for (let at = rowStart[row], end = rowStart[row + 1]; at < end; at++) {
+        const place = feature[at];
+        const step = steps[at];
+        mean[place] += lasts * step;
+        squares[place] += lasts * step * (2 * current[place] + step);
+        current[place] += step;
       }
     }
     for (let at = rowStart[firstRow]; at < rowStart[endRow]; at++) current[feature[at]] = 0;
@@ -81,8 +84,9 @@ export function regress(
       let value = objective.evaluate();
       const biasTotal = workspace.run.linearGradient(cases, ...arrays, objective.gradients, totals.fill(0));
       for (let at = 0; at < features; at++) {
-        gradient[at] = (totals[at] - mean[at] * biasTotal + penalty[at] * weights[at]) * unit[at];
-        value += (penalty[at] * weights[at] ** 2) / 2;
+        const weight = weights[at];
+        gradient[at] = (totals[at] - mean[at] * biasTotal + penalty[at] * weight) * unit[at];
+        value += (penalty[at] * (weight * weight)) / 2;
       }
       gradient[features] = biasTotal * biasUnit;
       return value;

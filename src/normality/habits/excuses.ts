@@ -29,15 +29,19 @@ const EXCUSE = { breaches: 40, brokenShare: 0.07, times: 8, mostCases: 0.6, left
  * before delivery under prepayment terms. The habit then applies everywhere else.
  */
 export function withExcuses(candidates: readonly Habit[], cases: readonly SampledCase[], history: History): Habit[] {
-  const plain = countTests(candidates, cases, history, []);
-  const doubtful = candidates.filter((_, at) => plain[at][1] >= EXCUSE.breaches);
+  const plain = new HabitTests(candidates, history);
+  const breaches = new Int32Array(candidates.length);
+  plain.hear = (at) => breaches[at]++;
+  walk(cases, history, plain);
+  const tests = plain.applied("times");
+  const doubtful = candidates.filter((_, at) => breaches[at] >= EXCUSE.breaches);
   const circumstances = circumstancesOf(history);
   const tallies = countTests(doubtful, cases, history, circumstances);
   const party = history.plan.attributes.findIndex(({ name }) => name === history.plan.context?.party);
   const excuses = new Map(doubtful.map((habit, at) => [habit, bestExcuse(habit, tallies[at], circumstances, party)]));
   return candidates.flatMap((habit, at) => {
-    const [unless, [tests, breaches]] = [excuses.get(habit), plain[at]];
-    return unless ? [{ ...habit, unless }] : breaches <= MOST_BROKEN.habit * tests ? [habit] : [];
+    const unless = excuses.get(habit);
+    return unless ? [{ ...habit, unless }] : breaches[at] <= MOST_BROKEN.habit * tests[at] ? [habit] : [];
   });
 }
 

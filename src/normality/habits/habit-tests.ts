@@ -69,9 +69,9 @@ export class HabitTests {
     }
   }
 
-  /** For each habit, the cases so far that it applied to. */
-  casesTested(): Int32Array {
-    return Int32Array.from(this.#all, ({ cases }) => cases);
+  /** For each habit, how often it has applied so far, or in how many cases. */
+  applied(counted: "times" | "cases"): Int32Array {
+    return Int32Array.from(this.#all, (test) => test[counted]);
   }
 
   atStep(step: Step): void {
@@ -126,6 +126,7 @@ export class HabitTests {
 
   #take(test: Test, measure: number): void {
     if (Number.isNaN(measure) || (test.unless !== undefined && this.#history.mayMeet(test.unless))) return;
+    test.times++;
     if (test.latestCase !== this.#history.cases) {
       test.latestCase = this.#history.cases;
       test.cases++;
@@ -153,6 +154,7 @@ function testOf(habit: Habit, place: number, heard: "breaches" | "all", previous
     peers: habit.peers,
     unless: habit.unless,
     heardAbove: heard === "all" ? -Infinity : habit.limit,
+    times: 0,
     cases: 0,
     latestCase: 0,
   };

@@ -1,3 +1,4 @@
+import { valueAtRank } from "../../core/arrays.ts";
 import { LEAST_CASES, MOST_BROKEN } from "./candidates.ts";
 import { DOWNWARD, type Habit } from "./habit.ts";
 import { HabitTests } from "./habit-tests.ts";
@@ -37,10 +38,11 @@ export function withLimits(candidates: readonly Habit[], cases: readonly Sampled
     if (measures.length < LEAST_CASES) return [];
     const { kind, activity, column } = candidate;
     const [habit, scaled] =
-      kind === "high" ? amongPeers(candidate, measures, groups, peerColumns) : [candidate, Float64Array.from(measures)];
-    const spread = spreadOf(scaled.sort());
+      kind === "high" ? amongPeers(candidate, measures, groups, peerColumns) : [candidate, new Float64Array(measures)];
+    const spread = spreadOf(scaled);
     if (kind === "high") valueSpreads.set(`${activity} ${column}`, spread);
     if (kind === "above" && spread >= TELLING * (valueSpreads.get(`${activity} ${column}`) ?? 0)) return [];
+    scaled.sort();
     return [
       { ...habit, ...limitOf(scaled) },
       { ...habit, kind: DOWNWARD[kind] ?? kind, ...limitOf(scaled.map((measure) => -measure).reverse()) },
@@ -49,8 +51,10 @@ export function withLimits(candidates: readonly Habit[], cases: readonly Sampled
   return [...candidates.filter(({ limit }) => limit !== Infinity), ...limited];
 }
 
-const quantile = (sorted: Float64Array, share: number): number => sorted[Math.floor(share * (sorted.length - 1))];
-const spreadOf = (sorted: Float64Array): number => quantile(sorted, 0.85) - quantile(sorted, 0.15);
+const rankAt = ({ length }: Float64Array, share: number): number => Math.floor(share * (length - 1));
+/** These two move the values. */
+const quantile = (values: Float64Array, share: number): number => valueAtRank(values, rankAt(values, share));
+const spreadOf = (values: Float64Array): number => quantile(values, 0.85) - quantile(values, 0.15);
 
 /** Chooses a value's unit and the column that best tells its usual level, and measures it again by them. */
 function amongPeers(
@@ -59,26 +63,16 @@ function amongPeers(
   groups: readonly (readonly number[])[],
   columns: readonly number[],
 ): [Habit, Float64Array] {
-  const values = Float64Array.from(measures, Math.sinh);
-  const unit = Number((quantile(values.map(Math.abs).filter(Boolean).sort(), 0.5) / 1000 || 1).toPrecision(2));
+  const values = new Float64Array(measures).map(Math.sinh);
+  const unit = Number((quantile(values.map(Math.abs).filter(Boolean), 0.5) / 1000 || 1).toPrecision(2));
   const scaled = values.map((value) => Math.asinh(value / unit));
-  const sorted = scaled.toSorted();
-  const median = quantile(sorted, 0.5);
+  const median = quantile(scaled.slice(), 0.5);
   let chosen: [Habit, Float64Array] = [{ ...candidate, unit }, scaled];
-  let toBeat = TELLING * spreadOf(sorted);
+  let toBeat = TELLING * spreadOf(scaled.slice());
   for (const [place, groupOf] of groups.entries()) {
-    const members: number[][] = [];
-    for (const [at, group] of groupOf.entries()) {
-      if (!(group >= 0)) continue;
-      members[group] ??= [];
-      members[group].push(scaled[at]);
-    }
-    // A small group could be all one scheme, and would then make it look normal.
-    const levels = Array.from(members, (member = []) =>
-      member.length < LEAST_CASES ? 0 : Math.fround(quantile(Float64Array.from(member).sort(), 0.5) - median),
-    );
-    const rest = scaled.map((measure, at) => measure - (levels[groupOf[at]] ?? 0));
-    const spread = spreadOf(rest.toSorted());
+    const levels = levelsOf(scaled, groupOf, median);
+    const rest = scaled.map((measure, at) => measure - (groupOf[at] >= 0 ? levels[groupOf[at]] : 0));
+    const spread = spreadOf(rest.slice());
     if (spread >= toBeat) continue;
     chosen = [{ ...candidate, unit, peers: { column: columns[place], levels } }, rest];
     toBeat = 0.97 * spread;
@@ -86,9 +80,23 @@ function amongPeers(
   return chosen;
 }
 
+/** How far each group's median lies above that of all. */
+function levelsOf(measures: Float64Array, groupOf: readonly number[], median: number): number[] {
+  const members: number[][] = [];
+  for (let at = 0; at < groupOf.length; at++) {
+    const group = groupOf[at];
+    while (members.length <= group) members.push([]);
+    if (group >= 0) members[group].push(measures[at]);
+  }
+  // A small group could be all one scheme, and would then make it look normal.
+  return members.map((member) =>
+    member.length < LEAST_CASES ? 0 : Math.fround(quantile(new Float64Array(member), 0.5) - median),
+  );
+}
+
 /** The limit lies in a clear gap that parts a few high measures from the rest or, without one, far out in the tail. */
 export function limitOf(sorted: Float64Array): Pick<Habit, "limit" | "median" | "tail" | "apart"> {
-  const [median, high, higher] = [0.5, 0.9, 0.97].map((share) => quantile(sorted, share));
+  const [median, high, higher] = [0.5, 0.9, 0.97].map((share) => sorted[rankAt(sorted, share)]);
   const body = high - median + LEAST_SPREAD;
   const tail = Math.max(body / 3, Math.min(body, (higher - high) / Math.log(0.1 / 0.03)));
   const last = sorted.length - 1;

@@ -14,7 +14,8 @@ export interface Test
   readonly peers: Habit["peers"];
   readonly unless: Habit["unless"];
   readonly heardAbove: number;
-  /** How many cases it has applied to, and the number of the latest. */
+  /** How often it has applied, in how many cases, and the number of the latest. */
+  times: number;
   cases: number;
   latestCase: number;
 }

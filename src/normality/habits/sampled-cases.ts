@@ -1,6 +1,6 @@
 import type { FeaturePlan } from "../../features/plan.ts";
 import { LogEvents } from "../../features/rows/log-events.ts";
-import type { EventLog } from "../../log/log.ts";
+import { caseLength, type EventLog } from "../../log/log.ts";
 import type { History, Step } from "./history.ts";
 
 /** Which ends of a case the log lacks, as bits. */
@@ -11,6 +11,9 @@ export interface SampledCase {
   readonly steps: readonly Step[];
   readonly lacks: number;
 }
+
+/** One case of that many events would otherwise be most of the sample, and be gone through again for each of its copies. */
+const MOST_EVENTS = 2500;
 
 /** Only the events in `phase` are steps. */
 export function sampledCases(
@@ -24,7 +27,8 @@ export function sampledCases(
     const steps: Step[] = [];
     let note: Step["note"];
     events.openCase(caseIndex);
-    for (let index = log.caseStart[caseIndex]; index < log.caseStart[caseIndex + 1]; index++) {
+    const [first, length] = [log.caseStart[caseIndex], caseLength(log, caseIndex)];
+    for (let index = first; index < first + Math.min(length, MOST_EVENTS); index++) {
       events.read(index);
       // A note at an event that is no step passes to the next step.
       note ??= events.event.note;
@@ -35,7 +39,7 @@ export function sampledCases(
       steps.push({ activity, phase, time, wallTime, person, values, note });
       note = undefined;
     }
-    return { steps, lacks: lacks[caseIndex] };
+    return { steps, lacks: lacks[caseIndex] | (length > MOST_EVENTS ? Lacks.end : 0) };
   });
 }
 

@@ -39,7 +39,7 @@ export function countCases({ scope, log: plain, lacks }: CountJob): Counts {
     counter.openCase(copies[caseIndex]);
     walker.walkCase(log, events, caseIndex, caseLength(log, caseIndex), lacks[caseIndex]);
   }
-  return { tree: counter.finish(), tested: tests.casesTested(), broken };
+  return { tree: counter.finish(), tested: tests.applied("cases"), broken };
 }
 
 /** Adds up the counts of the parts of a log. In the order of the cases, any division gives the same result. */

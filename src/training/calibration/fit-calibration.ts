@@ -27,6 +27,9 @@ const BINS = 128;
 const ANCHOR_CASES = 3;
 const TINY = 1e-12;
 
+/** Most bins lack some status, which spares the logarithm. */
+const timesLog = (count: number, chance: number): number => (count ? count * Math.log(chance) : 0);
+
 export function totalOf(bins: Tally, of: (bin: Tally[number]) => number): number {
   return bins.reduce((total, bin) => total + of(bin), 0);
 }
@@ -106,8 +109,8 @@ export function fitCalibration(tallied: Tally, rates: LabelRates, prior: SlopePr
       const p = sigmoid(slope * x + level);
       const spread = p * (1 - p);
       const noLabel = Math.max(TINY, 1 - rates.normal - gap * p);
-      logLikelihood += deviant * Math.log(rates.deviant * p + TINY) + unlabelled * Math.log(noLabel);
-      logLikelihood += normal * Math.log(rates.normal * (1 - p) + TINY);
+      logLikelihood += timesLog(deviant, rates.deviant * p + TINY) + timesLog(unlabelled, noLabel);
+      logLikelihood += timesLog(normal, rates.normal * (1 - p) + TINY);
       const pull = deviant * (1 - p) - normal * p - (unlabelled * gap * spread) / noLabel;
       const perCase = spread * (rates.deviant * (1 - p) + rates.normal * p + (gap * gap * spread) / noLabel);
       const information = (deviant + normal + unlabelled) * perCase + (picks ? (deviant + normal) * spread : 0);

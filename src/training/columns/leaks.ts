@@ -29,6 +29,7 @@ const FIRST_BATCH = 1000;
 
 /** The columns that carry the answer, which a model must not learn from. */
 export function restatingColumns(log: EventLog, columns: readonly Attribute[], status: Int8Array): Attribute[] {
+  if (status.every((label) => label === Status.unlabelled)) return [];
   const everyCase = range(status.length);
   const labelled = everyCase.filter((caseIndex) => status[caseIndex] !== Status.unlabelled);
   const pool = everyCase.filter((caseIndex) => status[caseIndex] === Status.unlabelled);
