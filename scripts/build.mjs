@@ -8,6 +8,15 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 // These load far sooner as part of the chunks, like the devDependencies that the source imports. The types need them.
 const BUNDLED = /^(zod|hono|hyparquet|@hono\/zod-openapi)$/;
 
+// Its messages in other languages are over half of zod, and every command that loads a model would have to parse them.
+const englishZod = {
+  name: "english-zod",
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    })),
+};
+
 rmSync("dist", { recursive: true, force: true });
 for (const folder of ["kernels", "kernels/csv", "kernels/sqlite"])
   execFileSync(process.execPath, ["scripts/build-kernels.mjs", folder], { stdio: "inherit" });
@@ -29,6 +38,7 @@ const program = await build({
   outdir: "dist/js",
   bundle: true,
   splitting: true,
+  plugins: [englishZod],
   external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
   // Bundled CommonJS packages require Node's own modules.
   banner: { js: 'import { createRequire } from "node:module"; const require = createRequire(import.meta.url);' },

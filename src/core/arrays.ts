@@ -35,6 +35,12 @@ export function sum(values: ArrayLike<number>): number {
   return total;
 }
 
+export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  let total = 0;
+  for (let at = 0; at < a.length; at++) total += a[at] * b[at];
+  return total;
+}
+
 /** The lowest and the highest value of all arrays, passing over NaN. Without any, they are Infinity and -Infinity. */
 export function extentOf(...arrays: ArrayLike<number>[]): [lowest: number, highest: number] {
   let lowest = Infinity;

@@ -1,3 +1,5 @@
+import { dot } from "../core/arrays.ts";
+
 const PENALTY = 1e-3;
 
 /** Weighted least squares with a free intercept and a slight ridge. `fit` is the weighted R². */
@@ -31,10 +33,4 @@ export function weightedRidge(
   const coefficients = columns.map((_, at) => products[at][last]);
   const intercept = coefficients.reduce((total, coefficient, at) => total - coefficient * means[at], means[last]);
   return { coefficients, intercept, fit: spread > 0 ? Math.max(0, 1 - products[last][last] / spread) : 1 };
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let total = 0;
-  for (let at = 0; at < a.length; at++) total += a[at] * b[at];
-  return total;
 }

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { range } from "../../src/core/arrays.ts";
 import { Random } from "../../src/core/random.ts";
 import { fitPlan } from "../../src/features/fit-plan.ts";
-import { ExtensionCounter } from "../../src/features/mining/pattern-extensions.ts";
+import { ExtensionCounter, indexed } from "../../src/features/mining/pattern-extensions.ts";
 import { LogEncoder } from "../../src/features/rows/matrix.ts";
 import { train } from "../../src/index.ts";
 import { caseLength } from "../../src/log/log.ts";
@@ -35,7 +35,7 @@ test("the encoder and the miner both count occurrences as the definition does", 
       attributes: [],
     };
     const [[[encoded]]] = denseCases(new LogEncoder(await logOf(trace.join(" ")), plan).wholeCases(range(1)));
-    const counter = new ExtensionCounter(Int32Array.from(trace), 4, pattern.slice(0, -1));
+    const counter = new ExtensionCounter(indexed(trace, 4), pattern.slice(0, -1));
     counter.countIn(0, trace.length);
     expect([encoded, counter.counts[pattern.at(-1)]]).toEqual([naiveCount(trace, pattern), naiveCount(trace, pattern)]);
   };

@@ -22,7 +22,7 @@ const LEAST_GAIN = 3;
 /** Adds the activity that best tells the group from the others, while one helps. Of equals, the earliest wins. */
 export function markersOf({ activities }: Traces, sides: Uint8Array, most = MOST_MARKERS): Markers {
   const sizes = [0, 0, 0];
-  for (const side of sides) sizes[side]++;
+  for (let at = 0; at < sides.length; at++) sizes[sides[at]]++;
   const [, inside, outside] = sizes;
   const uncovered = sides.slice();
   const chosen: Occurrences[] = [];
@@ -32,13 +32,7 @@ export function markersOf({ activities }: Traces, sides: Uint8Array, most = MOST
     for (const activity of activities) {
       // It cannot gain more than if all of its cases were inside.
       if (best && activity.holders.length / inside < best.gain) continue;
-      let [more, others, positions] = [0, 0, 0];
-      for (const at of activity.holders) {
-        if (uncovered[at] === Side.outside) others++;
-        if (uncovered[at] !== Side.inside) continue;
-        more++;
-        positions += activity.first[at];
-      }
+      const { more, others, positions } = holdersBySide(activity, uncovered);
       const contrast = more / inside - others / outside;
       if (more < LEAST_GAIN || contrast <= 0) continue;
       // After the first, few cases are left, and the share of a small outside would make too much of one stray.
@@ -62,6 +56,24 @@ export function markersOf({ activities }: Traces, sides: Uint8Array, most = MOST
     outsideShare: strays / outside || 0,
     logChance: tries + logChanceOfOverlap(inside + outside, inside, hits + strays, hits),
   };
+}
+
+/** How many cases with an activity are inside and outside, and the sum of its first positions in those inside. */
+function holdersBySide(
+  { holders, first }: Occurrences,
+  sides: Uint8Array,
+): Record<"more" | "others" | "positions", number> {
+  let more = 0;
+  let others = 0;
+  let positions = 0;
+  for (let place = 0; place < holders.length; place++) {
+    const side = sides[holders[place]];
+    if (side === Side.outside) others++;
+    if (side !== Side.inside) continue;
+    more++;
+    positions += first[holders[place]];
+  }
+  return { more, others, positions };
 }
 
 /** The logarithm of the chance that `drawn` of `all` cases hold exactly `hits` of the `marked` ones. */

@@ -1,5 +1,5 @@
 import { gathered, range, spread } from "../../core/arrays.ts";
-import { caseLength, type EventLog } from "../../log/log.ts";
+import { type EventLog, eachCase } from "../../log/log.ts";
 
 /** Whole traces of some cases, laid out for asking which activity goes with what. */
 export interface Traces {
@@ -17,7 +17,7 @@ export interface Occurrences {
   readonly first: Int32Array;
   readonly count: Int32Array;
   /** The places of the cases that have it. */
-  readonly holders: Int32Array;
+  readonly holders: readonly number[];
 }
 
 const MOST_CASES = 3000;
@@ -33,26 +33,31 @@ export function sampleOf(log: EventLog, cases: Int32Array): Int32Array {
 /** The activities are those that are commonest in the first `leading` cases. */
 export function tracesOf(log: EventLog, cases: Int32Array, leading = cases.length): Traces {
   const { codes, texts } = log.activity;
-  const eventsOf = (caseIndex: number): Int32Array =>
-    codes.subarray(log.caseStart[caseIndex], log.caseStart[caseIndex + 1]);
-  const support = new Int32Array(texts.length);
-  for (const caseIndex of cases.subarray(0, leading)) for (const code of new Set(eventsOf(caseIndex))) support[code]++;
+  const [support, latestCase] = [0, -1].map((start) => new Int32Array(texts.length).fill(start));
+  eachCase(log, cases.subarray(0, leading), (from, to, at) => {
+    for (let event = from; event < to; event++) {
+      if (latestCase[codes[event]] !== at) support[codes[event]]++;
+      latestCase[codes[event]] = at;
+    }
+  });
   const common = range(texts.length)
     .filter((code) => code && support[code])
     .sort((a, b) => support[b] - support[a] || a - b)
     .subarray(0, MOST_ACTIVITIES);
-  const byCode = new Map(
-    Array.from(common, (code) => [code, { first: new Int32Array(cases.length), count: new Int32Array(cases.length) }]),
-  );
-  for (const [at, caseIndex] of cases.entries()) {
-    for (let offset = 0; offset < caseLength(log, caseIndex); offset++) {
-      const found = byCode.get(codes[log.caseStart[caseIndex] + offset]);
-      if (found && !found.count[at]++) found.first[at] = offset + 1;
+  const activities = Array.from(common, (code) => {
+    const [first, count] = [new Int32Array(cases.length), new Int32Array(cases.length)];
+    return { name: texts[code], code, first, count, holders: [] as number[] };
+  });
+  const placeOf = new Int32Array(texts.length).fill(-1);
+  for (const [place, code] of common.entries()) placeOf[code] = place;
+  eachCase(log, cases, (from, to, at) => {
+    for (let event = from; event < to; event++) {
+      if (placeOf[codes[event]] < 0) continue;
+      const { first, count, holders } = activities[placeOf[codes[event]]];
+      if (count[at]++) continue;
+      first[at] = event - from + 1;
+      holders.push(at);
     }
-  }
-  const places = range(cases.length);
-  const activities = Array.from(byCode, ([code, { first, count }]) => {
-    return { name: texts[code], code, first, count, holders: places.filter((at) => count[at]) };
   });
   return { log, cases, activities };
 }

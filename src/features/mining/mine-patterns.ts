@@ -1,6 +1,6 @@
-import { sum } from "../../core/arrays.ts";
+import { dot, sum } from "../../core/arrays.ts";
 import { eachExecution, leastSupport, type MiningSet } from "../support.ts";
-import { ExtensionCounter } from "./pattern-extensions.ts";
+import { ExtensionCounter, type IndexedActivities, indexed } from "./pattern-extensions.ts";
 
 const SHORTLIST = 300;
 const MOST_PATTERNS = 50;
@@ -14,14 +14,11 @@ const MOST_EVENTS = 100_000;
 /** A pattern is frequent when this share of the cases of either class has it. */
 const FREQUENT = 0.1;
 
-/** The activities of all mined cases, end to end. */
-interface Traces {
-  readonly activities: Int32Array;
+/** All mined cases. */
+interface Traces extends IndexedActivities {
   readonly starts: readonly number[];
   readonly classes: readonly number[];
   readonly classSizes: readonly [normal: number, deviant: number];
-  /** How many different activities there are. One more code stands for all rare ones. */
-  readonly alphabet: number;
 }
 
 interface Candidate {
@@ -48,18 +45,17 @@ export function minePatterns(set: MiningSet, placeOf: Int32Array, alphabet: numb
   const chosen: { pattern: readonly number[]; profile: Float64Array }[] = [];
   for (const { pattern } of best([...closed.values()], SHORTLIST)) {
     const profile = profileOf(traces, pattern);
-    const likeness = (other: Float64Array): number =>
-      other.reduce((total, value, trace) => total + value * profile[trace], 0);
-    if (chosen.every((other) => likeness(other.profile) < MOST_LIKENESS)) chosen.push({ pattern, profile });
+    if (chosen.every((other) => dot(other.profile, profile) < MOST_LIKENESS)) chosen.push({ pattern, profile });
     if (chosen.length === MOST_PATTERNS) break;
   }
   return chosen.map(({ pattern }) => pattern);
 }
 
 /** A pattern's count in each trace, centred and scaled so that the product of two is their correlation. */
-function profileOf({ activities, alphabet, starts, classes }: Traces, pattern: readonly number[]): Float64Array {
-  const counter = new ExtensionCounter(activities, alphabet, pattern.slice(0, -1));
-  const counts = Float64Array.from(classes, (_, trace) => {
+function profileOf(traces: Traces, pattern: readonly number[]): Float64Array {
+  const { starts, classes } = traces;
+  const counter = new ExtensionCounter(traces, pattern.slice(0, -1));
+  const counts = new Float64Array(classes.length).map((_, trace) => {
     counter.countIn(starts[trace], starts[trace + 1]);
     return counter.counts[pattern[pattern.length - 1]];
   });
@@ -96,19 +92,13 @@ function tracesOf(set: MiningSet, placeOf: Int32Array, alphabet: number): Traces
       );
     }
   }
-  return {
-    activities: Int32Array.from(activities),
-    starts: [...starts, activities.length],
-    classes,
-    classSizes,
-    alphabet,
-  };
+  return { ...indexed(activities, alphabet), starts: [...starts, activities.length], classes, classSizes };
 }
 
 /** The frequent patterns that are `pattern` and one more activity. */
 function extensions(traces: Traces, pattern: readonly number[], least: number): Candidate[] {
   const { starts, classes, classSizes, alphabet } = traces;
-  const counter = new ExtensionCounter(traces.activities, alphabet, pattern);
+  const counter = new ExtensionCounter(traces, pattern);
   const totals = [0, 1].map(() => ({
     cases: new Int32Array(alphabet + 1),
     total: new Float64Array(alphabet + 1),
@@ -126,10 +116,9 @@ function extensions(traces: Traces, pattern: readonly number[], least: number): 
     }
   }
   const found: Candidate[] = [];
+  const enough = classSizes.map((size) => Math.max(least, FREQUENT * size));
   for (let activity = 0; activity < alphabet; activity++) {
-    const isFrequent = (label: number): boolean =>
-      totals[label].cases[activity] >= Math.max(least, FREQUENT * classSizes[label]);
-    if (!isFrequent(0) && !isFrequent(1)) continue;
+    if (totals[0].cases[activity] < enough[0] && totals[1].cases[activity] < enough[1]) continue;
     const [normal, deviant] = totals.map(({ total }, label) => total[activity] / classSizes[label]);
     const between = ((classSizes[0] * classSizes[1]) / classes.length) * (deviant - normal) ** 2;
     const within =

@@ -53,6 +53,7 @@ function kernelWith(bytes: Uint8Array, sizes: readonly number[]): [Kernel, ...nu
     end = address + size + PADDING;
     return address;
   });
+  // The kernel starts with room for a usual part. Growing detaches a buffer, which slows every typed array of the thread.
   const missing = end - loaded.memory.buffer.byteLength;
   if (missing > 0) loaded.memory.grow(Math.ceil(missing / PAGE));
   new Uint8Array(loaded.memory.buffer).set(bytes, addresses[0]);

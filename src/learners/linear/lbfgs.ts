@@ -1,3 +1,5 @@
+import { dot } from "../../core/arrays.ts";
+
 /** Returns the value at `point`, and fills in the gradient there. */
 export type Differentiable = (point: Float64Array, gradient: Float64Array) => number;
 
@@ -9,12 +11,6 @@ interface Step {
 }
 
 const MEMORY = 8;
-
-function dot(a: Float64Array, b: Float64Array): number {
-  let total = 0;
-  for (let at = 0; at < a.length; at++) total += a[at] * b[at];
-  return total;
-}
 
 /** Sets `target` to `base + scale * source`, and returns its dot product with `other`. One pass takes little longer than either. */
 function combine(

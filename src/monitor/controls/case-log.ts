@@ -53,9 +53,10 @@ export class CaseLog {
   rowOf(reader: EventReader, record: object): Row {
     const texts = this.used.map(() => "");
     if (this.#places.size > MOST_FIELD_NAMES) this.#places.clear();
-    for (const [key, value] of Object.entries(record)) {
-      const place = once(this.#places, key, () => this.#placeOf(reader, key));
-      if (place >= 0 && value !== null && value !== undefined) texts[place] = this.#textIn(this.used[place], value);
+    for (const key of this.used.length ? Object.keys(record) : []) {
+      const place = this.#places.get(key) ?? once(this.#places, key, () => this.#placeOf(reader, key));
+      const value = place < 0 ? undefined : (record as Record<string, unknown>)[key];
+      if (value !== null && value !== undefined) texts[place] = this.#textIn(this.used[place], value);
     }
     const { activity, offset, event } = reader;
     for (const [kind, column] of this.flags) texts[this.used.indexOf(column)] = String(raises(event.note, kind));
