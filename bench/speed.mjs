@@ -1,5 +1,7 @@
-// npm run bench -- [--data DIR] [--peer COMMAND] [--peer-timings COMMAND] [--runs N] [--cases N,...] [GROUP...]
-// docs/figures.md says what the data folder holds and what the peer commands do.
+// npm run bench -- [--data DIR] [--peer COMMAND] [--peer-timings COMMAND] [--runs N] [--cases N,...]
+//   [--only LOG] [--write] [--note TEXT] [GROUP...]
+// docs/figures.md says what the data folder holds and what the peer commands do. bench/timings.md explains the rest.
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -20,14 +22,15 @@ import { Trainer } from "../src/learners/neural/trainer.ts";
 import { binMatrix } from "../src/learners/trees/binning.ts";
 import { boost } from "../src/learners/trees/boosting.ts";
 import { caseLength } from "../src/log/log.ts";
-import { timeLibrary } from "./library.mjs";
+import { timePages } from "./browser.mjs";
+import { timeCommands } from "./commands.mjs";
 import { timeMonitor, timeWorkers } from "./monitor.mjs";
 import { timeBesidePeer } from "./peer.mjs";
 import { timeReview } from "./review.mjs";
 import { timeRoutes } from "./routes.mjs";
-import { timeAllCommands } from "./scale.mjs";
-import { samples, shapes } from "./subjects.mjs";
-import { inTurns, median, OFFPATH, output, printColumns, report, secondsOf } from "./timing.mjs";
+import { allSubjects, earlyModel, samples } from "./subjects.mjs";
+import { timeSection } from "./table.mjs";
+import { inTurns, median, OFFPATH, output, report, secondsOf } from "./timing.mjs";
 
 const text = { type: "string" };
 const { values: options, positionals } = parseArgs({
@@ -38,6 +41,9 @@ const { values: options, positionals } = parseArgs({
     "peer-timings": text,
     runs: { ...text, default: "7" },
     cases: text,
+    only: text,
+    write: { type: "boolean" },
+    note: text,
   },
 });
 const runs = Number(options.runs);
@@ -69,12 +75,23 @@ function hospitalLabels() {
   return path;
 }
 
-const sized = () => samples(scratch, sizesOr(1000, 100_000, 1_000_000));
-
-async function onAllLogs(time) {
-  for (const subjects of [sized(), shapes(scratch, options.data)])
-    await printColumns(subjects, (subject) => time(scratch, subject));
+/** In a process of its own, so that one log's memory does not count for the next. */
+function timeLibrary(subject) {
+  earlyModel(subject);
+  return JSON.parse(execFileSync(process.execPath, ["bench/library.mjs", JSON.stringify(subject)]));
 }
+
+let subjects;
+const section = (title, timeOne) => async () => {
+  subjects ??= await allSubjects(scratch, { ...options, sizes: sizesOr(300, 10_000, 100_000) });
+  await timeSection(title, subjects, timeOne, options);
+};
+const SECTIONS = {
+  commands: section("Commands", timeCommands),
+  library: section("Library", timeLibrary),
+  routes: section("HTTP", timeRoutes),
+  browser: section("Browser", timePages),
+};
 
 const GROUPS = {
   async start() {
@@ -176,15 +193,12 @@ const GROUPS = {
   monitor: () => timeMonitor(scratch),
   workers: () => timeWorkers(scratch),
 
-  scale: () => timeAllCommands(scratch, sized()),
-  shapes: () => timeAllCommands(scratch, shapes(scratch, options.data)),
-  library: () => onAllLogs(timeLibrary),
-  routes: () => onAllLogs(timeRoutes),
+  ...SECTIONS,
 };
 
 try {
   if (!options.data) console.log("Without --data, only synthetic logs are timed.");
-  for (const group of positionals.length ? positionals : options.data ? Object.keys(GROUPS) : ["shapes"])
+  for (const group of positionals.length ? positionals : Object.keys(options.data ? GROUPS : SECTIONS))
     await GROUPS[group]();
 } finally {
   rmSync(scratch, { recursive: true });

@@ -1,30 +1,45 @@
-// The logs that are timed. Each comes with a file of `known` deviants, the `id` of a case, and a `rule` for `label`.
+// The logs that are timed. Each lies in a `folder` of its own, and comes with a file of `known` deviants, a file of
+// `controls`, the `id` of a case, and a `rule` for `label`.
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../src/core/files/write-file.ts";
 import { Random } from "../src/core/random.ts";
+import { thousands } from "../src/core/words.ts";
 import { measured, OFFPATH, output } from "./timing.mjs";
 
+function placeFor(scratch, name) {
+  const folder = join(scratch, name.replace(/\W+/g, "-"));
+  mkdirSync(folder, { recursive: true });
+  const files = ["log.csv", "known-frauds.txt", "controls.txt", "early.model"];
+  const [log, known, controls, early] = files.map((file) => join(folder, file));
+  return { name, folder, log, known, controls, early };
+}
+
+/** The model for running cases, trained unless an earlier group has done that. */
+export function earlyModel({ log, known, early }) {
+  if (!existsSync(early)) measured(["train", log, "--labels", known, "--prefixes", 20, "--out", early]);
+  return early;
+}
+
 export function* samples(scratch, sizes) {
-  const [log, known, labels] = ["log.csv", "known-frauds.txt", "labels.csv"].map((name) => join(scratch, name));
   for (const cases of sizes) {
-    const made = measured(["sample", "--cases", cases, "--out", scratch]);
+    const place = placeFor(scratch, `${thousands(cases)} cases`);
     yield {
-      name: `${cases} cases`,
-      log,
-      known,
+      ...place,
+      made: measured(["sample", "--cases", cases, "--out", place.folder]),
+      labels: join(place.folder, "labels.csv"),
+      controls: "controls/purchase-to-pay.txt",
       id: "PO-0000001",
       rule: "Existence[Change Price]",
-      cases,
-      labels,
-      made,
     };
   }
 }
 
-/** Cases, their events, activities, and more columns. Every fiftieth case is deviant, and has a step of its own. */
+/** Cases, their events, activities, and more columns. At least 30 cases are deviant, and have a step of their own. */
 const SHAPES = {
-  "one long case": { cases: 2000, lengthOf: (at) => (at ? 10 : 100_000), activities: 20, more: () => [] },
-  "5,000 activities": { cases: 20_000, lengthOf: () => 10, activities: 5000, more: () => [] },
+  "long cases": { cases: 250, lengthOf: () => 400, activities: 20 },
+  "one long case": { cases: 2000, lengthOf: (at) => (at ? 10 : 80_000), activities: 20 },
+  "5,000 activities": { cases: 10_000, lengthOf: () => 10, activities: 5000 },
   "300 columns": {
     cases: 5000,
     lengthOf: () => 10,
@@ -32,40 +47,58 @@ const SHAPES = {
     more: (random) =>
       Array.from({ length: 300 }, (_, at) => (at % 2 ? random.below(1000) / 10 : `v${random.below(8)}`)),
   },
-  "a million values": {
-    cases: 200_000,
-    lengthOf: () => 10,
-    activities: 20,
-    more: (random) => [`text ${random.below(1_300_000)}`],
-  },
 };
+const KNOWN = 30;
+const deviantEvery = ({ cases }) => Math.min(50, Math.floor(cases / KNOWN));
 
-function* shapeLines({ cases, lengthOf, activities, more }) {
+const CONTROLS = `One person: Same Person[A1, A2]
+Late: not (Response[A1, A2] within 1 hours)
+Too early: Event[A3] where not after A4 and before A5
+At night: Event[*] where hour < 6 and earlier[A1] >= 2
+Busy: count by resource within 1 days > 5
+`;
+
+function* shapeLines(shape) {
+  const { cases, lengthOf, activities, more = () => [] } = shape;
   const random = new Random(1);
   yield `${["case,activity,time,resource", ...more(random).map((_, at) => `column${at}`)]}\n`;
   for (let at = 0; at < cases; at++) {
     for (let event = 0; event < lengthOf(at); event++) {
-      const activity = at % 50 === 0 && event === 3 ? "Odd" : `A${random.below(activities)}`;
+      const activity = at % deviantEvery(shape) === 0 && event === 3 ? "Odd" : `A${random.below(activities)}`;
       yield `${[`c${at}`, activity, new Date(1.7e12 + 6e5 * (at + event)).toISOString(), `r${random.below(50)}`, ...more(random)]}\n`;
     }
   }
 }
 
-const filesIn = (scratch) => ["shape.csv", "known.txt"].map((name) => join(scratch, name));
-
 export async function shapeNamed(scratch, name) {
-  const [log, known] = filesIn(scratch);
-  await writeAtomically(known, [Array.from({ length: 30 }, (_, at) => `c${50 * at}`).join("\n")]);
-  await writeAtomically(log, shapeLines(SHAPES[name]));
-  return { name, log, known, id: "c0", rule: "Existence[Odd]" };
+  const place = placeFor(scratch, name);
+  writeFileSync(
+    place.known,
+    Array.from({ length: KNOWN }, (_, at) => `c${deviantEvery(SHAPES[name]) * at}`).join("\n"),
+  );
+  writeFileSync(place.controls, CONTROLS);
+  await writeAtomically(place.log, shapeLines(SHAPES[name]));
+  return { ...place, id: "c0", rule: "Existence[Odd]" };
 }
 
-export async function* shapes(scratch, data) {
-  for (const name of Object.keys(SHAPES)) yield shapeNamed(scratch, name);
-  if (!data) return;
-  const [, known] = filesIn(scratch);
-  const [fines, rule] = [join(data, "logs", "Road_Traffic_Fines.xes.gz"), "Existence[Appeal to Judge]"];
-  const deviants = output(`${OFFPATH} label "${fines}" --deviant-if "${rule}"`).match(/^.*(?=,deviant)/gm);
-  await writeAtomically(known, [deviants.filter((_, at) => at % 10 === 0).join("\n")]);
-  yield { name: "Road Traffic Fines", log: fines, known, id: deviants[0], rule };
+const PUBLISHED = {
+  "Road Traffic Fines": ["Road_Traffic_Fines.xes.gz", "Existence[Appeal to Judge]"],
+  Hospital: ["Hospital_log.xes.gz", "Existence[ct abdomen]"],
+};
+
+function published(scratch, name, data) {
+  const [place, [file, rule]] = [placeFor(scratch, name), PUBLISHED[name]];
+  const log = join(data, "logs", file);
+  const deviants = output(`${OFFPATH} label "${log}" --deviant-if "${rule}"`).match(/^.*(?=,deviant)/gm);
+  writeFileSync(place.known, deviants.filter((_, at) => at % 10 === 0).join("\n"));
+  writeFileSync(place.controls, `The rule: ${rule}\n`);
+  return { ...place, log, id: deviants[0], rule };
+}
+
+/** The samples, the shapes and, with a `data` folder, the published logs. `only` is a part of the names to keep. */
+export async function allSubjects(scratch, { sizes, data, only = "" }) {
+  const wanted = (names) => Object.keys(names).filter((name) => name.includes(only));
+  const subjects = [...samples(scratch, sizes)].filter(({ name }) => name.includes(only));
+  for (const name of wanted(SHAPES)) subjects.push(await shapeNamed(scratch, name));
+  return [...subjects, ...wanted(data ? PUBLISHED : {}).map((name) => published(scratch, name, data))];
 }

@@ -1,4 +1,5 @@
 import { execSync, spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -78,26 +79,22 @@ export function besidePeer(peer, args, runs) {
   }));
 }
 
-/** A table with a column for each subject. `timeOne` gives its cells by the name of their row. */
-export async function printColumns(subjects, timeOne) {
-  const columns = {};
-  for await (const subject of subjects) columns[subject.name] = await timeOne(subject);
-  const text = (cell) => (cell ? `${cell.seconds.toFixed(3)} s${cell.megabytes ? ` ${cell.megabytes} MB` : ""}` : "");
-  const printRow = (name, cells) => console.log(name.padEnd(32), ...cells.map((cell) => cell.padStart(18)));
-  printRow("", Object.keys(columns));
-  for (const name of new Set(Object.values(columns).flatMap(Object.keys)))
-    printRow(
-      name,
-      Object.values(columns).map((column) => text(column[name])),
-    );
+/** The CPU seconds that a process has used and its peak memory so far, where the system tells them as Linux does. */
+export function usageOf(pid) {
+  if (!existsSync(`/proc/${pid}/stat`)) return {};
+  const [stat, status] = ["stat", "status"].map((name) => readFileSync(`/proc/${pid}/${name}`, "utf8"));
+  const [user, system] = stat.split(") ").at(-1).split(" ").slice(11, 13).map(Number);
+  return { cpu: (user + system) / 100, megabytes: Math.round(/VmHWM:\s*(\d+)/.exec(status)[1] / 1024) };
 }
 
-/** Returns a function that does some work, and notes its time in `column`. */
-export function timerFor(column) {
+/** Returns a function that does some work, and notes in `column` its time and what `usage` says of it. */
+export function timerFor(column, usage) {
   return async (name, work) => {
-    const started = performance.now();
+    const [before, started] = [await usage(), performance.now()];
     const result = await work();
-    column[name] = { seconds: (performance.now() - started) / 1000 };
+    const seconds = (performance.now() - started) / 1000;
+    const { cpu, megabytes } = await usage();
+    column[name] = { seconds, cpu: cpu - before.cpu, megabytes };
     return result;
   };
 }
