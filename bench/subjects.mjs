@@ -53,7 +53,7 @@ const deviantEvery = ({ cases }) => Math.min(50, Math.floor(cases / KNOWN));
 
 const CONTROLS = `One person: Same Person[A1, A2]
 Late: not (Response[A1, A2] within 1 hours)
-Too early: Event[A3] where not after A4 and before A5
+Too early: Event[A3] where not after A4
 At night: Event[*] where hour < 6 and earlier[A1] >= 2
 Busy: count by resource within 1 days > 5
 `;

@@ -1,6 +1,7 @@
 import { extentOf } from "../core/arrays.ts";
 import type { WithNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
+import { TextIndex } from "../core/tables/text-index.ts";
 import { folded } from "../core/words.ts";
 import type { DateOrder } from "./time-units.ts";
 import type { LocalClock } from "./time-zone.ts";
@@ -170,15 +171,13 @@ function nonZeros(codes: Int32Array): number {
   return given;
 }
 
-const places = new WeakMap<readonly string[], Map<string, number>>();
+export type CasePlaces = Pick<TextIndex, "size" | "get" | "has">;
+
+const places = new WeakMap<readonly string[], CasePlaces>();
 
 /** The place of each case by its id. */
-export function casePlaces({ caseIds }: EventLog): ReadonlyMap<string, number> {
-  return once(places, caseIds, () => {
-    const placeOf = new Map<string, number>();
-    for (let caseIndex = 0; caseIndex < caseIds.length; caseIndex++) placeOf.set(caseIds[caseIndex], caseIndex);
-    return placeOf;
-  });
+export function casePlaces({ caseIds }: EventLog): CasePlaces {
+  return once(places, caseIds, () => new TextIndex(caseIds));
 }
 
 /** How far the clock of an event is ahead of UTC, in milliseconds. */

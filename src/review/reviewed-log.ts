@@ -1,4 +1,4 @@
-import { casePlaces, type EventLog } from "../log/log.ts";
+import { type CasePlaces, casePlaces, type EventLog } from "../log/log.ts";
 import { logNorms } from "../normality/profiles/log-norms.ts";
 import type { Norms } from "../normality/profiles/usual.ts";
 import { resemblanceIn } from "../normality/resemblance.ts";
@@ -17,7 +17,7 @@ const SIMILAR = { compared: 1000, shown: 3, least: 0.1 };
 export class ReviewedLog {
   readonly log: EventLog;
   readonly retrainer: Retrainer;
-  readonly places: ReadonlyMap<string, number>;
+  readonly places: CasePlaces;
   readonly scorings: Scorings;
   readonly #norms: Norms;
   readonly #resemblance: ReturnType<typeof resemblanceIn>;

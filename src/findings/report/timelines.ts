@@ -51,6 +51,7 @@ function timeline(log: EventLog, role: string, id?: string, breach?: FindingCase
   const gap = html`<li class="missing"><em class="gap">Missing: ${short(breach?.gap?.activity ?? "")}</em></li>`;
   const skipped = (count: number): Html | "" =>
     count > 0 ? html`<li class="skipped">${counted(count, "event")} not shown</li>` : "";
+  const names = view.columns.map((name) => short(shownName(log, name)));
   const items = places.map((at, place) => {
     const { activity, values } = view.events[at];
     const isNews = (column: number): boolean =>
@@ -58,7 +59,7 @@ function timeline(log: EventLog, role: string, id?: string, breach?: FindingCase
     const given = view.columns.flatMap((name, column) => {
       if (!values[column]) return [];
       if (name === log.layout.resourceColumn) return short(values[column]);
-      return isNews(column) || marks.includes(at) ? `${short(shownName(log, name))} ${short(values[column])}` : [];
+      return isNews(column) || marks.includes(at) ? `${names[column]} ${short(values[column])}` : [];
     });
     const details = [clock.text(view.events[at]), ...given.slice(0, MOST.values)].filter(Boolean).join(" · ");
     return html`${skipped(at - (places[place - 1] ?? -1) - 1)}${at === gapAt ? gap : ""}<li class="${marks.includes(at) ? "marked" : "event"}"><span>${at + 1}. ${short(activity)}</span><small>${details}</small></li>`;

@@ -1,11 +1,11 @@
 import { withRoom } from "../../core/arrays.ts";
 import { InputError } from "../../core/errors.ts";
 import { option, said } from "../../core/messages.ts";
+import { TextIndex } from "../../core/tables/text-index.ts";
 import { counted, quoted } from "../../core/words.ts";
 import type { TextColumn } from "../../log/log.ts";
 import { LIMITS } from "../limits.ts";
 import type { CodedRows } from "../table/coded-rows.ts";
-import { TextIndex } from "./text-index.ts";
 
 /** A recent text takes four numbers: a few of its characters in two (all, if it is short), its length, and its code. */
 const ENTRY = 4;
@@ -17,8 +17,8 @@ const SLICED_FROM = 13;
 /** Numbers the distinct texts of one column, without their surrounding spaces. The empty text has code 0. */
 export class TextCodes {
   readonly name: string;
-  readonly #index = new TextIndex();
-  readonly texts: string[] = this.#index.texts;
+  readonly texts: string[] = [""];
+  readonly #index = new TextIndex(this.texts);
   /** Spares the index most look-ups. A short text is known by its entry alone, with one read of memory. */
   #recent = new Int32Array(64 * ENTRY);
 
@@ -55,7 +55,7 @@ export class TextCodes {
     return code;
   }
 
-  readonly #admit = (trimmed: string): string => {
+  readonly #admit = (trimmed: string): number => {
     if (this.texts.length > LIMITS.distinctValues) {
       throw new InputError(
         "too-many-values",
@@ -70,7 +70,7 @@ export class TextCodes {
         { column: this.name, limit: LIMITS.valueLength },
       );
     // V8 keeps a whole chunk of the file alive for a slice of it; joining and cutting again makes a true copy.
-    return trimmed.length < SLICED_FROM ? trimmed : ` ${trimmed}`.slice(1);
+    return this.texts.push(trimmed.length < SLICED_FROM ? trimmed : ` ${trimmed}`.slice(1)) - 1;
   };
 }
 

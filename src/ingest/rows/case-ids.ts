@@ -43,11 +43,11 @@ export function casesIn(column: TextColumn, notices: Message[]): { caseIds: stri
     const warning = `A spreadsheet has rounded case ids such as ${quoted(mangled)}, which merges cases. Export the log again.`;
     notices.push(message("rounded-ids", warning, { id: mangled }));
   }
-  return { caseIds: texts.slice(1), caseOfEvent: casePlaces(codes) };
+  return { caseIds: texts.slice(1), caseOfEvent: placesOfCodes(codes) };
 }
 
 /** A loop is several times as fast as `map`. */
-function casePlaces(codes: Int32Array): Int32Array {
+function placesOfCodes(codes: Int32Array): Int32Array {
   const places = new Int32Array(codes.length);
   for (let event = 0; event < codes.length; event++) places[event] = codes[event] - 1;
   return places;
