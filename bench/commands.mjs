@@ -19,7 +19,7 @@ export function timeCommands({ folder, log, known, labels, controls, early, id, 
     suggest: ["suggest", log, "--labels", known, "--goal", "find"],
     "explain a case": ["explain", log, id, "--model", model],
     "explain the model": ["explain", log, "--model", model],
-    "evaluate --seeds 1": ["evaluate", log, "--labels", known, "--seeds", 1],
+    "evaluate, auto, one seed": ["evaluate", log, "--labels", known, "--seeds", 1, "--learners", "auto"],
     "monitor --replay, with controls": ["monitor", "--model", early, "--controls", controls, "--replay", log],
   };
   const column = { sample: made };

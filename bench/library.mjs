@@ -28,7 +28,7 @@ await timed("features, with no model", () => drain(offpath.features(log)));
 await timed("suggest, with a model", () => offpath.suggest(log, { labels, model }));
 await timed("explain", () => offpath.explain(log, { model, case: subject.id }));
 await timed("overview", () => offpath.overview(log, { model }));
-await timed("evaluate, one seed", () => offpath.evaluate(log, { labels, seeds: 1 }));
+await timed("evaluate, linear, one seed", () => offpath.evaluate(log, { labels, seeds: 1, learners: ["linear"] }));
 
 const [events, most] = [[], Math.min(20_000, MOST_VALUES / log.attributes.length)];
 for (const event of offpath.replay(log)) if (events.push(event) >= most) break;

@@ -1,6 +1,6 @@
 // The logs that are timed. Each lies in a `folder` of its own, and comes with a file of `known` deviants, a file of
 // `controls`, the `id` of a case, and a `rule` for `label`.
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "../src/core/files/write-file.ts";
 import { Random } from "../src/core/random.ts";
@@ -8,8 +8,7 @@ import { thousands } from "../src/core/words.ts";
 import { measured, OFFPATH, output } from "./timing.mjs";
 
 function placeFor(scratch, name) {
-  const folder = join(scratch, name.replace(/\W+/g, "-"));
-  mkdirSync(folder, { recursive: true });
+  const folder = mkdtempSync(join(scratch, "log-"));
   const files = ["log.csv", "known-frauds.txt", "controls.txt", "early.model"];
   const [log, known, controls, early] = files.map((file) => join(folder, file));
   return { name, folder, log, known, controls, early };
@@ -37,8 +36,7 @@ export function* samples(scratch, sizes) {
 
 /** Cases, their events, activities, and more columns. At least 30 cases are deviant, and have a step of their own. */
 const SHAPES = {
-  "long cases": { cases: 250, lengthOf: () => 400, activities: 20 },
-  "one long case": { cases: 2000, lengthOf: (at) => (at ? 10 : 80_000), activities: 20 },
+  "long cases": { cases: 251, lengthOf: (at) => (at ? 200 : 50_000), activities: 20 },
   "5,000 activities": { cases: 10_000, lengthOf: () => 10, activities: 5000 },
   "300 columns": {
     cases: 5000,
@@ -48,6 +46,8 @@ const SHAPES = {
       Array.from({ length: 300 }, (_, at) => (at % 2 ? random.below(1000) / 10 : `v${random.below(8)}`)),
   },
 };
+/** So that the tables take minutes. The comparison with the peer has the full size. */
+const SMALLER = { "300 columns": { cases: 1500 } };
 const KNOWN = 30;
 const deviantEvery = ({ cases }) => Math.min(50, Math.floor(cases / KNOWN));
 
@@ -70,14 +70,11 @@ function* shapeLines(shape) {
   }
 }
 
-export async function shapeNamed(scratch, name) {
-  const place = placeFor(scratch, name);
-  writeFileSync(
-    place.known,
-    Array.from({ length: KNOWN }, (_, at) => `c${deviantEvery(SHAPES[name]) * at}`).join("\n"),
-  );
+export async function shapeNamed(scratch, name, changes) {
+  const [place, shape] = [placeFor(scratch, name), { ...SHAPES[name], ...changes }];
+  writeFileSync(place.known, Array.from({ length: KNOWN }, (_, at) => `c${deviantEvery(shape) * at}`).join("\n"));
   writeFileSync(place.controls, CONTROLS);
-  await writeAtomically(place.log, shapeLines(SHAPES[name]));
+  await writeAtomically(place.log, shapeLines(shape));
   return { ...place, id: "c0", rule: "Existence[Odd]" };
 }
 
@@ -99,6 +96,6 @@ function published(scratch, name, data) {
 export async function allSubjects(scratch, { sizes, data, only = "" }) {
   const wanted = (names) => Object.keys(names).filter((name) => name.includes(only));
   const subjects = [...samples(scratch, sizes)].filter(({ name }) => name.includes(only));
-  for (const name of wanted(SHAPES)) subjects.push(await shapeNamed(scratch, name));
+  for (const name of wanted(SHAPES)) subjects.push(await shapeNamed(scratch, name, SMALLER[name]));
   return [...subjects, ...wanted(data ? PUBLISHED : {}).map((name) => published(scratch, name, data))];
 }
