@@ -1,4 +1,5 @@
-import { spread } from "../../core/arrays.ts";
+import { gathered, spread } from "../../core/arrays.ts";
+import { once } from "../../core/once.ts";
 import { percent, thousands } from "../../core/words.ts";
 import { shownName } from "../../log/column-names.ts";
 import { type Attribute, type EventLog, lastCode } from "../../log/log.ts";
@@ -52,6 +53,28 @@ function dimensionsOf(log: EventLog, periods: Periods): Dimension[] {
   ];
 }
 
+/** An even sample of the cases that reach a step, and its counts by column. Many findings share one. */
+interface Comparison {
+  readonly sample: Members;
+  readonly counts: Map<string | undefined, Map<number, number>>;
+}
+
+const comparisons = new WeakMap<Reach, Comparison>();
+
+function comparisonFor({ cases, events }: Reach): Comparison {
+  const places = spread(cases.length, MOST.compared);
+  return { sample: { cases: gathered(cases, places), events: gathered(events, places) }, counts: new Map() };
+}
+
+function countsAmong({ cases, events }: Members, codeOf: Dimension["codeOf"]): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (let at = 0; at < cases.length; at++) {
+    const code = codeOf(cases[at], events[at]);
+    if (code > 0) counts.set(code, (counts.get(code) ?? 0) + 1);
+  }
+  return counts;
+}
+
 /** The values that have far more of the `members` than of the cases that reach the same step, the clearest first. */
 export function concentrationsOf(
   log: EventLog,
@@ -61,18 +84,15 @@ export function concentrationsOf(
   skipped?: string,
 ): Concentration[] {
   const dimensions = dimensionsOf(log, periods).filter(({ column }) => column === undefined || column !== skipped);
-  const sample = spread(reach.cases.length, MOST.compared);
+  const { sample, counts } = once(comparisons, reach, () => comparisonFor(reach));
   const size = members.cases.length;
   const found = dimensions.flatMap(({ of, column, codeOf, textOf, wording }) => {
-    const counts = new Map<number, number>();
-    for (let at = 0; at < size; at++) {
-      const code = codeOf(members.cases[at], members.events[at]);
-      if (code > 0) counts.set(code, (counts.get(code) ?? 0) + 1);
-    }
-    const large = [...counts].filter(([, cases]) => cases >= Math.max(LEAST.cases, LEAST.share * size));
+    const large = [...countsAmong(members, codeOf)].filter(
+      ([, cases]) => cases >= Math.max(LEAST.cases, LEAST.share * size),
+    );
     return large.flatMap(([code, cases]) => {
-      const alike = sample.filter((at) => codeOf(reach.cases[at], reach.events[at]) === code).length;
-      const usualShare = Math.max(alike, 1) / sample.length;
+      const alike = once(counts, column, () => countsAmong(sample, codeOf)).get(code) ?? 0;
+      const usualShare = Math.max(alike, 1) / sample.cases.length;
       // Any value could have been the one, and there is room for about 1 / usualShare of this size.
       const evidence = size * divergence(cases / size, usualShare) + Math.log((LUCK * usualShare) / dimensions.length);
       if (!(evidence > 0 && cases / size >= LEAST.times * usualShare)) return [];

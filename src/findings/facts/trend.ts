@@ -24,6 +24,8 @@ export class Periods {
   readonly starts: number[] = [];
   readonly #log: EventLog;
   readonly #counts = new WeakMap<Reach, Int32Array>();
+  /** Where the next search starts, since most logs are roughly in time order. */
+  #latest = 0;
 
   constructor(log: EventLog) {
     this.#log = log;
@@ -46,8 +48,12 @@ export class Periods {
   /** The period of an event, or -1 if it has no time. */
   of(event: number): number {
     const time = wallTimeOf(this.#log, event);
-    let period = Number.isNaN(time) ? -1 : this.starts.length - 1;
-    while (period > 0 && this.starts[period] > time) period--;
+    const { starts } = this;
+    if (Number.isNaN(time) || !starts.length) return -1;
+    let period = this.#latest;
+    while (period + 1 < starts.length && starts[period + 1] <= time) period++;
+    while (period > 0 && starts[period] > time) period--;
+    this.#latest = period;
     return period;
   }
 
@@ -61,9 +67,9 @@ export class Periods {
     return { day, week: `the week of ${day}`, month: day.slice(0, 7), quarter, year: day.slice(0, 4) }[this.unit];
   }
 
-  count(events: Iterable<number>): Int32Array {
+  count(events: Int32Array): Int32Array {
     const counts = new Int32Array(this.starts.length);
-    for (const event of events) counts[this.of(event)]++;
+    for (let at = 0; at < events.length; at++) counts[this.of(events[at])]++;
     return counts;
   }
 
@@ -75,7 +81,7 @@ export class Periods {
 /** It rises or falls if the later half of the work has clearly more or less than its share of the breaches. */
 export function trendOf(periods: Periods, events: readonly number[], reach: Reach): Trend | undefined {
   if (periods.starts.length < 2) return undefined;
-  const [cases, reached] = [periods.count(events), periods.countReach(reach)];
+  const [cases, reached] = [periods.count(Int32Array.from(events)), periods.countReach(reach)];
   let middle = 1;
   while (middle + 1 < reached.length && 2 * sum(reached.subarray(0, middle)) < sum(reached)) middle++;
   const [breaches, share] = [sum(cases), sum(reached.subarray(middle)) / sum(reached)];
