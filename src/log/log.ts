@@ -1,7 +1,7 @@
 import { extentOf } from "../core/arrays.ts";
 import type { WithNotices } from "../core/messages.ts";
 import { once } from "../core/once.ts";
-import { TextIndex } from "../core/tables/text-index.ts";
+import { type PlainIndex, TextIndex } from "../core/tables/text-index.ts";
 import { folded } from "../core/words.ts";
 import type { DateOrder } from "./time-units.ts";
 import type { LocalClock } from "./time-zone.ts";
@@ -171,13 +171,13 @@ function nonZeros(codes: Int32Array): number {
   return given;
 }
 
-export type CasePlaces = Pick<TextIndex, "size" | "get" | "has">;
+export type CasePlaces = Pick<TextIndex, "plain" | "size" | "get" | "has">;
 
 const places = new WeakMap<readonly string[], CasePlaces>();
 
-/** The place of each case by its id. */
-export function casePlaces({ caseIds }: EventLog): CasePlaces {
-  return once(places, caseIds, () => new TextIndex(caseIds));
+/** The place of each case by its id. `known` is what another thread or run has made of the same ids. */
+export function casePlaces({ caseIds }: EventLog, known?: PlainIndex): CasePlaces {
+  return once(places, caseIds, () => new TextIndex(caseIds, known));
 }
 
 /** How far the clock of an event is ahead of UTC, in milliseconds. */

@@ -48,6 +48,11 @@ export function numbersOf({ texts, decimalMark }: Pick<Attribute, "texts" | "dec
   });
 }
 
+/** Takes over what `numbersOf` gave for the same column in another thread or run. */
+export function adoptNumbers({ texts, decimalMark }: Attribute, numbers: Float64Array): void {
+  once(parsed[decimalMark], texts, () => numbers);
+}
+
 /** One spelling for a category that tools save in several: TRUE and true, 537 and 537.0. */
 export function categoryOf(text: string): string {
   if (/^(true|false)$/i.test(text)) return text.toLowerCase();

@@ -1,20 +1,33 @@
 /** No result depends on it. It keeps a file from being made of texts that all collide. */
 const HASH_SEED = (Math.random() * 2 ** 32) | 0;
 
+/** An index as plain data, which holds for the list that it was made of. */
+export interface PlainIndex {
+  readonly seed: number;
+  readonly pairs: Int32Array;
+}
+
 /** Finds a text in a list, which may grow. A Map takes far longer over strings that it has not hashed before. */
 export class TextIndex {
   readonly #texts: readonly string[];
+  readonly #seed: number;
   /** Pairs of a hash and 1 more than a place in the list, which is 0 while the pair is free. At most half are taken. */
   #pairs: Int32Array;
 
   /** Of equal texts, the last is found. */
-  constructor(texts: readonly string[]) {
+  constructor(texts: readonly string[], known?: PlainIndex) {
     this.#texts = texts;
-    this.#pairs = new Int32Array(2 ** Math.ceil(Math.log2(4 * texts.length + 32)));
+    this.#seed = known?.seed ?? HASH_SEED;
+    this.#pairs = known?.pairs ?? new Int32Array(2 ** Math.ceil(Math.log2(4 * texts.length + 32)));
+    if (known) return;
     for (let place = 0; place < texts.length; place++) {
-      const hash = hashOf(texts[place]);
+      const hash = hashOf(texts[place], this.#seed);
       this.#take(this.#pairOf(texts[place], hash), hash, place);
     }
+  }
+
+  get plain(): PlainIndex {
+    return { seed: this.#seed, pairs: this.#pairs };
   }
 
   get size(): number {
@@ -22,7 +35,7 @@ export class TextIndex {
   }
 
   get(text: string): number | undefined {
-    const taken = this.#pairs[this.#pairOf(text, hashOf(text)) + 1];
+    const taken = this.#pairs[this.#pairOf(text, hashOf(text, this.#seed)) + 1];
     return taken ? taken - 1 : undefined;
   }
 
@@ -32,7 +45,7 @@ export class TextIndex {
 
   /** The place of `text`. If it is new, `append` must add it to the list and return its place. */
   placeOf(text: string, append: (text: string) => number): number {
-    const hash = hashOf(text);
+    const hash = hashOf(text, this.#seed);
     const at = this.#pairOf(text, hash);
     if (this.#pairs[at + 1]) return this.#pairs[at + 1] - 1;
     const place = append(text);
@@ -56,8 +69,8 @@ export class TextIndex {
   }
 }
 
-function hashOf(text: string): number {
-  let hash = HASH_SEED;
+function hashOf(text: string, seed: number): number {
+  let hash = seed;
   for (let at = 0; at < text.length; at++) {
     hash = Math.imul(hash ^ text.charCodeAt(at), 0x9e3779b1);
     hash ^= hash >>> 15;

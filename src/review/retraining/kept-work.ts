@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { knownContexts } from "../../context/log-context.ts";
+import { once } from "../../core/once.ts";
 import type { EventLog } from "../../log/log.ts";
 import { type PlainLog, plainLog, revived } from "../../log/plain-log.ts";
 import { filesOf } from "../import/part-files.ts";
@@ -25,6 +26,8 @@ interface Kept {
   survey: Uint8Array;
   training: KeptTraining;
 }
+
+const derivedOnDisk = new WeakMap<EventLog, Derived | undefined>();
 
 /** What a store keeps of the work on its present log, so that the review resumes without doing it again. */
 export class KeptWork {
@@ -53,14 +56,16 @@ export class KeptWork {
       this.#cache.write("stamps", this.#stamps);
       await this.#cache.written();
     }
-    return revived(plain);
+    const log = revived(plain);
+    // Matching the labels comes before the review is opened, and already needs some of it.
+    this.#adoptDerived(log);
+    return log;
   }
 
   /** Takes up what was derived from the log, and clears out the work on other logs once `before` has settled. */
   open(log: EventLog | undefined, before?: Promise<void>): void {
     this.#cache.tidy(before);
-    const derived = log && this.#cache.read("derived", true);
-    if (log) adoptDerived(log, derived);
+    const derived = log && this.#cache.has("derived") ? this.#adoptDerived(log) : undefined;
     this.#contexts = derived?.contexts.size ?? -1;
   }
 
@@ -88,6 +93,12 @@ export class KeptWork {
 
   written(): Promise<void> {
     return this.#cache.written();
+  }
+
+  #adoptDerived(log: EventLog): Derived | undefined {
+    const derived = once(derivedOnDisk, log, () => this.#cache.read("derived", true));
+    adoptDerived(log, derived);
+    return derived;
   }
 
   #keepLog(log: EventLog): void {
