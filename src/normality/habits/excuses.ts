@@ -128,7 +128,8 @@ function bestExcuse(
     if (isFlagKind(habit.kind) && (about !== "category" || place === party)) continue;
     const [known, knownBreaches] = [tests - tally[2 * first], breaches - tally[2 * first + 1]];
     for (let [level, below, breachesBelow] = [1, 0, 0]; level < levels; level++) {
-      const [here, breachesHere] = tally.subarray(2 * (first + level));
+      const here = tally[2 * (first + level)];
+      const breachesHere = tally[2 * (first + level) + 1];
       if (about === "category") consider({ about, place, is: "equal", value: level - 1 }, here, breachesHere);
       else if (level > 1 && here) {
         const value = about === "activity" ? level - 1 : ROUND_LIMITS[level - 2];

@@ -1,5 +1,6 @@
 import type { FeaturePlan } from "../../features/plan.ts";
 import { LogEvents } from "../../features/rows/log-events.ts";
+import { EncodedEvent } from "../../features/state/case-state.ts";
 import { caseLength, type EventLog } from "../../log/log.ts";
 import type { History, Step } from "./history.ts";
 
@@ -50,13 +51,28 @@ interface Visitor {
 }
 
 export function walk(cases: readonly SampledCase[], history: History, visitor: Visitor): void {
-  for (const { steps, lacks } of cases) {
-    history.restart(!!(lacks & Lacks.beginning));
-    for (const step of steps) {
-      history.read(step);
-      visitor.atStep(step);
-      history.add(step);
-    }
-    if (!(lacks & Lacks.end)) visitor.atEnd();
+  const event = new EncodedEvent(history.plan.attributes.length);
+  for (const sampled of cases) walkOne(sampled, event, history, visitor);
+}
+
+function walkOne({ steps, lacks }: SampledCase, event: EncodedEvent, history: History, visitor: Visitor): void {
+  history.restart(!!(lacks & Lacks.beginning));
+  for (let at = 0; at < steps.length; at++) {
+    history.read(filled(event, steps[at]));
+    visitor.atStep(event);
+    history.add(event);
   }
+  if (!(lacks & Lacks.end)) visitor.atEnd();
+}
+
+/** A step as the event of a log. Code that sees only one shape of step is compiled once, and not again for each. */
+export function filled(event: EncodedEvent, step: Step): EncodedEvent {
+  event.activity = step.activity;
+  event.phase = step.phase;
+  event.time = step.time;
+  event.wallTime = step.wallTime;
+  event.person = step.person;
+  event.note = step.note;
+  for (let column = 0; column < step.values.length; column++) event.values[column] = step.values[column];
+  return event;
 }

@@ -1,10 +1,11 @@
 import type { FeaturePlan } from "../../features/plan.ts";
 import type { LogEvents } from "../../features/rows/log-events.ts";
+import { EncodedEvent } from "../../features/state/case-state.ts";
 import type { EventLog } from "../../log/log.ts";
 import type { Habit } from "../habits/habit.ts";
 import { HabitTests } from "../habits/habit-tests.ts";
 import { History, type Step } from "../habits/history.ts";
-import { Lacks, type SampledCase } from "../habits/sampled-cases.ts";
+import { filled, Lacks, type SampledCase } from "../habits/sampled-cases.ts";
 import { type ViewListener, Views } from "../sequences/views.ts";
 
 /** What is looked at in each case. */
@@ -27,6 +28,7 @@ export class CaseWalker {
   readonly firstSlot: number;
   onView: ViewListener = () => {};
   readonly #phase: number;
+  readonly #event: EncodedEvent;
 
   /** `slotsFor` says how many numbers the listeners keep in a case's state, given the number of views. */
   constructor({ plan, phase, habits, turnover }: Scope, slotsFor: (views: number) => number = () => 0) {
@@ -34,6 +36,7 @@ export class CaseWalker {
     this.firstSlot = History.FIRST_FREE_SLOT + this.views.slots;
     this.history = new History(plan, this.views.slots + slotsFor(this.views.count));
     this.#phase = phase;
+    this.#event = new EncodedEvent(plan.attributes.length);
     this.tests = new HabitTests(habits, this.history);
   }
 
@@ -61,7 +64,7 @@ export class CaseWalker {
 
   walkSampled({ steps, lacks }: SampledCase): void {
     this.history.restart(!!(lacks & Lacks.beginning));
-    for (const step of steps) this.push(step);
+    for (let at = 0; at < steps.length; at++) this.push(filled(this.#event, steps[at]));
     if (!(lacks & Lacks.end)) this.end();
   }
 
