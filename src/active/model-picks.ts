@@ -2,17 +2,12 @@ import { range } from "../core/arrays.ts";
 import { thousands } from "../core/words.ts";
 import { isAdditive } from "../explain/exact.ts";
 import { Explainer } from "../explain/explainer.ts";
-import { caseLength, type EventLog } from "../log/log.ts";
-import { probability } from "../model/calibration.ts";
-import type { Model } from "../model/model.ts";
-import { encoderFor, type ModelEncoder } from "../model/model-encoder.ts";
-import { tooPartialFor } from "../model/partial-cases.ts";
-import { predictInBatches, scoreCases } from "../model/score.ts";
-import { uncertaintyAt } from "../model/uncertainty.ts";
+import { caseLength } from "../log/log.ts";
 import { type Direction, direction } from "../normality/likeness.ts";
 import { Rarity } from "../normality/rarity.ts";
 import { evidenceText } from "../normality/wording.ts";
-import { type Pick, type Request, randomPicks, type Strategy, shortlist, withTiesMarked } from "./picks.ts";
+import type { Assessment } from "./assessment.ts";
+import { type Pick, type Request, randomPicks, shortlist, withTiesMarked } from "./picks.ts";
 import { variedPicks } from "./variety.ts";
 
 /** For each place in a varied batch: the candidates from the very top, and as many again from those near it. */
@@ -82,45 +77,4 @@ function picksByMerit(
     const reason = feature === undefined ? "" : `: ${evidenceText(explainer.evidence(weighed[chosen], feature))}`;
     return pick(places[chosen], lead(places[chosen]) + reason);
   });
-}
-
-/** What a model makes of a pool. */
-export interface Assessment {
-  readonly model: Model;
-  readonly strategy: Strategy;
-  readonly encoder: ModelEncoder;
-  readonly scores: Float64Array;
-  /** Each case's mean entropy, of the kind that the strategy goes by. */
-  readonly uncertainties: Float64Array;
-}
-
-/** A case that is too partial counts as neither suspect nor uncertain, since its score says only that steps are missing. */
-export function assessPool(
-  log: EventLog,
-  cases: Int32Array,
-  model: Model,
-  strategy: Strategy,
-  closedBy?: readonly string[],
-): Assessment {
-  const [encoder, open] = [encoderFor(log, model, { closedBy }), tooPartialFor(model, log, closedBy)];
-  const lengths = cases.map((caseIndex) => caseLength(log, caseIndex));
-  const { calibration, threshold, prefixes } = model;
-  // The verdict is most in doubt at the threshold, so `varied` shifts the odds until that is one half.
-  const shift = strategy === "varied" ? Math.log((1 - threshold) / threshold) : 0;
-  const shifted = { slope: calibration.slope, intercept: calibration.intercept + shift };
-  const kind = strategy === "disagreement" ? "epistemic" : "total";
-  const scores = prefixes ? scoreCases(encoder, model, cases, lengths) : new Float64Array(cases.length);
-  const uncertainties = new Float64Array(cases.length);
-  const trainedOn = lengths.map((length) => Math.min(prefixes ?? length, length));
-  for (const batch of predictInBatches(encoder, model, cases, trainedOn, !!prefixes)) {
-    const { from, caseStart, margins } = batch;
-    for (let at = 0; at + 1 < caseStart.length; at++) {
-      if (!prefixes) scores[from + at] = probability(calibration, margins[at]);
-      for (let row = caseStart[at]; row < caseStart[at + 1]; row++) {
-        uncertainties[from + at] += uncertaintyAt(batch, row, shifted)[kind] / (caseStart[at + 1] - caseStart[at]);
-      }
-    }
-  }
-  for (const [at, caseIndex] of open ? cases.entries() : []) if (open?.[caseIndex]) scores[at] = uncertainties[at] = 0;
-  return { model, strategy, encoder, scores, uncertainties };
 }

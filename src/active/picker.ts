@@ -12,9 +12,10 @@ import { columnCaveats } from "../training/caveats.ts";
 import { columnUse } from "../training/columns/column-use.ts";
 import type { TrainOptions } from "../training/options.ts";
 import { normalityOf } from "../training/unlabelled/normality-of.ts";
+import { assessPool } from "./assessment.ts";
 import { coldPicker } from "./cold-start.ts";
 import { dividedPicks, leadsFor } from "./leads.ts";
-import { type Assessment, assessPool, modelPicks } from "./model-picks.ts";
+import { modelPicks } from "./model-picks.ts";
 import { type Goal, type Pick as PoolPick, type Request, randomPicks, type Strategy } from "./picks.ts";
 
 export interface PickerSetup {
@@ -64,14 +65,8 @@ export async function preparePicker(setup: PickerSetup, options: TrainOptions): 
   const model = setup.model ?? (await train(log, options).catch(unlessTooFewLabels));
   const scoredCases = scoresEveryCase ? range(status.length) : pool;
   const ofPool = (values: Float64Array): Float64Array => (scoresEveryCase ? gathered(values, pool) : values);
-  const assess = (by: Model): Assessment => assessPool(log, scoredCases, by, strategy, closedBy);
-  const whole = model && assess(model);
   // Cases like the known deviants are the classifier's to pick. The unusual ones come from the exceptions.
-  const classified = model?.parts.length
-    ? model.normality
-      ? assess({ ...model, normality: undefined })
-      : whole
-    : undefined;
+  const { whole, classified } = model ? assessPool(log, scoredCases, model, strategy, closedBy) : {};
   const classifier = classified && {
     ...classified,
     scores: ofPool(classified.scores),

@@ -49,6 +49,8 @@ const BATCH_EVENTS = 1 << 16;
 export interface Batch extends Prediction {
   readonly from: number;
   readonly caseStart: Int32Array;
+  /** The classifier's own margins, in a model that also weighs how unusual a case is. */
+  readonly unmixed?: Float32Array;
 }
 
 /** Predicts each case after its first `lengths[i]` events: in one row, or in one for each of them. */
@@ -68,7 +70,8 @@ export function* predictInBatches(
         ? predictRows(model, everyPrefix ? encoder.prefixes(batchCases, seen) : encoder.wholeCases(batchCases, seen))
         : { margins: new Float32Array(unusual.length) };
       const caseStart = everyPrefix ? accumulate(Int32Array.from([0, ...seen])) : range(seen.length + 1);
-      yield { from, caseStart, margins: withUnusual(margins, unusual, model.normality.mix, model.calibration) };
+      const mixed = withUnusual(margins.slice(), unusual, model.normality.mix, model.calibration);
+      yield { from, caseStart, margins: mixed, unmixed: margins };
       continue;
     }
     if (everyPrefix || !readsInOrder(model)) {
