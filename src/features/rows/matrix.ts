@@ -79,8 +79,14 @@ export function* inParts(
   }
 }
 
-/** By plan and by a log's columns. A second encoder would have to be set up, and compiled, all over again. */
-const encoders = new WeakMap<FeaturePlan, WeakMap<EventLog["attributes"], Encoder>>();
+const encoders = new WeakMap<FeaturePlan, Map<string, Encoder>>();
+
+/** A second encoder for the same plan and columns would have to be set up, and compiled, all over again. */
+function sharedEncoder(plan: FeaturePlan, log: EventLog): Encoder {
+  const ofPlan = once(encoders, plan, () => new Map<string, Encoder>());
+  const columns = { attributes: log.attributes.map(({ name }) => ({ name })) };
+  return once(ofPlan, JSON.stringify(columns), () => new Encoder(plan, columns));
+}
 
 /** Encodes the cases of one log under a plan. */
 export class LogEncoder {
@@ -91,11 +97,7 @@ export class LogEncoder {
   readonly #state: CaseState;
 
   constructor(log: EventLog, plan: FeaturePlan) {
-    this.encoder = once(
-      once(encoders, plan, () => new WeakMap()),
-      log.attributes,
-      () => new Encoder(plan, log),
-    );
+    this.encoder = sharedEncoder(plan, log);
     this.#log = log;
     this.#events = new LogEvents(log, plan, this.encoder.features);
     this.#state = this.encoder.newState();
