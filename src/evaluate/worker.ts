@@ -1,5 +1,5 @@
 import "../jobs/worker.ts";
-import { sendingErrors } from "../jobs/sent-errors.ts";
+import { takingJobs } from "../jobs/sent-jobs.ts";
 import { runTrial } from "./trial.ts";
 
-export default sendingErrors(runTrial);
+export default takingJobs(runTrial);

@@ -1,6 +1,6 @@
 import { countCases } from "../normality/unusual/counting.ts";
-import { sendingErrors } from "./sent-errors.ts";
+import { takingJobs } from "./sent-jobs.ts";
 
-export default sendingErrors(countCases);
+export default takingJobs(countCases);
 
 export function wake(): void {}

@@ -1,6 +1,6 @@
 import { runScoreJob } from "./score.ts";
-import { sendingErrors } from "./sent-errors.ts";
+import { takingJobs } from "./sent-jobs.ts";
 
 export { wake } from "./worker.ts";
 
-export default sendingErrors(runScoreJob);
+export default takingJobs(runScoreJob);

@@ -1,13 +1,13 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
-import { type NumberArray, shared } from "../core/arrays.ts";
 import { builtFile } from "../core/built-file.ts";
 import { once } from "../core/once.ts";
 import { compiledKernels } from "../learners/kernels.ts";
 import { THREAD_LIMIT } from "../training/check-options.ts";
 import type { JobKind, Runner } from "./job-kind.ts";
 import { restoreInputError } from "./sent-errors.ts";
+import { sentJob } from "./sent-jobs.ts";
 
 // Each thread holds a copy of the rows, and no stage of training has more jobs worth a thread of their own.
 const MOST_THREADS = 5;
@@ -15,7 +15,6 @@ const IDLE_MS = 10_000;
 
 /** Idle threads stop by themselves, and never keep the process alive. */
 const pools = new Map<string, Promise<Piscina>>();
-const sharedCopies = new WeakMap<object, unknown>();
 
 export function defaultThreads(): number {
   return Math.min(availableParallelism(), MOST_THREADS);
@@ -56,10 +55,8 @@ export async function threadRunner<Job, Result>(
 
 /** A runner that leaves the caller's thread free. */
 export function otherThreads<Job, Result>(kind: JobKind<Job, Result>, threads: number): Runner<Job, Result> {
-  return async (job) => {
-    const part = inSharedMemory((job as Record<string, object>)[kind.shared]);
-    return (await poolOf(kind, threads)).run({ ...job, [kind.shared]: part }, workerOf(kind)).catch(restoreInputError);
-  };
+  return async (job) =>
+    (await poolOf(kind, threads)).run(sentJob(job as object, kind.shared), workerOf(kind)).catch(restoreInputError);
 }
 
 /** Starts the other threads ahead of their first job, such as while a log is still being read. */
@@ -91,21 +88,4 @@ function poolOf({ jobsInHand }: { readonly jobsInHand: number }, threads: number
       resourceLimits: { maxYoungGenerationSizeMb: 6 },
     });
   return once(pools, `${jobsInHand} ${threads}`, start);
-}
-
-/** A copy of plain data whose typed arrays threads can read without each being sent its own. It is made once. */
-export function inSharedMemory(data: object): unknown {
-  return once(sharedCopies, data, () => sharedCopy(data));
-}
-
-function sharedCopy(value: unknown): unknown {
-  if (ArrayBuffer.isView(value)) {
-    if (value.buffer instanceof SharedArrayBuffer) return value;
-    const copy = shared<NumberArray>(value.constructor as Int32ArrayConstructor, (value as NumberArray).length);
-    copy.set(value as NumberArray);
-    return copy;
-  }
-  if (Array.isArray(value)) return typeof value[0] === "object" ? value.map(sharedCopy) : value;
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, sharedCopy(part)]));
 }

@@ -1,10 +1,10 @@
 import { workerData } from "piscina";
 import { compiledKernels } from "../learners/kernels.ts";
 import { runJob } from "../learners/registry.ts";
-import { sendingErrors } from "./sent-errors.ts";
+import { takingJobs } from "./sent-jobs.ts";
 
 compiledKernels(workerData);
 
-export default sendingErrors(runJob);
+export default takingJobs(runJob);
 
 export function wake(): void {}

@@ -3,7 +3,7 @@ import { knownContexts } from "../../context/log-context.ts";
 import { builtFile } from "../../core/built-file.ts";
 import { once } from "../../core/once.ts";
 import { restoreInputError } from "../../jobs/sent-errors.ts";
-import { inSharedMemory } from "../../jobs/threads.ts";
+import { inSharedMemory } from "../../jobs/sent-jobs.ts";
 import { compiledKernels } from "../../learners/kernels.ts";
 import type { EventLog } from "../../log/log.ts";
 import { type PlainLog, plainLog } from "../../log/plain-log.ts";
