@@ -25,7 +25,9 @@ try {
   const source = process.argv[2] === "git" ? `git+${pathToFileURL(resolve("."))}` : packed();
   writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
   const types = `"@types/node@${devDependencies["@types/node"]}"`;
-  execSync(`npm install --no-audit --no-fund --prefer-offline --loglevel=error "${source}" ${types}`, inFolder);
+  // From a git URL, npm first installs the tools and builds, which takes minutes on a busy machine.
+  const patiently = { ...inFolder, timeout: 600_000 };
+  execSync(`npm install --no-audit --no-fund --prefer-offline --loglevel=error "${source}" ${types}`, patiently);
   execSync("npx --no-install offpath --version", inFolder);
   cpSync("scripts/installed-use.mts", join(folder, "use.mts"));
   execFileSync(

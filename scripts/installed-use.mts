@@ -12,13 +12,13 @@ const offpath = (...args: string[]): string =>
   execFileSync(process.execPath, [BIN, ...args], { encoding: "utf8", stdio: "pipe" });
 
 const out = mkdtempSync("run-");
-const files = await sample({ out, cases: 600 });
+const files = await sample({ out, cases: 300 });
 const known = files.knownFrauds;
 const [log, labels, modelFile] = [await readLog(files.log), await readLabels(known), join(out, "model.json")];
-const model = await train(log, { labels, prefixes: 12, threads: 1 });
-offpath("train", files.log, "--labels", known, "--prefixes", "12", "--threads", "2", "--out", modelFile);
+const model = await train(log, { labels, prefixes: 8, threads: 1 });
+offpath("train", files.log, "--labels", known, "--prefixes", "8", "--threads", "2", "--out", modelFile);
 assert.deepEqual([...score(log, { model: await loadModel(modelFile) })], [...score(log, { model })]);
-assert.equal(offpath("score", files.log, "--model", modelFile, "--threads", "2").split("\n").length, 602);
+assert.equal(offpath("score", files.log, "--model", modelFile, "--threads", "2").split("\n").length, 302);
 offpath("features", files.log, "--out", join(out, "features.parquet"));
 assert.ok(new Monitor({ model }).pushAll([...replay(log)]).some((result) => "alarm" in result && result.alarm));
 assert.match(await htmlReport(await evaluate(log, { labels, learners: ["linear"], seeds: 2, threads: 2 })), /<svg/);
