@@ -59,7 +59,7 @@ describe("scores equal those of score --every-prefix, to the last bit", () => {
     const events = fc.array(event, { minLength: 1, maxLength: 400, size: "max" });
     await fc.assert(fc.asyncProperty(events, fc.constantFrom(1, 7, 1000), holds), {
       seed: 1,
-      numRuns: 12,
+      numRuns: THOROUGH ? 12 : 6,
       endOnFailure: true,
     });
   });
