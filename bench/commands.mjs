@@ -20,7 +20,7 @@ export function timeCommands({ folder, log, known, labels, controls, early, id, 
     "explain a case": ["explain", log, id, "--model", model],
     "explain the model": ["explain", log, "--model", model],
     "evaluate, auto, one seed": ["evaluate", log, "--labels", known, "--seeds", 1, "--learners", "auto"],
-    "monitor --replay, with controls": ["monitor", "--model", early, "--controls", controls, "--replay", log],
+    "monitor --replay": ["monitor", "--model", early, "--replay", log],
   };
   const column = { sample: made };
   for (const [name, args] of Object.entries(commands)) column[name] = args && measured(args);

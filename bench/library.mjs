@@ -33,6 +33,6 @@ await timed("evaluate, linear, one seed", () => offpath.evaluate(log, { labels, 
 const [events, most] = [[], Math.min(20_000, MOST_VALUES / log.attributes.length)];
 for (const event of offpath.replay(log)) if (events.push(event) >= most) break;
 await timed("logFromEvents, the first events", () => offpath.logFromEvents(events));
-const monitor = new offpath.Monitor({ model: await offpath.loadModel(subject.early) });
-await timed("Monitor.pushAll, the first events", () => monitor.pushAll(events));
+const monitor = new offpath.Monitor({ model: await offpath.loadModel(subject.early), controls });
+await timed("Monitor with controls, the first events", () => monitor.pushAll(events));
 console.log(JSON.stringify(column));
