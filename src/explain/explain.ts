@@ -115,26 +115,24 @@ export function explainCase(
   const { log, encoder, explainer, open } = explaining;
   const { model } = explainer;
   const weighed = explainer.weighCase(encoder, caseIndex, prefix);
-  const events = Array.from({ length: prefix }, (_, at): ExplainedEvent => {
-    const event = log.caseStart[caseIndex] + at;
-    return {
-      position: at + 1,
-      activity: log.activity.texts[log.activity.codes[event]],
-      time: isoText(log.time[event], offsetOf(log, event)),
-    };
-  });
-  const people = log.attributes.find(({ name }) => name === model.plan.resource);
   const first = log.caseStart[caseIndex];
+  const activities = Array.from(log.activity.codes.subarray(first, first + prefix), (code) => log.activity.texts[code]);
+  // Only the events behind a reason are spelled out, since a case may have very many.
+  const eventAt = (position: number): ExplainedEvent => {
+    const event = first + position - 1;
+    return { position, activity: activities[position - 1], time: isoText(log.time[event], offsetOf(log, event)) };
+  };
+  const people = log.attributes.find(({ name }) => name === model.plan.resource);
   const trace: Trace = {
     prefixes: encoder.prefixes(Int32Array.of(caseIndex), Int32Array.of(prefix)),
     features: explainer.features,
-    activities: events.map(({ activity }) => activity),
+    activities,
     people: people && !people.perCase ? people.codes.subarray(first, first + prefix) : new Int32Array(prefix),
   };
   const reasons = explainer.strongest(weighed, count).map((feature) => {
     const found = explainer.evidence(weighed, feature);
     const evidence = found.breach ? found : withEvents(found, feature, trace);
-    return { ...reasonOf(evidence), events: evidence.events.map((position) => events[position - 1]) };
+    return { ...reasonOf(evidence), events: evidence.events.map(eventAt) };
   });
   const { score, baseline, fit } = weighed;
   const total = fit === undefined ? weighed.contributions.reduce((sum, part) => sum + part, baseline) : logOdds(score);
