@@ -6,9 +6,11 @@ import { runJob } from "../src/learners/registry.ts";
 import { fitModel } from "../src/training/fit-model.ts";
 
 const [logPath, labelsPath] = process.argv.slice(2);
-await fitModel(await readLog(logPath), { labels: await readLabels(labelsPath), learner: "soup" }, async (job) => {
+async function fit(job) {
   const started = performance.now();
-  const fit = runJob(job);
+  const fitted = runJob(job);
   console.log((performance.now() - started) / 1000);
-  return fit;
-});
+  return fitted;
+}
+
+await fitModel(await readLog(logPath), { labels: await readLabels(labelsPath), learner: "soup" }, { fit });

@@ -44,5 +44,6 @@ export function testedInWords({ tested, unlisted, scope, stopped = [] }: Finding
   const skipped = skippedInWords(scope)
     .map((sentence) => ` ${sentence}`)
     .join("");
-  return `Tested ${counted(habits, "habit")} in ${counted(scope.cases, "case")}${kinds}. No case breaks ${thousands(kept)} of them.${rest}${ended}${skipped}`;
+  const unbroken = kept ? ` No case breaks ${thousands(kept)} of them.` : "";
+  return `Tested ${counted(habits, "habit")} in ${counted(scope.cases, "case")}${kinds}.${unbroken}${rest}${ended}${skipped}`;
 }
