@@ -82,8 +82,15 @@ function runsBackwards(filed: FiledEvents, order: Int32Array): boolean {
   return true;
 }
 
+/** Whether the times never rise, and are at least three. Rows without a time are passed over. */
 function keepsFalling(time: Float64Array): boolean {
-  return time.every((at, event) => !(at > time[event - 1])) && new Set(time).size > 2;
+  let [earliest, falls] = [Number.NaN, 0];
+  for (const instant of time) {
+    if (instant > earliest) return false;
+    if (instant < earliest) falls++;
+    if (!Number.isNaN(instant)) earliest = instant;
+  }
+  return falls >= 2;
 }
 
 /** A spreadsheet that sorts downwards leaves equal times as they were. The same steps in other cases show if it did. */
