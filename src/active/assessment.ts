@@ -1,9 +1,8 @@
 import { caseLength, type EventLog } from "../log/log.ts";
-import { probability } from "../model/calibration.ts";
 import type { Model } from "../model/model.ts";
 import { encoderFor, type ModelEncoder } from "../model/model-encoder.ts";
 import { tooPartialFor } from "../model/partial-cases.ts";
-import { type Batch, predictInBatches } from "../model/score.ts";
+import { type Batch, predictInBatches, scoresOf } from "../model/score.ts";
 import { uncertaintyAt } from "../model/uncertainty.ts";
 import type { Strategy } from "./picks.ts";
 
@@ -45,13 +44,6 @@ export function assessPool(
   const classifier = { ...model, normality: undefined };
   const unmixed = (batch: Batch): Batch => ({ ...batch, margins: batch.unmixed ?? batch.margins });
   return { whole, classified: assess(classifier, encoderFor(log, classifier), unmixed) };
-}
-
-function scoresOf(batches: readonly Batch[], { calibration }: Model, cases: number): Float64Array {
-  const scores = new Float64Array(cases);
-  for (const { from, margins } of batches)
-    for (let at = 0; at < margins.length; at++) scores[from + at] = probability(calibration, margins[at]);
-  return scores;
 }
 
 function uncertaintiesOf(batches: readonly Batch[], model: Model, strategy: Strategy, cases: number): Float64Array {

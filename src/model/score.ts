@@ -90,13 +90,14 @@ export function* predictInBatches(
 
 /** The score of each case after its first `lengths[i]` events. */
 export function scoreCases(encoder: ModelEncoder, model: Model, cases: Int32Array, lengths: Int32Array): Float64Array {
-  const scores = new Float64Array(cases.length);
-  for (const { from, margins } of predictInBatches(encoder, model, cases, lengths, false)) {
-    scores.set(
-      Array.from(margins, (margin) => probability(model.calibration, margin)),
-      from,
-    );
-  }
+  return scoresOf(predictInBatches(encoder, model, cases, lengths, false), model, cases.length);
+}
+
+/** The scores in batches that have one row for each of so many cases. */
+export function scoresOf(batches: Iterable<Batch>, { calibration }: Model, cases: number): Float64Array {
+  const scores = new Float64Array(cases);
+  for (const { from, margins } of batches)
+    for (let at = 0; at < margins.length; at++) scores[from + at] = probability(calibration, margins[at]);
   return scores;
 }
 

@@ -1,3 +1,4 @@
+import { accumulate } from "../../core/arrays.ts";
 import { once } from "../../core/once.ts";
 import type { EventLog } from "../../log/log.ts";
 
@@ -19,7 +20,7 @@ function allReaches({ caseStart, activity: { codes, texts } }: EventLog): Reach[
   const starts = new Int32Array(texts.length + 1);
   for (let event = 0; event < codes.length; event++) starts[codes[event] + 1]++;
   starts[1] = caseStart.length;
-  for (let code = 1; code <= texts.length; code++) starts[code] += starts[code - 1];
+  accumulate(starts);
   const [cases, events] = [new Int32Array(starts[texts.length]), new Int32Array(starts[texts.length])];
   const [ends, latestCase] = [starts.slice(), new Int32Array(texts.length).fill(-1)];
   const note = (code: number, caseIndex: number, event: number): void => {
